@@ -1,0 +1,10 @@
+# Both are used from their headers, but for Highway's detection of the CPU.
+find_package(hwy REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+
+phalanx_add_part(sim PUBLIC tl::expected PRIVATE hwy::hwy Threads::Threads)
+target_include_directories(phalanx_sim SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  # Square roots are only ever taken of positive numbers, so they can be one instruction.
+  target_compile_options(phalanx_sim PRIVATE -fno-math-errno)
+endif()

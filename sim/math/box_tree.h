@@ -1,0 +1,113 @@
+#pragma once
+
+#include <cstdint>
+#include <cstdlib>
+#include <span>
+#include <vector>
+
+#include "sim/math/vec2.h"
+
+namespace phalanx::sim {
+
+// A packed bounding-box tree over items in Z order, built whole and never edited.
+class BoxTree {
+ public:
+  // Item i is boxes[i]. Boxes lie within ±2^30.
+  void build(std::span<const Rect> boxes);
+
+  // Descends into each box that `admits` accepts, and visits the accepted items.
+  template <class Admits, class Visit>
+  void search(const Admits& admits, const Visit& visit) const {
+    if (!items_.empty()) search_below(level_starts_.size() - 2, 0, admits, visit);
+  }
+
+  template <class Visit>
+  void for_each_overlapping(const Rect& area, const Visit& visit) const {
+    search([&](const Rect& box) { return box.overlaps(area); }, visit);
+  }
+
+  // Visits the items whose boxes, grown by `margin`, the segment crosses.
+  template <class Visit>
+  void for_each_along(Vec2 from, Vec2 to, std::int32_t margin, const Visit& visit) const {
+    const Rect extent = Rect::spanning(from, to).grown(margin);
+    search(
+        [&](const Rect& box) {
+          return box.overlaps(extent) && straddles_line(box.grown(margin), from, to - from);
+        },
+        visit);
+  }
+
+  // Visits the items whose boxes lie within the square root of `limit_squared` of the point,
+  // nearer ones tending to come first. `visit` may lower the limit as it goes.
+  template <class Visit>
+  void for_each_within(Vec2 point, const std::int64_t& limit_squared, const Visit& visit) const {
+    if (!items_.empty()) nearest_below(level_starts_.size() - 2, 0, point, limit_squared, visit);
+  }
+
+ private:
+  static constexpr std::size_t kFanOut = 8;
+
+  static bool straddles_line(const Rect& box, Vec2 origin, Vec2 heading) {
+    const Vec2 leftmost{heading.y > 0 ? box.min.x : box.max.x,
+                        heading.x > 0 ? box.max.y : box.min.y};
+    const Vec2 rightmost{heading.y > 0 ? box.max.x : box.min.x,
+                         heading.x > 0 ? box.min.y : box.max.y};
+    return cross(heading, leftmost - origin) >= 0 && cross(heading, rightmost - origin) <= 0;
+  }
+
+  // Up to kFanOut boxes of a level, from `first` on.
+  std::span<const Rect> siblings(std::size_t level, std::size_t first) const {
+    const std::size_t start = level_starts_[level] + first;
+    return {&boxes_[start], std::min(kFanOut, level_starts_[level + 1] - start)};
+  }
+
+  template <class Admits, class Visit>
+  void search_below(std::size_t level, std::size_t first, const Admits& admits,
+                    const Visit& visit) const {
+    std::size_t index = first;
+    for (const Rect& box : siblings(level, first)) {
+      if (admits(box)) {
+        if (level == 0) {
+          visit(items_[index]);
+        } else {
+          search_below(level - 1, index * kFanOut, admits, visit);
+        }
+      }
+      ++index;
+    }
+  }
+
+  template <class Visit>
+  void nearest_below(std::size_t level, std::size_t first, Vec2 point,
+                     const std::int64_t& limit_squared, const Visit& visit) const {
+    const std::span<const Rect> boxes = siblings(level, first);
+    std::int64_t gaps_squared[kFanOut];
+    std::size_t nearest = 0;
+    for (std::size_t child = 0; child < boxes.size(); ++child) {
+      gaps_squared[child] = length_squared(boxes[child].nearest_to(point) - point);
+      if (gaps_squared[child] < gaps_squared[nearest]) nearest = child;
+    }
+    const auto enter = [&](std::size_t child) {
+      if (gaps_squared[child] > limit_squared) return;
+      if (level == 0) {
+        visit(items_[first + child]);
+      } else {
+        nearest_below(level - 1, (first + child) * kFanOut, point, limit_squared, visit);
+      }
+    };
+    enter(nearest);
+    for (std::size_t child = 0; child < boxes.size(); ++child) {
+      if (child != nearest) enter(child);
+    }
+  }
+
+  void sort_items(std::span<const Rect> boxes);
+
+  std::vector<Rect> boxes_;                // level by level, the items' own first
+  std::vector<std::size_t> level_starts_;  // with the end of the last level
+  std::vector<std::uint32_t> items_;
+  std::vector<std::uint64_t> sort_keys_;
+  std::vector<std::uint64_t> sort_spare_;
+};
+
+}  // namespace phalanx::sim

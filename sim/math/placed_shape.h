@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sim/math/vec2.h"
+
+namespace phalanx::sim {
+
+// How a point lies against a shape's outline.
+struct SurfaceOffset {
+  std::int32_t distance_subcm = 0;  // below 0 inside
+  Vec2 outward;                     // a direction
+};
+
+// A turned box with a rounded rim. A circle is all rim, and a plain box has none.
+class PlacedShape {
+ public:
+  PlacedShape() = default;
+  PlacedShape(Vec2 centre, Vec2 half_size, std::int32_t rim_subcm, std::int32_t angle_q16);
+
+  Vec2 centre() const { return centre_; }
+  const Rect& bounds() const { return bounds_; }
+
+  SurfaceOffset offset_of(Vec2 point) const;
+  bool contains(Vec2 point) const;
+  // Whether a disc that moves from one point to the other meets the shape. The test is swept.
+  bool meets(Vec2 from, Vec2 to, std::int32_t radius_subcm) const;
+  // The last point of that way before the disc meets the shape, to within 1 cm.
+  std::optional<Vec2> last_clear_point(Vec2 from, Vec2 to, std::int32_t radius_subcm) const;
+
+ private:
+  Vec2 to_local(Vec2 point) const;
+
+  Vec2 centre_;
+  Vec2 half_size_;
+  Vec2 axis_;
+  std::int32_t rim_subcm_ = 0;
+  Rect bounds_;
+};
+
+}  // namespace phalanx::sim

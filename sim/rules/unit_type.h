@@ -1,0 +1,74 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sim/rules/bounds.h"
+
+namespace phalanx::sim {
+
+// Layers are bits. A body meets the bodies, obstacles and terrain that share one with it.
+inline constexpr std::int32_t kGroundLayer = 1;
+inline constexpr std::int32_t kAirLayer = 2;
+inline constexpr std::int32_t kAllLayers = bounds::kLayers.max;
+
+enum class Delivery : std::uint8_t { kInstant, kStraight, kBallistic, kHoming };
+
+// A beam runs from the attacker through its target to the end of its range, and must be instant.
+enum class DamageArea : std::uint8_t { kPoint, kRadial, kBeam };
+
+struct Weapon {
+  std::int32_t damage_milli = 0;
+  std::int32_t damage_type = 0;     // indexes Scenario::damage_types
+  std::int32_t range_subcm = 0;     // from surface to surface
+  std::int32_t cooldown_ticks = 1;  // from one blow to the next, the wind-up included
+  std::int32_t windup_ticks = 0;
+  std::int32_t target_layers = kAllLayers;
+
+  Delivery delivery = Delivery::kInstant;
+  std::int32_t projectile_speed_subcm_per_tick = bounds::kProjectileSpeedSubcmPerTick.min;
+  std::int32_t scatter_subcm = 0;  // how far a projectile's aim may stray, on each axis
+
+  DamageArea area = DamageArea::kPoint;
+  std::int32_t area_radius_subcm = 0;  // of a blast, or half a beam's width
+
+  std::int32_t critical_chance_milli = 0;
+  std::int32_t critical_multiplier_milli = 2 * kMilli;
+  std::int32_t knockback_subcm_per_tick = 0;  // for a mass of 1 or less; heavier bodies get less
+  std::int32_t burn_milli_per_tick = 0;       // damage over time, before armour
+  std::int32_t burn_ticks = 0;
+  std::int32_t slow_milli = 0;  // the share of its speed that the victim loses
+  std::int32_t slow_ticks = 0;
+
+  friend bool operator==(const Weapon&, const Weapon&) = default;
+};
+
+struct UnitType {
+  std::string name;
+  std::int32_t radius_subcm = 0;
+  std::int32_t half_length_subcm = 0;  // above 0: a capsule along its facing
+  std::int32_t mass_milli = kMilli;
+  bool immovable = false;
+  std::int32_t layers = kGroundLayer;
+
+  std::int32_t speed_subcm_per_tick = 0;
+  std::int32_t acceleration_subcm_per_tick2 = 0;
+  std::int32_t turn_q16_per_tick = bounds::kTurnQ16PerTick.max;
+  bool avoidance = false;
+
+  std::int32_t health_milli = 100 * kMilli;
+  std::vector<std::int32_t> armour_milli;  // the share stopped, by damage type; 0 past the end
+  std::int32_t sight_subcm = 0;
+  std::optional<Weapon> weapon;
+  std::int32_t corpse_ticks = 0;
+  std::int32_t cost = 1;  // against a team's spawn budget
+
+  // No point of the body is further than this from its centre.
+  std::int32_t bound_subcm() const { return radius_subcm + half_length_subcm; }
+
+  friend bool operator==(const UnitType&, const UnitType&) = default;
+};
+
+}  // namespace phalanx::sim

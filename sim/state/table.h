@@ -1,0 +1,106 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sim/rules/bounds.h"
+#include "sim/rules/ids.h"
+
+namespace phalanx::sim {
+
+class Table;
+class Workers;
+
+// One named integer for each row of a table. Constructing it is all that it takes to join the
+// hashes, snapshots and diffs. It must outlive the table's use, and new rows hold 0.
+//
+// Fields are hashed by group, and a row's group adds nothing while all its fields are 0. So a new
+// feature that takes a new group leaves the hashes of matches without it alone.
+class Column {
+ public:
+  Column(Table& table, std::string group, std::string name, Range bounds);
+  Column(const Column&) = delete;
+  Column& operator=(const Column&) = delete;
+
+  std::int32_t& operator[](Slot slot) { return values_[raw(slot)]; }
+  std::int32_t operator[](Slot slot) const { return values_[raw(slot)]; }
+  std::span<std::int32_t> values() { return values_; }
+  std::span<const std::int32_t> values() const { return values_; }
+
+  const std::string& group() const { return group_; }
+  const std::string& name() const { return name_; }
+  // A snapshot with a value outside these is refused.
+  Range bounds() const { return bounds_; }
+
+ private:
+  friend class Table;
+
+  std::vector<std::int32_t> values_;
+  std::string group_;
+  std::string name_;
+  Range bounds_;
+};
+
+// The two columns NAME_x and NAME_y.
+struct Vec2Column {
+  Vec2Column(Table& table, const std::string& group, const std::string& name, Range bounds)
+      : x(table, group, name + "_x", bounds), y(table, group, name + "_y", bounds) {}
+
+  Vec2 operator[](Slot slot) const { return {x[slot], y[slot]}; }
+  void set(Slot slot, Vec2 value) {
+    x[slot] = value.x;
+    y[slot] = value.y;
+  }
+
+  Column x;
+  Column y;
+};
+
+// Rows in rising order of a positive key, which is the first column.
+class Table {
+ public:
+  // The key's group, which is hashed for every row.
+  static constexpr const char* kCore = "core";
+
+  Table(std::string name, std::string key_name, std::size_t max_rows);
+
+  const std::string& name() const { return name_; }
+  std::size_t size() const { return key_.values_.size(); }
+  std::size_t max_rows() const { return max_rows_; }
+  SlotRange slots() const { return {0, size()}; }
+  const Column& key() const { return key_; }
+  std::span<Column* const> columns() { return columns_; }
+  std::span<const Column* const> columns() const { return {columns_.data(), columns_.size()}; }
+
+  std::optional<Slot> find_key(std::int32_t key) const;
+  // The rows whose keys lie in `keys`.
+  SlotRange slots_of(Range keys) const;
+
+  // Adds rows of zeros with keys that count up from `first_key`, which is above all present ones.
+  SlotRange append_rows(std::int32_t first_key, std::size_t count);
+  Slot append_row(std::int32_t key) { return *append_rows(key, 1).begin(); }
+  // Adds rows of zeros for rising keys that may fall between present ones, which it then moves.
+  void insert_rows(std::span<const std::int32_t> keys);
+  // `slots` rise. The other rows keep their order.
+  void remove_rows(std::span<const Slot> slots, Workers& workers);
+
+ private:
+  friend class Column;
+
+  void index_keys();
+
+  std::string name_;
+  std::size_t max_rows_;
+  std::vector<Column*> columns_;
+  Column key_;
+
+  // The first row at or after each run of 2^bucket_shift_ keys, counted from bucket_base_.
+  std::vector<std::uint32_t> bucket_rows_;
+  std::int32_t bucket_base_ = 0;
+  int bucket_shift_ = 0;
+};
+
+}  // namespace phalanx::sim

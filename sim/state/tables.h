@@ -1,0 +1,211 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/rules/order.h"
+#include "sim/state/table.h"
+
+// The built-in tables. Lengths are in subcm, speeds in subcm a tick, health in thousandths, and
+// directions are kUnitLength long. A field that ends in _tick names a tick, with 0 for never.
+namespace phalanx::sim {
+
+// What a unit is doing about its orders.
+enum class Task : std::uint8_t {
+  kIdle,
+  kMove,
+  kAttackMove,
+  kAttackUnit,
+  kAttackObstacle,
+  kHold,
+  kPatrol,
+};
+
+enum class Ending : std::uint8_t { kNone, kAnnihilation, kHeldArea, kTimeLimit, kExtension };
+
+namespace bounds {
+inline constexpr Range kTeam{0, kMaxTeams - 1};
+inline constexpr Range kTeamPlusOne{0, kMaxTeams};
+inline constexpr Range kType{0, kMaxTypes - 1};
+inline constexpr Range kTask{0, raw(Task::kPatrol)};
+inline constexpr Range kFutureTick{0, kTick.max + 2 * kDurationTicks.max};
+inline constexpr Range kDirection{-kUnitLength - 2, kUnitLength + 2};
+inline constexpr Range kVelocity{-kSpeedSubcmPerTick.max, kSpeedSubcmPerTick.max};
+inline constexpr Range kAnglePlusOne{0, kFullTurnQ16};
+inline constexpr Range kProjectileVelocity{-kProjectileSpeedSubcmPerTick.max,
+                                           kProjectileSpeedSubcmPerTick.max};
+}  // namespace bounds
+
+// What a body is and where it lies: the start of both units and corpses.
+struct BodyTable : Table {
+  explicit BodyTable(std::string name) : Table(std::move(name), "uid", bounds::kMaxUnits) {}
+
+  Uid uid(Slot slot) const { return Uid{key()[slot]}; }
+  TypeId type_of(Slot slot) const { return TypeId{type[slot]}; }
+  TeamId team_of(Slot slot) const { return TeamId{team[slot]}; }
+  std::optional<Slot> find(Uid uid) const { return find_key(raw(uid)); }
+
+  Column type{*this, kCore, "type", bounds::kType};
+  Column team{*this, kCore, "team", bounds::kTeam};
+  Vec2Column position{*this, kCore, "position", bounds::kPositionSubcm};
+  Vec2Column facing{*this, kCore, "facing", bounds::kDirection};
+};
+
+// One order as it applies to one unit, present or queued.
+struct AssignmentColumns {
+  AssignmentColumns(Table& table, const std::string& group, const std::string& rare_group);
+
+  Task task_of(Slot slot) const { return static_cast<Task>(task[slot]); }
+
+  Column task;
+  Vec2Column goal;
+  Vec2Column rally;     // the goal of the whole group, to which its flow field leads
+  Column straight;      // 1: no pathfinding
+  Column quarry;        // the unit or obstacle to attack
+  Column goal_angle;    // the facing to take there in 65,536ths of a turn, plus 1; 0 for any
+  Column in_formation;  // 1: the goal is a place in the regiment's formation
+};
+
+// The living units.
+struct Units : BodyTable {
+  Units() : BodyTable("units") {}
+
+  Column regiment{*this, kCore, "regiment", bounds::kId};
+  Vec2Column velocity{*this, kCore, "velocity", bounds::kVelocity};
+  Column health{*this, kCore, "health", {0, bounds::kHealthMilli.max}};
+
+  AssignmentColumns order{*this, "order", "order_detail"};
+  Column arrived{*this, "order", "arrived", bounds::kFlag};
+  Column stalled_ticks{*this, "order", "stalled_ticks", {0, 1 << 16}};
+  Vec2Column patrol_return{*this, "order_detail", "patrol_return", bounds::kPositionSubcm};
+
+  Column leg{*this, "path", "leg", {0, 3}};  // a Leg: how the waypoint is to be read
+  Vec2Column waypoint{*this, "path", "waypoint", bounds::kPositionSubcm};
+
+  Column target{*this, "combat", "target", bounds::kIdOrNone};
+  Column strike_tick{*this, "combat", "strike_tick", bounds::kFutureTick};  // ends the wind-up
+  Column ready_tick{*this, "combat", "ready_tick", bounds::kFutureTick};    // allows the next
+
+  Column burn_per_tick{*this, "status", "burn_per_tick", bounds::kDamageMilli};
+  Column burn_end_tick{*this, "status", "burn_end_tick", bounds::kFutureTick};
+  Column slow_milli{*this, "status", "slow_milli", bounds::kShareMilli};
+  Column slow_end_tick{*this, "status", "slow_end_tick", bounds::kFutureTick};
+};
+
+// The dead, under the UIDs they had. They touch nothing.
+struct Corpses : BodyTable {
+  Corpses() : BodyTable("corpses") {}
+
+  Column death_tick{*this, kCore, "death_tick", bounds::kTick};
+};
+
+struct Projectiles : Table {
+  Projectiles() : Table("projectiles", "id", bounds::kMaxProjectiles) {}
+
+  Column source{*this, kCore, "source", bounds::kId};
+  Column type{*this, kCore, "type", bounds::kType};  // the shooter's, whose weapon it is
+  Column team{*this, kCore, "team", bounds::kTeam};
+  Column target{*this, kCore, "target", bounds::kIdOrNone};
+  Vec2Column position{*this, kCore, "position", bounds::kPositionSubcm};
+  Vec2Column velocity{*this, kCore, "velocity", bounds::kProjectileVelocity};
+  Column height{*this, kCore, "height", {0, 1 << 29}};  // above its launch; 0 unless ballistic
+  Column launch_tick{*this, kCore, "launch_tick", bounds::kTick};
+  Column end_tick{*this, kCore, "end_tick", bounds::kFutureTick};
+};
+
+// The regiments that still have units.
+struct Regiments : Table {
+  Regiments() : Table("regiments", "id", bounds::kMaxRegiments) {}
+
+  Column team{*this, kCore, "team", bounds::kTeam};
+  Column type{*this, kCore, "type", bounds::kType};
+  Column first_uid{*this, kCore, "first_uid", bounds::kId};
+  Column last_uid{*this, kCore, "last_uid", bounds::kId};
+
+  Column formation{*this, "formation", "formation", {0, raw(Formation::kBox)}};
+  Column spacing{*this, "formation", "spacing", bounds::kSpacingSubcm};
+  Column formed_units{*this, "formation", "formed_units", {0, bounds::kMaxUnits}};
+
+  SlotRange members(Slot slot, const Units& units) const {
+    return units.slots_of({first_uid[slot], last_uid[slot]});
+  }
+};
+
+struct QueuedOrders : Table {
+  QueuedOrders() : Table("queued_orders", "id", bounds::kMaxQueuedOrders) {}
+
+  Column uid{*this, kCore, "uid", bounds::kId};
+  AssignmentColumns order{*this, kCore, kCore};
+};
+
+// The obstacles that stand, open or closed.
+struct Obstacles : Table {
+  Obstacles() : Table("obstacles", "id", bounds::kMaxObstacles) {}
+
+  Column pattern{*this, kCore, "pattern", {0, bounds::kMaxObstacles - 1}};  // in the scenario
+  Vec2Column position{*this, kCore, "position", bounds::kPositionSubcm};
+  Column angle{*this, kCore, "angle", bounds::kAngleQ16};
+  Column open{*this, kCore, "open", bounds::kFlag};
+  Column health{*this, kCore, "health", {0, bounds::kHealthMilli.max}};
+  Column owner{*this, kCore, "owner", bounds::kTeamPlusOne};  // 0 for none
+};
+
+// The flow fields that units have asked for. The fields themselves are derived.
+struct Routes : Table {
+  Routes() : Table("routes", "id", 4'096) {}
+
+  Vec2Column goal{*this, kCore, "goal", bounds::kPositionSubcm};
+  Column clearance{*this, kCore, "clearance", {0, 2 * bounds::kRadiusSubcm.max}};
+  Column layers{*this, kCore, "layers", bounds::kLayers};
+  Column ready_tick{*this, kCore, "ready_tick", bounds::kFutureTick};
+  Column used_tick{*this, kCore, "used_tick", bounds::kTick};
+};
+
+// One row for each of the scenario's teams, in its order.
+struct Teams : Table {
+  Teams() : Table("teams", "id", bounds::kMaxTeams) {}
+
+  static Slot slot_of(TeamId team) { return slot_at(raw(team)); }
+
+  Column surrendered{*this, kCore, "surrendered", bounds::kFlag};
+  Column spent{*this, kCore, "spent", bounds::kCost};
+};
+
+// A table of one row.
+struct Globals : Table {
+  static constexpr Slot kRow{};
+
+  Globals() : Table("globals", "id", 1) {}
+
+  Column tick{*this, kCore, "tick", bounds::kTick};
+  Column last_uid{*this, kCore, "last_uid", bounds::kIdOrNone};
+  Column last_regiment{*this, kCore, "last_regiment", bounds::kIdOrNone};
+  Column last_obstacle{*this, kCore, "last_obstacle", bounds::kIdOrNone};
+  Column last_projectile{*this, kCore, "last_projectile", bounds::kIdOrNone};
+
+  Column ending{*this, "victory", "ending", {0, raw(Ending::kExtension)}};
+  Column winner{*this, "victory", "winner", bounds::kTeamPlusOne};  // an alliance; 0 for none
+  Column holder{*this, "victory", "holder", bounds::kTeamPlusOne};
+  Column held_ticks{*this, "victory", "held_ticks", bounds::kTick};
+};
+
+// The registry: all that a hash covers and a snapshot holds.
+struct State {
+  Tick tick() const { return Tick{globals.tick[Globals::kRow]}; }
+
+  std::vector<Table*> tables();
+  std::vector<const Table*> tables() const;
+
+  Units units;
+  Projectiles projectiles;
+  Corpses corpses;
+  Regiments regiments;
+  QueuedOrders queued_orders;
+  Obstacles obstacles;
+  Routes routes;
+  Teams teams;
+  Globals globals;
+};
+
+}  // namespace phalanx::sim
