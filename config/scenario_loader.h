@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <tl/expected.hpp>
+#include <vector>
+
+#include "config/reader/diagnostic.h"
+#include "sim/extension/extension.h"
+#include "sim/rules/scenario.h"
+
+namespace phalanx::config {
+
+struct LoadOptions {
+  std::vector<std::string> overrides;  // each KEY=VALUE, as given to --set; later ones win
+  sim::Extensions extensions;          // those whose keys a file may use
+};
+
+struct LoadedScenario {
+  sim::Scenario scenario;  // has passed sim::validate
+  std::vector<Diagnostic> warnings;
+};
+
+using LoadResult = tl::expected<LoadedScenario, LoadError>;
+
+LoadResult load_scenario(const std::filesystem::path& file, const LoadOptions& options = {});
+
+// For text that is in no file. It cannot `include`. Errors call it "scenario.toml".
+LoadResult parse_scenario(std::string_view toml, const LoadOptions& options = {});
+
+// The battle of about 10,000 units that is compiled into the library.
+LoadResult load_embedded_scenario(const LoadOptions& options = {});
+
+}  // namespace phalanx::config
