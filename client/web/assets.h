@@ -1,0 +1,22 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace phalanx::web {
+
+// One file of the browser viewer, compiled into the program.
+struct Asset {
+  std::string_view path;  // as in a URL: "/", "/viewer.js"
+  std::string_view content_type;
+  std::string_view body;
+};
+
+// The Content-Security-Policy to serve the assets under: the page may reach its own daemon only.
+inline constexpr std::string_view kContentSecurityPolicy =
+    "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
+
+// The asset at a request's target. A query string is the page's business, and is ignored here.
+std::optional<Asset> find_asset(std::string_view target);
+
+}  // namespace phalanx::web
