@@ -1,0 +1,1 @@
+phalanx_add_part(wire PUBLIC tl::expected PRIVATE phalanx::schema)

@@ -1,0 +1,172 @@
+#include <phalanx_schema/message_generated.h>
+
+#include "protocol/wire/codec.h"
+
+namespace phalanx::wire {
+namespace {
+
+/// Copies verified tables into values, and checks what the FlatBuffers verifier lets through.
+class BodyReader {
+ public:
+  tl::expected<Message, std::string> read_message(const fb::Message& message) {
+    if (message.body() == nullptr) {
+      return tl::make_unexpected("a message has no body");
+    }
+    std::optional<Message> body =
+        read_any_of<fb::Hello, fb::Welcome, fb::Goodbye, fb::Ping, fb::Pong, fb::SubmitOrder,
+                    fb::OrderResult, fb::CloseOrders, fb::SnapshotChunk, fb::SnapshotProgress,
+                    fb::SealedTick, fb::HashReport, fb::Subscribe, fb::SceneData, fb::FrameData,
+                    fb::FrameAck, fb::MatchStatus, fb::PlaybackControl, fb::MatchEnd>(message);
+    if (!body) {
+      return tl::make_unexpected("unknown kind of message " +
+                                 std::to_string(static_cast<int>(message.body_type())));
+    }
+    if (!fault_.empty()) {
+      return tl::make_unexpected(fault_);
+    }
+    return std::move(*body);
+  }
+
+ private:
+  template <typename... Tables>
+  std::optional<Message> read_any_of(const fb::Message& message) {
+    static_assert(sizeof...(Tables) == std::variant_size_v<Message>);
+    std::optional<Message> body;
+    (read_if<Tables>(message, body), ...);
+    return body;
+  }
+
+  template <typename Table>
+  void read_if(const fb::Message& message, std::optional<Message>& body) {
+    if (message.body_type() == fb::MessageBodyTraits<Table>::enum_value) {
+      body.emplace(read(*static_cast<const Table*>(message.body())));
+    }
+  }
+
+  Hello read(const fb::Hello& m) {
+    return {m.wire_version(),  choice<Role>(m.role()),
+            text(m.name()),    list<std::string>(m.seats()),
+            text(m.token()),   m.closes_orders(),
+            m.rules_version(), list<std::string>(m.extensions()),
+            m.frame_window()};
+  }
+  static SeatGrant read(const fb::SeatGrant& m) { return {m.team(), m.next_sequence()}; }
+  Welcome read(const fb::Welcome& m) {
+    return {m.client_id(),     choice<Pace>(m.pace()),       m.tick_rate_hz(),
+            m.tick(),          list<std::string>(m.teams()), list<SeatGrant>(m.seats()),
+            bytes(m.payload())};
+  }
+  Goodbye read(const fb::Goodbye& m) {
+    return {choice<GoodbyeReason>(m.reason()), text(m.detail())};
+  }
+  static Ping read(const fb::Ping& m) { return {m.stamp()}; }
+  static Pong read(const fb::Pong& m) { return {m.stamp()}; }
+  static SubmitOrder read(const fb::SubmitOrder& m) {
+    return {m.team(), m.sequence(), m.wanted_tick(), bytes(m.payload())};
+  }
+  OrderResult read(const fb::OrderResult& m) {
+    return {m.team(), m.sequence(), m.tick(), choice<OrderRefusal>(m.refusal()), text(m.detail())};
+  }
+  static CloseOrders read(const fb::CloseOrders& m) { return {m.tick()}; }
+  static SnapshotChunk read(const fb::SnapshotChunk& m) {
+    return {m.tick(), m.total_bytes(), m.offset(), bytes(m.data())};
+  }
+  static SnapshotProgress read(const fb::SnapshotProgress& m) { return {m.received_bytes()}; }
+  static SealedTick read(const fb::SealedTick& m) { return {m.tick(), bytes(m.payload())}; }
+  static HashReport read(const fb::HashReport& m) {
+    return {m.tick(), m.state_hash(), m.grid_hash()};
+  }
+  static Subscribe read(const fb::Subscribe& m) { return {bytes(m.payload())}; }
+  static SceneData read(const fb::SceneData& m) { return {bytes(m.payload())}; }
+  static FrameData read(const fb::FrameData& m) { return {bytes(m.payload())}; }
+  static FrameAck read(const fb::FrameAck& /*m*/) { return {}; }
+  ClientStatus read(const fb::ClientStatus& m) {
+    return {text(m.name()), choice<Role>(m.role()),
+            within(m.seats(), kMaxListLength) ? bytes(m.seats()) : Bytes{}, m.lag_ticks()};
+  }
+  MatchStatus read(const fb::MatchStatus& m) {
+    MatchStatus status{m.tick(),
+                       m.state_hash(),
+                       m.grid_hash(),
+                       m.waiting_for(),
+                       m.desyncs(),
+                       m.late_ticks(),
+                       list<ClientStatus>(m.clients())};
+    if (const auto* playback = m.playback()) {
+      status.playback = {playback->first_tick(), playback->last_tick(), playback->paused(),
+                         playback->speed_percent()};
+    }
+    return status;
+  }
+  PlaybackControl read(const fb::PlaybackControl& m) {
+    return {choice<PlaybackAction>(m.action()), m.value()};
+  }
+  MatchEnd read(const fb::MatchEnd& m) {
+    return {choice<EndCause>(m.cause()), m.tick(), m.state_hash(), m.grid_hash(), text(m.winner())};
+  }
+  std::string read(const flatbuffers::String& value) { return text(&value); }
+
+  template <typename Ours, typename Theirs>
+  Ours choice(Theirs value) {
+    if (value > Theirs::MAX) {
+      fault_ = "an enumeration has the unknown value " + std::to_string(static_cast<int>(value));
+      return Ours{};
+    }
+    return static_cast<Ours>(value);
+  }
+
+  /// Entries may share their bytes, so a short message could otherwise copy out to a huge one.
+  template <typename Vector>
+  bool within(const Vector* vector, std::size_t max_length) {
+    if (vector != nullptr && vector->size() > max_length) {
+      fault_ = "a text or list is " + std::to_string(vector->size()) + " long; the limit is " +
+               std::to_string(max_length);
+      return false;
+    }
+    return vector != nullptr;
+  }
+
+  std::string text(const flatbuffers::String* value) {
+    return within(value, kMaxTextBytes) ? value->str() : std::string{};
+  }
+
+  template <typename Value, typename Vector>
+  std::vector<Value> list(const Vector* vector) {
+    std::vector<Value> values;
+    if (within(vector, kMaxListLength)) {
+      for (const auto* entry : *vector) {
+        values.push_back(read(*entry));
+      }
+    }
+    return values;
+  }
+
+  static Bytes bytes(const flatbuffers::Vector<std::uint8_t>* vector) {
+    return vector == nullptr ? Bytes{} : Bytes(vector->data(), vector->data() + vector->size());
+  }
+
+  std::string fault_;
+};
+
+}  // namespace
+
+tl::expected<Message, std::string> decode(std::span<const std::uint8_t> bytes) {
+  // Tables are read in place, which needs the alignment that a fresh allocation has.
+  Bytes aligned;
+  if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(std::uint64_t) != 0) {
+    aligned.assign(bytes.begin(), bytes.end());
+    bytes = aligned;
+  }
+  constexpr std::size_t kHeaderBytes = kPrefixBytes + 8;  // the root's offset and the identifier
+  if (bytes.size() < kHeaderBytes || bytes.size() > kPrefixBytes + kMaxServerMessageBytes ||
+      !flatbuffers::BufferHasIdentifier(bytes.data(), fb::MessageIdentifier(), true)) {
+    return tl::make_unexpected("not a Phalanx message");
+  }
+  flatbuffers::Verifier verifier(bytes.data(), bytes.size());
+  if (!fb::VerifySizePrefixedMessageBuffer(verifier)) {
+    return tl::make_unexpected("a message is damaged");
+  }
+  return BodyReader().read_message(*fb::GetSizePrefixedMessage(bytes.data()));
+}
+
+}  // namespace phalanx::wire

@@ -1,0 +1,120 @@
+#include <phalanx_schema/message_generated.h>
+
+#include "protocol/wire/codec.h"
+
+namespace phalanx::wire {
+namespace {
+
+/// Builds the table for each kind of message.
+class BodyWriter {
+ public:
+  explicit BodyWriter(flatbuffers::FlatBufferBuilder& out) : out_(out) {}
+
+  auto write(const Hello& m) {
+    return fb::CreateHello(out_, m.wire_version, static_cast<fb::Role>(m.role), text(m.name),
+                           texts(m.seats), text(m.token), m.closes_orders, m.rules_version,
+                           texts(m.extensions), m.frame_window);
+  }
+  auto write(const SeatGrant& m) { return fb::CreateSeatGrant(out_, m.team, m.next_sequence); }
+  auto write(const ClientStatus& m) {
+    return fb::CreateClientStatus(out_, text(m.name), static_cast<fb::Role>(m.role),
+                                  out_.CreateVector(m.seats), m.lag_ticks);
+  }
+  auto write(const Welcome& m) {
+    return fb::CreateWelcome(out_, m.client_id, static_cast<fb::Pace>(m.pace), m.tick_rate_hz,
+                             m.tick, texts(m.teams), tables<fb::SeatGrant>(m.seats),
+                             payload(m.payload));
+  }
+  auto write(const Goodbye& m) {
+    return fb::CreateGoodbye(out_, static_cast<fb::GoodbyeReason>(m.reason), text(m.detail));
+  }
+  auto write(const Ping& m) { return fb::CreatePing(out_, m.stamp); }
+  auto write(const Pong& m) { return fb::CreatePong(out_, m.stamp); }
+  auto write(const SubmitOrder& m) {
+    return fb::CreateSubmitOrder(out_, m.team, m.sequence, m.wanted_tick, payload(m.payload));
+  }
+  auto write(const OrderResult& m) {
+    return fb::CreateOrderResult(out_, m.team, m.sequence, m.tick,
+                                 static_cast<fb::OrderRefusal>(m.refusal), text(m.detail));
+  }
+  auto write(const CloseOrders& m) { return fb::CreateCloseOrders(out_, m.tick); }
+  auto write(const SnapshotChunk& m) {
+    return fb::CreateSnapshotChunk(out_, m.tick, m.total_bytes, m.offset, payload(m.data));
+  }
+  auto write(const SnapshotProgress& m) {
+    return fb::CreateSnapshotProgress(out_, m.received_bytes);
+  }
+  auto write(const SealedTick& m) { return fb::CreateSealedTick(out_, m.tick, payload(m.payload)); }
+  auto write(const HashReport& m) {
+    return fb::CreateHashReport(out_, m.tick, m.state_hash, m.grid_hash);
+  }
+  auto write(const Subscribe& m) { return fb::CreateSubscribe(out_, payload(m.payload)); }
+  auto write(const SceneData& m) { return fb::CreateSceneData(out_, payload(m.payload)); }
+  auto write(const FrameData& m) { return fb::CreateFrameData(out_, payload(m.payload)); }
+  auto write(const FrameAck& /*m*/) { return fb::CreateFrameAck(out_); }
+  auto write(const MatchStatus& m) {
+    flatbuffers::Offset<fb::PlaybackStatus> playback;
+    if (m.playback) {
+      playback = fb::CreatePlaybackStatus(out_, m.playback->first_tick, m.playback->last_tick,
+                                          m.playback->paused, m.playback->speed_percent);
+    }
+    return fb::CreateMatchStatus(out_, m.tick, m.state_hash, m.grid_hash, m.waiting_for, m.desyncs,
+                                 m.late_ticks, tables<fb::ClientStatus>(m.clients), playback);
+  }
+  auto write(const PlaybackControl& m) {
+    return fb::CreatePlaybackControl(out_, static_cast<fb::PlaybackAction>(m.action), m.value);
+  }
+  auto write(const MatchEnd& m) {
+    return fb::CreateMatchEnd(out_, static_cast<fb::EndCause>(m.cause), m.tick, m.state_hash,
+                              m.grid_hash, text(m.winner));
+  }
+
+ private:
+  template <typename Table>
+  using List = flatbuffers::Offset<flatbuffers::Vector<flatbuffers::Offset<Table>>>;
+
+  /// An explanation that runs long is cut, since the receiver would refuse the whole message.
+  flatbuffers::Offset<flatbuffers::String> text(const std::string& value) {
+    return out_.CreateString(value.data(), std::min(value.size(), kMaxTextBytes));
+  }
+
+  List<flatbuffers::String> texts(const std::vector<std::string>& values) {
+    return out_.CreateVectorOfStrings(values);
+  }
+
+  template <typename Table, typename Value>
+  List<Table> tables(const std::vector<Value>& values) {
+    std::vector<flatbuffers::Offset<Table>> offsets;
+    offsets.reserve(values.size());
+    for (const Value& value : values) {
+      offsets.push_back(write(value));
+    }
+    return out_.CreateVector(offsets);
+  }
+
+  /// Aligned, so that a browser can lay typed arrays over a frame where it arrived.
+  flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> payload(const Bytes& bytes) {
+    constexpr std::size_t kAlignmentBytes = 16;
+    out_.ForceVectorAlignment(bytes.size(), 1, kAlignmentBytes);
+    return out_.CreateVector(bytes);
+  }
+
+  flatbuffers::FlatBufferBuilder& out_;
+};
+
+template <typename Table>
+void finish_message(flatbuffers::FlatBufferBuilder& out, flatbuffers::Offset<Table> body) {
+  fb::FinishSizePrefixedMessageBuffer(
+      out, fb::CreateMessage(out, fb::MessageBodyTraits<Table>::enum_value, body.Union()));
+}
+
+}  // namespace
+
+Bytes encode(const Message& message) {
+  flatbuffers::FlatBufferBuilder out;
+  std::visit([&out](const auto& body) { finish_message(out, BodyWriter(out).write(body)); },
+             message);
+  return {out.GetBufferPointer(), out.GetBufferPointer() + out.GetSize()};
+}
+
+}  // namespace phalanx::wire

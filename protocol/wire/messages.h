@@ -1,0 +1,206 @@
+#pragma once
+
+// The messages of protocol/schema/message.fbs, which documents their fields, as plain values.
+// Simulation types travel as encoded payloads, so that a thin client needs no simulation.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+namespace phalanx::wire {
+
+inline constexpr std::uint32_t kWireVersion = 1;
+
+using Bytes = std::vector<std::uint8_t>;
+
+enum class Role : std::uint8_t { kPeer, kThin };
+enum class Pace : std::uint8_t { kRealtime, kLockstep };
+
+struct Hello {
+  std::uint32_t wire_version = kWireVersion;
+  Role role = Role::kPeer;
+  std::string name;
+  std::vector<std::string> seats;
+  std::string token;
+  bool closes_orders = false;
+  std::uint32_t rules_version = 0;
+  std::vector<std::string> extensions;
+  std::uint8_t frame_window = 0;
+};
+
+struct SeatGrant {
+  std::uint8_t team = 0;
+  std::uint32_t next_sequence = 0;
+};
+
+struct Welcome {
+  std::uint32_t client_id = 0;
+  Pace pace = Pace::kRealtime;
+  std::uint32_t tick_rate_hz = 0;
+  std::uint32_t tick = 0;
+  std::vector<std::string> teams;
+  std::vector<SeatGrant> seats;
+  Bytes payload;
+};
+
+enum class GoodbyeReason : std::uint8_t {
+  kLeft,
+  kMatchOver,
+  kWrongWireVersion,
+  kWrongRulesVersion,
+  kWrongExtensions,
+  kUnknownSeat,
+  kSeatTaken,
+  kSeatReclaimed,
+  kServerFull,
+  kBadMessage,
+  kHandshakeTimeout,
+  kHeartbeatTimeout,
+  kOutboxFull,
+  kTooFarBehind,
+  kStalled,
+  kDesync,
+  kKeepsDiverging,
+  kConnectionLost,
+};
+
+struct Goodbye {
+  GoodbyeReason reason = GoodbyeReason::kLeft;
+  std::string detail;
+};
+
+struct Ping {
+  std::uint32_t stamp = 0;
+};
+
+struct Pong {
+  std::uint32_t stamp = 0;
+};
+
+struct SubmitOrder {
+  std::uint8_t team = 0;
+  std::uint32_t sequence = 0;
+  std::uint32_t wanted_tick = 0;
+  Bytes payload;
+};
+
+enum class OrderRefusal : std::uint8_t {
+  kNone,
+  kNotSeated,
+  kStaleSequence,
+  kInvalid,
+  kNotAllowed,
+  kTooEarly,
+  kTooMany,
+  kMatchOver,
+};
+
+struct OrderResult {
+  std::uint8_t team = 0;
+  std::uint32_t sequence = 0;
+  std::uint32_t tick = 0;
+  OrderRefusal refusal = OrderRefusal::kNone;
+  std::string detail;
+};
+
+struct CloseOrders {
+  std::uint32_t tick = 0;
+};
+
+struct SnapshotChunk {
+  std::uint32_t tick = 0;
+  std::uint32_t total_bytes = 0;
+  std::uint32_t offset = 0;
+  Bytes data;
+};
+
+struct SnapshotProgress {
+  std::uint32_t received_bytes = 0;
+};
+
+struct SealedTick {
+  std::uint32_t tick = 0;
+  Bytes payload;
+};
+
+struct HashReport {
+  std::uint32_t tick = 0;
+  std::uint64_t state_hash = 0;
+  std::uint64_t grid_hash = 0;
+
+  bool operator==(const HashReport&) const = default;
+};
+
+struct Subscribe {
+  Bytes payload;
+};
+
+struct SceneData {
+  Bytes payload;
+};
+
+struct FrameData {
+  Bytes payload;
+};
+
+struct FrameAck {};
+
+struct ClientStatus {
+  std::string name;
+  Role role = Role::kPeer;
+  std::vector<std::uint8_t> seats;
+  std::uint32_t lag_ticks = 0;
+};
+
+struct PlaybackStatus {
+  std::uint32_t first_tick = 0;
+  std::uint32_t last_tick = 0;
+  bool paused = false;
+  std::uint32_t speed_percent = 100;
+};
+
+struct MatchStatus {
+  std::uint32_t tick = 0;
+  std::uint64_t state_hash = 0;
+  std::uint64_t grid_hash = 0;
+  std::uint32_t waiting_for = 0;
+  std::uint32_t desyncs = 0;
+  std::uint32_t late_ticks = 0;
+  std::vector<ClientStatus> clients;
+  std::optional<PlaybackStatus> playback;
+};
+
+enum class PlaybackAction : std::uint8_t { kPause, kPlay, kSetSpeedPercent, kSeekTick };
+
+struct PlaybackControl {
+  PlaybackAction action = PlaybackAction::kPause;
+  std::uint32_t value = 0;
+};
+
+enum class EndCause : std::uint8_t { kDecided, kTickLimit, kStopped, kDesync };
+
+struct MatchEnd {
+  EndCause cause = EndCause::kDecided;
+  std::uint32_t tick = 0;
+  std::uint64_t state_hash = 0;
+  std::uint64_t grid_hash = 0;
+  std::string winner;
+};
+
+using Message =
+    std::variant<Hello, Welcome, Goodbye, Ping, Pong, SubmitOrder, OrderResult, CloseOrders,
+                 SnapshotChunk, SnapshotProgress, SealedTick, HashReport, Subscribe, SceneData,
+                 FrameData, FrameAck, MatchStatus, PlaybackControl, MatchEnd>;
+
+/// The stable names that logs and metrics use, such as "heartbeat_timeout".
+std::string_view name_of(GoodbyeReason reason);
+std::string_view name_of(OrderRefusal refusal);
+std::string_view name_of(EndCause cause);
+
+/// "seat_taken: red is held by ...", for a person to read.
+std::string describe(const Goodbye& goodbye);
+
+}  // namespace phalanx::wire
