@@ -1,0 +1,73 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "protocol/frames/setup.h"
+
+// What a scenario file says about how its battle looks. None of it reaches the world or its
+// hashes. Whatever is left out is derived from the rules, so an empty one is a whole one.
+namespace phalanx::frames {
+
+// When a unit type shows an effect. Those up to kSlowed are attached, and the rest are bursts.
+enum class EffectRole : std::uint8_t {
+  kProjectile,
+  kTrail,
+  kAura,
+  kBurning,
+  kSlowed,
+  kSpawn,
+  kStrike,
+  kLaunch,
+  kImpact,
+  kHit,
+  kDeath,
+};
+
+inline constexpr std::array<std::string_view, 11> kEffectRoleNames{
+    "projectile", "trail",  "aura",   "burning", "slowed", "spawn",
+    "strike",     "launch", "impact", "hit",     "death"};
+
+struct EffectLook {
+  std::optional<Colour> colour;
+  std::optional<float> radius_cm;
+  std::optional<Vec3> offset_cm;
+  std::optional<float> duration_s;
+  bool server_interpolated = false;
+};
+
+struct TypeLook {
+  std::optional<std::string> mesh;
+  std::optional<float> height_cm;
+  Vec3 scale = kUnitScale;
+  std::optional<Vec3> mesh_offset_cm;
+  float mesh_yaw_deg = 0;
+  Vec3 mesh_scale = kUnitScale;
+  bool interpolate = true;
+  std::optional<float> interpolation_speed;
+  std::optional<float> prediction_s;
+  std::optional<float> snap_cm;
+  bool popups = true;
+  std::array<std::optional<Clip>, kClipNames.size()> clips;
+  // By role: an effect's name, or an empty one for no effect.
+  std::array<std::optional<std::string>, kEffectRoleNames.size()> effects;
+};
+
+inline constexpr std::size_t kMaxLodDistances = 7;
+
+struct Presentation {
+  bool fog_of_war = true;
+  float idle_batch_s = -1;  // how long an empty batch stays open; below 0, for ever
+  std::vector<float> lod_distances_cm{4'000, 12'000};  // rising
+  // All by name.
+  std::map<std::string, Colour> team_colours;
+  std::map<std::string, TypeLook> types;
+  std::map<std::string, EffectLook> effects;
+};
+
+}  // namespace phalanx::frames
