@@ -14,13 +14,13 @@ struct State;
 
 // What a scenario file's number means, and so which integer it becomes.
 enum class SettingUnit : std::uint8_t {
-  kWhole,           // itself; a fraction is refused
-  kFlag,            // true or false: 1 or 0
-  kMilli,           // thousandths
-  kCm,              // subcm
-  kSeconds,         // ticks
-  kCmPerSecond,     // subcm a tick
-  kMilliPerSecond,  // thousandths a tick
+  kWhole,                 // itself; a fraction is refused
+  kFlag,                  // true or false: 1 or 0
+  kThousandths,           // such as health or a share
+  kCm,                    // subcm
+  kSeconds,               // ticks
+  kCmPerSecond,           // subcm a tick
+  kThousandthsPerSecond,  // thousandths a tick
 };
 
 // The three numbers are as a scenario file would write them, before conversion.

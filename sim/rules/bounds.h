@@ -82,7 +82,7 @@ inline constexpr Range kHalfLengthSubcm{0, cm(5'000)};
 inline constexpr std::int32_t kMaxHalfLengthRadii = 16;
 inline constexpr Range kMassMilli{1, 1'000'000 * kMilli};
 inline constexpr Range kSpeedSubcmPerTick{0, cm(1'000)};
-inline constexpr Range kAccelerationSubcmPerTick2{0, cm(2'000)};
+inline constexpr Range kAccelerationSubcmPerTick2{0, cm(1'000)};
 inline constexpr Range kTurnQ16PerTick{1, kFullTurnQ16 / 2};
 inline constexpr Range kHealthMilli{1, 1'000'000 * kMilli};
 inline constexpr Range kReachSubcm{0, cm(200'000)};  // sight and weapon range
