@@ -1,0 +1,60 @@
+#include "client/cli/cli.h"
+
+#include <iostream>
+#include <memory>
+
+#include "client/cli/commands/commands.h"
+#include "protocol/replay/build_info.h"
+#include "protocol/wire/messages.h"
+
+namespace phalanx::cli {
+namespace {
+
+std::vector<std::unique_ptr<Command>> make_commands() {
+  std::vector<std::unique_ptr<Command>> commands;
+#include "command_list.inc"
+  return commands;
+}
+
+config::Usage program_usage() {
+  return {.name = "phalanx",
+          .summary = "Simulates, joins, watches and checks deterministic battles.",
+          .example =
+              "phalanx run config/scenarios/skirmish_1k.toml --record skirmish.phx\n"
+              "phalanx verify skirmish.phx"};
+}
+
+ExitStatus dispatch(std::vector<std::string> arguments, const Context& context) {
+  const std::vector<std::unique_ptr<Command>> commands = make_commands();
+  std::vector<config::Usage> usages;
+  usages.reserve(commands.size());
+  for (const std::unique_ptr<Command>& command : commands) usages.push_back(command->usage());
+
+  const std::string versions = replay::describe_versions("phalanx", wire::kWireVersion);
+  const auto chosen = config::parse_command_line(program_usage(), usages, versions,
+                                                 std::move(arguments), context.out, context.err);
+  if (!chosen) return chosen.error();
+
+  const OrFailure<ExitStatus> status = commands[*chosen]->run(context);
+  if (status) return *status;
+  context.err << "error: " << status.error().message << '\n';
+  return status.error().status;
+}
+
+}  // namespace
+
+int run(std::vector<std::string> arguments, const sim::Extensions& extensions, std::ostream& out,
+        std::ostream& err) {
+  const ExitStatus status = dispatch(std::move(arguments), {extensions, out, err});
+  if (!out.flush() && status == ExitStatus::kSuccess) {
+    err << "error: cannot write the results to stdout\n";
+    return static_cast<int>(ExitStatus::kIoFailure);
+  }
+  return static_cast<int>(status);
+}
+
+int run(int argc, const char* const* argv, const sim::Extensions& extensions) {
+  return run({argv + std::min(argc, 1), argv + argc}, extensions, std::cout, std::cerr);
+}
+
+}  // namespace phalanx::cli

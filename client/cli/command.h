@@ -1,0 +1,50 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <tl/expected.hpp>
+
+#include "config/command_line.h"
+#include "protocol/replay/error.h"
+#include "sim/extension/extension.h"
+
+namespace phalanx::cli {
+
+using config::ExitStatus;
+
+// Why a command stopped. The shell prints the message on stderr.
+struct Failure {
+  ExitStatus status = ExitStatus::kBadInput;
+  std::string message;
+};
+
+template <class T>
+using OrFailure = tl::expected<T, Failure>;
+
+inline tl::unexpected<Failure> fail(ExitStatus status, std::string message) {
+  return tl::unexpected(Failure{status, std::move(message)});
+}
+
+inline tl::unexpected<Failure> fail(const replay::Error& error) {
+  const bool io = error.kind == replay::Error::Kind::kIo;
+  return fail(io ? ExitStatus::kIoFailure : ExitStatus::kBadInput, error.message);
+}
+
+struct Context {
+  const sim::Extensions& extensions;
+  std::ostream& out;  // results
+  std::ostream& err;  // warnings and progress
+
+  void warn(const std::string& message) const { err << "warning: " << message << '\n'; }
+};
+
+// One of the commands of `phalanx`. Its flags are parsed into its own members.
+class Command {
+ public:
+  virtual ~Command() = default;
+
+  virtual config::Usage usage() = 0;
+  virtual OrFailure<ExitStatus> run(const Context& context) = 0;
+};
+
+}  // namespace phalanx::cli

@@ -1,0 +1,97 @@
+#pragma once
+
+#include <concepts>
+#include <cstdint>
+#include <functional>
+#include <iosfwd>
+#include <optional>
+#include <span>
+#include <string>
+#include <tl/expected.hpp>
+#include <vector>
+
+// How both programs read their command lines. CLI11 does the work behind this header, in one file,
+// because it takes seconds to compile.
+namespace phalanx::config {
+
+enum class ExitStatus { kSuccess = 0, kMismatch = 1, kBadInput = 2, kIoFailure = 3 };
+
+// Stores the value of a flag, or says what is wrong with it.
+using FlagParser = std::function<tl::expected<void, std::string>(const std::string& value)>;
+
+struct Flag {
+  enum class Arity { kNone, kOne, kMany };
+
+  std::string name;  // "--ticks", or "SCENARIO" for a positional argument
+  std::string value_name;
+  std::string help;
+  FlagParser parse;
+  Arity arity = Arity::kOne;
+  bool required = false;
+};
+
+struct NumberRange {
+  std::int64_t min = 0;
+  std::int64_t max = 0;
+};
+
+// Decimal digits only, so that "010" is ten and "1e3" is refused.
+tl::expected<std::int64_t, std::string> parse_whole_number(const std::string& text,
+                                                           NumberRange range);
+
+// What a command accepts. Targets are written while parsing, so they must outlive it; one whose
+// flag is absent keeps its value. A returned Flag may be adjusted until the next one is added.
+class Flags {
+ public:
+  Flag& custom(std::string name, std::string value_name, FlagParser parse, std::string help);
+
+  // A positional argument, required unless the returned flag is told otherwise.
+  Flag& argument(std::string name, std::string& target, std::string help);
+  Flag& toggle(std::string name, bool& target, std::string help);
+  // An empty value is refused, so an empty target means that the flag was absent.
+  Flag& text(std::string name, std::string value_name, std::string& target, std::string help);
+  Flag& repeated(std::string name, std::string value_name, std::vector<std::string>& target,
+                 std::string help);
+  Flag& choice(std::string name, std::vector<std::string> choices, std::string& target,
+               std::string help);
+
+  template <std::integral Number>
+  Flag& number(std::string name, NumberRange range, Number& target, std::string help) {
+    return number_flag(
+        std::move(name), range,
+        [&target](std::int64_t value) { target = static_cast<Number>(value); }, std::move(help));
+  }
+
+  template <typename Number>
+  Flag& number(std::string name, NumberRange range, std::optional<Number>& target,
+               std::string help) {
+    return number_flag(
+        std::move(name), range,
+        [&target](std::int64_t value) { target = static_cast<Number>(value); }, std::move(help));
+  }
+
+  const std::vector<Flag>& all() const { return flags_; }
+
+ private:
+  Flag& number_flag(std::string name, NumberRange range, std::function<void(std::int64_t)> store,
+                    std::string help);
+
+  std::vector<Flag> flags_;
+};
+
+struct Usage {
+  std::string name;
+  std::string summary;
+  std::string example;  // one command line a line
+  Flags flags;
+};
+
+// Parses the arguments after the program's name. Gives the index of the chosen command (0 when the
+// program has none), or the status to exit with once help, the version or an error is printed.
+tl::expected<std::size_t, ExitStatus> parse_command_line(const Usage& program,
+                                                         std::span<const Usage> commands,
+                                                         const std::string& version,
+                                                         std::vector<std::string> arguments,
+                                                         std::ostream& out, std::ostream& err);
+
+}  // namespace phalanx::config

@@ -1,0 +1,78 @@
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <sstream>
+
+#include "config/command_line.h"
+
+namespace phalanx::config {
+namespace {
+
+CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
+  const auto store = [&flag](const std::string& value) {
+    if (const auto parsed = flag.parse(value); !parsed) {
+      throw CLI::ValidationError(flag.name, parsed.error());
+    }
+  };
+  switch (flag.arity) {
+    case Flag::Arity::kNone:
+      return app.add_flag_callback(
+          flag.name, [store] { store(""); }, flag.help);
+    case Flag::Arity::kOne:
+      return app.add_option_function<std::string>(flag.name, store, flag.help);
+    case Flag::Arity::kMany:
+      break;
+  }
+  // Declared as a list, CLI11 would take the positional argument after it for another value.
+  return app.add_option(flag.name, CLI::callback_t{}, flag.help)
+      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+      ->each(store);
+}
+
+void declare_usage(CLI::App& app, const Usage& usage) {
+  for (const Flag& flag : usage.flags.all()) {
+    add_flag(app, flag)->type_name(flag.value_name)->required(flag.required);
+  }
+  std::string footer = "Example:";
+  std::istringstream lines(usage.example);
+  for (std::string line; std::getline(lines, line);) {
+    footer += "\n  " + line;
+  }
+  app.footer(footer);
+}
+
+}  // namespace
+
+tl::expected<std::size_t, ExitStatus> parse_command_line(const Usage& program,
+                                                         std::span<const Usage> commands,
+                                                         const std::string& version,
+                                                         std::vector<std::string> arguments,
+                                                         std::ostream& out, std::ostream& err) {
+  CLI::App app(program.summary, program.name);
+  app.set_version_flag("--version", version, "Print the versions and the SIMD level");
+  app.require_subcommand(0, 1);
+  declare_usage(app, program);
+  for (const Usage& command : commands) {
+    declare_usage(*app.add_subcommand(command.name, command.summary), command);
+  }
+
+  try {
+    std::reverse(arguments.begin(), arguments.end());  // CLI11 pops them from the back
+    app.parse(arguments);
+  } catch (const CLI::ParseError& error) {
+    const bool asked_for_text = app.exit(error, out, err) == 0;
+    return tl::unexpected(asked_for_text ? ExitStatus::kSuccess : ExitStatus::kBadInput);
+  }
+
+  if (commands.empty()) {
+    return 0;
+  }
+  for (std::size_t index = 0; index < commands.size(); ++index) {
+    if (app.got_subcommand(commands[index].name)) {
+      return index;
+    }
+  }
+  err << app.help();
+  return tl::unexpected(ExitStatus::kBadInput);
+}
+
+}  // namespace phalanx::config

@@ -1,0 +1,116 @@
+#include "protocol/replay/file.h"
+
+#include <algorithm>
+#include <cassert>
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+namespace phalanx::replay {
+namespace {
+
+tl::unexpected<Error> system_failure(const std::string& path, const std::string& action) {
+  const std::string cause = std::generic_category().message(errno);
+  return tl::unexpected(Error{Error::Kind::kIo, path + ": cannot " + action + ": " + cause});
+}
+
+const char* open_mode(OutputFile::IfExists if_exists) {
+  switch (if_exists) {
+    case OutputFile::IfExists::kRefuse:
+      return "wbx";
+    case OutputFile::IfExists::kAppend:
+      return "ab";
+    case OutputFile::IfExists::kOverwrite:
+      break;
+  }
+  return "wb";
+}
+
+}  // namespace
+
+void OutputFile::Closer::operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
+
+Result<OutputFile> OutputFile::open(const std::string& path, IfExists if_exists) {
+  std::FILE* const file = std::fopen(path.c_str(), open_mode(if_exists));
+  if (file != nullptr) {
+    return OutputFile(path, file);
+  }
+  if (errno == EEXIST) {
+    return bad_file(path, "the file exists; give --force to overwrite it");
+  }
+  return system_failure(path, "create");
+}
+
+Result<> OutputFile::write(std::span<const std::uint8_t> bytes) {
+  return write_raw(bytes.data(), bytes.size());
+}
+
+Result<> OutputFile::write(std::string_view text) { return write_raw(text.data(), text.size()); }
+
+Result<> OutputFile::write_raw(const void* data, std::size_t size) {
+  assert(file_);
+  if (size > 0 && std::fwrite(data, 1, size, file_.get()) != size) {
+    return system_failure(path_, "write");
+  }
+  return {};
+}
+
+Result<> OutputFile::flush() {
+  assert(file_);
+  if (std::fflush(file_.get()) != 0) {
+    return system_failure(path_, "write");
+  }
+  return {};
+}
+
+Result<> OutputFile::close() {
+  assert(file_);
+  if (std::fclose(file_.release()) != 0) {
+    return system_failure(path_, "write");
+  }
+  return {};
+}
+
+Result<> write_text_file(const std::string& path, std::string_view text) {
+  return OutputFile::open(path, OutputFile::IfExists::kOverwrite).and_then([&](OutputFile file) {
+    return file.write(text).and_then([&] { return file.close(); });
+  });
+}
+
+Result<InputFile> InputFile::open(const std::string& path) {
+  std::error_code error;
+  const auto type = std::filesystem::status(path, error).type();
+  if (type == std::filesystem::file_type::not_found) {
+    return bad_file(path, "no such file");
+  }
+  if (!error && type != std::filesystem::file_type::regular) {
+    return bad_file(path, "not a regular file");
+  }
+  InputFile file;
+  file.path_ = path;
+  file.size_ = std::filesystem::file_size(path, error);
+  file.stream_.open(path, std::ios::binary);
+  if (error || !file.stream_) {
+    return system_failure(path, "open");
+  }
+  return file;
+}
+
+Result<Bytes> InputFile::read(std::uint64_t offset, std::uint64_t size) {
+  Bytes bytes(offset < size_ ? std::min(size, size_ - offset) : 0);
+  if (bytes.empty()) {
+    return bytes;
+  }
+  if (offset != position_) {  // seeking throws the stream's buffer away
+    stream_.seekg(static_cast<std::streamoff>(offset));
+  }
+  stream_.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
+  if (!stream_) {
+    return tl::unexpected(
+        Error{Error::Kind::kIo, path_ + ": cannot read at offset " + std::to_string(offset)});
+  }
+  position_ = offset + bytes.size();
+  return bytes;
+}
+
+}  // namespace phalanx::replay
