@@ -33,4 +33,8 @@ std::string to_string(const LoadError& error);
 // A user's text in quotes, cut short if it is long.
 std::string quoted_text(std::string_view text);
 
+constexpr bool is_control_character(char byte) {
+  return static_cast<unsigned char>(byte) < 0x20 || byte == 0x7f;
+}
+
 }  // namespace phalanx::config

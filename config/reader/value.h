@@ -14,6 +14,15 @@ namespace phalanx::config {
 class Document;
 struct Node;
 
+// Turns a user's number into an integer: times `multiplier`, over `divisor`, to the nearest.
+struct Scale {
+  std::int64_t multiplier = 1;
+  std::int64_t divisor = 1;
+
+  // Saturates far beyond every bound.
+  [[nodiscard]] std::int64_t apply(double number) const;
+};
+
 // A strict view of one place in a Document, which must outlive it.
 //
 // A Value may be absent, and so is everything below an absent one. Each reader returns nothing for
@@ -37,6 +46,8 @@ class Value {
   [[nodiscard]] Value required() const;
 
   [[nodiscard]] Value operator[](std::string_view key) const;
+  // For a table that may have no key to ask for; operator[] does this by itself.
+  void expect_table() const;
   // A table whose keys the user chooses, in file order.
   [[nodiscard]] std::vector<Value> entries(std::size_t max_count) const;
   [[nodiscard]] std::vector<Value> items(std::size_t max_count) const;
@@ -51,8 +62,9 @@ class Value {
   [[nodiscard]] std::optional<std::int64_t> integer(std::int64_t min, std::int64_t max) const;
   // Any finite number. Only for settings that never reach the simulation.
   [[nodiscard]] std::optional<double> number(double min, double max) const;
-  // The number times `multiplier` over `divisor`, to the nearest integer, halves away from zero.
-  // `min` and `max` bound that result; an error states them in the user's unit.
+  // The number times `multiplier` over `divisor`, to the nearest integer. `min` and `max` bound
+  // that result; an error states them in the user's unit. Where `min` is not negative, a number
+  // above 0 never becomes 0.
   [[nodiscard]] std::optional<std::int64_t> scaled(std::int64_t multiplier, std::int64_t divisor,
                                                    std::int64_t min, std::int64_t max) const;
 
@@ -67,6 +79,7 @@ class Value {
   [[nodiscard]] Value item(Node* node, std::size_t index) const;
   [[nodiscard]] std::optional<double> finite_number() const;
   void fail_type(std::string_view expected) const;
+  void fail_bounds(const std::string& min, const std::string& max) const;
 
   Document* document_;
   Node* node_;

@@ -1,0 +1,141 @@
+#include "config/reader/toml_parser.h"
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <utility>
+
+namespace phalanx::config {
+namespace {
+
+constexpr int kMaxNesting = 32;
+constexpr std::size_t kMaxKeysPerTable = 4'096;
+constexpr std::size_t kMaxValuesPerFile = 2'000'000;
+constexpr int kMaxKeyDotsPerLine = 200;
+
+// toml++ recurses once for each part of a dotted key, with no limit of its own.
+std::optional<std::uint32_t> line_with_endless_key(std::string_view text) {
+  std::uint32_t line = 1;
+  int dots = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\n') {
+      ++line;
+      dots = 0;
+    } else if (text[at] == '.') {
+      const std::size_t next = text.find_first_not_of("0123456789 ", at + 1);
+      if (next == std::string_view::npos) break;
+      const bool ends_a_decimal = text[next] == ',' || text[next] == ']' || text[next] == '}';
+      const bool in_an_ellipsis = text[at + 1] == '.';
+      if (!ends_a_decimal && !in_an_ellipsis && ++dots > kMaxKeyDotsPerLine) return line;
+    }
+  }
+  return std::nullopt;
+}
+
+class TreeBuilder {
+ public:
+  explicit TreeBuilder(const std::string& file_name)
+      : file_(std::make_shared<const std::string>(file_name)) {}
+
+  tl::expected<Node, Diagnostic> build(const toml::table& table) {
+    Node root = convert(table, 0);
+    if (error_) return tl::unexpected(*error_);
+    root.line = 0;
+    return root;
+  }
+
+ private:
+  Node convert(const toml::node& source, int depth) {
+    Node node{.file = file_, .line = source.source().begin.line};
+    if (depth > kMaxNesting) refuse(node, "levels of nesting", kMaxNesting);
+    if (++values_ > kMaxValuesPerFile) refuse(node, "values in one file", kMaxValuesPerFile);
+    if (error_) return node;
+
+    if (const auto* table = source.as_table()) {
+      convert_table(*table, depth, node);
+    } else if (const auto* array = source.as_array()) {
+      node.kind = Node::Kind::kArray;
+      for (const toml::node& item : *array) {
+        if (!error_) node.children.push_back(convert(item, depth + 1));
+      }
+    } else {
+      convert_scalar(source, node);
+    }
+    return node;
+  }
+
+  void convert_table(const toml::table& table, int depth, Node& node) {
+    if (table.size() > kMaxKeysPerTable) {
+      refuse(node, "keys in one table", kMaxKeysPerTable);
+      return;
+    }
+    std::vector<const toml::key*> keys;
+    for (const auto& [key, value] : table) keys.push_back(&key);
+    std::stable_sort(keys.begin(), keys.end(), [](const toml::key* a, const toml::key* b) {
+      return a->source().begin < b->source().begin;
+    });
+    for (const toml::key* key : keys) {
+      node.children.push_back(convert(*table.get(key->str()), depth + 1));
+      node.children.back().key = key->str();
+    }
+  }
+
+  static void convert_scalar(const toml::node& source, Node& node) {
+    if (const auto* flag = source.as_boolean()) {
+      node.kind = Node::Kind::kBoolean;
+      node.integer = flag->get() ? 1 : 0;
+    } else if (const auto* integer = source.as_integer()) {
+      node.kind = Node::Kind::kInteger;
+      node.integer = integer->get();
+    } else if (const auto* decimal = source.as_floating_point()) {
+      node.kind = Node::Kind::kDecimal;
+      node.decimal = decimal->get();
+    } else if (const auto* text = source.as_string()) {
+      node.kind = Node::Kind::kText;
+      node.text = text->get();
+    } else {
+      node.kind = Node::Kind::kDate;
+    }
+  }
+
+  void refuse(const Node& node, const std::string& what, std::size_t limit) {
+    if (!error_) error_ = {node.location(), "", "more than " + std::to_string(limit) + " " + what};
+  }
+
+  std::shared_ptr<const std::string> file_;
+  std::size_t values_ = 0;
+  std::optional<Diagnostic> error_;
+};
+
+// The key on a line that did not parse, if the line starts as `key = ` does.
+std::string key_on_line(std::string_view text, std::uint32_t line) {
+  for (; line > 1; --line) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+  const std::size_t end = text.find_first_of(" \t=\n#[\"'");
+  const std::size_t next = text.find_first_not_of(" \t", end);
+  const bool assigned = next != std::string_view::npos && text[next] == '=';
+  return assigned && end <= 64 ? std::string(text.substr(0, end)) : "";
+}
+
+}  // namespace
+
+tl::expected<Node, Diagnostic> parse_toml(std::string_view text, const std::string& file_name) {
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff")) {
+    return tl::unexpected(Diagnostic{{file_name, 1}, "", "the file is UTF-16; save it as UTF-8"});
+  }
+  if (const auto line = line_with_endless_key(text)) {
+    return tl::unexpected(Diagnostic{{file_name, *line}, "", "a dotted key has too many parts"});
+  }
+  try {
+    return TreeBuilder(file_name).build(toml::parse(text));
+  } catch (const toml::parse_error& error) {
+    const std::uint32_t line = error.source().begin.line;
+    return tl::unexpected(Diagnostic{{file_name, line},
+                                     key_on_line(text, line),
+                                     "not valid TOML: " + std::string(error.description())});
+  }
+}
+
+}  // namespace phalanx::config

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "config/reader/value.h"
+#include "config/scenario/quantities.h"
+#include "sim/extension/extension.h"
+#include "sim/rules/scenario.h"
+
+// One reader for each section of a scenario file. After an error a reader carries on with a
+// harmless value, so that one run reports as much as it can.
+namespace phalanx::config {
+
+// The scenario so far, and the names that later sections may use, each list in order of id.
+struct Draft {
+  sim::Scenario scenario;
+  TickScales scales{scenario.tick_rate_hz};
+
+  std::vector<std::string> layers{"ground", "air"};
+  std::vector<std::string> types;
+  std::vector<std::string> teams;
+  std::vector<std::string> obstacles;
+  std::vector<std::string> regiments;
+  std::vector<std::string> custom_orders;
+};
+
+// In the order of calling: each may refer to what the earlier ones named.
+void read_match_rules(const Value& root, Draft& draft);
+void read_layer_names(const Value& root, Draft& draft);
+void read_unit_types(const Value& root, Draft& draft);
+void read_extensions(const Value& root, const sim::Extensions& available, Draft& draft);
+void read_teams(const Value& root, Draft& draft);
+void read_obstacles(const Value& root, Draft& draft);
+void read_terrain(const Value& root, Draft& draft);
+void read_spawn_allowances(const Value& root, Draft& draft);
+void read_regiments(const Value& root, Draft& draft);
+void read_spawners(const Value& root, Draft& draft);
+void read_script(const Value& root, Draft& draft);
+void read_victory(const Value& root, Draft& draft);
+
+// Parts that several sections share.
+std::int32_t read_layers(const Value& names, const Draft& draft, std::int32_t fallback);
+sim::Formation read_formation(const Value& name);
+std::optional<sim::ObstacleId> read_obstacle_id(const Value& name, const Draft& draft);
+sim::Order read_regiment_order(const Value& table, const Draft& draft);
+// The `name` of each table, empty where it has none. No two may be the same.
+std::vector<std::string> read_unique_names(const std::vector<Value>& tables);
+
+}  // namespace phalanx::config

@@ -1,0 +1,85 @@
+#include <algorithm>
+#include <utility>
+
+#include "config/scenario/sections.h"
+
+namespace phalanx::config {
+namespace {
+
+namespace bounds = sim::bounds;
+
+sim::AllianceId alliance_named(const std::string& name, std::vector<std::string>& alliances) {
+  const auto index = std::find(alliances.begin(), alliances.end(), name) - alliances.begin();
+  if (index == std::ssize(alliances)) alliances.push_back(name);
+  return static_cast<sim::AllianceId>(index);
+}
+
+void add_team(const std::string& name, const std::string& alliance, Draft& draft) {
+  const sim::AllianceId id =
+      alliance_named(alliance.empty() ? name : alliance, draft.scenario.alliances);
+  draft.scenario.teams.push_back({name, id, {}});
+  draft.teams.push_back(name);
+}
+
+std::string without_case_or_spaces(std::string name) {
+  std::erase(name, ' ');
+  for (char& letter : name) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return name;
+}
+
+// Naming a team is enough to found it, so a slip of the shift key would start a civil war.
+void found_team_of(const Value& regiment, Draft& draft) {
+  const Value team = regiment["team"];
+  const std::string name = read_name(team);
+  if (name.empty() || std::count(draft.teams.begin(), draft.teams.end(), name) > 0) return;
+  if (draft.teams.size() == bounds::kMaxTeams) {
+    team.fail("more than " + std::to_string(bounds::kMaxTeams) + " teams");
+    return;
+  }
+  for (const std::string& other : draft.teams) {
+    if (without_case_or_spaces(other) == without_case_or_spaces(name)) {
+      team.warn(quoted_text(name) + " is a different team from " + quoted_text(other));
+    }
+  }
+  add_team(name, "", draft);
+}
+
+sim::SpawnAllowance read_allowance(const Value& table, const Draft& draft) {
+  sim::SpawnAllowance allowance;
+  for (const Value& name : one_or_many(table["types"], bounds::kMaxTypes)) {
+    if (const auto type = read_id<sim::TypeId>(name, draft.types)) allowance.types.push_back(*type);
+  }
+  for (const Value& name : one_or_many(table["obstacles"], bounds::kMaxObstacles)) {
+    if (const auto id = read_obstacle_id(name, draft)) allowance.obstacles.push_back(*id);
+  }
+  allowance.area_subcm = read_area(table["area_cm"]).value_or(bounds::kWorld);
+  allowance.budget = read_whole(table["budget"].required(), bounds::kCost).value_or(0);
+  return allowance;
+}
+
+}  // namespace
+
+void read_teams(const Value& root, Draft& draft) {
+  for (const Value& table : root["teams"].entries(bounds::kMaxTeams)) {
+    const std::string name = read_entry_name(table);
+    add_team(name, read_name(table["alliance"]), draft);
+  }
+  const std::vector<Value> regiments = root["regiments"].items(bounds::kMaxRegiments);
+  for (const Value& regiment : regiments) found_team_of(regiment, draft);
+  const std::vector<Value> spawners = root["spawners"].items(bounds::kMaxSpawners);
+  for (const Value& spawner : spawners) found_team_of(spawner, draft);
+
+  if (draft.teams.empty() && regiments.empty() && spawners.empty()) {
+    root["regiments"].fail("a scenario needs at least one [[regiments]] or [[spawners]] table");
+  }
+}
+
+void read_spawn_allowances(const Value& root, Draft& draft) {
+  for (sim::Team& team : draft.scenario.teams) {
+    team.spawn = read_allowance(root["teams"][team.name]["spawn"], draft);
+  }
+}
+
+}  // namespace phalanx::config

@@ -1,0 +1,81 @@
+#include "config/scenario_loader.h"
+
+#include <utility>
+
+#include "config/embedded_files.h"
+#include "config/reader/document.h"
+#include "config/scenario/sections.h"
+#include "sim/rules/validate.h"
+
+namespace phalanx::config {
+namespace {
+
+std::string default_scenario_name(const std::filesystem::path& file) {
+  std::string name = file.stem().string();
+  // Cutting or copying other bytes could leave a name that is not UTF-8.
+  for (char& byte : name) {
+    if (is_control_character(byte) || static_cast<unsigned char>(byte) > 0x7f) byte = '_';
+  }
+  return name.substr(0, sim::bounds::kMaxNameBytes);
+}
+
+sim::Scenario compile_scenario(const Value& root, std::string default_name,
+                               const sim::Extensions& extensions) {
+  Draft draft;
+  draft.scenario.name = std::move(default_name);
+  read_match_rules(root, draft);
+  read_layer_names(root, draft);
+  read_unit_types(root, draft);
+  read_extensions(root, extensions, draft);
+  read_teams(root, draft);
+  read_obstacles(root, draft);
+  read_terrain(root, draft);
+  read_spawn_allowances(root, draft);
+  read_regiments(root, draft);
+  read_spawners(root, draft);
+  read_script(root, draft);
+  read_victory(root, draft);
+  return std::move(draft.scenario);
+}
+
+LoadResult load_from(const FileSource& source, const std::filesystem::path& file,
+                     const LoadOptions& options) {
+  auto document = Document::load(file, options.overrides, source);
+  if (!document) return tl::unexpected(document.error());
+
+  LoadedScenario loaded;
+  const Value root = document->root();
+  loaded.scenario = compile_scenario(root, default_scenario_name(file), options.extensions);
+
+  auto warnings = document->finish();
+  if (!warnings) return tl::unexpected(warnings.error());
+  loaded.warnings = std::move(*warnings);
+
+  if (const auto valid = sim::validate(loaded.scenario); !valid) {
+    const auto& [key, cause] = valid.error();
+    return tl::unexpected(LoadError{{{document->locate(key), key, cause}}});
+  }
+  return loaded;
+}
+
+}  // namespace
+
+LoadResult load_scenario(const std::filesystem::path& file, const LoadOptions& options) {
+  return load_from(read_from_disk, file, options);
+}
+
+LoadResult parse_scenario(std::string_view toml, const LoadOptions& options) {
+  const std::string name = "scenario.toml";
+  const auto source =
+      [&](const std::filesystem::path& path) -> tl::expected<SourceFile, SourceError> {
+    if (path == name) return SourceFile{name, std::string(toml)};
+    return tl::unexpected(SourceError{"only a scenario in a file can include another"});
+  };
+  return load_from(source, name, options);
+}
+
+LoadResult load_embedded_scenario(const LoadOptions& options) {
+  return load_from(read_embedded, "battle_10k.toml", options);
+}
+
+}  // namespace phalanx::config
