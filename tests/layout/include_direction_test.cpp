@@ -1,0 +1,144 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <map>
+#include <sstream>
+#include <string>
+#include <vector>
+
+namespace {
+
+using Names = std::vector<std::string>;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+const Names kTopFolders{"sim/", "protocol/", "config/", "server/", "client/"};
+
+// What each part may include of ours, beside itself. A new part needs a row.
+const std::map<std::string, Names> kMayInclude{
+    {"sim/", {}},
+    {"protocol/wire/", {}},
+    {"protocol/frames/", {}},
+    {"protocol/lockstep/", {"sim/"}},
+    {"protocol/replay/", {"sim/", "protocol/lockstep/"}},
+    {"config/", {"sim/", "protocol/frames/"}},
+    {"server/render/", {"sim/", "protocol/frames/"}},
+    {"server/match/", {"sim/", "protocol/"}},
+    {"server/host/", {"sim/", "protocol/", "config/", "server/", "client/web/"}},
+    {"client/connection/", {"protocol/wire/"}},
+    {"client/thin/", {"protocol/wire/", "protocol/frames/"}},
+    {"client/lockstep/", {"sim/", "protocol/"}},
+    {"client/bots/", {"sim/"}},
+    {"client/web/", {}},
+    {"client/cli/", {"sim/", "protocol/", "config/", "client/"}},
+};
+
+// Outside headers, by the start of their names, that these parts must do without.
+struct Ban {
+  Names parts;
+  Names headers;
+  std::string reason;
+};
+
+const std::vector<Ban> kBans{
+    {{"sim/"},
+     {"chrono", "ctime", "random", "flatbuffers/", "phalanx_schema/", "nlohmann/", "toml++/"},
+     "the simulation has no clock, unkeyed randomness or formats"},
+    {{"sim/", "server/match/", "server/render/", "client/lockstep/", "client/bots/"},
+     {"iostream", "fstream", "filesystem", "boost/asio", "boost/beast", "spdlog/"},
+     "this part does no I/O"},
+    {{"sim/", "protocol/", "client/connection/", "client/thin/", "client/lockstep/",
+      "client/bots/"},
+     {"unistd.h", "fcntl.h", "pthread.h", "poll.h", "sched.h", "sys/", "netinet/", "arpa/"},
+     "this part must build for Windows"},
+};
+
+bool starts_with_any(const std::string& text, const Names& starts) {
+  return std::any_of(starts.begin(), starts.end(),
+                     [&](const std::string& start) { return text.starts_with(start); });
+}
+
+// The header that a line includes, with its opening bracket or quote; or else nothing.
+std::string included_by(std::string line) {
+  std::erase_if(line, [](char c) { return c == ' ' || c == '\t'; });
+  const std::string directive = "#include";
+  if (!line.starts_with(directive)) return "";
+  const std::size_t start = directive.size();
+  return line.substr(start, line.find_first_of("\">", start + 1) - start);
+}
+
+std::string objection_to(const std::string& include, const std::string& part) {
+  const std::string header = include.substr(1);
+  if (header.find("..") != std::string::npos) return "is not spelled from the root";
+  if (starts_with_any(header, kTopFolders) || header.starts_with("tests/")) {
+    const bool allowed = header.starts_with(part) || starts_with_any(header, kMayInclude.at(part));
+    return allowed ? "" : "points the wrong way";
+  }
+  for (const Ban& ban : kBans) {
+    if (starts_with_any(part, ban.parts) && starts_with_any(header, ban.headers)) return ban.reason;
+  }
+  return "";
+}
+
+Names wrong_includes(const std::string& path, std::istream&& text) {
+  const auto part = std::find_if(kMayInclude.begin(), kMayInclude.end(),
+                                 [&](const auto& row) { return path.starts_with(row.first); });
+  if (part == kMayInclude.end()) return {path + " is in no part that has a row in kMayInclude"};
+
+  Names wrong;
+  for (std::string line; std::getline(text, line);) {
+    const std::string include = included_by(line);
+    const std::string objection = include.empty() ? "" : objection_to(include, part->first);
+    if (objection.empty()) continue;
+    wrong.push_back((std::ostringstream() << path << ": " << line << ": " << objection).str());
+  }
+  return wrong;
+}
+
+Names wrong_includes(const std::string& path, const std::string& text) {
+  return wrong_includes(path, std::istringstream(text));
+}
+
+TEST(IncludeDirection, EveryIncludeInTheProductPointsTheRightWay) {
+  for (const std::string& folder : kTopFolders) {
+    int files = 0;
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      const std::filesystem::path& path = entry.path();
+      if (path.extension() != ".h" && path.extension() != ".cpp") continue;
+      if (path.generic_string().find("/node_modules/") != std::string::npos) continue;
+      ++files;
+      EXPECT_THAT(wrong_includes(path.generic_string(), std::ifstream(path)), IsEmpty());
+    }
+    EXPECT_GT(files, 0) << folder;
+  }
+}
+
+TEST(IncludeDirection, AThinClientThatReachesTheSimulationIsCaught) {
+  for (const char* line : {"#include \"sim/world.h\"", " #  include <sim/world.h>",
+                           "#include \"protocol/lockstep/codec.h\""}) {
+    EXPECT_THAT(wrong_includes("client/thin/a.cpp", line), ElementsAre(HasSubstr("wrong way")));
+  }
+  EXPECT_THAT(wrong_includes("client/thin/a.cpp", "#include \"../../sim/world.h\""),
+              ElementsAre(HasSubstr("from the root")));
+  EXPECT_THAT(wrong_includes("client/bots/a.cpp", "#include \"sim/world.h\""), IsEmpty());
+}
+
+TEST(IncludeDirection, AClockInTheSimulationIsCaught) {
+  EXPECT_THAT(wrong_includes("sim/world.cpp", "#include <vector>\n#include <chrono>\n"),
+              ElementsAre(HasSubstr("no clock")));
+}
+
+TEST(IncludeDirection, APosixHeaderInThePortablePartsIsCaught) {
+  EXPECT_THAT(wrong_includes("protocol/replay/a.cpp", "#include <unistd.h>"),
+              ElementsAre(HasSubstr("Windows")));
+}
+
+TEST(IncludeDirection, AFolderWithoutARowIsCaught) {
+  EXPECT_THAT(wrong_includes("client/util/a.h", ""), ElementsAre(HasSubstr("no part")));
+}
+
+}  // namespace
