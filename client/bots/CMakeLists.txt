@@ -1,0 +1,1 @@
+phalanx_add_part(bots PUBLIC phalanx::sim)

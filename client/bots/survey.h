@@ -1,0 +1,57 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/world.h"
+
+namespace phalanx::bots {
+
+// What a type is good for, told from its numbers so that the bot can play any scenario.
+enum class Role : std::uint8_t { kBystander, kInfantry, kCavalry, kArcher, kRam };
+
+Role role_of(const sim::UnitType& type, const sim::Scenario& scenario);
+
+// The living units of one regiment.
+struct Squad {
+  sim::RegimentId regiment{};
+  const sim::UnitType* type = nullptr;
+  Role role = Role::kBystander;
+  sim::SlotRange members;
+  sim::Vec2 centre;
+  sim::Rect extent;
+  std::size_t fighting = 0;  // have a target
+  std::size_t resting = 0;   // have no target and nowhere to go
+};
+
+// An enemy's obstacle that weapons can break.
+struct Gate {
+  sim::ObstacleId id{};
+  sim::Vec2 position;
+};
+
+// The battle as one team sees it.
+struct Survey {
+  const sim::World& world;
+  std::vector<Squad> own;
+  std::vector<Squad> enemies;
+  std::vector<Gate> gates;  // none once one of them has fallen or stands open
+  bool defending = false;
+
+  [[nodiscard]] bool has(Role role) const;
+};
+
+Survey take_survey(const sim::World& world, sim::TeamId team);
+
+struct Quarry {
+  const Squad* squad = nullptr;
+  sim::Uid uid{};
+  sim::Vec2 position;
+};
+
+// The nearest unit that `hunter` can hit in the nearest enemy squad, of this role if one is given.
+std::optional<Quarry> nearest_enemy(const Survey& survey, const Squad& hunter,
+                                    std::optional<Role> role = std::nullopt);
+
+}  // namespace phalanx::bots
