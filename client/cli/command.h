@@ -26,8 +26,10 @@ inline tl::unexpected<Failure> fail(ExitStatus status, std::string message) {
 }
 
 inline tl::unexpected<Failure> fail(const replay::Error& error) {
-  const bool io = error.kind == replay::Error::Kind::kIo;
-  return fail(io ? ExitStatus::kIoFailure : ExitStatus::kBadInput, error.message);
+  using Kind = replay::Error::Kind;
+  if (error.kind == Kind::kIo) return fail(ExitStatus::kIoFailure, error.message);
+  if (error.kind == Kind::kMismatch) return fail(ExitStatus::kMismatch, error.message);
+  return fail(ExitStatus::kBadInput, error.message);
 }
 
 struct Context {

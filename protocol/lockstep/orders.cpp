@@ -19,6 +19,14 @@ sim::TeamOrder unpack_team_order(Unpacker& in, const fb::rules::TeamOrder* table
   return {.team = sim::TeamId{table->team()}, .order = unpack_order(in, table->order())};
 }
 
+sim::TickInput unpack_tick_input(Unpacker& in, const fb::rules::TickInput* table,
+                                 const sim::Scenario& scenario) {
+  sim::TickInput input{.tick = sim::Tick{table->tick()},
+                       .orders = in.list(table->orders(), unpack_team_order)};
+  if (const auto valid = sim::validate(scenario, input); !valid) in.refuse(valid.error().message());
+  return input;
+}
+
 }  // namespace
 
 Offset<fb::Order> write_order(Builder& builder, const sim::Order& order) {
@@ -70,13 +78,20 @@ Offset<fb::rules::TickInput> write_tick_input(Builder& builder, const sim::TickI
 Decoded<sim::TickInput> read_tick_input(const fb::rules::TickInput& table,
                                         const sim::Scenario& scenario) {
   Unpacker in;
-  Decoded<sim::TickInput> input = in.finish(sim::TickInput{
-      .tick = sim::Tick{table.tick()}, .orders = in.list(table.orders(), unpack_team_order)});
-  if (!input) return input;
-  if (const auto valid = sim::validate(scenario, *input); !valid) {
-    return tl::unexpected(valid.error().message());
-  }
-  return input;
+  return in.finish(unpack_tick_input(in, &table, scenario));
+}
+
+Offset<StoredInputs> write_tick_inputs(Builder& builder,
+                                       const std::vector<sim::TickInput>& inputs) {
+  return write_list(builder, inputs, write_tick_input);
+}
+
+Decoded<std::vector<sim::TickInput>> read_tick_inputs(const StoredInputs& stored,
+                                                      const sim::Scenario& scenario) {
+  Unpacker in;
+  return in.finish(in.list(&stored, [&](Unpacker& same, const fb::rules::TickInput* table) {
+    return unpack_tick_input(same, table, scenario);
+  }));
 }
 
 }  // namespace phalanx::lockstep

@@ -25,6 +25,11 @@ Offset<fb::rules::TickInput> write_tick_input(Builder& builder, const sim::TickI
 Decoded<sim::TickInput> read_tick_input(const fb::rules::TickInput& table,
                                         const sim::Scenario& scenario);
 
+using StoredInputs = flatbuffers::Vector<Offset<fb::rules::TickInput>>;
+Offset<StoredInputs> write_tick_inputs(Builder& builder, const std::vector<sim::TickInput>& inputs);
+Decoded<std::vector<sim::TickInput>> read_tick_inputs(const StoredInputs& stored,
+                                                      const sim::Scenario& scenario);
+
 Offset<fb::rules::Scenario> write_scenario(Builder& builder, const sim::Scenario& scenario);
 // The result has passed sim::validate.
 Decoded<sim::Scenario> read_scenario(const fb::rules::Scenario& table);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "protocol/replay/recording.h"
+#include "protocol/replay/records.h"
 
 namespace phalanx::replay {
 
@@ -25,12 +26,12 @@ class Encoder {
   Bytes start(const Header& header);
   // Ticks come one by one, from 1.
   Bytes tick(const sim::TickInput& input, sim::TickHashes hashes);
-  // Of the last tick, and at most one for it.
+  // Of the last tick, which gets one however often it is asked for.
   Bytes checkpoint(const sim::Snapshot& snapshot, sim::TickHashes hashes);
   Bytes finish();
 
  private:
-  Bytes count(Bytes bytes);
+  Bytes next_record(RecordKind kind, const Bytes& payload);
 
   Prefix written_;
 };

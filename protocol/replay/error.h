@@ -9,6 +9,7 @@ struct Error {
   enum class Kind {
     kBadInput,  // the file is missing, in the way, or not what it should be
     kIo,        // the system failed to read or write it
+    kMismatch,  // this build does not reproduce its hashes
   };
 
   Kind kind = Kind::kBadInput;

@@ -71,6 +71,17 @@ Result<> OutputFile::close() {
   return {};
 }
 
+bool is_same_file(const std::string& a, const std::string& b) {
+  std::error_code error;
+  if (std::filesystem::exists(a, error)) {
+    return std::filesystem::is_regular_file(a, error) && std::filesystem::equivalent(a, b, error);
+  }
+  const auto resolved = [&error](const std::string& path) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
+  };
+  return !a.empty() && !b.empty() && resolved(a) == resolved(b) && !error;
+}
+
 Result<> write_text_file(const std::string& path, std::string_view text) {
   return OutputFile::open(path, OutputFile::IfExists::kOverwrite).and_then([&](OutputFile file) {
     return file.write(text).and_then([&] { return file.close(); });
@@ -101,7 +112,10 @@ Result<Bytes> InputFile::read(std::uint64_t offset, std::uint64_t size) {
   if (bytes.empty()) {
     return bytes;
   }
-  if (offset != position_) {  // seeking throws the stream's buffer away
+  constexpr std::uint64_t kShortSkipBytes = 4096;  // seeking throws the stream's buffer away
+  if (offset >= position_ && offset - position_ < kShortSkipBytes) {
+    stream_.ignore(static_cast<std::streamsize>(offset - position_));
+  } else {
     stream_.seekg(static_cast<std::streamoff>(offset));
   }
   stream_.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));

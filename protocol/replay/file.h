@@ -41,6 +41,10 @@ class OutputFile {
   std::unique_ptr<std::FILE, Closer> file_;
 };
 
+// Whether writing to one path would change the file at the other. Devices, such as a terminal,
+// never clash.
+bool is_same_file(const std::string& a, const std::string& b);
+
 // Replaces the file at `path` with `text`.
 Result<> write_text_file(const std::string& path, std::string_view text);
 

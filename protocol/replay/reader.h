@@ -22,6 +22,10 @@ class Reader {
   const Header& header() const { return header_; }
   sim::Tick last_tick() const { return layout_.body.last_tick; }
   const std::vector<IndexEntry>& checkpoints() const { return layout_.body.checkpoints; }
+  // The last one at or before `tick`.
+  std::optional<IndexEntry> checkpoint_by(sim::Tick tick) const;
+  // An error for the user, unless the recording has this tick.
+  Result<> check_holds(sim::Tick tick) const;
   // For the user, if the file was cut short.
   std::optional<std::string> warning() const;
 
@@ -36,7 +40,7 @@ class Reader {
  private:
   Reader(RecordFile records, Header header, Layout layout);
 
-  Result<RecordHead> head_at(std::uint64_t offset);
+  Result<Record> record_at(std::uint64_t offset);
 
   RecordFile records_;
   Header header_;

@@ -17,6 +17,7 @@ enum class RecordKind : std::uint32_t { kHeader = 1, kTick, kCheckpoint, kIndex,
 
 inline constexpr std::uint64_t kPreambleBytes = 16;
 inline constexpr std::uint64_t kRecordHeadBytes = 24;
+inline constexpr std::uint64_t kEndPayloadBytes = 8;  // the offset of the index
 
 struct RecordHead {
   std::uint64_t offset = 0;
@@ -28,10 +29,17 @@ struct RecordHead {
   std::uint64_t end() const { return offset + kRecordHeadBytes + payload_bytes; }
 };
 
+struct Record {
+  RecordHead head;
+  Bytes payload;
+};
+
 void append_little_endian(Bytes& bytes, std::uint64_t value, std::size_t size);
 std::uint64_t read_little_endian(std::span<const std::uint8_t> bytes);
 
-Bytes encode_preamble(FileKind kind);
+// The preamble and the first record.
+Bytes encode_file(FileKind kind, RecordKind first, sim::Tick tick,
+                  std::span<const std::uint8_t> payload);
 // `offset` is where in the file the record will lie, which its checksum covers.
 Bytes encode_record(std::uint64_t offset, RecordKind kind, sim::Tick tick,
                     std::span<const std::uint8_t> payload);
@@ -51,6 +59,8 @@ class RecordFile {
   // damaged length is never taken for a cut.
   Result<std::optional<RecordHead>> read_head(std::uint64_t offset);
   Result<Bytes> read_payload(const RecordHead& head);
+  // Without this one the file holds nothing, so a cut in it is an error.
+  Result<Record> read_first(RecordKind kind);
 
   tl::unexpected<Error> damage(std::uint64_t offset, const std::string& cause) const;
 

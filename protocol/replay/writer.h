@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "protocol/replay/encoder.h"
@@ -23,18 +22,18 @@ class Writer {
 
   // Ticks come one by one, and each is handed to the system at once, so it survives a kill.
   Result<> write_tick(const sim::TickInput& input, sim::TickHashes hashes);
-  // Of the last tick written, and at most one for it.
+  // Of the last tick written, which gets one however often it is asked for.
   Result<> write_checkpoint(const sim::Snapshot& snapshot, sim::TickHashes hashes);
   // Writes the index and closes. Without it the file reads as one that a crash cut short.
   Result<> finish();
 
  private:
   Writer(OutputFile file, Encoder encoder) : file_(std::move(file)), encoder_(std::move(encoder)) {}
-  Result<> append(const Bytes& bytes);
+  void append(const Bytes& bytes);
 
   OutputFile file_;
   Encoder encoder_;
-  std::optional<Error> failure_;
+  Result<> status_;
 };
 
 }  // namespace phalanx::replay
