@@ -1,6 +1,5 @@
 #pragma once
 
-#include <concepts>
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
@@ -55,7 +54,7 @@ class Flags {
   Flag& choice(std::string name, std::vector<std::string> choices, std::string& target,
                std::string help);
 
-  template <std::integral Number>
+  template <typename Number>
   Flag& number(std::string name, NumberRange range, Number& target, std::string help) {
     return number_flag(
         std::move(name), range,

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "client/cli/commands/commands.h"
+#include "client/cli/text.h"
 #include "protocol/replay/build_info.h"
 #include "protocol/wire/messages.h"
 
@@ -37,7 +38,7 @@ ExitStatus dispatch(std::vector<std::string> arguments, const Context& context) 
 
   const OrFailure<ExitStatus> status = commands[*chosen]->run(context);
   if (status) return *status;
-  context.err << "error: " << status.error().message << '\n';
+  context.err << "error: " << printable(status.error().message, "\n") << '\n';
   return status.error().status;
 }
 

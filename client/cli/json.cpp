@@ -6,6 +6,11 @@
 
 namespace phalanx::cli {
 
+JsonObject& JsonObject::add_all(const JsonObject& other) {
+  members_ += (members_.empty() || other.members_.empty() ? "" : ",") + other.members_;
+  return *this;
+}
+
 JsonObject& JsonObject::add_hashes(sim::TickHashes hashes) {
   add("state_hash", replay::format_hash(hashes.state));
   return add("grid_hash", replay::format_hash(hashes.grid));
@@ -17,5 +22,9 @@ std::string JsonObject::encode(std::string_view text) {
 }
 
 std::string JsonObject::encode(double number) { return nlohmann::json(number).dump(); }
+
+std::string valid_utf8(std::string_view text) {
+  return nlohmann::json::parse(JsonObject::encode(text)).get<std::string>();
+}
 
 }  // namespace phalanx::cli

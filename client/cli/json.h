@@ -19,12 +19,12 @@ class JsonObject {
     members_ += (members_.empty() ? "" : ",") + encode(key) + ":" + encode(value);
     return *this;
   }
+  JsonObject& add_all(const JsonObject& other);
   // Adds state_hash and grid_hash.
   JsonObject& add_hashes(sim::TickHashes hashes);
 
   std::string text() const { return "{" + members_ + "}"; }
 
- private:
   static std::string encode(std::string_view text);
   static std::string encode(double number);
   static std::string encode(const JsonObject& object) { return object.text(); }
@@ -50,7 +50,11 @@ class JsonObject {
     return "[" + items + "]";
   }
 
+ private:
   std::string members_;
 };
+
+// With U+FFFD for whatever is not UTF-8.
+std::string valid_utf8(std::string_view text);
 
 }  // namespace phalanx::cli

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstddef>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "protocol/replay/hash_log.h"
+#include "protocol/replay/reader.h"
 
 namespace phalanx::replay {
 
@@ -16,16 +16,15 @@ struct Disagreement {
   std::optional<sim::TickHashes> b;
 };
 
-struct Comparison {
-  std::size_t agreed_ticks = 0;       // on end, from the first
-  std::optional<Disagreement> first;  // none only if every tick agreed, and there was one at least
-};
-
 // Hashes are matched by tick number. Each tick from the lowest in either log to the highest must be
-// in both.
-Comparison compare(std::span<const HashedTick> a, std::span<const HashedTick> b);
+// in both, and there must be one.
+std::optional<Disagreement> first_disagreement(std::span<const HashedTick> a,
+                                               std::span<const HashedTick> b);
 
 // Drops the ticks before the later start and after the earlier end.
 void keep_overlap(std::vector<HashedTick>& a, std::vector<HashedTick>& b);
+
+// A recording as a hash log.
+Result<std::vector<HashedTick>> read_recorded_hashes(Reader& reader);
 
 }  // namespace phalanx::replay

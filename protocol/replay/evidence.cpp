@@ -27,7 +27,7 @@ Result<DesyncBundle> read_approach(Reader& reader, sim::Tick tick) {
     bundle.inputs.push_back(std::move(record->input));
   }
 
-  if (const auto entry = reader.checkpoint_by(tick); entry && entry->tick == tick) {
+  if (reader.has_checkpoint(tick)) {
     Result<std::optional<Checkpoint>> end = reader.seek(tick);
     if (!end) return tl::unexpected(end.error());
     if (std::optional<Checkpoint>& checkpoint = *end; checkpoint) {

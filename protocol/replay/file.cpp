@@ -14,6 +14,10 @@ tl::unexpected<Error> system_failure(const std::string& path, const std::string&
   return tl::unexpected(Error{Error::Kind::kIo, path + ": cannot " + action + ": " + cause});
 }
 
+tl::unexpected<Error> in_the_way(const std::string& path) {
+  return bad_file(path, "the file exists; give --force to overwrite it");
+}
+
 const char* open_mode(OutputFile::IfExists if_exists) {
   switch (if_exists) {
     case OutputFile::IfExists::kRefuse:
@@ -35,9 +39,7 @@ Result<OutputFile> OutputFile::open(const std::string& path, IfExists if_exists)
   if (file != nullptr) {
     return OutputFile(path, file);
   }
-  if (errno == EEXIST) {
-    return bad_file(path, "the file exists; give --force to overwrite it");
-  }
+  if (errno == EEXIST) return in_the_way(path);
   return system_failure(path, "create");
 }
 
@@ -68,6 +70,12 @@ Result<> OutputFile::close() {
   if (std::fclose(file_.release()) != 0) {
     return system_failure(path_, "write");
   }
+  return {};
+}
+
+Result<> check_vacant(const std::string& path) {
+  std::error_code ignored;  // creating the file reports it
+  if (std::filesystem::exists(path, ignored)) return in_the_way(path);
   return {};
 }
 

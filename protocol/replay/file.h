@@ -41,6 +41,9 @@ class OutputFile {
   std::unique_ptr<std::FILE, Closer> file_;
 };
 
+// The error that IfExists::kRefuse would give, without creating anything.
+Result<> check_vacant(const std::string& path);
+
 // Whether writing to one path would change the file at the other. Devices, such as a terminal,
 // never clash.
 bool is_same_file(const std::string& a, const std::string& b);

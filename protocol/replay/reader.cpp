@@ -93,6 +93,21 @@ Result<std::optional<TickRecord>> Reader::next_tick() {
   return std::nullopt;
 }
 
+Result<> Reader::for_each_tick(const std::function<void(const TickRecord&)>& visit) {
+  while (true) {
+    const Result<std::optional<TickRecord>> found = next_tick();
+    if (!found) return tl::unexpected(found.error());
+    const std::optional<TickRecord>& record = *found;
+    if (!record) return {};
+    visit(*record);
+  }
+}
+
+void Reader::rewind() {
+  offset_ = layout_.body_offset;
+  tick_ = sim::Tick{0};
+}
+
 Result<Prefix> Reader::prefix_through(sim::Tick tick) {
   if (const Result<> held = check_holds(tick); !held) return tl::unexpected(held.error());
   Prefix prefix{.size_bytes = layout_.body_offset, .last_tick = tick};

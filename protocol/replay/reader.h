@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,7 @@ class Reader {
   const std::vector<IndexEntry>& checkpoints() const { return layout_.body.checkpoints; }
   // The last one at or before `tick`.
   std::optional<IndexEntry> checkpoint_by(sim::Tick tick) const;
+  bool has_checkpoint(sim::Tick tick) const;
   // An error for the user, unless the recording has this tick.
   Result<> check_holds(sim::Tick tick) const;
   // For the user, if the file was cut short.
@@ -31,6 +33,9 @@ class Reader {
 
   // The tick after the one read last, starting with 1; nothing at the end.
   Result<std::optional<TickRecord>> next_tick();
+  // Visits all the ticks that are left.
+  Result<> for_each_tick(const std::function<void(const TickRecord&)>& visit);
+  void rewind();
   // Goes to the last checkpoint at or before `tick` and gives it, or else goes to tick 0.
   Result<std::optional<Checkpoint>> seek(sim::Tick tick);
 

@@ -12,11 +12,14 @@ std::optional<IndexEntry> Reader::checkpoint_by(sim::Tick tick) const {
   return *std::prev(after);
 }
 
+bool Reader::has_checkpoint(sim::Tick tick) const {
+  return std::ranges::binary_search(checkpoints(), tick, {}, &IndexEntry::tick);
+}
+
 Result<std::optional<Checkpoint>> Reader::seek(sim::Tick tick) {
   const std::optional<IndexEntry> entry = checkpoint_by(tick);
   if (!entry) {
-    offset_ = layout_.body_offset;
-    tick_ = sim::Tick{0};
+    rewind();
     return std::nullopt;
   }
 

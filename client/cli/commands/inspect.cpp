@@ -1,0 +1,168 @@
+#include "client/cli/commands/commands.h"
+#include "client/cli/shared_flags.h"
+#include "client/cli/text.h"
+#include "client/cli/unit_dump.h"
+#include "client/cli/verdict.h"
+#include "config/simulation_flags.h"
+#include "protocol/replay/playback.h"
+
+namespace phalanx::cli {
+namespace {
+
+// Each fact goes both to a line of its own and to the JSON.
+template <class Value>
+void add_fact(Verdict& facts, const std::string& key, const Value& value) {
+  facts.json.add(key, value);
+  if constexpr (std::is_convertible_v<Value, std::string>) {
+    facts.lines.push_back(key + ": " + value);
+  } else {
+    facts.lines.push_back(key + ": " + JsonObject::encode(value));
+  }
+}
+
+void add_hash_facts(Verdict& facts, sim::TickHashes hashes) {
+  facts.json.add_hashes(hashes);
+  facts.lines.push_back("hashes: " + describe(hashes));
+}
+
+void add_scenario_facts(Verdict& facts, const sim::Scenario& scenario) {
+  std::vector<std::string> teams;
+  for (const sim::Team& team : scenario.teams) teams.push_back(team.name);
+  JsonObject extensions;
+  for (const sim::ExtensionSettings& used : scenario.extensions) {
+    extensions.add(used.name, used.version);
+  }
+  add_fact(facts, "scenario", scenario.name);
+  add_fact(facts, "rules_version", scenario.rules_version);
+  add_fact(facts, "seed", std::to_string(scenario.seed));  // 64 bits do not fit a JSON number
+  add_fact(facts, "tick_rate_hz", scenario.tick_rate_hz);
+  add_fact(facts, "teams", teams);
+  add_fact(facts, "extensions", extensions);
+}
+
+// Reads every record, so that damage anywhere is found.
+replay::Result<Verdict> file_facts(replay::Reader& reader) {
+  std::size_t orders = 0;
+  sim::TickHashes last_hashes = reader.header().hashes;
+  const replay::Result<> read = reader.for_each_tick([&](const replay::TickRecord& record) {
+    orders += record.input.orders.size();
+    last_hashes = record.hashes;
+  });
+  if (!read) return tl::unexpected(read.error());
+  std::vector<std::int32_t> checkpoints;
+  for (const replay::IndexEntry& entry : reader.checkpoints())
+    checkpoints.push_back(raw(entry.tick));
+
+  Verdict facts;
+  add_scenario_facts(facts, reader.header().scenario);
+  add_fact(facts, "build", reader.header().build);
+  add_fact(facts, "bytes", reader.size_bytes());
+  add_fact(facts, "cut_short", reader.warning().has_value());
+  add_fact(facts, "ticks", raw(reader.last_tick()));
+  add_fact(facts, "orders", orders);
+  add_fact(facts, "checkpoints", checkpoints);
+  add_hash_facts(facts, last_hashes);
+  return facts;
+}
+
+Verdict world_facts(const sim::World& world) {
+  const sim::Units& units = world.state().units;
+  std::vector<std::size_t> alive(world.scenario().teams.size());
+  for (const sim::Slot unit : units.slots()) ++alive[raw(units.team_of(unit))];
+  JsonObject by_team;
+  for (std::size_t team = 0; team < alive.size(); ++team) {
+    by_team.add(world.scenario().teams[team].name, alive[team]);
+  }
+  JsonObject rows;
+  for (const sim::Table* table : world.state().tables()) rows.add(table->name(), table->size());
+
+  Verdict facts;
+  add_fact(facts, "tick", raw(world.tick()));
+  add_hash_facts(facts, world.hashes());
+  add_fact(facts, "winner", world.winner_name());
+  add_fact(facts, "units_alive", units.size());
+  add_fact(facts, "units_by_team", by_team);
+  add_fact(facts, "rows", rows);
+  return facts;
+}
+
+void add_unit_facts(Verdict& facts, const sim::Units& units, sim::Slot unit) {
+  JsonObject fields;
+  facts.lines.emplace_back("unit:");
+  for (const sim::Column* column : units.columns()) {
+    fields.add(column->name(), (*column)[unit]);
+    facts.lines.push_back("  " + column->name() + ": " + std::to_string((*column)[unit]));
+  }
+  facts.json.add("unit", fields);
+}
+
+class InspectCommand final : public Command {
+ public:
+  config::Usage usage() override {
+    config::Flags flags;
+    flags.argument("FILE", path_, "A recording");
+    flags.number("--tick", kTickNumbers, tick_, "Show the world at this tick");
+    flags.number("--uid", {sim::bounds::kId.min, sim::bounds::kId.max}, uid_,
+                 "Show every field of this unit, at --tick or else at the last");
+    flags.text("--dump", "FILE", dump_path_,
+               "Write the units as CSV, at --tick or else at the last");
+    flags.toggle("--json", json_, "Print the result as one JSON object");
+    simulation_.declare(flags);
+    return {.name = "inspect",
+            .summary = "Show what a recording holds, or its world at a tick",
+            .example = "phalanx inspect match.phx\nphalanx inspect match.phx --tick 120 --uid 17",
+            .flags = std::move(flags)};
+  }
+
+  OrFailure<ExitStatus> run(const Context& context) override {
+    const auto distinct = check_distinct_files({path_}, {dump_path_});
+    if (!distinct) return tl::unexpected(distinct.error());
+    if (replay::kind_of_file(path_) == replay::FileKind::kDesyncBundle) {
+      return fail(ExitStatus::kBadInput, path_ + ": a desync bundle; `phalanx diff` explains it");
+    }
+    replay::Result<replay::Reader> reader = replay::Reader::open(path_);
+    if (!reader) return fail(reader.error());
+    if (const auto warning = reader->warning()) context.warn(*warning);
+
+    const bool wants_world = tick_ || uid_ || !dump_path_.empty();
+    const replay::Result<Verdict> facts =
+        wants_world ? inspect_world(context, tick_.value_or(reader->last_tick()))
+                    : file_facts(*reader);
+    if (!facts) return fail(facts.error());
+    return print_verdict(context, *facts, json_);
+  }
+
+ private:
+  replay::Result<Verdict> inspect_world(const Context& context, sim::Tick tick) const {
+    auto playback =
+        replay::Playback::open(path_, simulation_.world_options(context.extensions), tick);
+    if (!playback) return tl::unexpected(playback.error());
+    if (const auto sought = playback->seek(tick); !sought) return tl::unexpected(sought.error());
+    const sim::World& world = playback->world();
+
+    Verdict facts = world_facts(world);
+    if (uid_) {
+      const std::optional<sim::Slot> unit = world.state().units.find(*uid_);
+      if (!unit) {
+        return replay::bad_file(
+            path_, "unit " + std::to_string(raw(*uid_)) + " is not alive at " + describe(tick));
+      }
+      add_unit_facts(facts, world.state().units, *unit);
+    }
+    if (dump_path_.empty()) return facts;
+    return replay::write_text_file(dump_path_, dump_units(world)).map([&] { return facts; });
+  }
+
+  std::string path_;
+  std::string dump_path_;
+  std::optional<sim::Tick> tick_;
+  std::optional<sim::Uid> uid_;
+  bool json_ = false;
+  config::SimulationFlags simulation_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_inspect_command() { return std::make_unique<InspectCommand>(); }
+
+}  // namespace phalanx::cli

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <vector>
+
+#include "client/cli/command.h"
+#include "config/scenario_loader.h"
+#include "sim/rules/bounds.h"
+
+// Flags that several commands take, and what they mean to all of them.
+namespace phalanx::cli {
+
+inline constexpr config::NumberRange kTickNumbers{sim::bounds::kTick.min, sim::bounds::kTick.max};
+
+// SCENARIO and --set.
+class ScenarioFlags {
+ public:
+  void declare(config::Flags& flags);
+
+  const std::string& path() const { return path_; }
+  // Prints the loader's warnings.
+  OrFailure<config::LoadedScenario> load(const Context& context) const;
+
+ private:
+  std::string path_;
+  std::vector<std::string> overrides_;
+};
+
+// Outputs overwrite, so one that names an input or another output would destroy it.
+OrFailure<void> check_distinct_files(std::initializer_list<std::string> inputs,
+                                     std::initializer_list<std::string> outputs);
+
+}  // namespace phalanx::cli
