@@ -10,34 +10,58 @@ endif()
 set(PHALANX_VIEWER_WORKSPACE ${PROJECT_BINARY_DIR}/viewer CACHE INTERNAL "")
 set(workspace ${PHALANX_VIEWER_WORKSPACE})
 set(viewer_asset_table ${workspace}/asset_table.cpp)
+set(here ${CMAKE_CURRENT_SOURCE_DIR})
+set(viewer_tests ${PROJECT_SOURCE_DIR}/tests/client/web)
 file(MAKE_DIRECTORY ${workspace})
 
-set(manifests package.json package-lock.json .npmrc)
-list(TRANSFORM manifests PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+set(manifests ${here}/package.json ${here}/package-lock.json ${here}/.npmrc)
 add_custom_command(OUTPUT ${workspace}/packages.stamp
   COMMAND ${CMAKE_COMMAND} -E copy ${manifests} .
-  COMMAND ${NPM_PROGRAM} ci --prefer-offline --loglevel=error
+  COMMAND ${NPM_PROGRAM} ci --include=dev --prefer-offline --loglevel=error
   COMMAND ${CMAKE_COMMAND} -E touch packages.stamp
   DEPENDS ${manifests}
   WORKING_DIRECTORY ${workspace}
   COMMENT "Installing the viewer's npm packages")
 
-file(GLOB schemas CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/protocol/schema/*.fbs)
+set(schemas frame.fbs message.fbs order.fbs)
+list(TRANSFORM schemas PREPEND ${PROJECT_SOURCE_DIR}/protocol/schema/)
+add_custom_command(OUTPUT ${workspace}/generated.stamp
+  COMMAND ${NODE_PROGRAM} ${here}/tools/generate.js ${FLATC_PROGRAM} ${schemas}
+  COMMAND ${CMAKE_COMMAND} -E touch generated.stamp
+  DEPENDS ${schemas} ${here}/tools/generate.js
+  WORKING_DIRECTORY ${workspace}
+  COMMENT "Generating the schemas' TypeScript")
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* tools/*)
+set(settings ${here}/tsconfig.json ${here}/eslint.config.js)
 add_custom_command(OUTPUT ${workspace}/sources.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf src tools
-  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/src src
-  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/tools tools
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${here}/src src
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${here}/tools tools
+  COMMAND ${CMAKE_COMMAND} -E copy ${settings} .
   COMMAND ${CMAKE_COMMAND} -E touch sources.stamp
-  DEPENDS ${sources}
+  DEPENDS ${sources} ${settings}
   WORKING_DIRECTORY ${workspace}
   COMMENT "Copying the viewer's sources")
 
-set(workspace_stamps ${workspace}/packages.stamp ${workspace}/sources.stamp)
-add_custom_target(viewer_workspace DEPENDS ${workspace_stamps})
+set(PHALANX_VIEWER_STAMPS
+  ${workspace}/packages.stamp ${workspace}/generated.stamp ${workspace}/sources.stamp
+  CACHE INTERNAL "")
+add_custom_target(viewer_workspace DEPENDS ${PHALANX_VIEWER_STAMPS})
 
 add_custom_command(OUTPUT ${viewer_asset_table}
   COMMAND ${NODE_PROGRAM} tools/bundle.js ${viewer_asset_table}
-  DEPENDS ${workspace_stamps}
+  DEPENDS ${PHALANX_VIEWER_STAMPS}
   WORKING_DIRECTORY ${workspace}
   COMMENT "Bundling the viewer")
+
+set(tool ${workspace}/node_modules/.bin)
+set(prettier ${tool}/prettier --config ${here}/.prettierrc --log-level warn ${here} ${viewer_tests})
+add_custom_target(viewer_lint
+  COMMAND ${prettier} --check
+  COMMAND ${tool}/tsc
+  COMMAND ${tool}/eslint --max-warnings 0 --ignore-pattern generated --ignore-pattern test_bin
+  WORKING_DIRECTORY ${workspace})
+add_custom_target(viewer_format COMMAND ${prettier} --write WORKING_DIRECTORY ${workspace})
+add_dependencies(viewer_lint viewer_workspace)
+add_dependencies(viewer_format viewer_workspace)

@@ -1,4 +1,5 @@
 // Bundles the viewer and writes its files as C++: node tools/bundle.js OUTPUT.cpp
+import { Buffer } from "node:buffer";
 import { writeFileSync } from "node:fs";
 import { basename, extname } from "node:path";
 import process from "node:process";
@@ -31,7 +32,7 @@ function cppAsset(file) {
   return `      Asset{"${path}", "${contentType}", ${cppLiteral(file.contents)}},`;
 }
 
-const output = process.argv[2];
+const output = process.argv.at(2);
 if (output === undefined) throw new Error("usage: bundle.js OUTPUT.cpp");
 
 const { outputFiles } = await build({

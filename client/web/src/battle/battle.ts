@@ -1,0 +1,115 @@
+import type * as fb from "#schema/frames";
+
+import { Pose, poseOf, teamOf } from "../frames/agents";
+import { type DecodedFrame, listOf } from "../frames/decoder";
+import { required, type Setup } from "../frames/setup";
+import { Clock } from "./clock";
+import { AgentTracks, type Arrival, EffectTracks } from "./tracks";
+
+/** A step forward by more than this is a seek, or a hidden tab's return, and is not animated. */
+const LONGEST_STEP_S = 5;
+
+export type Obstacle = Omit<fb.ObstacleT, "pack"> & { readonly footprint: fb.FootprintT };
+
+/** A living unit in view. */
+export interface Unit {
+  readonly uid: number;
+  readonly team: number;
+  readonly style: number;
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+}
+
+/** What one frame changed, for the parts of the page that need not redraw every time. */
+export interface Changes extends Arrival {
+  readonly jumped: boolean;
+  readonly obstacles: boolean;
+  readonly overview: fb.Overview | null;
+  readonly hud: fb.HudT | undefined;
+}
+
+function follow<Batch, Tracks extends { update(batch: Batch, arrival: Arrival): void }>(
+  tracks: Map<number, Tracks>,
+  batches: ReadonlyMap<number, Batch>,
+  open: new (batch: Batch) => Tracks,
+  arrival: Arrival,
+): void {
+  for (const index of tracks.keys()) {
+    if (!batches.has(index)) tracks.delete(index);
+  }
+  for (const [index, batch] of batches) {
+    const track = tracks.get(index) ?? new open(batch);
+    tracks.set(index, track);
+    track.update(batch, arrival);
+  }
+}
+
+/** The battle as one connection's frames have shown it so far. */
+export class Battle {
+  readonly clock = new Clock();
+  readonly agents = new Map<number, AgentTracks>();
+  readonly effects = new Map<number, EffectTracks>();
+  obstacles: readonly Obstacle[] = [];
+  hud: fb.HudT | undefined;
+  overviewOnly = false;
+  private tick = -Infinity;
+
+  constructor(readonly setup: Setup) {}
+
+  /** The battle's time on show. Animations follow it, so they pause and hurry with a recording. */
+  shownS(nowS: number): number {
+    return this.clock.tickAt(nowS) / this.setup.tickRateHz;
+  }
+
+  update({ table, agents, effects }: DecodedFrame, nowS: number): Changes {
+    const stepS = (table.tick() - this.tick) / this.setup.tickRateHz;
+    const jumped = stepS < 0 || stepS > LONGEST_STEP_S;
+    const blend = this.clock.blendAt(nowS);
+    this.tick = table.tick();
+    if (jumped) {
+      this.clock.jump(this.tick, nowS);
+      this.agents.clear();
+      this.effects.clear();
+    } else {
+      this.clock.advance(this.tick, nowS);
+    }
+    const arrival = { blend, shownS: this.shownS(nowS), frameS: this.tick / this.setup.tickRateHz };
+    follow(this.agents, agents, AgentTracks, arrival);
+    follow(this.effects, effects, EffectTracks, arrival);
+
+    this.overviewOnly = table.overviewOnly();
+    const hud = table.hud()?.unpack();
+    this.hud = hud ?? this.hud;
+    const obstacles = readObstacles(table);
+    this.obstacles = obstacles ?? this.obstacles;
+    const overview = table.overview();
+    return { ...arrival, jumped, obstacles: obstacles !== undefined, overview, hud };
+  }
+
+  *livingUnits(nowS: number): Generator<Unit> {
+    const blend = this.clock.blendAt(nowS);
+    for (const { batch, legs, uid } of this.agents.values()) {
+      for (let slot = 0; slot < batch.slotCount; slot++) {
+        const status = batch.dynamicParameters[4 * slot + 3];
+        if (uid[slot] === 0 || poseOf(status) === Pose.Dead) continue;
+        yield {
+          uid: uid[slot],
+          team: teamOf(status),
+          style: batch.style[slot],
+          x: legs.at(slot, 0, blend),
+          y: legs.at(slot, 1, blend),
+          z: legs.at(slot, 2, blend),
+        };
+      }
+    }
+  }
+}
+
+function readObstacles(table: fb.Frame): Obstacle[] | undefined {
+  // Only the accessor tells an absent list, which changes nothing, from an empty one.
+  if (table.obstacles(0) === null) return undefined;
+  return listOf(table.obstaclesLength(), (at) => table.obstacles(at)).map((obstacle) =>
+    Object.assign(obstacle, { footprint: required(obstacle.footprint, "an obstacle's outline") }),
+  );
+}

@@ -1,0 +1,36 @@
+import type { BufferGeometry } from "three";
+
+import type { AgentStyle } from "../../frames/setup";
+import { archer, cavalry, flyer, footman, ghoul, giant, spearman } from "./creatures";
+import { catapult, pawn, ram, tower } from "./machines";
+import { assemble, type Piece } from "./pieces";
+
+/** Each model, and the radius of the body that it is drawn for. */
+const MODELS = new Map<string, readonly [() => Piece[], number]>([
+  ["infantry", [footman, 38]],
+  ["footman", [footman, 38]],
+  ["spearman", [spearman, 38]],
+  ["archer", [archer, 35]],
+  ["cavalry", [cavalry, 46]],
+  ["giant", [giant, 52]],
+  ["ghoul", [ghoul, 32]],
+  ["flyer", [flyer, 50]],
+  ["ram", [ram, 90]],
+  ["catapult", [catapult, 105]],
+  ["tower", [tower, 105]],
+]);
+
+export interface Model {
+  readonly shape: BufferGeometry;
+  readonly scale: number;
+  readonly heightCm: number;
+}
+
+/** The model that a style's mesh names, at the size of the style's body. */
+export function modelFor(style: AgentStyle): Model {
+  const [pieces, radiusCm] = MODELS.get(style.mesh) ?? [pawn, 40];
+  const shape = assemble(pieces());
+  shape.computeBoundingBox();
+  const scale = style.radiusCm / radiusCm;
+  return { shape, scale, heightCm: scale * (shape.boundingBox?.max.z ?? 0) };
+}

@@ -1,0 +1,50 @@
+import type { Rgb } from "../frames/setup";
+
+export function byId<T extends HTMLElement>(id: string, type: new () => T): T {
+  const element = document.getElementById(id);
+  if (!(element instanceof type)) throw new Error(`the page has no ${type.name} #${id}`);
+  return element;
+}
+
+export function setText(id: string, text: string): void {
+  const element = byId(id, HTMLElement);
+  // Writing the same text again would undo a user's selection of it, such as of a hash.
+  if (element.textContent !== text) element.textContent = text;
+}
+
+/** Strings become text nodes, so no name can become markup. */
+export function make<Tag extends keyof HTMLElementTagNameMap>(
+  tag: Tag,
+  className: string,
+  ...children: (Node | string)[]
+): HTMLElementTagNameMap[Tag] {
+  const element = document.createElement(tag);
+  element.className = className;
+  element.append(...children);
+  return element;
+}
+
+export function canvasContext(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
+  const context = canvas.getContext("2d");
+  if (context === null) throw new Error("the browser gives no 2D canvas");
+  return context;
+}
+
+/** Clears a canvas and matches it to its size on the page, so that it is drawn in CSS pixels. */
+export function clearedContext(canvas: HTMLCanvasElement): CanvasRenderingContext2D {
+  const width = Math.round(canvas.clientWidth * devicePixelRatio);
+  const height = Math.round(canvas.clientHeight * devicePixelRatio);
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+  const context = canvasContext(canvas);
+  context.setTransform(devicePixelRatio, 0, 0, devicePixelRatio, 0, 0);
+  context.clearRect(0, 0, canvas.clientWidth, canvas.clientHeight);
+  return context;
+}
+
+export function cssColour([red, green, blue]: Rgb): string {
+  return `rgb(${255 * red} ${255 * green} ${255 * blue})`;
+}
+
+export function formatCount(count: number): string {
+  return count.toLocaleString("en-US");
+}

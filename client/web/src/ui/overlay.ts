@@ -1,0 +1,92 @@
+// The panels that only report: the match's figures, the teams, and messages to the user.
+import type { Frame, HudT } from "#schema/frames";
+import { type ClientStatusT, type MatchStatusT, Role } from "#schema/wire";
+
+import type { Setup } from "../frames/setup";
+import type { Point } from "../geometry";
+import { text } from "../net/messages";
+import { byId, cssColour, formatCount, make, setText } from "./dom";
+
+const MAX_LISTED_CLIENTS = 8;
+const NOTICE_MS = 8_000;
+
+function formatHash(hash: bigint): string {
+  return hash.toString(16).padStart(16, "0");
+}
+
+export function showFrame(frame: Frame, { fog }: Setup): void {
+  setText("tick", String(frame.tick()));
+  setText("state-hash", fog ? "hidden by fog" : formatHash(frame.stateHash()));
+  setText("grid-hash", fog ? "hidden by fog" : formatHash(frame.gridHash()));
+}
+
+export function showRates(bytesPerS: number, framesPerS: number): void {
+  const megabitsPerS = (8 * bytesPerS) / 1e6;
+  setText("bandwidth", `${megabitsPerS.toFixed(2)} Mbit/s, ${framesPerS.toFixed(0)} Hz`);
+}
+
+/** Undefined when only the overview is sent. */
+export function showUnitsInView(count: number | undefined): void {
+  setText("in-view", count === undefined ? "overview" : `${formatCount(count)} units`);
+}
+
+export function showCursor({ x, y }: Point, cellCm: number): void {
+  setText("cursor", `${Math.round(x)}, ${Math.round(y)} cm`);
+  setText("cell", `${Math.floor(x / cellCm)}, ${Math.floor(y / cellCm)}`);
+}
+
+function clientRow(client: ClientStatusT, teams: readonly string[]): HTMLElement {
+  const seats = client.seats.map((team) => teams.at(team) ?? "?");
+  const role = client.role === Role.Peer ? `peer, lag ${client.lagTicks}` : "viewer";
+  const name = make("span", "name", text(client.name) || "unnamed");
+  return make("li", "", name, make("span", "detail", [...seats, role].join(", ")));
+}
+
+export function showStatus(status: MatchStatusT, teams: readonly string[]): void {
+  setText("faults", `${status.desyncs} desyncs, ${status.lateTicks} late`);
+  const rows = status.clients.slice(0, MAX_LISTED_CLIENTS).map((row) => clientRow(row, teams));
+  const unlisted = status.clients.length - rows.length;
+  if (unlisted > 0) rows.push(make("li", "detail", `and ${unlisted} more`));
+  byId("peers", HTMLElement).replaceChildren(...rows);
+}
+
+function seatLink(label: string, seat: string | undefined): HTMLElement {
+  const url = new URL(location.href);
+  if (seat === undefined) url.searchParams.delete("seat");
+  else url.searchParams.set("seat", seat);
+  return Object.assign(make("a", "", label), { href: url.href });
+}
+
+/** Lists the teams, each with a link that takes its seat or leaves it. */
+export function showSetup({ name, teams, delayS }: Setup, seat: number | undefined): void {
+  document.title = `${name} – Phalanx`;
+  setText("scenario", delayS > 0 ? `${name}, ${delayS.toFixed(0)} s behind` : name);
+  const rows = teams.map((team, index) => {
+    const swatch = make("span", "swatch");
+    swatch.style.background = cssColour(team.rgb);
+    const alive = Object.assign(make("span", "alive"), { id: `alive-${index}` });
+    const link = index === seat ? seatLink("leave", undefined) : seatLink("play", team.name);
+    return make("div", "team", swatch, make("span", "name", team.name), alive, link);
+  });
+  byId("teams", HTMLElement).replaceChildren(...rows);
+}
+
+export function showTeamStrengths({ teams }: HudT): void {
+  for (const { team, alive } of teams) setText(`alive-${team}`, formatCount(alive));
+}
+
+/** What stands between the user and a running battle; empty if nothing does. */
+export function showBanner(message: string): void {
+  setText("banner", message);
+  byId("banner", HTMLElement).hidden = message === "";
+}
+
+let noticeTimer: number | undefined;
+
+export function showNotice(message: string): void {
+  const notice = byId("notice", HTMLElement);
+  notice.textContent = message;
+  notice.hidden = false;
+  clearTimeout(noticeTimer);
+  noticeTimer = window.setTimeout(() => (notice.hidden = true), NOTICE_MS);
+}
