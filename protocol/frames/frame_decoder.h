@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <tl/expected.hpp>
+#include <vector>
+
+#include "protocol/frames/columns.h"
+#include "protocol/frames/frame.h"
+
+namespace phalanx::frames {
+
+// All that a viewer knows after its latest frame, whatever the encoding. Popups, bursts and the
+// HUD's events are those of that frame alone.
+struct Picture {
+  FrameHeader header;
+  Setup setup;
+  std::map<std::uint16_t, AgentBatch> agents;  // the open batches, by index
+  std::map<std::uint16_t, EffectBatch> effects;
+  std::vector<Obstacle> obstacles;
+  Overview overview;
+  Hud hud;
+};
+
+// Follows one stream from its first frame.
+class FrameDecoder {
+ public:
+  // After a failure the picture is unreliable, and every later frame is refused.
+  tl::expected<void, std::string> apply(std::span<const std::uint8_t> bytes);
+
+  const Picture& picture() const { return picture_; }
+
+ private:
+  tl::expected<void, std::string> update(Frame frame);
+  void forget_the_last_frame(const Frame& next);
+  bool unpack(const PackedBatches& packed);
+
+  Picture picture_;
+  std::map<std::uint16_t, AgentColumns> agent_columns_;
+  std::map<std::uint16_t, EffectColumns> effect_columns_;
+  std::uint32_t next_sequence_ = 0;
+  bool failed_ = false;
+};
+
+}  // namespace phalanx::frames

@@ -1,0 +1,289 @@
+#include <zstd.h>
+
+#include <algorithm>
+#include <cstring>
+
+#include "protocol/frames/array_shapes.h"
+#include "protocol/frames/frame.h"
+#include "protocol/frames/schema/structs.h"
+#include "protocol/frames/schema/verified.h"
+
+namespace phalanx::frames {
+namespace {
+
+using Failure = tl::unexpected<std::string>;
+
+// The verifier lets many tables share one vector, so a small buffer could fill memory with copies.
+// A reader therefore copies no more than the buffer holds.
+class TableReader {
+ public:
+  explicit TableReader(std::size_t buffer_bytes) : bytes_left_(buffer_bytes) {}
+
+  bool sound() const { return sound_; }
+
+  Frame read(const schema::Frame& wire) {
+    Frame frame{.header = read_header(wire)};
+    arrays_ = frame.header.arrays;
+    if (wire.setup() != nullptr) frame.setup = read(*wire.setup());
+    frame.agents = read_tables<AgentBatch>(wire.agents());
+    frame.effects = read_tables<EffectBatch>(wire.effects());
+    if (wire.packed() != nullptr) frame.packed = read(*wire.packed());
+    read_array(wire.removed_agent_batches(), frame.removed_agent_batches);
+    read_array(wire.removed_effect_batches(), frame.removed_effect_batches);
+    if (wire.overview() != nullptr) frame.overview = read(*wire.overview());
+    if (wire.obstacles() != nullptr) frame.obstacles = read_structs<Obstacle>(wire.obstacles());
+    if (wire.hud() != nullptr) frame.hud = read(*wire.hud());
+    return frame;
+  }
+
+ private:
+  bool require(bool condition) {
+    sound_ = sound_ && condition;
+    return sound_;
+  }
+
+  bool take_bytes(std::size_t bytes) {
+    if (!require(bytes <= bytes_left_)) return false;
+    bytes_left_ -= bytes;
+    return true;
+  }
+
+  std::string read_text(const flatbuffers::String* text) {
+    return text != nullptr && take_bytes(text->size()) ? text->str() : std::string();
+  }
+
+  template <class Scalar, class Item>
+  void read_array(const flatbuffers::Vector<Scalar>* scalars, std::vector<Item>& items) {
+    if (scalars == nullptr || scalars->size() == 0) return;
+    const std::size_t bytes = scalars->size() * sizeof(Scalar);
+    if (!require(bytes % sizeof(Item) == 0) || !take_bytes(bytes)) return;
+    items.resize(bytes / sizeof(Item));
+    std::memcpy(static_cast<void*>(items.data()), scalars->Data(), bytes);
+  }
+
+  template <class Wire>
+  auto read_struct(const Wire* wire) {
+    return from_wire(require(wire != nullptr) && wire != nullptr ? *wire : Wire());
+  }
+
+  template <class Item, class Wire>
+  std::vector<Item> read_structs(const flatbuffers::Vector<const Wire*>* list) {
+    std::vector<Item> items;
+    if (list == nullptr || !take_bytes(list->size() * sizeof(Wire))) return items;
+    for (const Wire* wire : *list) items.push_back(from_wire(*wire));
+    return items;
+  }
+
+  template <class Item, class Wire>
+  std::vector<Item> read_tables(const flatbuffers::Vector<flatbuffers::Offset<Wire>>* list) {
+    constexpr std::size_t kMaxTables = 65'536;
+    std::vector<Item> items;
+    if (list == nullptr || !require(list->size() <= kMaxTables)) return items;
+    for (const Wire* wire : *list) items.push_back(read(*wire));
+    return items;
+  }
+
+  template <class Batch>
+  void check_lengths(Batch& batch, std::size_t one_shots) {
+    for_each_array(batch, arrays_, one_shots,
+                   [&](const auto& array, std::size_t length) { require(array.size() == length); });
+  }
+
+  FrameHeader read_header(const schema::Frame& wire) {
+    FrameHeader header{.sequence = wire.sequence(),
+                       .tick = wire.tick(),
+                       .time_since_tick_s = wire.time_since_tick_s(),
+                       .arrays = ArraySet::from_bits(wire.arrays()),
+                       .state_hash = wire.state_hash(),
+                       .grid_hash = wire.grid_hash(),
+                       .peers = wire.peers(),
+                       .finished = wire.finished(),
+                       .dropped_popups = wire.dropped_popups(),
+                       .dropped_bursts = wire.dropped_bursts(),
+                       .overview_only = wire.overview_only()};
+    if (wire.winner() != nullptr) header.winner = read_text(wire.winner());
+    return header;
+  }
+
+  std::string read(const flatbuffers::String& text) { return read_text(&text); }
+
+  TeamStyle read(const schema::TeamStyle& wire) {
+    return {read_text(wire.name()), wire.alliance(), wire.colour()};
+  }
+
+  AgentStyle read(const schema::AgentStyle& wire) {
+    AgentStyle style{.name = read_text(wire.name()),
+                     .mesh = read_text(wire.mesh()),
+                     .radius_cm = wire.radius_cm(),
+                     .half_length_cm = wire.half_length_cm(),
+                     .height_cm = wire.height_cm(),
+                     .scale = read_struct(wire.scale()),
+                     .relative = read_struct(wire.relative()),
+                     .interpolation = read_struct(wire.interpolation()),
+                     .corpse_ticks = wire.corpse_ticks()};
+    const auto clips = read_structs<Clip>(wire.clips());
+    if (require(clips.size() >= style.clips.size())) {
+      std::copy_n(clips.begin(), style.clips.size(), style.clips.begin());
+    }
+    return style;
+  }
+
+  EffectStyle read(const schema::EffectStyle& wire) {
+    return {.name = read_text(wire.name()),
+            .colour = wire.colour(),
+            .duration_s = wire.duration_s(),
+            .relative = read_struct(wire.relative()),
+            .parent_scale = read_struct(wire.parent_scale()),
+            .interpolation = read_struct(wire.interpolation()),
+            .server_interpolated = wire.server_interpolated()};
+  }
+
+  PopupStyle read(const schema::PopupStyle& wire) {
+    return {read_text(wire.name()), wire.colour(), wire.scale()};
+  }
+
+  TerrainPatch read(const schema::TerrainPatch& wire) {
+    return {read_text(wire.name()), read_struct(wire.footprint()), wire.cost()};
+  }
+
+  Setup read(const schema::Setup& wire) {
+    Setup setup{.name = read_text(wire.name()),
+                .tick_rate_hz = wire.tick_rate_hz(),
+                .grid_cell_cm = wire.grid_cell_cm(),
+                .field = read_struct(wire.field()),
+                .fog = wire.fog(),
+                .delay_s = wire.delay_s(),
+                .flash_ticks = wire.flash_ticks(),
+                .ease_ticks = wire.ease_ticks(),
+                .teams = read_tables<TeamStyle>(wire.teams()),
+                .agent_styles = read_tables<AgentStyle>(wire.agent_styles()),
+                .effect_styles = read_tables<EffectStyle>(wire.effect_styles()),
+                .popup_styles = read_tables<PopupStyle>(wire.popup_styles()),
+                .terrain = read_tables<TerrainPatch>(wire.terrain()),
+                .regiment_names = read_tables<std::string>(wire.regiment_names())};
+    if (wire.team() >= 0) setup.team = static_cast<std::uint8_t>(wire.team());
+    require(setup.tick_rate_hz > 0 && setup.flash_ticks > 0 && setup.ease_ticks > 0);
+    require(!setup.team || *setup.team < setup.teams.size());
+    return setup;
+  }
+
+  Transforms read_transforms(const schema::Transforms* wire) {
+    Transforms transforms;
+    if (wire == nullptr) return transforms;
+    read_array(wire->location(), transforms.location);
+    read_array(wire->location_double(), transforms.location_double);
+    read_array(wire->orientation(), transforms.orientation);
+    read_array(wire->scale(), transforms.scale);
+    read_array(wire->velocity(), transforms.velocity);
+    read_array(wire->angular_velocity(), transforms.angular_velocity);
+    read_array(wire->interpolation(), transforms.interpolation);
+    read_array(wire->relative_location(), transforms.relative_location);
+    read_array(wire->relative_rotation(), transforms.relative_rotation);
+    read_array(wire->relative_scale(), transforms.relative_scale);
+    return transforms;
+  }
+
+  AgentBatch read(const schema::AgentBatch& wire) {
+    AgentBatch batch{.index = wire.index(),
+                     .slot_count = wire.slot_count(),
+                     .transforms = read_transforms(wire.transforms()),
+                     .popup_transforms = read_transforms(wire.popup_transforms())};
+    read_array(wire.token(), batch.token);
+    read_array(wire.hidden(), batch.hidden);
+    read_array(wire.health_bar(), batch.health_bar);
+    read_array(wire.lod(), batch.lod);
+    read_array(wire.style(), batch.style);
+    read_array(wire.dynamic_parameters(), batch.dynamic_parameters);
+    read_array(wire.animation_a(), batch.animation_a);
+    read_array(wire.animation_b(), batch.animation_b);
+    read_array(wire.popup_values(), batch.popup_values);
+    check_lengths(batch, wire.popup_count());
+    return batch;
+  }
+
+  EffectBatch read(const schema::EffectBatch& wire) {
+    EffectBatch batch{.index = wire.index(),
+                      .slot_count = wire.slot_count(),
+                      .own_world = wire.own_world(),
+                      .transforms = read_transforms(wire.transforms()),
+                      .burst_transforms = read_transforms(wire.burst_transforms())};
+    read_array(wire.identity(), batch.identity);
+    read_array(wire.hidden(), batch.hidden);
+    read_array(wire.free(), batch.free);
+    read_array(wire.style(), batch.style);
+    read_array(wire.burst_style(), batch.burst_style);
+    check_lengths(batch, wire.burst_count());
+    return batch;
+  }
+
+  PackedBatches read(const schema::PackedBatches& wire) {
+    PackedBatches packed{
+        .keyframe = wire.keyframe(),
+        .steps = {wire.position_step_cm(), wire.velocity_step_cm_s(), wire.angle_step_rad(),
+                  wire.spin_step_rad_s(), wire.health_step()},
+        .lead_q8 = wire.lead_q8(),
+        .agents = read_structs<PackedBatch>(wire.agents()),
+        .effects = read_structs<PackedBatch>(wire.effects())};
+    read_array(wire.masks(), packed.columns.masks);
+    read_array(wire.residuals(), packed.columns.residuals);
+    return packed;
+  }
+
+  Overview read(const schema::Overview& wire) {
+    Overview overview{wire.origin_x_cm(), wire.origin_y_cm(), wire.cell_cm(), wire.columns(),
+                      wire.rows()};
+    read_array(wire.count(), overview.count);
+    read_array(wire.team(), overview.team);
+    const std::size_t cells = std::size_t{overview.columns} * overview.rows;
+    require(overview.count.size() == cells && overview.team.size() == cells);
+    return overview;
+  }
+
+  Hud read(const schema::Hud& wire) {
+    return {read_structs<HudTeam>(wire.teams()), read_structs<HudRegiment>(wire.regiments()),
+            read_structs<HudOrder>(wire.orders()), read_structs<HudEvent>(wire.events())};
+  }
+
+  std::size_t bytes_left_;
+  ArraySet arrays_;
+  bool sound_ = true;
+};
+
+tl::expected<std::vector<std::uint8_t>, std::string> decompress_frame(
+    const flatbuffers::Vector<std::uint8_t>& compressed) {
+  // The codes for an unknown size and for an error are huge too.
+  const auto size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
+  if (size > kMaxUnpackedBytes) {
+    return Failure("a packed frame must state its size, which may be up to 128 MiB");
+  }
+  std::vector<std::uint8_t> bytes(static_cast<std::size_t>(size));
+  if (ZSTD_decompress(bytes.data(), bytes.size(), compressed.data(), compressed.size()) != size) {
+    return Failure("a packed frame does not decompress");
+  }
+  return bytes;
+}
+
+tl::expected<Frame, std::string> read_root(const schema::Frame* wire, std::size_t buffer_bytes) {
+  if (wire == nullptr) return Failure("a frame is damaged");
+  if (wire->version() != kFrameVersion) {
+    return Failure("a frame is of version " + std::to_string(wire->version()) +
+                   ", and this client reads version " + std::to_string(kFrameVersion));
+  }
+  TableReader reader(buffer_bytes);
+  Frame frame = reader.read(*wire);
+  if (!reader.sound()) return Failure("a frame lacks a field or has an array of the wrong length");
+  return frame;
+}
+
+}  // namespace
+
+tl::expected<Frame, std::string> read_frame(std::span<const std::uint8_t> bytes) {
+  std::vector<std::uint8_t> spare;
+  const auto* outer = verified_root<schema::Frame>(bytes, spare);
+  if (outer == nullptr || outer->compressed() == nullptr) return read_root(outer, bytes.size());
+  return decompress_frame(*outer->compressed()).and_then([&](const auto& inner) {
+    return read_root(verified_root<schema::Frame>(inner, spare), inner.size());
+  });
+}
+
+}  // namespace phalanx::frames
