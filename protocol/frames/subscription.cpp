@@ -7,7 +7,7 @@
 
 namespace phalanx::frames {
 
-static_assert(ArraySet::from_bits(~0U).bits() == static_cast<std::uint32_t>(schema::Arrays::ANY));
+static_assert(kAllArrays.bits() == static_cast<std::uint32_t>(schema::Arrays::ANY));
 
 tl::expected<void, std::string> validate(const Subscription& subscription) {
   if (subscription.encoding > Encoding::kPacked) {

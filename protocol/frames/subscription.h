@@ -70,9 +70,10 @@ class ArraySet {
 // Any of these selects the parent-and-relative model.
 inline constexpr ArraySet kRelativeArrays{Array::kRelativeLocation, Array::kRelativeRotation,
                                           Array::kRelativeScale};
+inline constexpr ArraySet kAllArrays = ArraySet::from_bits(~0U);
 // What the browser viewer asks for.
-inline constexpr ArraySet kViewerArrays =
-    ArraySet::from_bits(~0U).without({Array::kDoubleLocation});
+inline constexpr ArraySet kViewerArrays = kAllArrays.without(
+    kRelativeArrays.with({Array::kAngularVelocity, Array::kLod, Array::kDoubleLocation}));
 
 inline constexpr float kMinRateHz = 0.01F;
 inline constexpr float kMaxRateHz = 240;

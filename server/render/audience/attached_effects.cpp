@@ -1,0 +1,99 @@
+#include "server/render/audience/attached_effects.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "protocol/frames/batches.h"
+
+namespace phalanx::render {
+namespace {
+
+using frames::EffectRole;
+
+// What an effect follows.
+struct Parent {
+  bool projectile = false;
+  std::int32_t id = 0;
+  sim::Vec2 position;
+  std::int32_t z = 0;
+  sim::Vec2 velocity;
+  std::int32_t vz = 0;
+  std::int32_t yaw = 0;
+  std::int32_t pitch = 0;
+  std::int32_t spin = 0;
+};
+
+void attach(const Parent& parent, const TypeStyles& styles, EffectRole role, EffectRows& rows) {
+  const auto style = styles.effect(role);
+  if (!style) return;
+  rows.keys.push_back(RowKey{parent.projectile} << 40U | static_cast<RowKey>(parent.id) << 8U |
+                      sim::raw(role));
+  // The state and the counter are each viewer's own.
+  rows.columns.append({0, 0, *style, parent.velocity.x, parent.velocity.y, parent.vz,
+                       parent.position.x, parent.position.y, parent.z, parent.yaw, parent.pitch,
+                       parent.spin});
+}
+
+void attach_to_agents(const StyleBook& book, const AgentRows& agents, EffectRows& rows) {
+  using enum frames::AgentColumn;
+  const auto& table = agents.columns;
+  for (std::size_t row = 0; row < agents.size(); ++row) {
+    const auto status = static_cast<std::uint32_t>(table[kStatus][row]);
+    const TypeStyles& styles = book.types[table[kStyle][row]];
+    const bool aura =
+        styles.effect(EffectRole::kAura) && frames::pose_of(status) != frames::Pose::kDead;
+    if (!aura && (status & (frames::kBurningBit | frames::kSlowedBit)) == 0) continue;
+
+    const Parent parent{.id = table[kUid][row],
+                        .position = {table[kX][row], table[kY][row]},
+                        .velocity = {table[kVx][row], table[kVy][row]},
+                        .yaw = table[kYaw][row],
+                        .spin = table[kSpin][row]};
+    if (aura) attach(parent, styles, EffectRole::kAura, rows);
+    if ((status & frames::kBurningBit) != 0) attach(parent, styles, EffectRole::kBurning, rows);
+    if ((status & frames::kSlowedBit) != 0) attach(parent, styles, EffectRole::kSlowed, rows);
+  }
+}
+
+// The slope of the parabola that is 0 at the launch and at the end, and has this height now.
+std::int32_t climb_per_tick(const ProjectileRows& projectiles, std::size_t row, sim::Tick tick) {
+  const std::int64_t flown = raw(tick) - projectiles.launch_tick[row];
+  const std::int64_t left = projectiles.end_tick[row] - raw(tick);
+  if (flown <= 0 || left <= 0) return 0;
+  return sim::scale(projectiles.height[row], left - flown, flown * left);
+}
+
+void attach_to_projectiles(const StyleBook& book, const RenderView& view, Sight& sight,
+                           EffectRows& rows) {
+  const ProjectileRows& projectiles = view.projectiles;
+  for (std::size_t row = 0; row < projectiles.id.size(); ++row) {
+    // A team's own too: one that homes in would point at a hidden enemy.
+    if (!sight.sees(projectiles.position[row], 0)) continue;
+    const TypeStyles& styles = book.types[projectiles.type[row]];
+    const sim::Vec2 velocity = projectiles.velocity[row];
+    const std::int32_t climb = climb_per_tick(projectiles, row, view.tick);
+    const Parent parent{.projectile = true,
+                        .id = projectiles.id[row],
+                        .position = projectiles.position[row],
+                        .z = styles.launch_height_subcm + projectiles.height[row],
+                        .velocity = velocity,
+                        .vz = climb,
+                        .yaw = yaw_of(velocity),
+                        .pitch = yaw_of({sim::length(velocity), climb})};
+    attach(parent, styles, EffectRole::kProjectile, rows);
+    attach(parent, styles, EffectRole::kTrail, rows);
+  }
+}
+
+}  // namespace
+
+EffectRows build_effect_rows(const StyleBook& book, const RenderView& view, const AgentRows& agents,
+                             Sight& sight) {
+  EffectRows rows;
+  attach_to_agents(book, agents, rows);
+  attach_to_projectiles(book, view, sight, rows);
+  rows.columns.append({});
+  return rows;
+}
+
+}  // namespace phalanx::render

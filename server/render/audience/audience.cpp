@@ -1,0 +1,101 @@
+#include "server/render/audience/audience.h"
+
+#include <algorithm>
+
+#include "server/render/audience/attached_effects.h"
+#include "server/render/audience/overview.h"
+
+namespace phalanx::render {
+
+Audience::Audience(const StyleBook& book, std::optional<sim::AllianceId> alliance)
+    : book_(book),
+      side_{book.scenario, alliance},
+      sight_limit_(book.fog_of_war ? alliance : std::nullopt) {}
+
+Happenings Audience::take(const Publication& publication) {
+  const RenderView& view = *publication.view;
+  if (!memory_ || view.tick < tick_) {
+    rest();
+    memory_ = std::make_unique<Memory>(
+        Memory{AgentHistory(book_), KnownObstacles(book_.scenario), HudWatch(side_)});
+    ++obstacles_revision_;
+  }
+  built_ = std::make_unique<Built>(Built{Sight(book_.scenario, view, sight_limit_)});
+
+  Happenings happenings{collect_one_shots(book_, publication, built_->sight),
+                        memory_->hud.collect(view_.get(), publication)};
+  for (const sim::Uid unit : happenings.one_shots.hit_units) {
+    memory_->agents.note_hit(unit, view.tick);
+  }
+  if (memory_->obstacles.update(view, built_->sight)) ++obstacles_revision_;
+
+  view_ = publication.view;
+  tick_ = view.tick;
+  view_time_ = publication.due;
+  ++revision_;
+  return happenings;
+}
+
+void Audience::rest() {
+  built_.reset();
+  view_.reset();
+}
+
+frames::FrameHeader Audience::header() const {
+  const sim::TickHashes hashes = fogged() ? sim::TickHashes{} : view_->status.hashes;
+  return {.tick = static_cast<std::uint32_t>(view_->tick),
+          .state_hash = hashes.state,
+          .grid_hash = hashes.grid,
+          .peers = static_cast<std::uint16_t>(view_->status.peers),
+          .finished = view_->finished,
+          .winner = view_->winner};
+}
+
+std::span<const std::uint32_t> Audience::seen_units() {
+  if (!built_->seen_units) built_->seen_units = built_->sight.seen_rows(view_->units);
+  return *built_->seen_units;
+}
+
+std::size_t Audience::units_in(const sim::Rect& area) {
+  return static_cast<std::size_t>(std::ranges::count_if(
+      seen_units(), [&](std::uint32_t row) { return area.contains(view_->units.position[row]); }));
+}
+
+const AgentRows& Audience::agents(frames::Encoding encoding) {
+  if (built_->agents == nullptr) {
+    built_->agents =
+        &memory_->agents.build(*view_, seen_units(), built_->sight.seen_rows(view_->corpses));
+  }
+  if (encoding == frames::Encoding::kPlain) return *built_->agents;
+  if (!built_->has_packed_agents) {
+    packed_agents_ = *built_->agents;
+    coarsen(packed_agents_.columns, book_.scenario.tick_rate_hz);
+    built_->has_packed_agents = true;
+  }
+  return packed_agents_;
+}
+
+const EffectRows& Audience::effects(frames::Encoding encoding) {
+  if (!built_->effects) {
+    built_->effects =
+        build_effect_rows(book_, *view_, agents(frames::Encoding::kPlain), built_->sight);
+  }
+  if (encoding == frames::Encoding::kPlain) return *built_->effects;
+  if (!built_->packed_effects) {
+    coarsen(built_->packed_effects.emplace(*built_->effects).columns, book_.scenario.tick_rate_hz);
+  }
+  return *built_->packed_effects;
+}
+
+const frames::Overview& Audience::overview(std::uint16_t max_side) {
+  const auto [entry, missing] = built_->overviews.try_emplace(max_side);
+  if (missing) entry->second = make_overview(view_->units, seen_units(), max_side);
+  return entry->second;
+}
+
+const frames::Hud& Audience::hud() {
+  if (!built_->hud) built_->hud = make_hud(side_, *view_);
+  return *built_->hud;
+}
+
+}  // namespace phalanx::render

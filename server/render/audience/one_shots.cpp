@@ -1,0 +1,134 @@
+#include "server/render/audience/one_shots.h"
+
+#include <algorithm>
+
+#include "server/render/audience/rows.h"
+#include "server/render/styles/lengths.h"
+
+namespace phalanx::render {
+namespace {
+
+using frames::EffectRole;
+
+class OneShotCollector {
+ public:
+  OneShotCollector(const StyleBook& book, const RenderView& view, Sight& sight, OneShots& out)
+      : book_(book), view_(view), sight_(sight), out_(out) {}
+
+  void add(const sim::Event& event) {
+    switch (event.kind) {
+      case sim::EventKind::kSpawn:
+        if (sees_unit(event)) add_burst(event.unit_type, EffectRole::kSpawn, {event.at_subcm});
+        return;
+      case sim::EventKind::kDeath:
+        if (sees_unit(event)) add_burst(event.unit_type, EffectRole::kDeath, {event.at_subcm});
+        return;
+      case sim::EventKind::kHit:
+        if (sees_unit(event)) add_hit(event);
+        return;
+      case sim::EventKind::kStrike:
+        add_strike(event);
+        return;
+      case sim::EventKind::kLaunch:
+        if (shows(event, EffectRole::kLaunch) && sees_source(event)) {
+          add_burst(event.source_type, EffectRole::kLaunch, {event.from_subcm, 0, aim_of(event)});
+        }
+        return;
+      case sim::EventKind::kImpact:
+        if (shows(event, EffectRole::kImpact) && sight_.sees(event.at_subcm, 0)) {
+          add_burst(event.source_type, EffectRole::kImpact, {event.at_subcm});
+        }
+        return;
+      case sim::EventKind::kObstacleHit:
+        if (sees_obstacle(event)) add_obstacle_hit(event);
+        return;
+      case sim::EventKind::kObstacleDestroyed:
+        if (sees_obstacle(event)) out_.bursts.push_back({event.at_subcm, book_.rubble});
+        return;
+    }
+  }
+
+ private:
+  static std::int32_t aim_of(const sim::Event& event) {
+    return yaw_of(event.at_subcm - event.from_subcm);
+  }
+
+  bool shows(const sim::Event& event, EffectRole role) const {
+    return book_.types[raw(event.source_type)].effect(role).has_value();
+  }
+
+  // A survivor is judged where it stands now, so that nothing is shown over an agent that is not.
+  bool sees_body(sim::Uid uid, sim::TeamId team, sim::TypeId type, sim::Vec2 at) {
+    if (sight_.is_friend(team)) return true;
+    const auto row = view_.units.find(uid);
+    return sight_.sees_body(team, type, row ? view_.units.position[*row] : at);
+  }
+
+  bool sees_unit(const sim::Event& event) {
+    return sees_body(event.unit, event.unit_team, event.unit_type, event.at_subcm);
+  }
+
+  bool sees_source(const sim::Event& event) {
+    return sees_body(event.source, event.source_team, event.source_type, event.from_subcm);
+  }
+
+  bool sees_obstacle(const sim::Event& event) {
+    return sight_.sees(event.at_subcm, 0, sim::ObstacleId{event.object});
+  }
+
+  void add_burst(sim::TypeId type, EffectRole role, Burst burst) {
+    const auto style = book_.types[raw(type)].effect(role);
+    if (!style) return;
+    burst.style = *style;
+    out_.bursts.push_back(burst);
+  }
+
+  void add_hit(const sim::Event& event) {
+    const TypeStyles& styles = book_.types[raw(event.unit_type)];
+    out_.hit_units.push_back(event.unit);
+    // Not turned toward the blow, which may come from out of sight.
+    add_burst(event.unit_type, EffectRole::kHit, {event.at_subcm});
+    if (!styles.popups) return;
+    out_.popups.push_back({.at = event.at_subcm,
+                           .unit = event.unit,
+                           .kind = event.critical ? PopupKind::kCritical : PopupKind::kDamage,
+                           .value_milli = event.amount_milli,
+                           .offset_cm = styles.popup_offset_cm});
+  }
+
+  void add_strike(const sim::Event& event) {
+    if (!shows(event, EffectRole::kStrike) || !sight_.sees(event.at_subcm, 0)) return;
+    if (!book_.types[raw(event.source_type)].strike_is_beam) {
+      add_burst(event.source_type, EffectRole::kStrike,
+                {event.at_subcm, 0, sees_source(event) ? aim_of(event) : 0});
+    } else if (sees_source(event)) {
+      add_burst(
+          event.source_type, EffectRole::kStrike,
+          {event.from_subcm, 0, aim_of(event), sim::length(event.at_subcm - event.from_subcm)});
+    }
+  }
+
+  void add_obstacle_hit(const sim::Event& event) {
+    constexpr std::int32_t kOffsetCm = 300;
+    out_.popups.push_back({.at = event.at_subcm,
+                           .kind = PopupKind::kObstacle,
+                           .value_milli = event.amount_milli,
+                           .offset_cm = kOffsetCm});
+  }
+
+  const StyleBook& book_;
+  const RenderView& view_;
+  Sight& sight_;
+  OneShots& out_;
+};
+
+}  // namespace
+
+OneShots collect_one_shots(const StyleBook& book, const Publication& publication, Sight& sight) {
+  OneShots one_shots;
+  OneShotCollector collector(book, *publication.view, sight, one_shots);
+  publication.for_each_event([&](const sim::Event& event) { collector.add(event); });
+  return one_shots;
+}
+
+}  // namespace phalanx::render

@@ -1,0 +1,118 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "server/render/render_view.h"
+#include "sim/events.h"
+#include "sim/state/tables.h"
+
+namespace phalanx::sim {
+class ObstacleMap;
+}
+
+// What a RenderView holds. Units of measure are the simulation's, and all rows are in id order.
+namespace phalanx::render {
+
+using Int32s = std::vector<std::int32_t>;
+
+struct Vec2s {
+  Int32s x;
+  Int32s y;
+
+  sim::Vec2 operator[](std::size_t row) const { return {x[row], y[row]}; }
+};
+
+struct BodyRows {
+  Int32s uid;
+  Int32s type;
+  Int32s team;
+  Vec2s position;
+  Vec2s facing;
+
+  std::size_t size() const { return uid.size(); }
+  std::optional<std::size_t> find(sim::Uid wanted) const;
+};
+
+struct UnitRows : BodyRows {
+  Vec2s velocity;
+  Int32s health;
+  std::vector<std::uint8_t> status;  // the low byte of the status word
+};
+
+struct CorpseRows : BodyRows {
+  Int32s death_tick;
+};
+
+struct ProjectileRows {
+  Int32s id;
+  Int32s type;
+  Int32s team;
+  Vec2s position;
+  Vec2s velocity;
+  Int32s height;
+  Int32s launch_tick;
+  Int32s end_tick;
+};
+
+struct OrderRow {
+  sim::Task task = sim::Task::kIdle;
+  sim::Vec2 goal;
+  std::int32_t quarry = 0;
+};
+
+struct QueuedOrderRows {
+  Int32s uid;
+  Int32s task;
+  Vec2s goal;
+  Int32s quarry;
+};
+
+struct RegimentRow {
+  std::int32_t id = 0;
+  sim::TeamId team{};
+  sim::TypeId type{};
+  std::int32_t formation = 0;
+  sim::Range uids;
+  sim::SlotRange members;  // never empty
+  OrderRow order;          // its first member's
+};
+
+struct ObstacleRow {
+  std::int32_t id = 0;
+  std::int32_t pattern = 0;
+  sim::Vec2 position;
+  std::int32_t angle_q16 = 0;
+  std::int32_t health = 0;
+  std::optional<sim::TeamId> owner;
+  bool open = false;
+
+  friend bool operator==(const ObstacleRow&, const ObstacleRow&) = default;
+};
+
+struct RenderView {
+  sim::Tick tick{};
+  MatchStatus status;
+  bool finished = false;
+  std::optional<std::string> winner;
+
+  UnitRows units;
+  CorpseRows corpses;
+  ProjectileRows projectiles;
+  std::vector<RegimentRow> regiments;
+  QueuedOrderRows queued_orders;
+  std::vector<ObstacleRow> obstacles;
+  std::shared_ptr<const sim::ObstacleMap> obstacle_map;
+  Int32s team_surrendered;
+  Int32s team_spent;
+  std::vector<sim::Event> events;
+
+  // Near enough to budget memory by.
+  std::size_t size_bytes() const;
+};
+
+}  // namespace phalanx::render

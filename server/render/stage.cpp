@@ -1,0 +1,142 @@
+#include "server/render/stage.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "server/render/audience/audience.h"
+#include "server/render/feed/view_queue.h"
+#include "server/render/styles/style_book.h"
+#include "server/render/viewer/viewer.h"
+
+namespace phalanx::render {
+namespace {
+
+// The players' views or the spectators', with the audiences that they reach.
+struct Channel {
+  Channel(Duration delay, std::size_t budget_bytes) : queue(delay, budget_bytes) {}
+
+  struct Room {
+    Room(const StyleBook& book, std::optional<sim::AllianceId> alliance)
+        : audience(book, alliance) {}
+
+    Audience audience;
+    std::map<ViewerId, Viewer> viewers;
+  };
+
+  void advance(Time now) {
+    while (auto publication = queue.pop_due(now)) {
+      for (auto& [alliance, room] : rooms) {
+        if (room.viewers.empty()) continue;
+        const Happenings happenings = room.audience.take(*publication);
+        for (auto& [id, viewer] : room.viewers) viewer.observe(happenings);
+      }
+      latest = {.view = std::move(publication->view), .due = publication->due, .repeat = true};
+    }
+  }
+
+  ViewQueue queue;
+  Publication latest;  // without its events, for an audience that wakes
+  std::map<std::optional<sim::AllianceId>, Room> rooms;
+};
+
+}  // namespace
+
+struct Stage::Parts {
+  Parts(sim::Scenario scenario, const frames::Presentation& presentation, StageOptions options)
+      : book(std::move(scenario), presentation),
+        delay(std::clamp<Duration>(options.spectator_delay, {}, kMaxSpectatorDelay)),
+        workshop(options.workers ? std::move(options.workers) : sim::make_thread_pool(1)),
+        live({}, 0),
+        delayed(delay, options.delay_budget_bytes) {}
+
+  struct Seat {
+    Channel* channel = nullptr;
+    Channel::Room* room = nullptr;
+    Viewer* viewer = nullptr;
+  };
+
+  bool delays() const { return delay > Duration::zero(); }
+
+  StyleBook book;
+  const Duration delay;
+  Workshop workshop;
+  Channel live;
+  Channel delayed;
+  std::map<ViewerId, Seat> seats;
+  bool finished = false;
+};
+
+Stage::Stage(sim::Scenario scenario, const frames::Presentation& presentation, StageOptions options)
+    : parts_(std::make_unique<Parts>(std::move(scenario), presentation, std::move(options))) {}
+
+Stage::~Stage() = default;
+
+void Stage::publish(std::shared_ptr<const RenderView> view, Time now) {
+  if (parts_->delays()) parts_->delayed.queue.push(view, now);
+  parts_->live.queue.push(std::move(view), now);
+}
+
+void Stage::add_viewer(ViewerId viewer, std::optional<sim::TeamId> team,
+                       const frames::Subscription& subscription) {
+  remove_viewer(viewer);
+  const StyleBook& book = parts_->book;
+  const bool delayed = !team && parts_->delays();
+  Channel& channel = delayed ? parts_->delayed : parts_->live;
+  const auto alliance = team ? std::optional(book.scenario.alliance_of(*team)) : std::nullopt;
+  Channel::Room& room = channel.rooms.try_emplace(alliance, book, alliance).first->second;
+  if (room.viewers.empty() && channel.latest.view) room.audience.take(channel.latest);
+
+  frames::Setup setup = book.setup;
+  if (team) setup.team = static_cast<std::uint8_t>(*team);
+  setup.fog = room.audience.fogged();
+  setup.delay_s = delayed ? static_cast<float>(seconds_of(parts_->delay)) : 0;
+  Viewer& added =
+      room.viewers.try_emplace(viewer, book, room.audience, std::move(setup), subscription)
+          .first->second;
+  if (parts_->finished) added.finish();
+  parts_->seats[viewer] = {&channel, &room, &added};
+}
+
+void Stage::subscribe(ViewerId viewer, const frames::Subscription& subscription) {
+  parts_->seats.at(viewer).viewer->subscribe(subscription);
+}
+
+void Stage::remove_viewer(ViewerId viewer) {
+  const auto seat = parts_->seats.extract(viewer);
+  if (seat.empty()) return;
+  Channel::Room& room = *seat.mapped().room;
+  room.viewers.erase(viewer);
+  if (room.viewers.empty()) room.audience.rest();
+}
+
+void Stage::advance(Time now) {
+  parts_->live.advance(now);
+  parts_->delayed.advance(parts_->finished ? Time::max() : now);
+}
+
+std::optional<std::vector<std::uint8_t>> Stage::poll_frame(ViewerId viewer, Time now) {
+  advance(now);
+  Viewer& stream = *parts_->seats.at(viewer).viewer;
+  const std::optional<Time> due = stream.next_frame_time();
+  if (!due || *due > now) return std::nullopt;
+  return stream.make_frame(parts_->workshop, now);
+}
+
+std::optional<Time> Stage::next_frame_time(ViewerId viewer, Time now) const {
+  const Parts::Seat& seat = parts_->seats.at(viewer);
+  std::optional<Time> next = seat.viewer->next_frame_time();
+  if (const std::optional<Time> view_due = seat.channel->queue.next_due()) {
+    const Time after_view =
+        parts_->finished ? now : std::max(*view_due, seat.viewer->rate_allows_at());
+    next = std::min(next.value_or(after_view), after_view);
+  }
+  return next ? std::optional(std::max(*next, now)) : std::nullopt;
+}
+
+void Stage::finish() {
+  parts_->finished = true;
+  for (const auto& [id, seat] : parts_->seats) seat.viewer->finish();
+}
+
+}  // namespace phalanx::render

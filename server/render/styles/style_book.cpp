@@ -1,0 +1,155 @@
+#include "server/render/styles/style_book.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string_view>
+#include <utility>
+
+#include "server/render/styles/agent_styles.h"
+#include "server/render/styles/effect_styles.h"
+#include "server/render/styles/lengths.h"
+
+namespace phalanx::render {
+namespace {
+
+constexpr double kFlashS = 0.2;
+constexpr double kEaseS = 0.4;
+
+struct NamedColour {
+  std::string_view name;
+  std::uint32_t rgb;
+};
+
+constexpr std::array<NamedColour, 10> kTeamPalette{{{"red", 0xd9412f},
+                                                    {"blue", 0x2f7be0},
+                                                    {"green", 0x3fb24f},
+                                                    {"yellow", 0xf0c930},
+                                                    {"purple", 0x9552d6},
+                                                    {"orange", 0xf08a24},
+                                                    {"teal", 0x22b8b0},
+                                                    {"pink", 0xee78b8},
+                                                    {"white", 0xececec},
+                                                    {"black", 0x34343a}}};
+
+// A team named after a colour wears it, and the others share out the rest.
+std::vector<frames::TeamStyle> make_team_styles(const sim::Scenario& scenario,
+                                                const frames::Presentation& presentation) {
+  std::vector<std::uint32_t> unclaimed;
+  for (const NamedColour& colour : kTeamPalette) {
+    if (!scenario.find_team(colour.name)) unclaimed.push_back(colour.rgb);
+  }
+  if (unclaimed.empty()) unclaimed.push_back(0x909090);
+
+  std::vector<frames::TeamStyle> styles;
+  std::size_t handed_out = 0;
+  for (const sim::Team& team : scenario.teams) {
+    const auto* named = std::ranges::find(kTeamPalette, team.name, &NamedColour::name);
+    const std::uint32_t rgb =
+        named != kTeamPalette.end() ? named->rgb : unclaimed[handed_out++ % unclaimed.size()];
+    const auto chosen = presentation.team_colours.find(team.name);
+    styles.push_back({team.name, static_cast<std::uint8_t>(team.alliance),
+                      chosen != presentation.team_colours.end() ? chosen->second
+                                                                : frames::colour_from_rgb(rgb)});
+  }
+  return styles;
+}
+
+frames::Area field_of(const sim::Scenario& scenario) {
+  std::optional<frames::Area> field;
+  const auto cover = [&](sim::Vec2 centre, double half_x_cm, double half_y_cm) {
+    const double x = precise_cm(centre.x);
+    const double y = precise_cm(centre.y);
+    const frames::Area old = field.value_or(frames::Area{x, y, x, y});
+    field = {std::min(old.min_x, x - half_x_cm), std::min(old.min_y, y - half_y_cm),
+             std::max(old.max_x, x + half_x_cm), std::max(old.max_y, y + half_y_cm)};
+  };
+  const auto cover_regiment = [&](const sim::Regiment& regiment) {
+    const double spacing_cm = precise_cm(regiment.spacing_subcm);
+    const double body_cm = precise_cm(scenario.type(regiment.type).bound_subcm());
+    cover(regiment.at_subcm, spacing_cm * (regiment.size_x - 1) / 2 + body_cm,
+          spacing_cm * (regiment.size_y - 1) / 2 + body_cm);
+  };
+  const auto cover_shape = [&](const sim::Shape& shape) {
+    const frames::Footprint print = footprint_of(shape);
+    const float along = print.circle ? 1 : std::abs(std::cos(print.angle_rad));
+    const float across = print.circle ? 0 : std::abs(std::sin(print.angle_rad));
+    cover(shape.at_subcm, print.half_x_cm * along + print.half_y_cm * across,
+          print.half_x_cm * across + print.half_y_cm * along);
+  };
+  for (const sim::Regiment& regiment : scenario.regiments) cover_regiment(regiment);
+  for (const sim::Spawner& spawner : scenario.spawners) cover_regiment(spawner.wave);
+  for (const sim::TerrainPatch& patch : scenario.terrain) cover_shape(patch.shape);
+  for (const sim::Obstacle& obstacle : scenario.obstacles) {
+    if (obstacle.present) cover_shape(obstacle.shape);
+  }
+  return field.value_or(frames::Area{});
+}
+
+frames::Setup make_setup(const sim::Scenario& scenario, const frames::Presentation& presentation) {
+  const auto ticks_in = [&](double seconds) {
+    return static_cast<std::uint32_t>(std::max(1.0, std::round(seconds * scenario.tick_rate_hz)));
+  };
+  frames::Setup setup{.name = scenario.name,
+                      .tick_rate_hz = static_cast<std::uint16_t>(scenario.tick_rate_hz),
+                      .grid_cell_cm = static_cast<std::uint32_t>(scenario.grid.cell_size_cm),
+                      .field = field_of(scenario),
+                      .flash_ticks = ticks_in(kFlashS),
+                      .ease_ticks = ticks_in(kEaseS),
+                      .teams = make_team_styles(scenario, presentation),
+                      .popup_styles = {{"damage", frames::colour_from_rgb(0xffffff), 1},
+                                       {"critical", frames::colour_from_rgb(0xffcf33), 1.6F},
+                                       {"obstacle", frames::colour_from_rgb(0xc9bda4), 1}}};
+  for (const sim::TerrainPatch& patch : scenario.terrain) {
+    setup.terrain.push_back({patch.name, footprint_of(patch.shape),
+                             static_cast<float>(patch.cost_milli) / sim::kMilli});
+  }
+  for (const sim::Regiment& regiment : scenario.regiments) {
+    setup.regiment_names.push_back(regiment.name);
+  }
+  return setup;
+}
+
+std::uint16_t add_effect_style(frames::Setup& setup, frames::EffectStyle style) {
+  setup.effect_styles.push_back(std::move(style));
+  return static_cast<std::uint16_t>(setup.effect_styles.size() - 1);
+}
+
+TypeStyles add_type(frames::Setup& setup, const sim::UnitType& type,
+                    const frames::Presentation& presentation) {
+  const auto found = presentation.types.find(type.name);
+  const frames::TypeLook look =
+      found == presentation.types.end() ? frames::TypeLook{} : found->second;
+  const frames::AgentStyle& agent =
+      setup.agent_styles.emplace_back(make_agent_style(type, look, setup.tick_rate_hz));
+  const sim::DamageArea area = type.weapon ? type.weapon->area : sim::DamageArea::kPoint;
+  const float top_cm = (agent.relative.location.z + agent.height_cm) * agent.scale.z;
+  TypeStyles styles{
+      .popups = look.popups,
+      .strike_is_beam = area == sim::DamageArea::kBeam ||
+                        (area == sim::DamageArea::kPoint && strikes_from_afar(type)),
+      .popup_offset_cm = static_cast<std::int32_t>(top_cm),
+      .launch_height_subcm = static_cast<std::int32_t>(weapon_height_cm(agent) * sim::kSubcmPerCm)};
+  for (std::size_t role = 0; role < styles.effects.size(); ++role) {
+    if (auto style = make_effect_style(static_cast<frames::EffectRole>(role), type, look, agent,
+                                       presentation, setup.tick_rate_hz)) {
+      styles.effects[role] = add_effect_style(setup, std::move(*style));
+    }
+  }
+  return styles;
+}
+
+}  // namespace
+
+StyleBook::StyleBook(sim::Scenario rules, const frames::Presentation& presentation)
+    : scenario(std::move(rules)),
+      setup(make_setup(scenario, presentation)),
+      rubble(add_effect_style(setup, make_rubble_style(presentation))),
+      fog_of_war(presentation.fog_of_war),
+      idle_batch_s(presentation.idle_batch_s),
+      lod_distances_cm(presentation.lod_distances_cm) {
+  for (const sim::UnitType& type : scenario.types) {
+    types.push_back(add_type(setup, type, presentation));
+  }
+}
+
+}  // namespace phalanx::render

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "protocol/frames/presentation.h"
+#include "protocol/frames/setup.h"
+#include "sim/rules/scenario.h"
+
+namespace phalanx::render {
+
+// Indexes Setup::popup_styles.
+enum class PopupKind : std::uint8_t { kDamage, kCritical, kObstacle };
+
+// How the server dresses one unit type.
+struct TypeStyles {
+  // Each indexes Setup::effect_styles.
+  std::array<std::optional<std::uint16_t>, frames::kEffectRoleNames.size()> effects;
+  bool popups = true;
+  bool strike_is_beam = false;
+  std::int32_t popup_offset_cm = 0;
+  std::int32_t launch_height_subcm = 0;
+
+  std::optional<std::uint16_t> effect(frames::EffectRole role) const {
+    return effects[sim::raw(role)];
+  }
+};
+
+// A scenario with its presentation, and every gap in that filled from the rules.
+struct StyleBook {
+  StyleBook(sim::Scenario rules, const frames::Presentation& presentation);
+
+  sim::Scenario scenario;
+  frames::Setup setup;  // a spectator's, without delay
+  std::vector<TypeStyles> types;
+  std::uint16_t rubble = 0;  // the effect of a destroyed obstacle
+  bool fog_of_war = true;
+  float idle_batch_s = -1;
+  std::vector<float> lod_distances_cm;
+};
+
+}  // namespace phalanx::render

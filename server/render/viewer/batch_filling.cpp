@@ -1,0 +1,134 @@
+#include "server/render/viewer/batch_filling.h"
+
+#include <algorithm>
+#include <cmath>
+#include <initializer_list>
+
+#include "protocol/frames/array_shapes.h"
+
+namespace phalanx::render {
+namespace {
+
+using frames::AgentColumn;
+using frames::Array;
+using frames::EffectColumn;
+
+constexpr frames::ArraySet kPlacingArrays = frames::kLocationArrays.with({Array::kOrientation});
+constexpr frames::ArraySet kAnimationArrays{Array::kAnimationA, Array::kAnimationB};
+constexpr frames::ArraySet kStatusArrays =
+    kAnimationArrays.with({Array::kHealthBar, Array::kDynamicParameters});
+
+template <class Column>
+class Gatherer {
+ public:
+  Gatherer(const SlotBatch& slots, const Rows<Column>& from, frames::ColumnTable<Column>& to)
+      : rows_(slots.rows), from_(from.columns), to_(to) {
+    to.resize(rows_.size());
+  }
+
+  void operator()(bool needed, std::initializer_list<Column> columns) const {
+    for (const Column column : columns) {
+      const std::span<const std::int32_t> from = from_[column];
+      if (needed) {
+        std::ranges::transform(rows_, to_[column].begin(),
+                               [&](std::uint32_t row) { return from[row]; });
+      } else {
+        std::ranges::fill(to_[column], 0);
+      }
+    }
+  }
+
+ private:
+  std::span<const std::uint32_t> rows_;
+  const frames::ColumnTable<Column>& from_;
+  frames::ColumnTable<Column>& to_;
+};
+
+void choose_lods(const SlotBatch& slots, const AgentRows& rows, const Filling& filling,
+                 std::span<std::int32_t> lods) {
+  std::ranges::fill(lods, 0);
+  const auto& camera = filling.subscription.camera;
+  if (!camera || !filling.subscription.arrays.has(Array::kLod)) return;
+  const double step_cm = filling.steps.position_cm;
+  for (std::size_t slot = 0; slot < lods.size(); ++slot) {
+    const std::uint32_t row = slots.rows[slot];
+    if (row == rows.empty_row()) continue;
+    const double dx = rows.columns[AgentColumn::kX][row] * step_cm - camera->x;
+    const double dy = rows.columns[AgentColumn::kY][row] * step_cm - camera->y;
+    const double distance_squared = dx * dx + dy * dy + double{camera->z} * camera->z;
+    for (const double limit_cm : filling.book.lod_distances_cm) {
+      lods[slot] += static_cast<std::int32_t>(distance_squared > limit_cm * limit_cm);
+    }
+  }
+}
+
+bool is_server_interpolated(const EffectRows& rows, std::uint32_t row, const StyleBook& book) {
+  return row != rows.empty_row() &&
+         book.setup.effect_styles[rows.columns[EffectColumn::kStyle][row]].server_interpolated;
+}
+
+// From where the slot was a tick ago toward where it is now.
+void interpolate_slot(frames::ColumnTable<EffectColumn>& table, std::size_t slot,
+                      const Filling& filling) {
+  using enum EffectColumn;
+  const double back_s = (1 - filling.tick_fraction) / filling.book.scenario.tick_rate_hz;
+  const double ratio = back_s * filling.steps.velocity_cm_s / filling.steps.position_cm;
+  for (const auto& [position, velocity] : {std::pair{kX, kVx}, {kY, kVy}, {kZ, kVz}}) {
+    table[position][slot] -= static_cast<std::int32_t>(std::lround(table[velocity][slot] * ratio));
+  }
+}
+
+}  // namespace
+
+void fill_batch(const SlotBatch& slots, const AgentRows& rows, const Filling& filling,
+                frames::AgentColumns& batch) {
+  using enum AgentColumn;
+  const frames::ArraySet arrays = filling.subscription.arrays;
+  const Gatherer gather(slots, rows, batch.slots);
+  gather(true, {kUid, kStyle});
+  gather(arrays.has(Array::kDynamicParameters), {kTeam});
+  gather(arrays.has_any(kStatusArrays), {kStatus, kHitTick});
+  gather(arrays.has(Array::kVelocity), {kVx, kVy});
+  gather(arrays.has_any(frames::kLocationArrays), {kX, kY});
+  gather(arrays.has_any(kPlacingArrays), {kYaw});
+  gather(arrays.has(Array::kAngularVelocity), {kSpin});
+  gather(arrays.has(Array::kHealthBar), {kHealth, kHealthBefore});
+  std::ranges::copy(slots.reused, batch.slots[kReused].begin());
+  choose_lods(slots, rows, filling, batch.slots[kLod]);
+}
+
+void fill_batch(const SlotBatch& slots, const EffectRows& rows, const Filling& filling,
+                frames::EffectColumns& batch) {
+  using enum EffectColumn;
+  const frames::ArraySet arrays = filling.subscription.arrays;
+  const bool wants_parents = arrays.has_any(frames::kRelativeArrays);
+  const bool placed = wants_parents || arrays.has_any(kPlacingArrays);
+  const Gatherer gather(slots, rows, batch.slots);
+  gather(true, {kStyle});
+  // Velocities predict positions, so they pay for themselves.
+  gather(placed || arrays.has(Array::kVelocity), {kVx, kVy, kVz});
+  gather(placed, {kX, kY, kZ, kYaw, kPitch});
+  gather(wants_parents && arrays.has(Array::kAngularVelocity), {kSpin});
+
+  batch.epoch = slots.epoch;
+  batch.own_world = !wants_parents;
+  for (std::size_t slot = 0; slot < slots.rows.size(); ++slot) {
+    batch.slots[kState][slot] = sim::raw(slots.states[slot]);
+    batch.slots[kCounter][slot] = static_cast<std::int32_t>(slots.uses[slot]);
+    if (is_server_interpolated(rows, slots.rows[slot], filling.book)) {
+      batch.own_world = true;
+      interpolate_slot(batch.slots, slot, filling);
+    }
+  }
+}
+
+bool moves_between_ticks(const SlotBatch& slots, const EffectRows& rows, const StyleBook& book) {
+  using enum EffectColumn;
+  const auto& table = rows.columns;
+  return std::ranges::any_of(slots.rows, [&](std::uint32_t row) {
+    return is_server_interpolated(rows, row, book) &&
+           (table[kVx][row] != 0 || table[kVy][row] != 0 || table[kVz][row] != 0);
+  });
+}
+
+}  // namespace phalanx::render

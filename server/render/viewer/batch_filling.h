@@ -1,0 +1,29 @@
+#pragma once
+
+#include <optional>
+
+#include "protocol/frames/columns.h"
+#include "protocol/frames/subscription.h"
+#include "server/render/audience/rows.h"
+#include "server/render/styles/style_book.h"
+#include "server/render/viewer/slot_table.h"
+
+// Copies an audience's rows into one viewer's slots. Columns that its arrays do not need are zero.
+namespace phalanx::render {
+
+struct Filling {
+  const StyleBook& book;
+  const frames::Subscription& subscription;
+  frames::Steps steps;
+  double tick_fraction = 1;  // how much of a tick's period has passed since the tick
+};
+
+void fill_batch(const SlotBatch& slots, const AgentRows& rows, const Filling& filling,
+                frames::AgentColumns& batch);
+void fill_batch(const SlotBatch& slots, const EffectRows& rows, const Filling& filling,
+                frames::EffectColumns& batch);
+
+// Whether the server moves one of these slots between ticks.
+bool moves_between_ticks(const SlotBatch& slots, const EffectRows& rows, const StyleBook& book);
+
+}  // namespace phalanx::render
