@@ -12,7 +12,7 @@ struct Address {
   std::uint16_t port = 0;
 };
 
-/// Reads HOST:PORT. An IPv6 host stands in brackets, as in [::1]:7777.
+// Reads HOST:PORT. An IPv6 host stands in brackets, as in [::1]:7777.
 tl::expected<Address, std::string> parse_address(std::string_view text);
 
 std::string to_string(const Address& address);

@@ -1,11 +1,13 @@
 #include <phalanx_schema/message_generated.h>
 
+#include <cstring>
+
 #include "protocol/wire/codec.h"
 
 namespace phalanx::wire {
 namespace {
 
-/// Copies verified tables into values, and checks what the FlatBuffers verifier lets through.
+// Copies verified tables into values, and checks what the FlatBuffers verifier lets through.
 class BodyReader {
  public:
   tl::expected<Message, std::string> read_message(const fb::Message& message) {
@@ -15,8 +17,9 @@ class BodyReader {
     std::optional<Message> body =
         read_any_of<fb::Hello, fb::Welcome, fb::Goodbye, fb::Ping, fb::Pong, fb::SubmitOrder,
                     fb::OrderResult, fb::CloseOrders, fb::SnapshotChunk, fb::SnapshotProgress,
-                    fb::SealedTick, fb::HashReport, fb::Subscribe, fb::SceneData, fb::FrameData,
-                    fb::FrameAck, fb::MatchStatus, fb::PlaybackControl, fb::MatchEnd>(message);
+                    fb::SealedTick, fb::HashReport, fb::Subscribe, fb::FrameData, fb::FrameAck,
+                    fb::MatchStatus, fb::PlaybackControl, fb::MatchEnd, fb::Probe, fb::ProbeReply,
+                    fb::DesyncReport>(message);
     if (!body) {
       return tl::make_unexpected("unknown kind of message " +
                                  std::to_string(static_cast<int>(message.body_type())));
@@ -48,7 +51,7 @@ class BodyReader {
             text(m.name()),    list<std::string>(m.seats()),
             text(m.token()),   m.closes_orders(),
             m.rules_version(), list<std::string>(m.extensions()),
-            m.frame_window()};
+            m.frame_window(),  text(m.build())};
   }
   static SeatGrant read(const fb::SeatGrant& m) { return {m.team(), m.next_sequence()}; }
   Welcome read(const fb::Welcome& m) {
@@ -72,12 +75,13 @@ class BodyReader {
     return {m.tick(), m.total_bytes(), m.offset(), bytes(m.data())};
   }
   static SnapshotProgress read(const fb::SnapshotProgress& m) { return {m.received_bytes()}; }
-  static SealedTick read(const fb::SealedTick& m) { return {m.tick(), bytes(m.payload())}; }
+  static SealedTick read(const fb::SealedTick& m) {
+    return {m.tick(), bytes(m.payload()), bytes(m.vacated_seats())};
+  }
   static HashReport read(const fb::HashReport& m) {
     return {m.tick(), m.state_hash(), m.grid_hash()};
   }
   static Subscribe read(const fb::Subscribe& m) { return {bytes(m.payload())}; }
-  static SceneData read(const fb::SceneData& m) { return {bytes(m.payload())}; }
   static FrameData read(const fb::FrameData& m) { return {bytes(m.payload())}; }
   static FrameAck read(const fb::FrameAck& /*m*/) { return {}; }
   ClientStatus read(const fb::ClientStatus& m) {
@@ -104,6 +108,23 @@ class BodyReader {
   MatchEnd read(const fb::MatchEnd& m) {
     return {choice<EndCause>(m.cause()), m.tick(), m.state_hash(), m.grid_hash(), text(m.winner())};
   }
+  static WorldPart read(const fb::WorldPart& m) { return {m.table(), m.min_key(), m.max_key()}; }
+  Probe read(const fb::Probe& m) {
+    return {m.tick(), list<WorldPart>(m.parts()), m.wants_contents()};
+  }
+  static ProbeReply read(const fb::ProbeReply& m) {
+    return {m.tick(), numbers(m.hashes()), bytes(m.rows()), bytes(m.cells())};
+  }
+  DesyncReport read(const fb::DesyncReport& m) {
+    DesyncReport report{m.tick(),        text(m.table()),          m.key(),
+                        text(m.field()), m.server_value(),         m.peer_value(),
+                        std::nullopt,    numbers(m.server_uids()), numbers(m.peer_uids()),
+                        text(m.note())};
+    const auto x = m.cell_x();
+    const auto y = m.cell_y();
+    if (x && y) report.cell = {*x, *y};
+    return report;
+  }
   std::string read(const flatbuffers::String& value) { return text(&value); }
 
   template <typename Ours, typename Theirs>
@@ -115,7 +136,7 @@ class BodyReader {
     return static_cast<Ours>(value);
   }
 
-  /// Entries may share their bytes, so a short message could otherwise copy out to a huge one.
+  // Entries may share their bytes, so a short message could otherwise copy out to a huge one.
   template <typename Vector>
   bool within(const Vector* vector, std::size_t max_length) {
     if (vector != nullptr && vector->size() > max_length) {
@@ -138,6 +159,15 @@ class BodyReader {
         values.push_back(read(*entry));
       }
     }
+    return values;
+  }
+
+  // Read bytewise, because the verifier checks only the alignment of a vector's length.
+  template <typename Number>
+  static std::vector<Number> numbers(const flatbuffers::Vector<Number>* vector) {
+    std::vector<Number> values(vector == nullptr ? 0 : vector->size());
+    if (!values.empty()) std::memcpy(values.data(), vector->Data(), values.size() * sizeof(Number));
+    for (Number& value : values) value = flatbuffers::EndianScalar(value);
     return values;
   }
 

@@ -5,7 +5,7 @@
 namespace phalanx::wire {
 namespace {
 
-/// Builds the table for each kind of message.
+// Builds the table for each kind of message.
 class BodyWriter {
  public:
   explicit BodyWriter(flatbuffers::FlatBufferBuilder& out) : out_(out) {}
@@ -13,7 +13,7 @@ class BodyWriter {
   auto write(const Hello& m) {
     return fb::CreateHello(out_, m.wire_version, static_cast<fb::Role>(m.role), text(m.name),
                            texts(m.seats), text(m.token), m.closes_orders, m.rules_version,
-                           texts(m.extensions), m.frame_window);
+                           texts(m.extensions), m.frame_window, text(m.build));
   }
   auto write(const SeatGrant& m) { return fb::CreateSeatGrant(out_, m.team, m.next_sequence); }
   auto write(const ClientStatus& m) {
@@ -44,12 +44,14 @@ class BodyWriter {
   auto write(const SnapshotProgress& m) {
     return fb::CreateSnapshotProgress(out_, m.received_bytes);
   }
-  auto write(const SealedTick& m) { return fb::CreateSealedTick(out_, m.tick, payload(m.payload)); }
+  auto write(const SealedTick& m) {
+    return fb::CreateSealedTick(out_, m.tick, payload(m.payload),
+                                out_.CreateVector(m.vacated_seats));
+  }
   auto write(const HashReport& m) {
     return fb::CreateHashReport(out_, m.tick, m.state_hash, m.grid_hash);
   }
   auto write(const Subscribe& m) { return fb::CreateSubscribe(out_, payload(m.payload)); }
-  auto write(const SceneData& m) { return fb::CreateSceneData(out_, payload(m.payload)); }
   auto write(const FrameData& m) { return fb::CreateFrameData(out_, payload(m.payload)); }
   auto write(const FrameAck& /*m*/) { return fb::CreateFrameAck(out_); }
   auto write(const MatchStatus& m) {
@@ -68,12 +70,30 @@ class BodyWriter {
     return fb::CreateMatchEnd(out_, static_cast<fb::EndCause>(m.cause), m.tick, m.state_hash,
                               m.grid_hash, text(m.winner));
   }
+  auto write(const Probe& m) {
+    std::vector<fb::WorldPart> parts;
+    parts.reserve(m.parts.size());
+    for (const WorldPart& part : m.parts)
+      parts.emplace_back(part.table, part.min_key, part.max_key);
+    return fb::CreateProbe(out_, m.tick, out_.CreateVectorOfStructs(parts), m.wants_contents);
+  }
+  auto write(const ProbeReply& m) {
+    return fb::CreateProbeReply(out_, m.tick, out_.CreateVector(m.hashes), payload(m.rows),
+                                payload(m.cells));
+  }
+  auto write(const DesyncReport& m) {
+    const auto x = m.cell ? std::optional((*m.cell)[0]) : std::nullopt;
+    const auto y = m.cell ? std::optional((*m.cell)[1]) : std::nullopt;
+    return fb::CreateDesyncReport(out_, m.tick, text(m.table), m.key, text(m.field), m.server_value,
+                                  m.peer_value, x, y, out_.CreateVector(m.server_uids),
+                                  out_.CreateVector(m.peer_uids), text(m.note));
+  }
 
  private:
   template <typename Table>
   using List = flatbuffers::Offset<flatbuffers::Vector<flatbuffers::Offset<Table>>>;
 
-  /// An explanation that runs long is cut, since the receiver would refuse the whole message.
+  // An explanation that runs long is cut, since the receiver would refuse the whole message.
   flatbuffers::Offset<flatbuffers::String> text(const std::string& value) {
     return out_.CreateString(value.data(), std::min(value.size(), kMaxTextBytes));
   }
@@ -92,7 +112,7 @@ class BodyWriter {
     return out_.CreateVector(offsets);
   }
 
-  /// Aligned, so that a browser can lay typed arrays over a frame where it arrived.
+  // Aligned, so that a browser can lay typed arrays over a frame where it arrived.
   flatbuffers::Offset<flatbuffers::Vector<std::uint8_t>> payload(const Bytes& bytes) {
     constexpr std::size_t kAlignmentBytes = 16;
     out_.ForceVectorAlignment(bytes.size(), 1, kAlignmentBytes);

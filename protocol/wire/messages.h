@@ -3,6 +3,7 @@
 // The messages of protocol/schema/message.fbs, which documents their fields, as plain values.
 // Simulation types travel as encoded payloads, so that a thin client needs no simulation.
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -29,6 +30,7 @@ struct Hello {
   std::uint32_t rules_version = 0;
   std::vector<std::string> extensions;
   std::uint8_t frame_window = 0;
+  std::string build;
 };
 
 struct SeatGrant {
@@ -124,6 +126,7 @@ struct SnapshotProgress {
 struct SealedTick {
   std::uint32_t tick = 0;
   Bytes payload;
+  std::vector<std::uint8_t> vacated_seats;
 };
 
 struct HashReport {
@@ -134,11 +137,41 @@ struct HashReport {
   bool operator==(const HashReport&) const = default;
 };
 
-struct Subscribe {
-  Bytes payload;
+struct WorldPart {
+  static constexpr std::int32_t kGrid = -1;
+
+  std::int32_t table = 0;
+  std::int32_t min_key = 0;
+  std::int32_t max_key = 0;
 };
 
-struct SceneData {
+struct Probe {
+  std::uint32_t tick = 0;
+  std::vector<WorldPart> parts;
+  bool wants_contents = false;
+};
+
+struct ProbeReply {
+  std::uint32_t tick = 0;
+  std::vector<std::uint64_t> hashes;
+  Bytes rows;
+  Bytes cells;
+};
+
+struct DesyncReport {
+  std::uint32_t tick = 0;
+  std::string table;
+  std::int32_t key = 0;
+  std::string field;
+  std::optional<std::int32_t> server_value;
+  std::optional<std::int32_t> peer_value;
+  std::optional<std::array<std::int32_t, 2>> cell;
+  std::vector<std::int32_t> server_uids;
+  std::vector<std::int32_t> peer_uids;
+  std::string note;
+};
+
+struct Subscribe {
   Bytes payload;
 };
 
@@ -192,15 +225,15 @@ struct MatchEnd {
 
 using Message =
     std::variant<Hello, Welcome, Goodbye, Ping, Pong, SubmitOrder, OrderResult, CloseOrders,
-                 SnapshotChunk, SnapshotProgress, SealedTick, HashReport, Subscribe, SceneData,
-                 FrameData, FrameAck, MatchStatus, PlaybackControl, MatchEnd>;
+                 SnapshotChunk, SnapshotProgress, SealedTick, HashReport, Subscribe, FrameData,
+                 FrameAck, MatchStatus, PlaybackControl, MatchEnd, Probe, ProbeReply, DesyncReport>;
 
-/// The stable names that logs and metrics use, such as "heartbeat_timeout".
+// The stable names that logs and metrics use, such as "heartbeat_timeout".
 std::string_view name_of(GoodbyeReason reason);
 std::string_view name_of(OrderRefusal refusal);
 std::string_view name_of(EndCause cause);
 
-/// "seat_taken: red is held by ...", for a person to read.
+// "seat_taken: red is held by ...", for a person to read.
 std::string describe(const Goodbye& goodbye);
 
 }  // namespace phalanx::wire

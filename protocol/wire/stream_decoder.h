@@ -10,15 +10,15 @@
 
 namespace phalanx::wire {
 
-/// Cuts a byte stream into messages, however the bytes were split or merged on the way.
-/// Memory grows with the bytes that have arrived, never with a length that was merely declared.
+// Cuts a byte stream into messages, however the bytes were split or merged on the way.
+// Memory grows with the bytes that have arrived, never with a length that was merely declared.
 class StreamDecoder {
  public:
   explicit StreamDecoder(std::size_t max_message_bytes) : max_message_bytes_(max_message_bytes) {}
 
   void feed(std::span<const std::uint8_t> bytes);
 
-  /// The next message, or nothing until more is fed. An error leaves the stream unusable.
+  // The next message, or nothing until more is fed. An error leaves the stream unusable.
   tl::expected<std::optional<Message>, std::string> next();
 
  private:

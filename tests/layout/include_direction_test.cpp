@@ -25,6 +25,7 @@ const std::map<std::string, Names> kMayInclude{
     {"protocol/frames/", {}},
     {"protocol/lockstep/", {"sim/"}},
     {"protocol/replay/", {"sim/", "protocol/lockstep/"}},
+    {"protocol/desync/", {"sim/", "protocol/wire/", "protocol/lockstep/"}},
     {"config/", {"sim/", "protocol/frames/"}},
     {"server/render/", {"sim/", "protocol/frames/"}},
     {"server/match/", {"sim/", "protocol/"}},

@@ -1,0 +1,1 @@
+phalanx_add_part(desync PUBLIC phalanx::wire phalanx::sim PRIVATE phalanx::lockstep_protocol)
