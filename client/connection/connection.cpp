@@ -75,8 +75,8 @@ class Connection::Socket {
     }
   }
 
-  /// Closing with bytes unread would reset the connection, and could cost the daemon our last
-  /// words.
+  // Closing with bytes unread would reset the connection, and could cost the daemon our last
+  // words.
   void close() {
     const auto deadline = Clock::now() + kClosePatience;
     while (!outbox_.empty() && wait_for_traffic(deadline)) {
@@ -105,7 +105,7 @@ class Connection::Socket {
     }
   }
 
-  /// False once the deadline has passed.
+  // False once the deadline has passed.
   bool wait_for_traffic(wire::Instant deadline) {
     if (!is_reading_ && failure_.empty()) {
       read_some();

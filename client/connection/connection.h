@@ -12,25 +12,25 @@
 
 namespace phalanx::client {
 
-/// A client's TCP connection to a daemon. It has no thread: bytes move, and heartbeats are sent
-/// and answered, inside its calls, so call `receive` at least every few seconds.
+// A client's TCP connection to a daemon. It has no thread: bytes move, and heartbeats are sent
+// and answered, inside its calls, so call `receive` at least every few seconds.
 class Connection {
  public:
-  /// Keeps trying a closed port for two seconds, since scripts start daemon and clients together.
+  // Keeps trying a closed port for two seconds, since scripts start daemon and clients together.
   static tl::expected<Connection, std::string> open(const wire::Address& address);
 
   Connection(Connection&&) noexcept;
   Connection& operator=(Connection&&) noexcept;
   ~Connection();
 
-  /// Never blocks. A failure shows in `receive`, after the messages that came before it.
+  // Never blocks. A failure shows in `receive`, after the messages that came before it.
   void send(const wire::Message& message);
 
-  /// The next message other than a heartbeat, or nothing if none came within `patience`.
-  /// Fails once the connection is closed, damaged or silent for too long.
+  // The next message other than a heartbeat, or nothing if none came within `patience`.
+  // Fails once the connection is closed, damaged or silent for too long.
   tl::expected<std::optional<wire::Message>, std::string> receive(wire::Duration patience);
 
-  /// Sends what is queued and waits briefly for the daemon to close its end.
+  // Sends what is queued and waits briefly for the daemon to close its end.
   void close();
 
   std::uint64_t bytes_received() const;

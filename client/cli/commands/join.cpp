@@ -1,0 +1,76 @@
+#include "client/bots/bot.h"
+#include "client/cli/commands/commands.h"
+#include "client/cli/peer_run.h"
+
+namespace phalanx::cli {
+namespace {
+
+tl::expected<client::Fault, std::string> parse_fault(const std::string& text) {
+  const std::size_t first = text.find(':');
+  const std::size_t second = first == std::string::npos ? first : text.find(':', first + 1);
+  if (second == std::string::npos || second + 1 == text.size()) {
+    return tl::make_unexpected("'" + text + "' is not TICK:UID:FIELD, as 120:17:health is");
+  }
+  const auto tick = config::parse_whole_number(text.substr(0, first), {0, sim::bounds::kTick.max});
+  if (!tick) return tl::make_unexpected("TICK: " + tick.error());
+  const auto uid = config::parse_whole_number(text.substr(first + 1, second - first - 1),
+                                              {1, sim::bounds::kId.max});
+  if (!uid) return tl::make_unexpected("UID: " + uid.error());
+  return client::Fault{sim::Tick{static_cast<std::int32_t>(*tick)}, static_cast<std::int32_t>(*uid),
+                       text.substr(second + 1)};
+}
+
+std::vector<client::TimedOrder> bot_orders(const sim::World& world, const std::string& seat) {
+  std::vector<client::TimedOrder> orders;
+  if (const auto team = world.scenario().find_team(seat)) {
+    for (sim::Order& order : bots::choose_orders(world, *team)) {
+      orders.push_back({world.tick() + 1, {*team, std::move(order)}});
+    }
+  }
+  return orders;
+}
+
+class JoinCommand final : public Command {
+ public:
+  config::Usage usage() override {
+    config::Usage usage{.name = "join",
+                        .summary = "Simulate a daemon's match as a peer, checking every tick.",
+                        .example =
+                            "phalanx join 127.0.0.1:7777 --seat red --bot\n"
+                            "phalanx join 127.0.0.1:7777 --inject-fault 120:17:health"};
+    usage.flags.argument("HOST:PORT", address_, "The daemon's TCP address");
+    usage.flags.text("--seat", "TEAM", seat_, "Command this team; with no seat, only check hashes");
+    usage.flags.toggle("--bot", is_bot_, "Let the built-in bot give the seat's orders");
+    usage.flags.custom(
+        "--inject-fault", "TICK:UID:FIELD",
+        [this](const std::string& text) {
+          return parse_fault(text).map([this](const client::Fault& fault) { fault_ = fault; });
+        },
+        "Rehearse a desync: add one smallest step to a field, in this peer alone");
+    peer_.declare(usage.flags);
+    return usage;
+  }
+
+  OrFailure<ExitStatus> run(const Context& context) override {
+    if (is_bot_ && seat_.empty()) context.warn("--bot has no effect without --seat TEAM");
+    client::PeerOptions options{.name = is_bot_ ? "bot" : "peer", .fault = fault_};
+    if (!seat_.empty()) options.seats = {seat_};
+    if (is_bot_) {
+      options.give_orders = [this](const sim::World& world) { return bot_orders(world, seat_); };
+    }
+    return peer_.run(address_, std::move(options), context, {});
+  }
+
+ private:
+  std::string address_;
+  std::string seat_;
+  bool is_bot_ = false;
+  std::optional<client::Fault> fault_;
+  PeerRun peer_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_join_command() { return std::make_unique<JoinCommand>(); }
+
+}  // namespace phalanx::cli

@@ -1,0 +1,188 @@
+#include "client/lockstep/peer.h"
+
+#include <algorithm>
+
+#include "protocol/desync/probe.h"
+#include "protocol/desync/reports.h"
+#include "protocol/lockstep/codec.h"
+
+namespace phalanx::client {
+namespace {
+
+std::optional<std::string> extension_mismatch(const sim::Scenario& scenario,
+                                              const sim::Extensions& ours) {
+  for (const sim::ExtensionSettings& needed : scenario.extensions) {
+    const bool has_it = std::ranges::any_of(ours, [&needed](const auto& extension) {
+      const sim::ExtensionManifest manifest = extension->manifest();
+      return manifest.name == needed.name && manifest.version == needed.version;
+    });
+    if (!has_it) {
+      return "the match uses version " + std::to_string(needed.version) + " of the extension '" +
+             needed.name + "', which the client lacks";
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Peer::Peer(PeerOptions options) : options_(std::move(options)) {
+  wire::Hello hello{.role = wire::Role::kPeer,
+                    .name = options_.name,
+                    .seats = options_.seats,
+                    .token = options_.token,
+                    .closes_orders = true,
+                    .rules_version = sim::kRulesVersion,
+                    .build = options_.build};
+  for (const auto& extension : options_.world.extensions) {
+    hello.extensions.push_back(extension->manifest().name);
+  }
+  outbox_.emplace_back(std::move(hello));
+}
+
+void Peer::receive(const wire::Message& message) {
+  if (goodbye_) return;
+  const Handled handled = std::visit([this](const auto& body) { return handle(body); }, message);
+  if (!handled) leave({wire::GoodbyeReason::kBadMessage, handled.error()});
+}
+
+void Peer::leave(wire::Goodbye goodbye) {
+  if (goodbye_) return;
+  outbox_.emplace_back(goodbye);
+  goodbye_ = std::move(goodbye);
+}
+
+Peer::Handled Peer::out_of_turn() {
+  return tl::make_unexpected("the daemon sent a message out of turn");
+}
+
+Peer::Handled Peer::handle(const wire::Welcome& welcome) {
+  if (stage_ != Stage::kGreeting) return out_of_turn();
+  auto scenario = lockstep::decode_scenario(welcome.payload);
+  if (!scenario) return tl::make_unexpected("the daemon's scenario: " + scenario.error());
+  scenario_ = std::move(*scenario);
+  next_sequences_.resize(scenario_.teams.size());
+  for (const wire::SeatGrant& seat : welcome.seats) {
+    if (seat.team >= next_sequences_.size()) return tl::make_unexpected("a seat has no team");
+    next_sequences_[seat.team] = seat.next_sequence;
+  }
+  pace_ = welcome.pace;
+  stage_ = Stage::kDownloading;
+  if (const auto mismatch = extension_mismatch(scenario_, options_.world.extensions)) {
+    leave({wire::GoodbyeReason::kWrongExtensions, *mismatch});
+  }
+  return {};
+}
+
+Peer::Handled Peer::handle(const wire::SnapshotChunk& chunk) {
+  if (stage_ != Stage::kDownloading && stage_ != Stage::kHolding) return out_of_turn();
+  stage_ = Stage::kDownloading;
+  if (chunk.total_bytes > lockstep::kMaxSnapshotBytes || chunk.offset != download_.size() ||
+      download_.size() + chunk.data.size() > chunk.total_bytes) {
+    return tl::make_unexpected("a piece of the snapshot does not fit");
+  }
+  download_.insert(download_.end(), chunk.data.begin(), chunk.data.end());
+  outbox_.emplace_back(wire::SnapshotProgress{static_cast<std::uint32_t>(download_.size())});
+  return download_.size() == chunk.total_bytes ? restore_download() : Handled{};
+}
+
+Peer::Handled Peer::restore_download() {
+  auto world = lockstep::decode_snapshot(std::exchange(download_, {}))
+                   .and_then([this](const sim::Snapshot& snapshot) {
+                     return sim::World::restore(scenario_, snapshot, options_.world);
+                   });
+  if (!world) return tl::make_unexpected("the daemon's snapshot: " + world.error());
+  if (world_) events_.emplace_back(Resynced{world->tick()});
+  reach_tick(world_.emplace(std::move(*world)));
+  return {};
+}
+
+Peer::Handled Peer::handle(const wire::SealedTick& sealed) {
+  if (stage_ == Stage::kHolding) return {};
+  if (stage_ != Stage::kAwaitingInput || !world_) return out_of_turn();
+  const auto input = lockstep::decode_tick_input(sealed.payload, scenario_);
+  if (!input) return tl::make_unexpected("a sealed input: " + input.error());
+  if (input->tick != world_->tick() + 1) return out_of_turn();
+
+  for (const std::uint8_t team : sealed.vacated_seats) {
+    if (team < scenario_.teams.size()) {
+      events_.emplace_back(SeatVacated{input->tick, sim::TeamId{team}});
+    }
+  }
+  world_->step(*input);
+  reach_tick(*world_);
+  return {};
+}
+
+// Orders go before hashes, so those for tick 1 are there before the first hashes start the match.
+void Peer::reach_tick(sim::World& world) {
+  send_orders(world);
+  if (options_.fault && options_.fault->tick == world.tick()) {
+    const auto injected = world.inject_fault(options_.fault->key, options_.fault->field);
+    if (!injected) {
+      fault_error_ = injected.error();
+      return leave({wire::GoodbyeReason::kLeft});
+    }
+    options_.fault.reset();
+  }
+  hashes_ = world.hashes();
+  outbox_.emplace_back(desync::hash_report(world.tick(), hashes_));
+  stage_ = Stage::kAwaitingHashes;
+}
+
+void Peer::send_orders(const sim::World& world) {
+  if (options_.give_orders) {
+    for (const auto& [wanted_tick, given] : options_.give_orders(world)) {
+      outbox_.emplace_back(wire::SubmitOrder{
+          static_cast<std::uint8_t>(given.team), next_sequences_.at(raw(given.team))++,
+          desync::to_wire(wanted_tick), lockstep::encode_order(given.order)});
+    }
+  }
+  if (pace_ == wire::Pace::kLockstep && !options_.seats.empty()) {
+    outbox_.emplace_back(wire::CloseOrders{desync::to_wire(world.tick() + 1)});
+  }
+}
+
+Peer::Handled Peer::handle(const wire::HashReport& report) {
+  if (stage_ == Stage::kHolding) return {};
+  if (stage_ != Stage::kAwaitingHashes || !world_ ||
+      report.tick != desync::to_wire(world_->tick())) {
+    return out_of_turn();
+  }
+  const bool agrees = report == desync::hash_report(world_->tick(), hashes_);
+  events_.emplace_back(TickChecked{world_->tick(), hashes_, agrees});
+  stage_ = agrees ? Stage::kAwaitingInput : Stage::kHolding;
+  return {};
+}
+
+Peer::Handled Peer::handle(const wire::Probe& probe) {
+  if (stage_ != Stage::kHolding || !world_) return out_of_turn();
+  auto reply = desync::answer(*world_, probe);
+  if (!reply) return tl::make_unexpected(reply.error());
+  outbox_.emplace_back(std::move(*reply));
+  return {};
+}
+
+Peer::Handled Peer::handle(const wire::DesyncReport& report) {
+  events_.emplace_back(report);
+  return {};
+}
+
+Peer::Handled Peer::handle(const wire::OrderResult& result) {
+  events_.emplace_back(result);
+  return {};
+}
+
+Peer::Handled Peer::handle(const wire::MatchEnd& end) {
+  if (stage_ != Stage::kAwaitingInput || !world_ || end.tick != desync::to_wire(world_->tick())) {
+    return tl::make_unexpected("the daemon ended the match at a tick that was not checked");
+  }
+  return {};
+}
+
+Peer::Handled Peer::handle(const wire::Goodbye& goodbye) {
+  goodbye_ = goodbye;
+  return {};
+}
+
+}  // namespace phalanx::client
