@@ -1,6 +1,6 @@
 find_package(tomlplusplus REQUIRED)
 
-phalanx_add_part(config PUBLIC phalanx::sim PRIVATE tomlplusplus::tomlplusplus)
+phalanx_add_part(config PUBLIC phalanx::sim phalanx::frames PRIVATE tomlplusplus::tomlplusplus)
 
 # The daemon's default scenario and the files that it includes, as {path, text} pairs.
 set(scenarios ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)

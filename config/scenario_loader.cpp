@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "config/embedded_files.h"
+#include "config/presentation_loader.h"
 #include "config/reader/document.h"
 #include "config/scenario/sections.h"
 #include "sim/rules/validate.h"
@@ -46,6 +47,7 @@ LoadResult load_from(const FileSource& source, const std::filesystem::path& file
   LoadedScenario loaded;
   const Value root = document->root();
   loaded.scenario = compile_scenario(root, default_scenario_name(file), options.extensions);
+  loaded.presentation = read_presentation(root, loaded.scenario);
 
   auto warnings = document->finish();
   if (!warnings) return tl::unexpected(warnings.error());

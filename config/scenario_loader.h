@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "config/reader/diagnostic.h"
+#include "protocol/frames/presentation.h"
 #include "sim/extension/extension.h"
 #include "sim/rules/scenario.h"
 
@@ -19,6 +20,7 @@ struct LoadOptions {
 
 struct LoadedScenario {
   sim::Scenario scenario;  // has passed sim::validate
+  frames::Presentation presentation;
   std::vector<Diagnostic> warnings;
 };
 

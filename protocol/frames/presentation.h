@@ -4,8 +4,10 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
+#include <tl/expected.hpp>
 #include <vector>
 
 #include "protocol/frames/setup.h"
@@ -33,12 +35,28 @@ inline constexpr std::array<std::string_view, 11> kEffectRoleNames{
     "projectile", "trail",  "aura",   "burning", "slowed", "spawn",
     "strike",     "launch", "impact", "hit",     "death"};
 
+// The effects that types show unless they name others.
+inline constexpr std::array<std::string_view, 13> kDefaultEffectNames{
+    "arrow", "boulder", "bolt", "trail",  "fire",  "frost", "spawn",
+    "beam",  "blast",   "dust", "sparks", "death", "rubble"};
+
+inline constexpr float kMaxLookCm = 100'000;
+inline constexpr float kMaxLookScale = 1'000;
+inline constexpr float kMaxIdleBatchS = 86'400;
+inline constexpr std::size_t kMaxLodDistances = 7;
+
+constexpr bool loops_by_default(std::size_t clip) {
+  return clip <= static_cast<std::size_t>(Pose::kMoving);
+}
+
 struct EffectLook {
   std::optional<Colour> colour;
   std::optional<float> radius_cm;
   std::optional<Vec3> offset_cm;
   std::optional<float> duration_s;
   bool server_interpolated = false;
+
+  friend bool operator==(const EffectLook&, const EffectLook&) = default;
 };
 
 struct TypeLook {
@@ -56,9 +74,9 @@ struct TypeLook {
   std::array<std::optional<Clip>, kClipNames.size()> clips;
   // By role: an effect's name, or an empty one for no effect.
   std::array<std::optional<std::string>, kEffectRoleNames.size()> effects;
-};
 
-inline constexpr std::size_t kMaxLodDistances = 7;
+  friend bool operator==(const TypeLook&, const TypeLook&) = default;
+};
 
 struct Presentation {
   bool fog_of_war = true;
@@ -68,6 +86,12 @@ struct Presentation {
   std::map<std::string, Colour> team_colours;
   std::map<std::string, TypeLook> types;
   std::map<std::string, EffectLook> effects;
+
+  friend bool operator==(const Presentation&, const Presentation&) = default;
 };
+
+// For a recording's header. No bytes read as the defaults.
+std::vector<std::uint8_t> write_presentation(const Presentation& presentation);
+tl::expected<Presentation, std::string> read_presentation(std::span<const std::uint8_t> bytes);
 
 }  // namespace phalanx::frames

@@ -43,7 +43,7 @@ frames::Clip default_clip(std::size_t clip, const sim::UnitType& type, int tick_
   return {.start_frame = static_cast<std::uint16_t>(clip * kFrames),
           .end_frame = static_cast<std::uint16_t>(clip * kFrames + kFrames - 1),
           .fps_x16 = static_cast<std::uint16_t>(std::lround(fps_x16)),
-          .loop = clip <= sim::raw(frames::Pose::kMoving)};
+          .loop = frames::loops_by_default(clip)};
 }
 
 }  // namespace

@@ -1,0 +1,165 @@
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "client/cli/commands/commands.h"
+#include "client/cli/goodbye_status.h"
+#include "client/cli/text.h"
+#include "client/cli/verdict.h"
+#include "client/connection/connection.h"
+#include "client/thin/living_units.h"
+#include "client/thin/thin_client.h"
+#include "protocol/replay/file.h"
+
+namespace phalanx::cli {
+namespace {
+
+// Empty unless all of the text is finite numbers with commas between them.
+std::vector<double> parse_decimals(std::string_view text) {
+  std::vector<double> numbers;
+  while (true) {
+    const std::size_t comma = text.find(',');
+    std::string_view item = text.substr(0, comma);
+    item.remove_prefix(std::min(item.find_first_not_of(' '), item.size()));
+    double number = 0;
+    const auto [end, error] = std::from_chars(item.data(), item.data() + item.size(), number);
+    if (error != std::errc{} || end != item.data() + item.size() || !std::isfinite(number))
+      return {};
+    numbers.push_back(number);
+    if (comma == std::string_view::npos) return numbers;
+    text.remove_prefix(comma + 1);
+  }
+}
+
+std::string dump_picture(const frames::Picture& picture) {
+  std::string csv = "uid,x_cm,y_cm\n";
+  for (const client::LivingUnit& unit : client::living_units(picture)) {
+    csv += std::to_string(unit.uid) + ',' + three_decimals(unit.location.x) + ',' +
+           three_decimals(unit.location.y) + '\n';
+  }
+  return csv;
+}
+
+class WatchCommand final : public Command {
+ public:
+  config::Usage usage() override {
+    config::Flags flags;
+    flags.argument("HOST:PORT", address_, "The daemon's TCP address");
+    flags.custom(
+        "--view", "X0,Y0,X1,Y1", [this](const std::string& text) { return set_view(text); },
+        "Two opposite corners of what to see, in cm (default: everything)");
+    flags.custom(
+        "--rate", "HZ", [this](const std::string& text) { return set_rate(text); },
+        "Frames a second, as a long-run average (default: 20)");
+    flags.choice("--encoding", {"plain", "packed"}, encoding_,
+                 "How frames travel (default: packed)");
+    flags.text("--seat", "TEAM", options_.seat, "Take this team's seat, and see only what it sees");
+    flags.text("--token", "T", options_.token, "Keeps the seat for whoever has the same token");
+    flags.text("--name", "NAME", options_.name,
+               "What the daemon's logs and viewers call this client");
+    flags.text("--dump", "FILE", dump_path_, "Write the last frame's living units as CSV");
+    flags.toggle("--json", json_, "Print the result as one JSON object");
+    return {.name = "watch",
+            .summary = "Follow a daemon's match by its frames, without simulating",
+            .example = "phalanx watch 127.0.0.1:7777 --rate 10 --view -5000,-5000,5000,5000 --json",
+            .flags = std::move(flags)};
+  }
+
+  OrFailure<ExitStatus> run(const Context& context) override {
+    const auto address = wire::parse_address(address_);
+    if (!address) return fail(ExitStatus::kBadInput, address.error());
+    // A path that cannot be written is better refused now than after the match.
+    if (const auto written = write_dump({}); !written) return tl::unexpected(written.error());
+    auto connection = client::Connection::open(*address);
+    if (!connection) return fail(ExitStatus::kIoFailure, connection.error());
+
+    if (encoding_ == "plain") options_.subscription.encoding = frames::Encoding::kPlain;
+    client::ThinClient client(options_);
+    const OrFailure<void> followed = follow(*connection, client);
+    const OrFailure<void> dumped = write_dump(client.picture());
+    if (followed || frames_ > 0) {
+      print_verdict(context, summary(client.picture(), connection->bytes_received()), json_);
+    }
+    return followed.and_then([&] { return dumped; }).map([] { return ExitStatus::kSuccess; });
+  }
+
+ private:
+  tl::expected<void, std::string> set_view(const std::string& text) {
+    const std::vector<double> numbers = parse_decimals(text);
+    if (numbers.size() != 4) {
+      return tl::unexpected("'" + text + "' is not four numbers, as -500,0,500,2000 is");
+    }
+    const auto [min_x, max_x] = std::minmax(numbers[0], numbers[2]);
+    const auto [min_y, max_y] = std::minmax(numbers[1], numbers[3]);
+    options_.subscription.view = {min_x, min_y, max_x, max_y};
+    return {};
+  }
+
+  tl::expected<void, std::string> set_rate(const std::string& text) {
+    const std::vector<double> numbers = parse_decimals(text);
+    if (numbers.size() != 1) return tl::unexpected("'" + text + "' is not a number");
+    options_.subscription.rate_hz =
+        static_cast<float>(std::clamp(numbers[0], 0.0, 2.0 * frames::kMaxRateHz));
+    return frames::validate(options_.subscription);
+  }
+
+  OrFailure<void> follow(client::Connection& connection, client::ThinClient& client) {
+    while (true) {
+      for (const wire::Message& message : client.take_messages()) connection.send(message);
+      if (client.goodbye()) break;
+      const auto message = connection.receive(wire::kPingInterval);
+      if (!message) return fail(ExitStatus::kIoFailure, address_ + ": " + message.error());
+      if (*message && client.receive(**message)) {
+        ++frames_;
+        unit_updates_ += client::count_living_units(client.picture());
+      }
+    }
+    connection.close();
+    const wire::Goodbye goodbye = client.goodbye().value_or(wire::Goodbye{});
+    // A viewer has no part in a desync, so for it any end of the match is a good one.
+    if (client.match_end() || goodbye.reason == wire::GoodbyeReason::kMatchOver) return {};
+    return fail(status_after(goodbye.reason),
+                (frames_ > 0 ? "disconnected: " : "refused: ") + describe(goodbye));
+  }
+
+  OrFailure<void> write_dump(const frames::Picture& picture) const {
+    if (dump_path_.empty()) return {};
+    const auto written = replay::write_text_file(dump_path_, dump_picture(picture));
+    if (!written) return fail(written.error());
+    return {};
+  }
+
+  Verdict summary(const frames::Picture& picture, std::uint64_t bytes) const {
+    const std::size_t units = client::count_living_units(picture);
+    Verdict verdict;
+    verdict.lines = {"tick " + std::to_string(picture.header.tick) + ": " + std::to_string(units) +
+                     " units in view, after " + std::to_string(frames_) + " frames in " +
+                     std::to_string(bytes) + " bytes"};
+    if (unit_updates_ > 0) {
+      const double cost = static_cast<double>(bytes) / static_cast<double>(unit_updates_);
+      verdict.lines[0] += " (" + three_decimals(cost) + " a unit a frame)";
+    }
+    verdict.json.add("frames", frames_)
+        .add("bytes", bytes)
+        .add("unit_updates", unit_updates_)
+        .add("ticks", picture.header.tick)
+        .add("units_visible", units);
+    return verdict;
+  }
+
+  std::string address_;
+  client::ThinOptions options_;
+  std::string encoding_;
+  std::string dump_path_;
+  bool json_ = false;
+
+  std::uint64_t frames_ = 0;
+  std::uint64_t unit_updates_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> make_watch_command() { return std::make_unique<WatchCommand>(); }
+
+}  // namespace phalanx::cli

@@ -1,0 +1,157 @@
+#include "config/presentation_loader.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+
+#include "config/reader/suggestion.h"
+#include "config/scenario/quantities.h"
+
+namespace phalanx::config {
+namespace {
+
+constexpr double kMaxLookCm = frames::kMaxLookCm;
+constexpr double kMaxLookScale = frames::kMaxLookScale;
+constexpr std::size_t kMaxEffectLooks = 1'024;
+
+std::optional<float> read_float(const Value& value, double min, double max) {
+  const auto number = value.number(min, max);
+  return number ? std::optional(static_cast<float>(*number)) : std::nullopt;
+}
+
+std::optional<frames::Vec3> read_triple(const Value& value, double min, double max) {
+  if (!value.present()) return std::nullopt;
+  const std::vector<Value> parts = value.tuple(3);
+  return frames::Vec3{read_float(parts[0], min, max).value_or(0),
+                      read_float(parts[1], min, max).value_or(0),
+                      read_float(parts[2], min, max).value_or(0)};
+}
+
+std::optional<frames::Vec3> read_offset(const Value& value) {
+  return read_triple(value, -kMaxLookCm, kMaxLookCm);
+}
+
+// One number, or one for each axis.
+frames::Vec3 read_scale(const Value& value) {
+  if (value.is_array()) return read_triple(value, 0, kMaxLookScale).value_or(frames::kUnitScale);
+  const float scale = read_float(value, 0, kMaxLookScale).value_or(1);
+  return {scale, scale, scale};
+}
+
+std::optional<frames::Colour> read_colour(const Value& value) {
+  const auto text = value.text(sim::bounds::kMaxNameBytes);
+  if (!text) return std::nullopt;
+  std::uint32_t rgb = 0;
+  const char* end = text->data() + text->size();
+  if (text->size() != 7 || text->front() != '#' ||
+      std::from_chars(text->data() + 1, end, rgb, 16).ptr != end) {
+    value.fail(quoted_text(*text) + " is not a colour such as \"#d9412f\"");
+    return std::nullopt;
+  }
+  return frames::colour_from_rgb(rgb);
+}
+
+std::optional<frames::Clip> read_clip(const Value& table, bool loops_by_default) {
+  if (!table.present()) return std::nullopt;
+  constexpr std::int64_t kMaxHalfWord = 0xffff;
+  const Value range = table["frames"].required();
+  const std::vector<Value> ends = range.tuple(2);
+  const auto start = ends[0].integer(0, kMaxHalfWord);
+  const auto end = ends[1].integer(0, kMaxHalfWord);
+  if (start && end && *end < *start) range.fail("the last frame comes before the first");
+  // FPS x 16 travels in 16 bits.
+  const auto fps_x16 = table["fps"].scaled(16, 1, 1, kMaxHalfWord);
+  return frames::Clip{.start_frame = static_cast<std::uint16_t>(start.value_or(0)),
+                      .end_frame = static_cast<std::uint16_t>(end.value_or(0)),
+                      .fps_x16 = static_cast<std::uint16_t>(fps_x16.value_or(30 * 16)),
+                      .loop = table["loop"].boolean().value_or(loops_by_default)};
+}
+
+frames::TypeLook read_type_look(const Value& table) {
+  frames::TypeLook look{.mesh = table["mesh"].text(sim::bounds::kMaxNameBytes),
+                        .height_cm = read_float(table["height_cm"], 0, kMaxLookCm),
+                        .scale = read_scale(table["scale"]),
+                        .mesh_offset_cm = read_offset(table["mesh_offset_cm"]),
+                        .mesh_yaw_deg = read_float(table["mesh_yaw_deg"], -360, 360).value_or(0),
+                        .mesh_scale = read_scale(table["mesh_scale"]),
+                        .interpolate = table["interpolate"].boolean().value_or(true),
+                        .interpolation_speed = read_float(table["interpolation_speed"], 0, 1'000),
+                        .prediction_s = read_float(table["prediction_s"], 0, 10),
+                        .snap_cm = read_float(table["snap_cm"], 0, kMaxLookCm),
+                        .popups = table["popups"].boolean().value_or(true)};
+  for (std::size_t clip = 0; clip < look.clips.size(); ++clip) {
+    look.clips[clip] =
+        read_clip(table["clips"][frames::kClipNames[clip]], frames::loops_by_default(clip));
+  }
+  for (std::size_t role = 0; role < look.effects.size(); ++role) {
+    look.effects[role] =
+        table["effects"][frames::kEffectRoleNames[role]].text(sim::bounds::kMaxNameBytes);
+  }
+  return look;
+}
+
+frames::EffectLook read_effect_look(const Value& table) {
+  return {.colour = read_colour(table["colour"]),
+          .radius_cm = read_float(table["radius_cm"], 0, kMaxLookCm),
+          .offset_cm = read_offset(table["offset_cm"]),
+          .duration_s = read_float(table["duration_s"], 0, 600),
+          .server_interpolated = table["server_interpolated"].boolean().value_or(false)};
+}
+
+std::vector<float> read_lod_distances(const Value& list) {
+  std::vector<float> distances_cm;
+  for (const Value& item : list.items(frames::kMaxLodDistances)) {
+    distances_cm.push_back(read_float(item, 0, 100 * kMaxLookCm).value_or(0));
+  }
+  if (!std::ranges::is_sorted(distances_cm)) list.fail("the distances must rise");
+  return distances_cm;
+}
+
+// A name that nothing uses is most likely a slip, but a shared file may well hold spares.
+void warn_of_unused_effects(const std::vector<Value>& entries,
+                            const frames::Presentation& presentation) {
+  std::vector<std::string> used(frames::kDefaultEffectNames.begin(),
+                                frames::kDefaultEffectNames.end());
+  for (const auto& [type, look] : presentation.types) {
+    for (const auto& name : look.effects) {
+      if (name && !name->empty()) used.push_back(*name);
+    }
+  }
+  for (const Value& entry : entries) {
+    if (std::ranges::find(used, entry.key()) == used.end()) {
+      entry.warn("no type shows this effect" + suggestion_for(entry.key(), used));
+    }
+  }
+}
+
+}  // namespace
+
+frames::Presentation read_presentation(const Value& root, const sim::Scenario& scenario) {
+  const Value table = root["presentation"];
+  frames::Presentation presentation;
+  presentation.fog_of_war = table["fog_of_war"].boolean().value_or(presentation.fog_of_war);
+  presentation.idle_batch_s =
+      read_float(table["idle_batch_s"], -frames::kMaxIdleBatchS, frames::kMaxIdleBatchS)
+          .value_or(presentation.idle_batch_s);
+  if (const Value list = table["lod_distances_cm"]; list.present()) {
+    presentation.lod_distances_cm = read_lod_distances(list);
+  }
+  for (const sim::Team& team : scenario.teams) {
+    if (const auto colour = read_colour(table["teams"][team.name]["colour"])) {
+      presentation.team_colours[team.name] = *colour;
+    }
+  }
+  for (const sim::UnitType& type : scenario.types) {
+    if (const Value look = table["types"][type.name]; look.present()) {
+      presentation.types[type.name] = read_type_look(look);
+    }
+  }
+  const std::vector<Value> effects = table["effects"].entries(kMaxEffectLooks);
+  for (const Value& effect : effects) {
+    presentation.effects[read_entry_name(effect)] = read_effect_look(effect);
+  }
+  warn_of_unused_effects(effects, presentation);
+  return presentation;
+}
+
+}  // namespace phalanx::config
