@@ -1,0 +1,1 @@
+phalanx_add_tests(cli phalanx::cli phalanx::config phalanx::harness)

@@ -1,0 +1,51 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <numeric>
+
+#include "client/cli/text.h"
+#include "client/cli/tick_timer.h"
+#include "client/cli/verdict.h"
+
+namespace phalanx::cli {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(Json, KeepsItsOrderAndEveryKindOfValue) {
+  JsonObject json;
+  json.add("b", true).add("a", std::optional<int>{}).add("list", std::vector{1, -2});
+  json.add("inner", JsonObject{}.add("ms", 0.5)).add_hashes({0xab, 1});
+  EXPECT_EQ(json.text(), R"({"b":true,"a":null,"list":[1,-2],"inner":{"ms":0.5},)"
+                         R"("state_hash":"00000000000000ab","grid_hash":"0000000000000001"})");
+}
+
+TEST(Json, TextStaysTextEvenIfItIsNotUtf8) {
+  EXPECT_EQ(JsonObject{}.add("name", "\"\n\xff").text(), "{\"name\":\"\\\"\\n\xEF\xBF\xBD\"}");
+}
+
+TEST(Text, CannotSteerTheTerminal) { EXPECT_EQ(printable("a\x1b[2J\nb", "\n"), "a?[2J\nb"); }
+
+TEST(Junit, TellsAFailureFromAnErrorAndEscapesNames) {
+  const std::string failed = junit_report("s", "<a&\"\xff\x01", Verdict{false, {"tick 3", "more"}});
+  EXPECT_THAT(failed, HasSubstr(R"(failures="1" errors="0")"));
+  EXPECT_THAT(failed, HasSubstr("name=\"&#60;a&#38;&#34;\xEF\xBF\xBD?\""));
+  EXPECT_THAT(failed, HasSubstr("<failure message=\"tick 3\">tick 3\nmore\n</failure>"));
+  EXPECT_THAT(junit_report("s", "n", fail(ExitStatus::kBadInput, "damaged")),
+              HasSubstr(R"(failures="0" errors="1")"));
+  EXPECT_THAT(junit_report("s", "n", Verdict{}), HasSubstr(R"(failures="0" errors="0")"));
+}
+
+TEST(TickTimes, UseTheNearestRank) {
+  std::vector<double> samples_ms(200);
+  std::iota(samples_ms.rbegin(), samples_ms.rend(), 1);
+  const TickTimes times = summarise(samples_ms);
+  EXPECT_EQ(times.mean_ms, 100.5);
+  EXPECT_EQ(times.p50_ms, 100);
+  EXPECT_EQ(times.p99_ms, 198);
+  EXPECT_EQ(times.max_ms, 200);
+  EXPECT_EQ(summarise({}).max_ms, 0);
+}
+
+}  // namespace
+}  // namespace phalanx::cli

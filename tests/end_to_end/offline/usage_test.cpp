@@ -1,0 +1,80 @@
+#include "tests/end_to_end/offline/offline.h"
+
+namespace phalanx::harness {
+namespace {
+
+using Usage = Offline;
+
+TEST_F(Usage, EveryCommandsHelpHasAnExample) {
+  for (const std::string command : {"run", "validate", "verify", "diff", "inspect"}) {
+    EXPECT_THAT(succeed({command, "--help"}).out, HasSubstr("Example:\n  phalanx " + command));
+  }
+}
+
+TEST_F(Usage, TheVersionHasAllThreeNumbersAndTheSimdLevel) {
+  EXPECT_THAT(succeed({"--version"}).out,
+              testing::ContainsRegex("wire [0-9]+, replay [0-9]+, rules [0-9]+, simd [a-z]"));
+}
+
+TEST_F(Usage, AMistakeIsExit2WithItsCauseOnStderr) {
+  const std::vector<std::pair<Arguments, std::string>> mistakes{
+      {{}, "Usage"},
+      {{"fly"}, "fly"},
+      {{"run"}, "SCENARIO"},
+      {{"run", duel, "--tick", "3"}, "--tick"},
+      {{"run", duel, "--ticks", "-1"}, "whole number"},
+      {{"run", duel, "--ticks", "1e3"}, "whole number"},
+      {{"run", duel, "--ticks", "99999999999999999999"}, "whole number"},
+      {{"run", duel, "--threads", "0"}, "from 1 to"},
+      {{"run", duel, "--simd", "mmx"}, "not one of"},
+      {{"run", duel, "--hashes", ""}, "--hashes"},
+      {{"run", duel, "--set", "grid.blok_cells=4"}, "block_cells"},
+      {{"run", path("absent.toml")}, "absent.toml"},
+      {{"verify", path("absent.phx")}, "no such file"},
+      {{"verify", duel}, "not a recording"},
+      {{"verify", scratch.write("empty.phx", "")}, "empty"},
+      {{"diff", duel, duel}, "duel.toml:1: expected"},
+      {{"diff", path(""), path("")}, "directory"},
+      {{"diff", scratch.write("a.log", "")}, "B is required"},
+  };
+  for (const auto& [arguments, cause] : mistakes) {
+    const Finished finished = call(arguments);
+    EXPECT_TRUE(exits(finished, 2, cause));
+    EXPECT_EQ(finished.out, "");
+  }
+}
+
+TEST_F(Usage, ASimdLevelThatTheCpuLacksIsExit2) {
+  const bool has_neon = succeed({"run", duel, "--ticks", "0", "--json"})["simd"] == "neon";
+  EXPECT_TRUE(exits(call({"run", duel, "--simd", has_neon ? "avx2" : "neon"}), 2, "CPU lacks"));
+}
+
+TEST_F(Usage, SetMayBeRepeatedBeforeOrAfterTheScenario) {
+  const Finished finished = succeed(
+      {"validate", "--set", "name=\"first\"", duel, "--set", "regiments[0].size=[5, 2]", "--json"});
+  EXPECT_EQ(finished["name"], "first");
+  EXPECT_EQ(finished["units"], "14");
+}
+
+TEST_F(Usage, ValidateNamesFileLineKeyAndCause) {
+  const std::string bad = scratch.write("bad.toml", kDuel + "jitter_cm = \"wide\"\n");
+  EXPECT_TRUE(exits(call({"validate", bad}), 2, "bad.toml:20: regiments[1].jitter_cm: "));
+}
+
+TEST_F(Usage, NoOutputMayOverwriteAnInputOrAnotherOutput) {
+  succeed({"run", duel, "--ticks", "3", "--record", path("a.phx")});
+  const std::string recording = read_file(path("a.phx"));
+  for (const Arguments& arguments :
+       std::vector<Arguments>{{"run", duel, "--dump", duel},
+                              {"run", duel, "--hashes", path("b"), "--record", path("./b")},
+                              {"verify", path("a.phx"), "--hashes", path("a.phx")},
+                              {"inspect", path("a.phx"), "--dump", path("a.phx")},
+                              {"diff", path("a.phx"), path("a.phx"), "--junit", path("a.phx")}}) {
+    EXPECT_TRUE(exits(call(arguments), 2, "would overwrite"));
+  }
+  EXPECT_EQ(read_file(duel), kDuel);
+  EXPECT_EQ(read_file(path("a.phx")), recording);
+}
+
+}  // namespace
+}  // namespace phalanx::harness

@@ -1,0 +1,1 @@
+phalanx_add_tests(lockstep_protocol phalanx::lockstep_protocol)
