@@ -13,7 +13,14 @@ namespace {
 
 std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
-#include "command_list.inc"
+  commands.push_back(make_run_command());
+  commands.push_back(make_validate_command());
+  commands.push_back(make_join_command());
+  commands.push_back(make_watch_command());
+  commands.push_back(make_replay_command());
+  commands.push_back(make_verify_command());
+  commands.push_back(make_diff_command());
+  commands.push_back(make_inspect_command());
   return commands;
 }
 

@@ -15,7 +15,7 @@ namespace phalanx::replay {
 inline constexpr std::uint32_t kFileVersion = 1;
 
 // A seek simulates fewer ticks than this, if writers keep to it.
-inline constexpr std::int32_t kCheckpointPeriodTicks = 300;
+inline constexpr std::int32_t kCheckpointPeriodTicks = 150;
 
 struct Header {
   sim::Scenario scenario;

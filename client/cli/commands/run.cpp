@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "client/bots/bot.h"
+#include "client/bots/all_teams.h"
 #include "client/cli/commands/commands.h"
 #include "client/cli/desync_report.h"
 #include "client/cli/run_outputs.h"
@@ -47,7 +47,8 @@ class RunCommand final : public Command {
     options.on_phase_end = [this](sim::Phase phase) { timer_.end_phase(phase); };
     auto world = sim::World::create(std::move(loaded->scenario), options);
     if (!world) return fail(ExitStatus::kBadInput, scenario_.path() + ": " + world.error());
-    OrFailure<RunOutputs> outputs = RunOutputs::open(context, outputs_, *world, {});
+    OrFailure<RunOutputs> outputs = RunOutputs::open(
+        context, outputs_, *world, frames::write_presentation(loaded->presentation));
     if (!outputs) return tl::unexpected(outputs.error());
 
     const std::optional<replay::SelfCheckFailure> failure = simulate(*world, options, *outputs);
@@ -72,26 +73,13 @@ class RunCommand final : public Command {
       }
       if (world.tick() >= last_tick || world.outcome().finished()) return std::nullopt;
 
-      input = next_input(world);
+      input = bots_ ? bots::input_of_bots(world) : sim::TickInput{.tick = world.tick() + 1};
       timer_.start_tick();
       world.step(input);
       const sim::TickHashes hashes = world.hashes();
       timer_.end_tick();
       outputs.add_tick(world, input, hashes);
     }
-  }
-
-  sim::TickInput next_input(const sim::World& world) const {
-    sim::TickInput input{.tick = world.tick() + 1};
-    if (!bots_) return input;
-    for (std::size_t index = 0; index < world.scenario().teams.size(); ++index) {
-      const auto team = static_cast<sim::TeamId>(index);
-      for (sim::Order& order : bots::choose_orders(world, team)) {
-        sim::TeamOrder given{team, std::move(order)};
-        if (world.check_order(given)) input.orders.push_back(std::move(given));
-      }
-    }
-    return input;
   }
 
   Verdict result_of(const sim::World& world) const {
