@@ -6,5 +6,5 @@ phalanx_add_part(sim PUBLIC tl::expected PRIVATE hwy::hwy Threads::Threads)
 target_include_directories(phalanx_sim SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # Square roots are only ever taken of positive numbers, so they can be one instruction.
-  target_compile_options(phalanx_sim PRIVATE -fno-math-errno)
+  target_compile_options(phalanx_sim PRIVATE -fno-math-errno $<$<CONFIG:Release>:-O3>)
 endif()

@@ -23,6 +23,7 @@
 
 namespace phalanx::sim {
 
+class Battle;
 class ObstacleMap;
 
 // The parts of a step, in order.
@@ -30,18 +31,18 @@ enum class Phase : std::uint8_t {
   kOrders,
   kTargets,
   kCombat,
-  kExtensions,
   kNavigation,
   kSteering,
   kNeighbours,
   kContacts,
   kLifecycle,
   kGrid,
+  kExtensions,
 };
 
 inline constexpr std::array<std::string_view, 10> kPhaseNames{
-    "orders",   "targets",    "combat",   "extensions", "navigation",
-    "steering", "neighbours", "contacts", "lifecycle",  "grid"};
+    "orders",     "targets",  "combat",    "navigation", "steering",
+    "neighbours", "contacts", "lifecycle", "grid",       "extensions"};
 
 // Nothing here but the extensions that a scenario names can change a result.
 struct WorldOptions {
@@ -104,18 +105,16 @@ class World {
   Vec2 cell_at(Vec2 position_subcm) const;
 
   // Rehearses a desync by adding 1 to a field: a unit's, or TABLE.FIELD of the row with that key.
-  // The field "grid" drops the unit from its cell instead. The world may then break its own rules,
-  // so hash, inspect and replace it, but do not step it.
+  // A key's own field removes the row instead, and "grid" drops the unit from its cell. The world
+  // may then break its own rules, so hash, inspect and replace it, but do not step it.
   tl::expected<void, std::string> inject_fault(std::int32_t key, std::string_view field);
   // The values of `field` that inject_fault knows.
   std::vector<std::string> fault_fields() const;
 
  private:
-  struct Parts;
+  explicit World(std::unique_ptr<Battle> battle);
 
-  explicit World(std::unique_ptr<Parts> parts);
-
-  std::unique_ptr<Parts> parts_;
+  std::unique_ptr<Battle> battle_;
 };
 
 }  // namespace phalanx::sim

@@ -1,11 +1,11 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
-#include <cstdlib>
 #include <span>
 #include <vector>
 
-#include "sim/math/vec2.h"
+#include "sim/math/segment.h"
 
 namespace phalanx::sim {
 
@@ -29,31 +29,21 @@ class BoxTree {
   // Visits the items whose boxes, grown by `margin`, the segment crosses.
   template <class Visit>
   void for_each_along(Vec2 from, Vec2 to, std::int32_t margin, const Visit& visit) const {
-    const Rect extent = Rect::spanning(from, to).grown(margin);
-    search(
-        [&](const Rect& box) {
-          return box.overlaps(extent) && straddles_line(box.grown(margin), from, to - from);
-        },
-        visit);
+    search([&](const Rect& box) { return segment_crosses(box.grown(margin), from, to); }, visit);
   }
 
   // Visits the items whose boxes lie within the square root of `limit_squared` of the point,
-  // nearer ones tending to come first. `visit` may lower the limit as it goes.
-  template <class Visit>
-  void for_each_within(Vec2 point, const std::int64_t& limit_squared, const Visit& visit) const {
-    if (!items_.empty()) nearest_below(level_starts_.size() - 2, 0, point, limit_squared, visit);
+  // nearer ones tending to come first. `visit` may lower the limit as it goes, and `admits` may
+  // rule out a box of several items.
+  template <class Admits, class Visit>
+  void for_each_within(Vec2 point, const std::int64_t& limit_squared, const Admits& admits,
+                       const Visit& visit) const {
+    if (!items_.empty())
+      nearest_below(level_starts_.size() - 2, 0, point, limit_squared, admits, visit);
   }
 
  private:
   static constexpr std::size_t kFanOut = 8;
-
-  static bool straddles_line(const Rect& box, Vec2 origin, Vec2 heading) {
-    const Vec2 leftmost{heading.y > 0 ? box.min.x : box.max.x,
-                        heading.x > 0 ? box.max.y : box.min.y};
-    const Vec2 rightmost{heading.y > 0 ? box.max.x : box.min.x,
-                         heading.x > 0 ? box.min.y : box.max.y};
-    return cross(heading, leftmost - origin) >= 0 && cross(heading, rightmost - origin) <= 0;
-  }
 
   // Up to kFanOut boxes of a level, from `first` on.
   std::span<const Rect> siblings(std::size_t level, std::size_t first) const {
@@ -77,11 +67,12 @@ class BoxTree {
     }
   }
 
-  template <class Visit>
+  template <class Admits, class Visit>
   void nearest_below(std::size_t level, std::size_t first, Vec2 point,
-                     const std::int64_t& limit_squared, const Visit& visit) const {
+                     const std::int64_t& limit_squared, const Admits& admits,
+                     const Visit& visit) const {
     const std::span<const Rect> boxes = siblings(level, first);
-    std::int64_t gaps_squared[kFanOut];
+    std::array<std::int64_t, kFanOut> gaps_squared{};
     std::size_t nearest = 0;
     for (std::size_t child = 0; child < boxes.size(); ++child) {
       gaps_squared[child] = length_squared(boxes[child].nearest_to(point) - point);
@@ -91,8 +82,8 @@ class BoxTree {
       if (gaps_squared[child] > limit_squared) return;
       if (level == 0) {
         visit(items_[first + child]);
-      } else {
-        nearest_below(level - 1, (first + child) * kFanOut, point, limit_squared, visit);
+      } else if (admits(boxes[child])) {
+        nearest_below(level - 1, (first + child) * kFanOut, point, limit_squared, admits, visit);
       }
     };
     enter(nearest);

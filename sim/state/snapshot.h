@@ -24,7 +24,8 @@ struct SnapshotTable {
   friend bool operator==(const SnapshotTable&, const SnapshotTable&) = default;
 };
 
-// A copy of every registered field, which describes itself and may cross threads.
+// A copy of every registered field, which describes itself and may cross threads. An empty table
+// is left out.
 struct Snapshot {
   std::vector<SnapshotTable> tables;
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/rules/bounds.h"
@@ -59,6 +60,13 @@ struct Vec2Column {
   Column y;
 };
 
+inline constexpr std::size_t kMaxGroupFields = 31;
+
+struct FieldGroup {
+  std::uint64_t hash_seed = 0;  // from the names of the table and the group
+  std::vector<const Column*> columns;
+};
+
 // Rows in rising order of a positive key, which is the first column.
 class Table {
  public:
@@ -74,6 +82,9 @@ class Table {
   const Column& key() const { return key_; }
   std::span<Column* const> columns() { return columns_; }
   std::span<const Column* const> columns() const { return {columns_.data(), columns_.size()}; }
+  // The key's comes first.
+  std::span<const FieldGroup> groups() const { return groups_; }
+  Column* find_column(std::string_view name);
 
   std::optional<Slot> find_key(std::int32_t key) const;
   // The rows whose keys lie in `keys`.
@@ -84,17 +95,24 @@ class Table {
   Slot append_row(std::int32_t key) { return *append_rows(key, 1).begin(); }
   // Adds rows of zeros for rising keys that may fall between present ones, which it then moves.
   void insert_rows(std::span<const std::int32_t> keys);
+  // Whether `count` more rows fit, with keys that count on from `last_key`.
+  bool has_room(std::size_t count, std::int32_t last_key) const;
+  // 0 in an empty table.
+  std::int32_t last_key() const { return size() == 0 ? 0 : key_.values_.back(); }
   // `slots` rise. The other rows keep their order.
   void remove_rows(std::span<const Slot> slots, Workers& workers);
 
  private:
   friend class Column;
 
+  void add_column(Column& column);
   void index_keys();
+  void index_keys_from(std::size_t first_row);
 
   std::string name_;
   std::size_t max_rows_;
   std::vector<Column*> columns_;
+  std::vector<FieldGroup> groups_;
   Column key_;
 
   // The first row at or after each run of 2^bucket_shift_ keys, counted from bucket_base_.

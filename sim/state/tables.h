@@ -22,6 +22,15 @@ enum class Task : std::uint8_t {
   kPatrol,
 };
 
+// How a unit is making for its goal.
+enum class Leg : std::uint8_t {
+  kDirect,     // straight there
+  kVia,        // through the waypoint
+  kFinal,      // to the waypoint, which is as near as it can get
+  kWaiting,    // toward the waypoint, until its flow field is ready
+  kUnplanned,  // not decided yet
+};
+
 enum class Ending : std::uint8_t { kNone, kAnnihilation, kHeldArea, kTimeLimit, kExtension };
 
 namespace bounds {
@@ -52,24 +61,48 @@ struct BodyTable : Table {
   Vec2Column facing{*this, kCore, "facing", bounds::kDirection};
 };
 
-// One order as it applies to one unit, present or queued.
+// One order as it applies to one unit.
+struct Assignment {
+  Task task = Task::kIdle;
+  Vec2 goal;
+  Vec2 rally;               // the goal of the whole group, to which its flow field leads
+  bool straight = false;    // no pathfinding
+  std::int32_t quarry = 0;  // the unit or obstacle to attack
+  std::optional<std::int32_t> goal_angle_q16;  // the facing to take there
+  bool in_formation = false;                   // the goal is a place in the regiment's formation
+};
+
+// The same as fields, for a present or a queued order.
 struct AssignmentColumns {
   AssignmentColumns(Table& table, const std::string& group, const std::string& rare_group);
 
   Task task_of(Slot slot) const { return static_cast<Task>(task[slot]); }
+  Assignment operator[](Slot slot) const;
+  void set(Slot slot, const Assignment& assignment);
 
   Column task;
   Vec2Column goal;
-  Vec2Column rally;     // the goal of the whole group, to which its flow field leads
-  Column straight;      // 1: no pathfinding
-  Column quarry;        // the unit or obstacle to attack
-  Column goal_angle;    // the facing to take there in 65,536ths of a turn, plus 1; 0 for any
-  Column in_formation;  // 1: the goal is a place in the regiment's formation
+  Vec2Column rally;
+  Column straight;
+  Column quarry;
+  Column goal_angle;  // plus 1, with 0 for none
+  Column in_formation;
 };
 
 // The living units.
 struct Units : BodyTable {
   Units() : BodyTable("units") {}
+
+  Leg leg_of(Slot slot) const { return static_cast<Leg>(leg[slot]); }
+  // The point that it is making for, if it is under way.
+  Vec2 next_point(Slot slot) const {
+    const bool direct = leg_of(slot) == Leg::kDirect || leg_of(slot) == Leg::kUnplanned;
+    return direct ? order.goal[slot] : waypoint[slot];
+  }
+  // Whether it has a goal that it has not reached. An idle unit's is its place in a formation.
+  bool is_under_way(Slot slot) const {
+    return arrived[slot] == 0 && (order.task[slot] | order.in_formation[slot]) != 0;
+  }
 
   Column regiment{*this, kCore, "regiment", bounds::kId};
   Vec2Column velocity{*this, kCore, "velocity", bounds::kVelocity};
@@ -78,9 +111,10 @@ struct Units : BodyTable {
   AssignmentColumns order{*this, "order", "order_detail"};
   Column arrived{*this, "order", "arrived", bounds::kFlag};
   Column stalled_ticks{*this, "order", "stalled_ticks", {0, 1 << 16}};
+  Column returns_left{*this, "order_detail", "returns_left", {0, 255}};  // to its place, if shoved
   Vec2Column patrol_return{*this, "order_detail", "patrol_return", bounds::kPositionSubcm};
 
-  Column leg{*this, "path", "leg", {0, 3}};  // a Leg: how the waypoint is to be read
+  Column leg{*this, "path", "leg", {0, raw(Leg::kUnplanned)}};
   Vec2Column waypoint{*this, "path", "waypoint", bounds::kPositionSubcm};
 
   Column target{*this, "combat", "target", bounds::kIdOrNone};
@@ -112,6 +146,7 @@ struct Projectiles : Table {
   Column height{*this, kCore, "height", {0, 1 << 29}};  // above its launch; 0 unless ballistic
   Column launch_tick{*this, kCore, "launch_tick", bounds::kTick};
   Column end_tick{*this, kCore, "end_tick", bounds::kFutureTick};
+  Column target_obstacle{*this, "siege", "target_obstacle", bounds::kIdOrNone};
 };
 
 // The regiments that still have units.
@@ -156,7 +191,7 @@ struct Routes : Table {
   Routes() : Table("routes", "id", 4'096) {}
 
   Vec2Column goal{*this, kCore, "goal", bounds::kPositionSubcm};
-  Column clearance{*this, kCore, "clearance", {0, 2 * bounds::kRadiusSubcm.max}};
+  Column clearance{*this, kCore, "clearance", bounds::kRadiusSubcm};
   Column layers{*this, kCore, "layers", bounds::kLayers};
   Column ready_tick{*this, kCore, "ready_tick", bounds::kFutureTick};
   Column used_tick{*this, kCore, "used_tick", bounds::kTick};

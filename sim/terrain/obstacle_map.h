@@ -38,6 +38,16 @@ class ObstacleMap {
   // Whether a disc on these layers would touch a barrier on its way.
   bool blocks_walk(Vec2 from, Vec2 to, std::int32_t radius_subcm, std::int32_t layers) const;
 
+  // Whether a disc on its way meets a barrier that `counts` accepts.
+  template <class Counts>
+  bool any_meets(Vec2 from, Vec2 to, std::int32_t radius_subcm, const Counts& counts) const {
+    bool met = false;
+    for_each_along(from, to, radius_subcm, [&](const Barrier& barrier) {
+      met = met || (counts(barrier) && barrier.shape.meets(from, to, radius_subcm));
+    });
+    return met;
+  }
+
   // These visit at least the barriers that meet the area or the way, in no useful order.
   template <class Visit>
   void for_each_near(const Rect& area, const Visit& visit) const {

@@ -1,0 +1,81 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/combat/combat.h"
+#include "sim/extension/systems.h"
+#include "sim/lifecycle/spawning.h"
+#include "sim/lifecycle/victory.h"
+#include "sim/movement/progress.h"
+#include "sim/movement/steering.h"
+#include "sim/navigation/navigator.h"
+#include "sim/orders/unit_orders.h"
+#include "sim/physics/solver.h"
+#include "sim/world.h"
+
+namespace phalanx::sim {
+
+// What lies behind World: the state, the passes over it, and their order in a tick.
+class Battle final : public SystemContext {
+ public:
+  Battle(Scenario scenario, WorldOptions options, SimdLevel simd, const Kernels& kernels);
+
+  tl::expected<void, std::string> start();
+  tl::expected<void, std::string> resume(const Snapshot& snapshot);
+  void step(const TickInput& input);
+
+  tl::expected<void, std::string> check_order(const TeamOrder& order) const;
+
+  const Scenario& scenario() const override { return scenario_; }
+  const State& state() const override { return state_; }
+  std::span<const Event> events() const override { return events_; }
+  const ObstacleMap& obstacles() const override { return landscape_.obstacles(); }
+  std::vector<Slot> units_in(const Rect& area_subcm) const override;
+  Workers& workers() override { return *options_.workers; }
+  void command(const Order& order, std::span<const Slot> units) override;
+  void change_health(Slot unit, std::int32_t change_milli) override;
+  void push(Slot unit, Vec2 change_subcm_per_tick) override;
+  void end_match(std::optional<AllianceId> winner) override;
+
+  const Landscape& landscape() const { return landscape_; }
+  SimdLevel simd_level() const { return simd_; }
+  Grid& grid() { return grid_; }
+  State& state_to_break() { return state_; }
+
+ private:
+  bool has_room_for(const TeamOrder& order) const;
+  void apply_orders(const TickInput& input);
+  void apply_order(const TeamOrder& order);
+  void order_units(const TeamOrder& order, std::vector<Slot> units);
+  void surrender(TeamId team);
+  void commit_obstacles();
+  void spawn_and_rebuild_grid();
+  void give_first_orders(const Regiment& regiment, SlotRange units);
+  void run_systems();
+  void end_phase(Phase phase) const;
+
+  const Scenario scenario_;
+  WorldOptions options_;
+  SimdLevel simd_;
+  std::vector<const ScriptedOrder*> script_;  // by tick
+
+  State state_;
+  std::vector<Event> events_;
+  Grid grid_{scenario_};
+  Landscape landscape_{scenario_, state_};
+  BodyRules body_rules_{scenario_};
+
+  OrderQueue order_queue_{state_};
+  UnitOrders unit_orders_{scenario_, state_, order_queue_};
+  Targeting targeting_{scenario_};
+  Combat combat_{scenario_, body_rules_};
+  Progress progress_{scenario_, state_};
+  Navigator navigator_{scenario_, landscape_, state_};
+  Steering steering_;
+  Solver solver_;
+  Arrivals arrivals_{scenario_, state_};
+  Referee referee_{scenario_};
+  Systems systems_;
+};
+
+}  // namespace phalanx::sim

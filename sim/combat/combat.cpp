@@ -1,0 +1,130 @@
+#include "sim/combat/combat.h"
+
+#include <algorithm>
+
+#include "sim/unit_events.h"
+
+namespace phalanx::sim {
+namespace {
+
+Event event_of(const Impact& impact, const Units& units) {
+  const EventKind kind = impact.projectile != 0 ? EventKind::kImpact : EventKind::kStrike;
+  Event event =
+      impact.source.caused(impact.unit ? event_about(kind, units, *impact.unit) : Event{kind});
+  event.at_subcm = impact.at;
+  event.from_subcm = impact.from;
+  event.object = impact.projectile;
+  return event;
+}
+
+bool is_sheltered(const ObstacleMap& obstacles, Vec2 from, Vec2 position, std::int32_t layers) {
+  return obstacles.any_meets(from, position, 0, [&](const Barrier& barrier) {
+    return barrier.blocks_missiles && (barrier.layers & layers) != 0;
+  });
+}
+
+}  // namespace
+
+Combat::Combat(const Scenario& scenario, const BodyRules& bodies)
+    : scenario_(scenario), bodies_(bodies), ballistics_(scenario) {
+  has_lasting_effects_ = std::ranges::any_of(scenario.types, [](const UnitType& type) {
+    return type.weapon && (type.weapon->burn_ticks > 0 || type.weapon->slow_ticks > 0);
+  });
+}
+
+void Combat::resolve(const ChunkLists<Attack>& attacks, const Grid& grid, Landscape& landscape,
+                     State& state, std::vector<Event>& events, Workers& workers) {
+  Units& units = state.units;
+  const ObstacleMap& obstacles = landscape.obstacles();
+  if (has_lasting_effects_) run_lasting_effects(state.tick(), units, workers);
+
+  impacts_.clear();
+  ballistics_.fly(grid, obstacles, state, impacts_, workers);
+  attacks.for_each([&](const Attack& attack) {
+    if (Source::of(units, attack.attacker).weapon(scenario_).delivery == Delivery::kInstant) {
+      impacts_.push_back(instant_impact(attack, obstacles, units));
+    } else {
+      ballistics_.launch(attack, state, events);
+    }
+  });
+
+  hits_.fill(workers, impacts_.size(), [&](Slot impact, std::vector<Hit>& hits) {
+    find_hits(impacts_[raw(impact)], grid, obstacles, units, hits);
+  });
+  for (const Impact& impact : impacts_) {
+    events.push_back(event_of(impact, units));
+    damage_obstacle(impact, landscape, state, events);
+  }
+  hits_.for_each(
+      [&](const Hit& hit) { apply_hit(hit, scenario_, bodies_, state.tick(), units, events); });
+}
+
+Impact Combat::instant_impact(const Attack& attack, const ObstacleMap& obstacles,
+                              const Units& units) const {
+  Impact impact{Source::of(units, attack.attacker), units.position[attack.attacker], attack.at,
+                attack.unit, attack.obstacle};
+  const UnitType& type = scenario_.type(impact.source.type);
+  const Weapon& weapon = impact.source.weapon(scenario_);
+  if (weapon.area != DamageArea::kBeam || !attack.unit) return impact;
+
+  // A beam goes on behind its target, to the end of its range or to the first wall.
+  const Vec2 heading = attack.at - impact.from;
+  const std::int32_t reach = std::max(length(heading), type.bound_subcm() + weapon.range_subcm);
+  const Vec2 end = bounds::kWorld.nearest_to(impact.from + along(direction_of(heading), reach));
+  impact.at = end;
+  obstacles.for_each_along(attack.at, end, 0, [&](const Barrier& barrier) {
+    if (!barrier.blocks_missiles || (barrier.layers & type.layers) == 0) return;
+    const Vec2 stop = barrier.shape.last_clear_point(attack.at, end, 0).value_or(end);
+    if (length_squared(stop - attack.at) < length_squared(impact.at - attack.at)) impact.at = stop;
+  });
+  return impact;
+}
+
+void Combat::find_hits(const Impact& impact, const Grid& grid, const ObstacleMap& obstacles,
+                       const Units& units, std::vector<Hit>& hits) const {
+  const Weapon& weapon = impact.source.weapon(scenario_);
+  if (impact.unit && impact.source.may_harm(scenario_, units, *impact.unit)) {
+    hits.push_back({impact.source, *impact.unit, impact.from});
+  }
+  if (weapon.area == DamageArea::kPoint) return;
+
+  const Segment core{weapon.area == DamageArea::kBeam ? impact.from : impact.at, impact.at};
+  // A blast on an obstacle's very face is judged from just before it.
+  const Vec2 origin = weapon.area == DamageArea::kBeam
+                          ? impact.from
+                          : impact.at + along(direction_of(impact.from - impact.at), kSubcmPerCm);
+  const auto first_other = std::ssize(hits);
+  grid.for_each_unit_near(
+      Rect::spanning(core.from, core.to).grown(weapon.area_radius_subcm), units, [&](Slot unit) {
+        if (unit == impact.unit || !impact.source.may_harm(scenario_, units, unit)) return;
+        const UnitType& type = scenario_.type(units.type_of(unit));
+        const Vec2 offset = offset_between(shaft_of(scenario_, units, unit), core);
+        if (length_squared(offset) > square(weapon.area_radius_subcm + type.radius_subcm)) return;
+        if (!is_sheltered(obstacles, origin, units.position[unit], type.layers)) {
+          hits.push_back({impact.source, unit, origin});
+        }
+      });
+  std::ranges::sort(hits.begin() + first_other, hits.end(), {}, &Hit::unit);
+}
+
+void Combat::damage_obstacle(const Impact& impact, Landscape& landscape, const State& state,
+                             std::vector<Event>& events) const {
+  const auto obstacle = state.obstacles.find_key(raw(impact.obstacle));
+  if (!obstacle || state.obstacles.health[*obstacle] == 0) return;
+  // Stray shots do not wear down their own side's walls.
+  const std::int32_t owner = state.obstacles.owner[*obstacle];
+  if (owner != 0 && !scenario_.combat.friendly_fire &&
+      scenario_.alliance_of(TeamId{owner - 1}) == scenario_.alliance_of(impact.source.team)) {
+    return;
+  }
+  const Blow blow = roll_blow(scenario_, impact.source, state.tick(), -raw(impact.obstacle));
+  landscape.damage(*obstacle, blow.damage_milli);
+  events.push_back(impact.source.caused({.kind = EventKind::kObstacleHit,
+                                         .critical = blow.critical,
+                                         .at_subcm = impact.at,
+                                         .from_subcm = impact.from,
+                                         .amount_milli = blow.damage_milli,
+                                         .object = raw(impact.obstacle)}));
+}
+
+}  // namespace phalanx::sim

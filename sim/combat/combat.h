@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/combat/damage.h"
+#include "sim/combat/projectiles.h"
+#include "sim/terrain/landscape.h"
+
+namespace phalanx::sim {
+
+// Turns a tick's attacks, and the projectiles in the air, into damage.
+class Combat {
+ public:
+  Combat(const Scenario& scenario, const BodyRules& bodies);
+
+  void resolve(const ChunkLists<Attack>& attacks, const Grid& grid, Landscape& landscape,
+               State& state, std::vector<Event>& events, Workers& workers);
+
+ private:
+  Impact instant_impact(const Attack& attack, const ObstacleMap& obstacles,
+                        const Units& units) const;
+  void find_hits(const Impact& impact, const Grid& grid, const ObstacleMap& obstacles,
+                 const Units& units, std::vector<Hit>& hits) const;
+  void damage_obstacle(const Impact& impact, Landscape& landscape, const State& state,
+                       std::vector<Event>& events) const;
+
+  const Scenario& scenario_;
+  const BodyRules& bodies_;
+  bool has_lasting_effects_ = false;
+  Ballistics ballistics_;
+  std::vector<Impact> impacts_;
+  ChunkLists<Hit> hits_;
+};
+
+}  // namespace phalanx::sim

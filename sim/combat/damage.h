@@ -1,0 +1,35 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/combat/impact.h"
+#include "sim/physics/body_rules.h"
+
+namespace phalanx::sim {
+
+// One unit caught by one impact.
+struct Hit {
+  Source source;
+  Slot unit{};
+  Vec2 from;  // knockback drives the unit away from here
+};
+
+// The weapon's damage, with a critical hit's where the draw for this source and victim gives one.
+struct Blow {
+  std::int32_t damage_milli = 0;
+  bool critical = false;
+};
+Blow roll_blow(const Scenario& scenario, const Source& source, Tick tick, std::int32_t victim_key);
+
+// Takes health, and leaves burn, slow and knockback. Nobody dies before the end of the tick, so
+// blows that land together all count, whatever their order.
+void apply_hit(const Hit& hit, const Scenario& scenario, const BodyRules& bodies, Tick tick,
+               Units& units, std::vector<Event>& events);
+
+// Adds to a unit's velocity, within what its size allows.
+void knock(Slot unit, Vec2 change_subcm_per_tick, const BodyRules& bodies, Units& units);
+
+// Burns, and ends the effects whose time is up.
+void run_lasting_effects(Tick tick, Units& units, Workers& workers);
+
+}  // namespace phalanx::sim

@@ -1,0 +1,123 @@
+#include "sim/combat/enemy_index.h"
+
+#include <algorithm>
+#include <array>
+
+namespace phalanx::sim {
+namespace {
+
+// The barriers that one search has run into. Their shadows rule out whole boxes of units, so a
+// crowd behind a wall does not cost a test each.
+class Shadows {
+ public:
+  Shadows(Vec2 eye, const UnitType& attacker, const ObstacleMap& obstacles)
+      : eye_(eye), attacker_(attacker), obstacles_(obstacles) {}
+
+  bool hide(Vec2 point, std::int32_t layers) {
+    const Barrier* first = nullptr;
+    obstacles_.for_each_along(eye_, point, 0, [&](const Barrier& barrier) {
+      if ((first == nullptr || barrier.id < first->id) && hides(barrier, point, layers))
+        first = &barrier;
+    });
+    if (first != nullptr && std::ranges::find(known_, first) == known_.end()) {
+      known_[met_++ % known_.size()] = first;
+    }
+    return first != nullptr;
+  }
+
+  // A convex shape casts a convex shadow, so the corners speak for the box.
+  bool cover(const Rect& box, std::int32_t layers) const {
+    return met_ > 0 && std::ranges::any_of(known_, [&](const Barrier* barrier) {
+             return barrier != nullptr && hides(*barrier, box.min, layers) &&
+                    hides(*barrier, box.max, layers) &&
+                    hides(*barrier, {box.min.x, box.max.y}, layers) &&
+                    hides(*barrier, {box.max.x, box.min.y}, layers);
+           });
+  }
+
+ private:
+  bool hides(const Barrier& barrier, Vec2 point, std::int32_t layers) const {
+    return screens(barrier, attacker_, layers) && barrier.shape.meets(eye_, point, 0);
+  }
+
+  Vec2 eye_;
+  const UnitType& attacker_;
+  const ObstacleMap& obstacles_;
+  std::array<const Barrier*, 4> known_{};
+  std::size_t met_ = 0;
+};
+
+}  // namespace
+
+bool screens(const Barrier& barrier, const UnitType& attacker, std::int32_t target_layers) {
+  if ((barrier.layers & attacker.layers) == 0 || (barrier.layers & target_layers) == 0)
+    return false;
+  const bool lobs = attacker.weapon && attacker.weapon->delivery == Delivery::kBallistic;
+  return barrier.blocks_sight || (barrier.blocks_missiles && !lobs);
+}
+
+EnemyIndex::EnemyIndex(const Scenario& scenario) : scenario_(scenario) {
+  for (const Team& team : scenario.teams) {
+    for (const UnitType& type : scenario.types) {
+      const auto side = std::ranges::find_if(sides_, [&](const Side& known) {
+        return known.alliance == team.alliance && known.layers == type.layers;
+      });
+      side_by_team_and_type_.push_back(static_cast<std::uint16_t>(side - sides_.begin()));
+      if (side == sides_.end())
+        sides_.push_back({.alliance = team.alliance, .layers = type.layers});
+    }
+  }
+}
+
+void EnemyIndex::rebuild(const Units& units, Workers& workers) {
+  for (Side& side : sides_) side.units.clear();
+  for (const Slot unit : units.slots()) {
+    const std::size_t side =
+        side_by_team_and_type_[units.team[unit] * scenario_.types.size() + units.type[unit]];
+    sides_[side].units.push_back(unit);
+  }
+  workers.for_each(sides_.size(), [&](std::size_t index, std::size_t /*worker*/) {
+    Side& side = sides_[index];
+    side.boxes.resize(side.units.size());
+    std::ranges::transform(side.units, side.boxes.begin(), [&](Slot unit) {
+      return Rect::around(units.position[unit], scenario_.type(units.type_of(unit)).bound_subcm());
+    });
+    side.tree.build(side.boxes);
+  });
+}
+
+std::optional<Slot> EnemyIndex::nearest_enemy(Slot seeker, std::int32_t reach_subcm,
+                                              const Units& units,
+                                              const ObstacleMap& obstacles) const {
+  const UnitType& attacker = scenario_.type(units.type_of(seeker));
+  const std::int32_t target_layers = attacker.weapon ? attacker.weapon->target_layers : 0;
+  const AllianceId own_alliance = scenario_.alliance_of(units.team_of(seeker));
+  const Vec2 eye = units.position[seeker];
+  Shadows shadows(eye, attacker, obstacles);
+
+  std::optional<Slot> best;
+  std::int32_t best_gap = reach_subcm;
+  // Gaps are rounded down, so an equal one may lie up to 1 further off.
+  std::int64_t limit_squared = square(best_gap + 1);
+  for (const Side& side : sides_) {
+    if (side.alliance == own_alliance || (side.layers & target_layers) == 0) continue;
+    const auto consider = [&](std::uint32_t item) {
+      const Slot unit = side.units[item];
+      const Rect& box = side.boxes[item];
+      const std::int32_t bound = (box.max.x - box.min.x) / 2;
+      const Vec2 position = box.min + Vec2{bound, bound};
+      const std::int32_t gap = std::max(0, length(position - eye) - bound);
+      if (gap > best_gap || (gap == best_gap && best && *best < unit)) return;
+      if (!obstacles.empty() && shadows.hide(position, side.layers)) return;
+      best = unit;
+      best_gap = gap;
+      limit_squared = square(gap + 1);
+    };
+    side.tree.for_each_within(
+        eye, limit_squared, [&](const Rect& box) { return !shadows.cover(box, side.layers); },
+        consider);
+  }
+  return best;
+}
+
+}  // namespace phalanx::sim

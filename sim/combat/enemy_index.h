@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/math/box_tree.h"
+#include "sim/parallel/workers.h"
+#include "sim/state/tables.h"
+#include "sim/terrain/obstacle_map.h"
+
+namespace phalanx::sim {
+
+// Whether the barrier keeps this attacker from picking, or striking, a target on these layers.
+// A flyer at either end looks over it.
+bool screens(const Barrier& barrier, const UnitType& attacker, std::int32_t target_layers);
+
+// The units by alliance, for searches at the range of sight, where the grid's cells are too many.
+class EnemyIndex {
+ public:
+  explicit EnemyIndex(const Scenario& scenario);
+
+  void rebuild(const Units& units, Workers& workers);
+
+  // The enemy with the nearest surface, within `reach_subcm` of the armed seeker's centre, that its
+  // weapon can hit and no barrier screens. Ties go to the lower UID.
+  std::optional<Slot> nearest_enemy(Slot seeker, std::int32_t reach_subcm, const Units& units,
+                                    const ObstacleMap& obstacles) const;
+
+ private:
+  // The units of one alliance that are on the same layers.
+  struct Side {
+    AllianceId alliance{};
+    std::int32_t layers = 0;
+    std::vector<Slot> units;
+    std::vector<Rect> boxes;
+    BoxTree tree;
+  };
+
+  const Scenario& scenario_;
+  std::vector<Side> sides_;
+  std::vector<std::uint16_t> side_by_team_and_type_;
+};
+
+}  // namespace phalanx::sim

@@ -1,0 +1,205 @@
+#include "sim/combat/projectiles.h"
+
+#include "sim/math/random.h"
+#include "sim/physics/body_rules.h"
+
+namespace phalanx::sim {
+namespace {
+
+std::int32_t ticks_to_fly(std::int32_t distance_subcm, const Weapon& weapon) {
+  return distance_subcm / weapon.projectile_speed_subcm_per_tick + 1;
+}
+
+// A parabola that leaves and lands at 45 degrees.
+std::int32_t arc_height(const Projectiles& projectiles, Slot projectile, Tick tick) {
+  const std::int64_t flown = std::max(0, raw(tick) - projectiles.launch_tick[projectile]);
+  const std::int64_t left = std::max(0, projectiles.end_tick[projectile] - raw(tick));
+  const std::int64_t ticks_q8 = (std::min<std::int64_t>(flown * left, std::int64_t{1} << 50) << 8) /
+                                std::max<std::int64_t>(1, flown + left);
+  const std::int64_t height = ticks_q8 * length(projectiles.velocity[projectile]) >> 8;
+  return static_cast<std::int32_t>(std::min<std::int64_t>(height, projectiles.height.bounds().max));
+}
+
+// Cuts the way short at the first barrier that stands taller than the projectile flies there.
+void meet_first_barrier(Impact& way, Range heights, std::int32_t layers, ObstacleId aimed_at,
+                        const ObstacleMap& obstacles) {
+  const Vec2 from = way.from;
+  const Vec2 to = way.at;
+  obstacles.for_each_along(from, to, 0, [&](const Barrier& barrier) {
+    const bool aimed = barrier.id == aimed_at;
+    if (!aimed && (!barrier.blocks_missiles || (barrier.layers & layers) == 0)) return;
+    const std::optional<Vec2> stop = barrier.shape.last_clear_point(from, to, 0);
+    if (!stop) return;
+    const std::int32_t height =
+        heights.min + scale(heights.max - heights.min, length(*stop - from), length(to - from) + 1);
+    if (height > barrier.height_subcm) return;
+    if (way.obstacle == ObstacleId{} ||
+        std::pair(length_squared(*stop - from), barrier.id) <
+            std::pair(length_squared(way.at - from), way.obstacle)) {
+      way.at = *stop;
+      way.obstacle = barrier.id;
+    }
+  });
+}
+
+// Barriers stop a projectile only if they stand on the layers of both its ends.
+std::int32_t layers_in_flight(const Scenario& scenario, const Source& source, const Units& units,
+                              std::optional<Slot> target) {
+  const std::int32_t own = scenario.type(source.type).layers;
+  return target ? own & scenario.type(units.type_of(*target)).layers : own;
+}
+
+}  // namespace
+
+Ballistics::Ballistics(const Scenario& scenario) : scenario_(scenario) {
+  for (const UnitType& type : scenario.types) {
+    fastest_body_subcm_per_tick_ =
+        std::max(fastest_body_subcm_per_tick_, type.speed_subcm_per_tick);
+  }
+}
+
+void Ballistics::launch(const Attack& attack, State& state, std::vector<Event>& events) const {
+  Projectiles& projectiles = state.projectiles;
+  const Units& units = state.units;
+  std::int32_t& last_id = state.globals.last_projectile[Globals::kRow];
+  if (last_id == bounds::kId.max && projectiles.size() == 0) last_id = 0;
+  if (!projectiles.has_room(1, last_id)) return;
+
+  const Source source = Source::of(units, attack.attacker);
+  const Weapon& weapon = source.weapon(scenario_);
+  const Vec2 from = units.position[attack.attacker];
+  const std::int32_t distance = length(attack.at - from);
+  Vec2 aim = attack.at;
+  if (!attack.unit) {
+    aim = aim + along(direction_of(aim - from), 4 * kSubcmPerCm);  // into the obstacle's face
+  } else if (weapon.delivery != Delivery::kHoming) {
+    // Leads the target, by no more than its distance.
+    const Vec2 velocity = units.velocity[*attack.unit];
+    const std::int32_t lead_ticks =
+        std::min(ticks_to_fly(distance, weapon), distance / (length(velocity) + 1));
+    aim = aim + scale(velocity, lead_ticks, 1);
+  }
+  const Random random(scenario_.seed, state.tick());
+  aim = bounds::kWorld.nearest_to(
+      aim + random.offset_within(weapon.scatter_subcm, source.uid, Purpose("scatter")));
+
+  std::int32_t flight_ticks = ticks_to_fly(length(aim - from), weapon);
+  Vec2 velocity = scale(aim - from, 1, flight_ticks);
+  if (weapon.delivery != Delivery::kBallistic) {
+    velocity = along(direction_of(aim - from), weapon.projectile_speed_subcm_per_tick);
+    const std::int32_t whole_range = std::max(
+        length(aim - from), weapon.range_subcm + scenario_.type(source.type).bound_subcm());
+    flight_ticks =
+        ticks_to_fly(whole_range, weapon) * (weapon.delivery == Delivery::kHoming ? 4 : 1);
+  }
+
+  const Slot projectile = projectiles.append_row(++last_id);
+  projectiles.source[projectile] = raw(source.uid);
+  projectiles.type[projectile] = raw(source.type);
+  projectiles.team[projectile] = raw(source.team);
+  projectiles.target[projectile] = attack.unit ? units.key()[*attack.unit] : 0;
+  projectiles.target_obstacle[projectile] = raw(attack.obstacle);
+  projectiles.position.set(projectile, from);
+  projectiles.velocity.set(projectile, velocity);
+  projectiles.launch_tick[projectile] = raw(state.tick());
+  projectiles.end_tick[projectile] = raw(state.tick()) + flight_ticks;
+  events.push_back(source.caused(
+      {.kind = EventKind::kLaunch, .at_subcm = aim, .from_subcm = from, .object = last_id}));
+}
+
+void Ballistics::fly(const Grid& grid, const ObstacleMap& obstacles, State& state,
+                     std::vector<Impact>& impacts, Workers& workers) {
+  endings_.fill(workers, state.projectiles.size(),
+                [&](Slot projectile, std::vector<FlightEnd>& endings) {
+                  if (const auto impact = fly_one(projectile, grid, obstacles, state))
+                    endings.push_back({projectile, *impact});
+                });
+  ended_.clear();
+  endings_.for_each([&](const FlightEnd& ending) {
+    ended_.push_back(ending.projectile);
+    impacts.push_back(ending.impact);
+  });
+  state.projectiles.remove_rows(ended_, workers);
+}
+
+std::optional<Impact> Ballistics::fly_one(Slot projectile, const Grid& grid,
+                                          const ObstacleMap& obstacles, State& state) const {
+  Projectiles& projectiles = state.projectiles;
+  const Units& units = state.units;
+  const Source source{Uid{projectiles.source[projectile]}, TypeId{projectiles.type[projectile]},
+                      TeamId{projectiles.team[projectile]}};
+  const Weapon& weapon = source.weapon(scenario_);
+  const Vec2 from = projectiles.position[projectile];
+  const std::optional<Slot> target = units.find_key(projectiles.target[projectile]);
+  if (weapon.delivery == Delivery::kHoming && target && units.position[*target] != from) {
+    projectiles.velocity.set(projectile, along(direction_of(units.position[*target] - from),
+                                               weapon.projectile_speed_subcm_per_tick));
+  }
+
+  const bool lobbed = weapon.delivery == Delivery::kBallistic;
+  const Range heights{projectiles.height[projectile],
+                      lobbed ? arc_height(projectiles, projectile, state.tick()) : 0};
+  Impact way{.source = source,
+             .from = from,
+             .at = bounds::kWorld.nearest_to(from + projectiles.velocity[projectile]),
+             .projectile = projectiles.key()[projectile]};
+  meet_first_barrier(way, heights, layers_in_flight(scenario_, source, units, target),
+                     ObstacleId{projectiles.target_obstacle[projectile]}, obstacles);
+  if (!lobbed) meet_first_unit(way, grid, units);
+  if (way.unit || way.obstacle != ObstacleId{}) return way;
+
+  if (raw(state.tick()) >= projectiles.end_tick[projectile]) {
+    if (lobbed) way.unit = unit_under(way, grid, units);
+    return way;
+  }
+  projectiles.position.set(projectile, way.at);
+  projectiles.height[projectile] = heights.max;
+  return std::nullopt;
+}
+
+// Swept as each unit sees it, since the unit moves in the same tick.
+void Ballistics::meet_first_unit(Impact& way, const Grid& grid, const Units& units) const {
+  const Vec2 heading = direction_of(way.at - way.from);
+  const std::int32_t distance = length(way.at - way.from);
+  std::int32_t first_entry = 0;
+  const Rect area = Rect::spanning(way.from, way.at).grown(fastest_body_subcm_per_tick_);
+  grid.for_each_unit_near(area, units, [&](Slot unit) {
+    if (!way.source.may_harm(scenario_, units, unit)) return;
+    const Vec2 drift = limit_length(units.velocity[unit], fastest_body_subcm_per_tick_);
+    // A barrier has ended the way, and a unit behind it cannot lean into it.
+    const Segment relative_way{way.from, way.obstacle == ObstacleId{} ? way.at - drift : way.at};
+    const Segment shaft = shaft_of(scenario_, units, unit);
+    const std::int32_t radius = scenario_.type(units.type_of(unit)).radius_subcm;
+    const std::int64_t miss_squared = length_squared(offset_between(relative_way, shaft));
+    if (miss_squared > square(radius)) return;
+    const std::int32_t entry =
+        extent_along(nearest_point(shaft, way.from) - way.from, heading) -
+        static_cast<std::int32_t>(square_root(square(radius) - miss_squared));
+    if (!way.unit || std::pair(entry, unit) < std::pair(first_entry, *way.unit)) {
+      way.unit = unit;
+      first_entry = entry;
+    }
+  });
+  if (!way.unit) return;
+  way.at = way.from + along(heading, std::clamp(first_entry, 0, distance));
+  way.obstacle = {};
+}
+
+std::optional<Slot> Ballistics::unit_under(const Impact& landing, const Grid& grid,
+                                           const Units& units) const {
+  std::optional<Slot> nearest;
+  std::int64_t nearest_squared = 0;
+  grid.for_each_unit_near({landing.at, landing.at}, units, [&](Slot unit) {
+    if (!landing.source.may_harm(scenario_, units, unit)) return;
+    const std::int64_t miss_squared =
+        length_squared(nearest_point(shaft_of(scenario_, units, unit), landing.at) - landing.at);
+    if (miss_squared > square(scenario_.type(units.type_of(unit)).radius_subcm)) return;
+    if (!nearest || std::pair(miss_squared, unit) < std::pair(nearest_squared, *nearest)) {
+      nearest = unit;
+      nearest_squared = miss_squared;
+    }
+  });
+  return nearest;
+}
+
+}  // namespace phalanx::sim

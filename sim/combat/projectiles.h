@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/combat/impact.h"
+#include "sim/combat/targeting.h"
+#include "sim/grid/grid.h"
+
+namespace phalanx::sim {
+
+// Moves projectiles in swept steps, so that none passes a body or a wall that it should hit.
+class Ballistics {
+ public:
+  explicit Ballistics(const Scenario& scenario);
+
+  // Flies one tick, removes those that end, and appends their impacts in order of id.
+  void fly(const Grid& grid, const ObstacleMap& obstacles, State& state,
+           std::vector<Impact>& impacts, Workers& workers);
+
+  // With the table full, the shot is lost.
+  void launch(const Attack& attack, State& state, std::vector<Event>& events) const;
+
+ private:
+  struct FlightEnd {
+    Slot projectile;
+    Impact impact;
+  };
+
+  std::optional<Impact> fly_one(Slot projectile, const Grid& grid, const ObstacleMap& obstacles,
+                                State& state) const;
+  void meet_first_unit(Impact& way, const Grid& grid, const Units& units) const;
+  std::optional<Slot> unit_under(const Impact& landing, const Grid& grid, const Units& units) const;
+
+  const Scenario& scenario_;
+  std::int32_t fastest_body_subcm_per_tick_ = 0;
+  ChunkLists<FlightEnd> endings_;
+  std::vector<Slot> ended_;
+};
+
+}  // namespace phalanx::sim

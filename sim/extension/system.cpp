@@ -1,0 +1,15 @@
+#include "sim/extension/system.h"
+
+namespace phalanx::sim {
+
+std::vector<Slot> SystemContext::units_within(Vec2 centre_subcm, std::int32_t radius_subcm) const {
+  const Vec2 centre = bounds::kWorld.nearest_to(centre_subcm);
+  const std::int32_t radius = std::min(radius_subcm, 2 * bounds::kPositionSubcm.max);
+  std::vector<Slot> units = units_in(Rect::around(centre, radius));
+  std::erase_if(units, [&](Slot unit) {
+    return length_squared(state().units.position[unit] - centre) > square(radius);
+  });
+  return units;
+}
+
+}  // namespace phalanx::sim

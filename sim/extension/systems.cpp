@@ -1,0 +1,75 @@
+#include "sim/extension/systems.h"
+
+#include <algorithm>
+#include <set>
+
+namespace phalanx::sim {
+namespace {
+
+tl::expected<const Extension*, std::string> find_extension(const ExtensionSettings& wanted,
+                                                           const Scenario& scenario,
+                                                           const Extensions& available) {
+  const std::string subject =
+      "the match uses extension \"" + wanted.name + "\" version " + std::to_string(wanted.version);
+  for (const auto& extension : available) {
+    const ExtensionManifest manifest = extension->manifest();
+    if (manifest.name != wanted.name) continue;
+    if (manifest.version != wanted.version) {
+      return tl::unexpected(subject + ", but this build has version " +
+                            std::to_string(manifest.version));
+    }
+    if (wanted.values.size() != manifest.settings.size() ||
+        wanted.type_values.size() != manifest.type_settings.size() * scenario.types.size()) {
+      return tl::unexpected(subject + " with other settings than this build declares");
+    }
+    return extension.get();
+  }
+  return tl::unexpected(subject + ", which this build lacks");
+}
+
+tl::expected<void, std::string> check_columns(const Table& table) {
+  std::set<std::string_view> names;
+  for (const Column* column : table.columns()) {
+    if (!names.insert(column->name()).second) {
+      return tl::unexpected("adds a second field " + table.name() + "." + column->name());
+    }
+  }
+  for (const FieldGroup& group : table.groups()) {
+    if (group.columns.size() > kMaxGroupFields) {
+      return tl::unexpected("puts more than " + std::to_string(kMaxGroupFields) +
+                            " fields in group " + group.columns.front()->group());
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+tl::expected<void, std::string> Systems::install(const Scenario& scenario,
+                                                 const Extensions& available, State& state) {
+  std::map<std::string_view, const ExtensionSettings*> by_name;
+  for (const ExtensionSettings& settings : scenario.extensions) by_name[settings.name] = &settings;
+  for (const auto& [name, settings] : by_name) {
+    const auto extension = find_extension(*settings, scenario, available);
+    if (!extension) return tl::unexpected(extension.error());
+    systems_.push_back((*extension)->create(scenario, *settings, state));
+    const std::string subject = "extension \"" + settings->name + "\" ";
+    for (const std::string& order : (*extension)->manifest().orders) {
+      if (!handlers_.emplace(order, systems_.back().get()).second) {
+        return tl::unexpected(subject + "declares the order \"" + order + "\", which is taken");
+      }
+    }
+    for (const Table* table : state.tables()) {
+      if (auto checked = check_columns(*table); !checked)
+        return tl::unexpected(subject + checked.error());
+    }
+  }
+  return {};
+}
+
+System* Systems::handler_of(const std::string& order_name) const {
+  const auto found = handlers_.find(order_name);
+  return found == handlers_.end() ? nullptr : found->second;
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "sim/events.h"
+#include "sim/rules/scenario.h"
+#include "sim/state/tables.h"
+
+namespace phalanx::sim {
+
+// A regiment that is about to enter the world.
+struct Arrival {
+  explicit Arrival(Regiment block)
+      : regiment(std::move(block)), count(regiment.size_x * regiment.size_y) {}
+  Arrival(Regiment block, std::int32_t units) : regiment(std::move(block)), count(units) {}
+
+  Regiment regiment;
+  std::int32_t count;
+};
+
+// Gathers a tick's arrivals, and admits only what stays within the limits of units and cells.
+class Arrivals {
+ public:
+  Arrivals(const Scenario& scenario, const State& state) : scenario_(scenario), state_(state) {}
+
+  bool has_room_for(const Arrival& arrival) const;
+  void add(Arrival arrival);
+  // Adds the spawners' waves of this tick. One that finds no room is skipped.
+  void add_due_waves();
+  std::vector<Arrival> take();
+
+ private:
+  std::int64_t cells_of(TypeId type, std::int64_t units) const;
+
+  const Scenario& scenario_;
+  const State& state_;
+  std::vector<Arrival> waiting_;
+  std::size_t waiting_units_ = 0;
+  std::int64_t waiting_cells_ = 0;
+};
+
+// The most grid cells that the living units can be registered in.
+std::int64_t cells_of_units(const Scenario& scenario, const Units& units);
+
+// The tick of a spawner's last wave.
+std::int64_t last_wave_tick(const Spawner& spawner);
+
+// Adds the regiment and its units, without orders.
+SlotRange spawn(const Arrival& arrival, const Scenario& scenario, State& state,
+                std::vector<Event>& events);
+
+}  // namespace phalanx::sim

@@ -1,0 +1,71 @@
+#include "sim/math/placed_shape.h"
+
+#include <cstdlib>
+
+#include "sim/math/fixed.h"
+#include "sim/math/segment.h"
+
+namespace phalanx::sim {
+
+PlacedShape::PlacedShape(Vec2 centre, Vec2 half_size, std::int32_t rim_subcm,
+                         std::int32_t angle_q16)
+    : centre_(centre),
+      half_size_(half_size),
+      axis_(direction_at(angle_q16)),
+      rim_subcm_(rim_subcm) {
+  const Vec2 corner = rotate(half_size, axis_);
+  const Vec2 next_corner = rotate({half_size.x, -half_size.y}, axis_);
+  // The axis is a unit long only to within a part in 16,384, which stretches the box as much.
+  const std::int32_t rounding = (half_size.x + half_size.y + rim_subcm) / 4096 + 4;
+  bounds_ = Rect::spanning(centre - corner, centre + corner)
+                .joined(Rect::spanning(centre - next_corner, centre + next_corner))
+                .grown(rim_subcm + rounding);
+}
+
+Vec2 PlacedShape::to_local(Vec2 point) const { return unrotate(point - centre_, axis_); }
+
+SurfaceOffset PlacedShape::offset_of(Vec2 point) const {
+  const Vec2 local = to_local(point);
+  const Vec2 beyond = local - Rect{-half_size_, half_size_}.nearest_to(local);
+  if (beyond != Vec2{}) return {length(beyond) - rim_subcm_, rotate(direction_of(beyond), axis_)};
+
+  const Vec2 depth{half_size_.x - std::abs(local.x), half_size_.y - std::abs(local.y)};
+  if (depth.x <= depth.y) return {-depth.x - rim_subcm_, local.x < 0 ? -axis_ : axis_};
+  return {-depth.y - rim_subcm_, local.y < 0 ? -left_of(axis_) : left_of(axis_)};
+}
+
+bool PlacedShape::contains(Vec2 point) const {
+  const Vec2 local = to_local(point);
+  return length_squared(local - Rect{-half_size_, half_size_}.nearest_to(local)) <=
+         square(rim_subcm_);
+}
+
+bool PlacedShape::meets(Vec2 from, Vec2 to, std::int32_t radius_subcm) const {
+  const Segment way{to_local(from), to_local(to)};
+  const Rect box{-half_size_, half_size_};
+  const std::int32_t reach = rim_subcm_ + radius_subcm;
+  if (!segment_crosses(box.grown(reach), way.from, way.to)) return false;
+  if (segment_crosses(box, way.from, way.to)) return true;
+
+  // Apart, the nearest points are an end of the way or a corner of the box.
+  const auto within_reach = [&](Vec2 offset) { return length_squared(offset) <= square(reach); };
+  for (const Vec2 end : {way.from, way.to}) {
+    if (within_reach(end - box.nearest_to(end))) return true;
+  }
+  for (const Vec2 corner : {box.min, box.max, {box.min.x, box.max.y}, {box.max.x, box.min.y}}) {
+    if (within_reach(corner - nearest_point(way, corner))) return true;
+  }
+  return false;
+}
+
+std::optional<Vec2> PlacedShape::last_clear_point(Vec2 from, Vec2 to,
+                                                  std::int32_t radius_subcm) const {
+  if (!meets(from, to, radius_subcm)) return std::nullopt;
+  while (length_squared(to - from) > square(kSubcmPerCm)) {
+    const Vec2 middle = from + scale(to - from, 1, 2);
+    (meets(from, middle, radius_subcm) ? to : from) = middle;
+  }
+  return from;
+}
+
+}  // namespace phalanx::sim

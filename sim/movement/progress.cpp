@@ -1,0 +1,219 @@
+#include "sim/movement/progress.h"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "sim/math/stagger.h"
+#include "sim/orders/assign.h"
+#include "sim/physics/body_rules.h"
+
+namespace phalanx::sim {
+namespace {
+
+constexpr std::int32_t kArrivalSubcm = kSubcmPerCm;
+// A unit is stalled while it gains ground at less than this part of its speed.
+constexpr std::int32_t kStalledSpeedDivisor = 8;
+// In bounds of its body: so near to its goal a stalled unit stops, and so near it stops behind
+// others that have.
+constexpr std::int32_t kNearGoalBounds = 3;
+constexpr std::int32_t kAmongCrowdBounds = 20;
+
+bool has_quarry(Task task) { return task == Task::kAttackUnit || task == Task::kAttackObstacle; }
+
+bool is_on_last_leg(const Units& units, Slot unit) {
+  return units.leg_of(unit) != Leg::kVia && units.leg_of(unit) != Leg::kWaiting;
+}
+
+}  // namespace
+
+void Progress::update(std::span<const Engagement> engagements, const Grid& grid,
+                      const ObstacleMap& obstacles, Workers& workers) {
+  Units& units = state_.units;
+  for_each_chunk(workers, units.size(), [&](SlotRange slots, std::size_t /*worker*/) {
+    for (const Slot unit : slots) {
+      const Stance stance = engagement_of(engagements, unit).stance;
+      if (has_quarry(units.order.task_of(unit))) {
+        follow_quarry(unit, obstacles);
+      } else if (units.arrived[unit] != 0) {
+        leave_if_due(unit, stance);
+      } else if (units.is_under_way(unit) && stance == Stance::kFree &&
+                 is_on_last_leg(units, unit)) {
+        track_approach(unit);
+      } else {
+        units.stalled_ticks[unit] = 0;
+      }
+    }
+  });
+
+  note_regiments_with_arrivals();
+  const std::int32_t patience_ticks = scenario_.tick_rate_hz / 4 + 1;
+  const Stagger look_around(state_.tick(), patience_ticks);
+  remedies_.fill(workers, units.size(), [&](Slot unit, std::vector<Remedy>& remedies) {
+    if (!look_around.is_due(units.uid(unit)) || units.stalled_ticks[unit] < patience_ticks) return;
+    if (const auto remedy = remedy_for(unit, grid)) remedies.push_back(*remedy);
+  });
+  remedies_.for_each([&](const Remedy& remedy) { apply(remedy); });
+}
+
+void Progress::follow_quarry(Slot unit, const ObstacleMap& obstacles) {
+  Units& units = state_.units;
+  if (units.order.task_of(unit) == Task::kAttackObstacle) {
+    const Barrier* barrier = obstacles.find(ObstacleId{units.order.quarry[unit]});
+    if (barrier == nullptr) return assign(units, unit, {});
+    const SurfaceOffset surface = barrier->shape.offset_of(units.position[unit]);
+    const std::int32_t gap =
+        surface.distance_subcm - scenario_.type(units.type_of(unit)).radius_subcm;
+    return units.order.goal.set(
+        unit, bounds::kWorld.nearest_to(units.position[unit] - along(surface.outward, gap)));
+  }
+  const auto quarry = units.find_key(units.order.quarry[unit]);
+  if (!quarry) return assign(units, unit, {});
+  units.order.goal.set(unit, units.position[*quarry]);
+  // All pursuers move the rally point on the same tick, and so go on sharing one field.
+  constexpr std::int32_t kStaleRallySubcm = bounds::cm(500);
+  if (raw(state_.tick()) % scenario_.tick_rate_hz == 0 &&
+      length_squared(units.position[*quarry] - units.order.rally[unit]) >
+          square(kStaleRallySubcm)) {
+    units.order.rally.set(unit, units.position[*quarry]);
+  }
+}
+
+void Progress::leave_if_due(Slot unit, Stance stance) {
+  Units& units = state_.units;
+  const Task task = units.order.task_of(unit);
+  const Vec2 goal = units.order.goal[unit];
+  if (stance == Stance::kChasing) return set_off(units, unit);
+  if (task == Task::kPatrol) {
+    const Vec2 other_end = units.patrol_return[unit];
+    units.order.rally.set(unit,
+                          bounds::kWorld.nearest_to(units.order.rally[unit] + (other_end - goal)));
+    units.order.goal.set(unit, other_end);
+    units.patrol_return.set(unit, goal);
+    return set_off(units, unit);
+  }
+  const bool keeps_place = task == Task::kHold || units.returns_left[unit] > 0;
+  if (!keeps_place || stance != Stance::kFree || units.leg_of(unit) == Leg::kFinal) return;
+  if (length_squared(goal - units.position[unit]) >
+      square(scenario_.type(units.type_of(unit)).radius_subcm / 2 + kArrivalSubcm)) {
+    units.returns_left[unit] = std::max(0, units.returns_left[unit] - 1);
+    set_off(units, unit);
+  }
+}
+
+inline void Progress::track_approach(Slot unit) {
+  Units& units = state_.units;
+  const UnitType& type = scenario_.type(units.type_of(unit));
+  const Vec2 remaining = units.next_point(unit) - units.position[unit];
+  const Vec2 velocity = units.velocity[unit];
+  const std::int64_t distance = std::max(std::abs(remaining.x), std::abs(remaining.y));
+  if (distance <= kArrivalSubcm &&
+      length_squared(velocity) <= square(2 * std::int64_t{type.acceleration_subcm_per_tick2})) {
+    return arrive(unit);
+  }
+  const bool stalled =
+      dot(velocity, remaining) * kStalledSpeedDivisor < distance * type.speed_subcm_per_tick;
+  // Counting down, not resetting, sees through the jostling of a crowd.
+  std::int32_t& stalled_ticks = units.stalled_ticks[unit];
+  stalled_ticks = std::clamp(stalled_ticks + (stalled ? 1 : -2), 0, 2 * scenario_.tick_rate_hz);
+}
+
+void Progress::arrive(Slot unit) {
+  Units& units = state_.units;
+  units.arrived[unit] = 1;
+  units.stalled_ticks[unit] = 0;
+  // A move that stopped short of its goal stays in force, in case a way opens.
+  if (units.order.task_of(unit) == Task::kMove && units.leg_of(unit) != Leg::kFinal) {
+    units.order.task[unit] = raw(Task::kIdle);
+  }
+}
+
+void Progress::note_regiments_with_arrivals() {
+  const Regiments& regiments = state_.regiments;
+  regiment_has_arrivals_.resize(regiments.size());
+  for (const Slot regiment : regiments.slots()) {
+    const SlotRange members = regiments.members(regiment, state_.units);
+    std::int32_t any = 0;
+    for (const std::int32_t arrived :
+         state_.units.arrived.values().subspan(members.first, members.size()))
+      any |= arrived;
+    regiment_has_arrivals_[raw(regiment)] = static_cast<std::uint8_t>(any);
+  }
+}
+
+std::optional<Progress::Remedy> Progress::remedy_for(Slot unit, const Grid& grid) const {
+  const Units& units = state_.units;
+  const UnitType& type = scenario_.type(units.type_of(unit));
+  const Vec2 remaining = units.next_point(unit) - units.position[unit];
+  const auto within_bounds = [&](std::int64_t count) {
+    return length_squared(remaining) <= square(count * type.bound_subcm());
+  };
+  const auto regiment = state_.regiments.find_key(units.regiment[unit]);
+  const bool among_crowd = within_bounds(kAmongCrowdBounds);
+  if (!among_crowd && (!regiment || regiment_has_arrivals_[raw(*regiment)] == 0))
+    return std::nullopt;
+
+  Remedy trade{unit, std::nullopt};
+  std::int64_t best_gain = square(type.radius_subcm);
+  bool blocked_by_resting = false;
+  const std::int32_t touch_subcm = type.radius_subcm / 2;
+  grid.for_each_unit_near(
+      Rect::around(units.position[unit], type.bound_subcm() + touch_subcm), units, [&](Slot other) {
+        if (dot(units.position[other] - units.position[unit], remaining) <= 0) return;
+        if ((scenario_.type(units.type_of(other)).layers & type.layers) == 0) return;
+        if (!within_gap(scenario_, units, unit, other, touch_subcm)) return;
+        const std::int64_t gain = gain_from_trade(unit, other);
+        if (gain > best_gain ||
+            (gain == best_gain && trade.trade_with && other < *trade.trade_with)) {
+          trade.trade_with = other;
+          best_gain = gain;
+        }
+        const bool same_group = units.order.rally[other] == units.order.rally[unit];
+        blocked_by_resting =
+            blocked_by_resting || (!units.is_under_way(other) && (among_crowd || same_group));
+      });
+  if (trade.trade_with) return trade;
+
+  const bool has_waited = units.stalled_ticks[unit] >= scenario_.tick_rate_hz;
+  // Slow ground looks like a stall, so alone near its goal a unit must be all but still.
+  const bool is_still =
+      length_squared(units.velocity[unit]) <= square(type.speed_subcm_per_tick / 32);
+  const bool stops =
+      has_waited && (blocked_by_resting || (is_still && within_bounds(kNearGoalBounds)));
+  return stops ? std::optional(trade) : std::nullopt;
+}
+
+// The fall in the sum of squared distances to go. As each trade lowers that sum, trading ends.
+std::int64_t Progress::gain_from_trade(Slot unit, Slot other) const {
+  const Units& units = state_.units;
+  const AssignmentColumns& order = units.order;
+  const auto has_fixed_goal = [&](Slot slot) {
+    return order.task_of(slot) <= Task::kAttackMove && units.leg_of(slot) == Leg::kDirect &&
+           (units.is_under_way(slot) || units.arrived[slot] != 0);
+  };
+  const bool interchangeable = units.regiment[unit] == units.regiment[other] &&
+                               order.rally[unit] == order.rally[other] &&
+                               order.in_formation[unit] == order.in_formation[other];
+  if (!interchangeable || !has_fixed_goal(unit) || !has_fixed_goal(other)) return 0;
+  return 2 *
+         dot(units.position[other] - units.position[unit], order.goal[unit] - order.goal[other]);
+}
+
+void Progress::apply(const Remedy& remedy) {
+  Units& units = state_.units;
+  if (!remedy.trade_with) {
+    // A trade earlier in this tick may have sent it on.
+    if (units.stalled_ticks[remedy.unit] > 0) arrive(remedy.unit);
+    return;
+  }
+  const Slot other = *remedy.trade_with;
+  if (gain_from_trade(remedy.unit, other) <= 0) return;
+  const Vec2 own_goal = units.order.goal[remedy.unit];
+  units.order.goal.set(remedy.unit, units.order.goal[other]);
+  units.order.goal.set(other, own_goal);
+  if (units.order.task_of(other) == Task::kIdle)
+    units.order.task[other] = units.order.task[remedy.unit];
+  set_off(units, remedy.unit);
+  set_off(units, other);
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "sim/combat/engagement.h"
+#include "sim/grid/grid.h"
+#include "sim/parallel/chunk_lists.h"
+#include "sim/terrain/obstacle_map.h"
+
+namespace phalanx::sim {
+
+// Follows each unit through its order: moving goals, arrival, and coming to rest in a crowd.
+class Progress {
+ public:
+  Progress(const Scenario& scenario, State& state) : scenario_(scenario), state_(state) {}
+
+  void update(std::span<const Engagement> engagements, const Grid& grid,
+              const ObstacleMap& obstacles, Workers& workers);
+
+ private:
+  // What a blocked unit does: trade goals with a neighbour, or else stop where it is.
+  struct Remedy {
+    Slot unit{};
+    std::optional<Slot> trade_with;
+  };
+
+  void follow_quarry(Slot unit, const ObstacleMap& obstacles);
+  void leave_if_due(Slot unit, Stance stance);
+  void track_approach(Slot unit);
+  void arrive(Slot unit);
+
+  void note_regiments_with_arrivals();
+  std::optional<Remedy> remedy_for(Slot unit, const Grid& grid) const;
+  std::int64_t gain_from_trade(Slot unit, Slot other) const;
+  void apply(const Remedy& remedy);
+
+  const Scenario& scenario_;
+  State& state_;
+  std::vector<std::uint8_t> regiment_has_arrivals_;
+  ChunkLists<Remedy> remedies_;
+};
+
+}  // namespace phalanx::sim

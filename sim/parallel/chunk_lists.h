@@ -1,0 +1,37 @@
+#pragma once
+
+#include <vector>
+
+#include "sim/parallel/workers.h"
+
+namespace phalanx::sim {
+
+// What a parallel pass over rows puts out, read back in row order. It keeps its capacity.
+template <class Item>
+class ChunkLists {
+ public:
+  // Calls body(slot, list) for each row, where the list is that of the row's chunk.
+  template <class Body>
+  void fill(Workers& workers, std::size_t rows, const Body& body) {
+    lists_.resize(chunk_count(rows));
+    for_each_chunk(workers, rows, [&](SlotRange slots, std::size_t /*worker*/) {
+      // Neighbouring lists share a cache line, so this one is filled away from them.
+      std::vector<Item> list = std::move(lists_[chunk_of(slots)]);
+      list.clear();
+      for (const Slot slot : slots) body(slot, list);
+      lists_[chunk_of(slots)] = std::move(list);
+    });
+  }
+
+  template <class Visit>
+  void for_each(const Visit& visit) const {
+    for (const std::vector<Item>& list : lists_) {
+      for (const Item& item : list) visit(item);
+    }
+  }
+
+ private:
+  std::vector<std::vector<Item>> lists_;
+};
+
+}  // namespace phalanx::sim

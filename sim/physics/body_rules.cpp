@@ -1,0 +1,93 @@
+#include "sim/physics/body_rules.h"
+
+#include <bit>
+
+namespace phalanx::sim {
+namespace {
+
+constexpr std::int32_t kMaxSubsteps = 32;
+constexpr std::int32_t kMaxAllowanceSubcm = bounds::cm(64);
+constexpr std::int32_t kWholeShare = 1 << ContactProfile::kShareBits;
+
+// A body that moves half its radius a substep cannot step over another.
+std::int32_t substeps_for(const Scenario& scenario) {
+  std::int32_t substeps = scenario.physics.substeps;
+  for (const UnitType& type : scenario.types) {
+    const std::int32_t needed =
+        (2 * type.speed_subcm_per_tick + type.radius_subcm - 1) / type.radius_subcm;
+    substeps = std::max(substeps, std::min(needed, kMaxSubsteps));
+  }
+  return substeps;
+}
+
+MotionLimits limits_of(const UnitType& type, std::int32_t substeps) {
+  if (type.immovable) return {.bound_subcm = type.bound_subcm()};
+  const std::int32_t allowance = std::min(type.radius_subcm / 4, kMaxAllowanceSubcm);
+  const std::int32_t shoved_speed = std::max(type.speed_subcm_per_tick, allowance);
+  const std::int32_t knocked_speed =
+      std::min(type.radius_subcm / 2 * substeps, bounds::kSpeedSubcmPerTick.max);
+  return {type.bound_subcm(), allowance, shoved_speed, std::max(knocked_speed, shoved_speed)};
+}
+
+// By inverse mass.
+std::int32_t share_of_overlap(const UnitType& own, const UnitType& other) {
+  if (own.immovable) return 0;
+  if (other.immovable) return kWholeShare;
+  return scale(kWholeShare, other.mass_milli, std::int64_t{own.mass_milli} + other.mass_milli);
+}
+
+// Jacobi sums a body's corrections, and overshoots when they are many and large. A body can touch
+// about pi * (own bound + other radius) / other radius of the others at once, so a large, light
+// body's contacts are softened until that many together are as stiff as a disc's among its equals,
+// and half as much again.
+std::int32_t stable_softening(const UnitType& own, const UnitType& other, std::int32_t share) {
+  if (share == 0) return kWholeShare;
+  const std::int64_t stable_share = std::int64_t{kWholeShare} * 3 * other.radius_subcm / 2 /
+                                    (own.bound_subcm() + other.radius_subcm);
+  return std::max(1, scale(kWholeShare, std::min<std::int64_t>(stable_share, share), share));
+}
+
+PairRule rule_for(const UnitType& first, const UnitType& second, const PhysicsRules& physics) {
+  if ((first.layers & second.layers) == 0 || (first.immovable && second.immovable)) return {};
+
+  const std::int32_t first_share = share_of_overlap(first, second);
+  const std::int32_t second_share = share_of_overlap(second, first);
+  const std::int32_t softening = std::min(stable_softening(first, second, first_share),
+                                          stable_softening(second, first, second_share));
+  const auto relaxed = [&](std::int32_t share) {
+    return scale(share, std::int64_t{softening} * physics.relaxation_sixteenths, 16 * kWholeShare);
+  };
+  const std::int32_t rest = first.radius_subcm + second.radius_subcm;
+  const auto shift = static_cast<int>(
+      std::bit_width(static_cast<std::uint32_t>(rest) >> ContactProfile::kRestBits));
+  const bool discs = first.half_length_subcm == 0 && second.half_length_subcm == 0;
+  return {{rest >> shift | shift << 16, relaxed(first_share) | relaxed(second_share) << 16},
+          discs ? PairKind::kDiscs : PairKind::kCapsules};
+}
+
+}  // namespace
+
+BodyRules::BodyRules(const Scenario& scenario) : substeps_(substeps_for(scenario)) {
+  for (const UnitType& first : scenario.types) {
+    limits_.push_back(limits_of(first, substeps_));
+    for (const UnitType& second : scenario.types) {
+      pairs_.push_back(rule_for(first, second, scenario.physics));
+    }
+  }
+}
+
+bool within_gap(const Scenario& scenario, const Units& units, Slot a, Slot b,
+                std::int32_t gap_subcm) {
+  const UnitType& type_a = scenario.type(units.type_of(a));
+  const UnitType& type_b = scenario.type(units.type_of(b));
+  const std::int32_t reach = type_a.radius_subcm + type_b.radius_subcm + gap_subcm;
+  const std::int64_t centres_squared = length_squared(units.position[a] - units.position[b]);
+  if (centres_squared <= square(reach)) return true;
+  if (centres_squared > square(reach + type_a.half_length_subcm + type_b.half_length_subcm)) {
+    return false;
+  }
+  return length_squared(offset_between(shaft_of(scenario, units, a),
+                                       shaft_of(scenario, units, b))) <= square(reach);
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,47 @@
+#include "sim/state/tables.h"
+
+namespace phalanx::sim {
+
+AssignmentColumns::AssignmentColumns(Table& table, const std::string& group,
+                                     const std::string& rare_group)
+    : task(table, group, "task", bounds::kTask),
+      goal(table, group, "goal", bounds::kPositionSubcm),
+      rally(table, group, "rally", bounds::kPositionSubcm),
+      straight(table, rare_group, "straight", bounds::kFlag),
+      quarry(table, rare_group, "quarry", bounds::kIdOrNone),
+      goal_angle(table, rare_group, "goal_angle", bounds::kAnglePlusOne),
+      in_formation(table, rare_group, "in_formation", bounds::kFlag) {}
+
+Assignment AssignmentColumns::operator[](Slot slot) const {
+  Assignment assignment{.task = task_of(slot),
+                        .goal = goal[slot],
+                        .rally = rally[slot],
+                        .straight = straight[slot] != 0,
+                        .quarry = quarry[slot],
+                        .in_formation = in_formation[slot] != 0};
+  if (goal_angle[slot] != 0) assignment.goal_angle_q16 = goal_angle[slot] - 1;
+  return assignment;
+}
+
+void AssignmentColumns::set(Slot slot, const Assignment& assignment) {
+  task[slot] = raw(assignment.task);
+  goal.set(slot, assignment.goal);
+  rally.set(slot, assignment.rally);
+  straight[slot] = assignment.straight ? 1 : 0;
+  quarry[slot] = assignment.quarry;
+  goal_angle[slot] = assignment.goal_angle_q16.value_or(-1) + 1;
+  in_formation[slot] = assignment.in_formation ? 1 : 0;
+}
+
+std::vector<Table*> State::tables() {
+  return {&units,     &projectiles, &corpses, &regiments, &queued_orders,
+          &obstacles, &routes,      &teams,   &globals};
+}
+
+std::vector<const Table*> State::tables() const {
+  // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast): so that there is one list to keep.
+  const std::vector<Table*> all = const_cast<State*>(this)->tables();
+  return {all.begin(), all.end()};
+}
+
+}  // namespace phalanx::sim
