@@ -1,0 +1,14 @@
+find_package(Boost 1.81 REQUIRED)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(spdlog 1.10 REQUIRED)
+find_library(PROMETHEUS_CORE_LIBRARY prometheus-cpp-core REQUIRED)
+
+phalanx_add_part(host
+  PUBLIC phalanx::sim
+  PRIVATE phalanx::config phalanx::match phalanx::render phalanx::replay phalanx::web_assets
+    Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog ${PROMETHEUS_CORE_LIBRARY}
+    Threads::Threads)
+
+add_executable(phalanxd main.cpp)
+phalanx_set_compile_options(phalanxd)
+target_link_libraries(phalanxd PRIVATE phalanx::host)

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "sim/extension/extension.h"
+
+namespace phalanx::host {
+
+// The whole of `phalanxd`, for a main that passes a studio's extensions in. Gives the exit status.
+int run(int argc, const char* const* argv, const sim::Extensions& extensions = {});
+
+}  // namespace phalanx::host

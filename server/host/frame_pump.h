@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <thread>
+
+#include "server/host/mailbox.h"
+#include "server/host/network/network.h"
+#include "server/match/effects.h"
+#include "server/render/stage.h"
+
+namespace phalanx::host {
+
+// The thread that encodes frames. A viewer's next one is made only when its last has gone, so a
+// slow viewer gets fewer and costs nobody else anything. Any thread may call.
+class FramePump {
+ public:
+  // `on_last_frame_gone` is called on the pump's thread.
+  FramePump(render::Stage& stage, Network& network,
+            std::function<void(ClientId)> on_last_frame_gone);
+  FramePump(const FramePump&) = delete;
+  FramePump& operator=(const FramePump&) = delete;
+  ~FramePump();
+
+  void publish(std::shared_ptr<const render::RenderView> view);
+  // The view published last is the match's last.
+  void send_last_frames();
+
+  void stream(const match::StreamFrames& request);
+  void frame_gone(ClientId client);
+  void frame_acknowledged(ClientId client);
+  void remove(ClientId client);
+
+ private:
+  struct Viewer {
+    int window = 0;  // 0: its frames are not acknowledged
+    int unacknowledged = 0;
+    bool has_frame_in_outbox = false;
+    bool has_last_frame = false;
+  };
+
+  void run();
+  // Gives the time at which the viewer needs another look, if nothing happens before.
+  std::optional<Clock::time_point> serve(ClientId client, Viewer& viewer);
+  void update(ClientId client, void (*change)(Viewer&));
+
+  render::Stage& stage_;
+  Network& network_;
+  std::function<void(ClientId)> on_last_frame_gone_;
+
+  Mailbox mailbox_;
+  std::map<ClientId, Viewer> viewers_;
+  bool is_ending_ = false;
+  bool is_stopped_ = false;
+  std::thread thread_;
+};
+
+}  // namespace phalanx::host

@@ -1,0 +1,58 @@
+#include "server/host/logger.h"
+
+#include <spdlog/async_logger.h>
+#include <spdlog/details/thread_pool.h>
+#include <spdlog/sinks/stdout_sinks.h>
+
+#include <future>
+#include <thread>
+
+namespace phalanx::host {
+namespace {
+
+constexpr std::size_t kMaxQueuedLines = 4096;
+constexpr auto kDrainPatience = std::chrono::milliseconds(500);
+
+std::string escape_controls(std::string_view text) {
+  std::string escaped;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    escaped += byte < 0x20 || byte == 0x7f ? fmt::format("\\x{:02x}", byte) : std::string(1, c);
+  }
+  return escaped;
+}
+
+}  // namespace
+
+struct Logger::Backend {
+  std::shared_ptr<spdlog::details::thread_pool> pool =
+      std::make_shared<spdlog::details::thread_pool>(kMaxQueuedLines, 1);
+  std::shared_ptr<spdlog::async_logger> logger = std::make_shared<spdlog::async_logger>(
+      "phalanxd", std::make_shared<spdlog::sinks::stderr_sink_st>(), pool,
+      spdlog::async_overflow_policy::overrun_oldest);
+};
+
+Logger::Logger() : backend_(std::make_unique<Backend>()) {
+  backend_->logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l: %v", spdlog::pattern_time_type::utc);
+}
+
+// Destroying the backend writes out its queue, which takes for ever if stderr is a full pipe.
+Logger::~Logger() {
+  std::promise<void> drained;
+  const std::future<void> is_drained = drained.get_future();
+  std::thread drain([backend = std::move(backend_), done = std::move(drained)]() mutable {
+    backend.reset();
+    done.set_value();
+  });
+  if (is_drained.wait_for(kDrainPatience) == std::future_status::ready) {
+    drain.join();
+  } else {
+    drain.detach();
+  }
+}
+
+void Logger::info(std::string_view text) const { backend_->logger->info(escape_controls(text)); }
+void Logger::warn(std::string_view text) const { backend_->logger->warn(escape_controls(text)); }
+void Logger::error(std::string_view text) const { backend_->logger->error(escape_controls(text)); }
+
+}  // namespace phalanx::host

@@ -1,0 +1,3 @@
+#include "server/host/daemon.h"
+
+int main(int argc, char** argv) { return phalanx::host::run(argc, argv); }

@@ -1,0 +1,69 @@
+#include <array>
+#include <boost/asio/write.hpp>
+
+#include "protocol/wire/stream_decoder.h"
+#include "server/host/network/transports.h"
+
+namespace phalanx::host {
+namespace {
+
+class TcpLink final : public Link {
+ public:
+  TcpLink(Tcp::socket socket, const LinkContext& context)
+      : Link(context), socket_(std::move(socket)) {}
+
+  void abort() override {
+    ErrorCode ignored;
+    socket_.close(ignored);
+  }
+
+ private:
+  void start_read() override {
+    socket_.async_read_some(asio::buffer(buffer_),
+                            [this, self = shared_from_this()](ErrorCode error, std::size_t size) {
+                              if (error) return broke(error.message());
+                              if (wants_messages()) decoder_.feed({buffer_.data(), size});
+                              deliver_whole_messages();
+                              read_finished(size);
+                            });
+  }
+
+  void deliver_whole_messages() {
+    while (wants_messages()) {
+      auto message = decoder_.next();
+      if (!message) return reject(message.error());
+      if (!*message) return;
+      deliver(std::move(**message));
+    }
+  }
+
+  void start_write(const std::vector<Packet>& packets) override {
+    std::vector<asio::const_buffer> buffers;
+    buffers.reserve(packets.size());
+    for (const Packet& packet : packets) buffers.emplace_back(packet->data(), packet->size());
+    asio::async_write(socket_, buffers,
+                      [this, self = shared_from_this()](ErrorCode error, std::size_t /*size*/) {
+                        if (error) return broke(error.message());
+                        write_finished();
+                      });
+  }
+
+  std::size_t max_packets_per_write() const override { return 64; }
+
+  void end_output() override {
+    ErrorCode ignored;
+    socket_.shutdown(Tcp::socket::shutdown_send, ignored);
+  }
+
+  Tcp::socket socket_;
+  std::array<std::uint8_t, 16 << 10> buffer_{};
+  wire::StreamDecoder decoder_{wire::kMaxClientMessageBytes};
+};
+
+}  // namespace
+
+std::shared_ptr<Link> make_tcp_link(Tcp::socket socket, const LinkContext& context) {
+  return std::make_shared<TcpLink>(std::move(socket), context);
+}
+
+}  // namespace phalanx::host

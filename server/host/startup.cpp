@@ -1,0 +1,126 @@
+#include "server/host/startup.h"
+
+#include <iostream>
+
+#include "config/scenario_loader.h"
+#include "protocol/replay/build_info.h"
+
+namespace phalanx::host {
+namespace {
+
+using config::ExitStatus;
+
+constexpr std::uint16_t kDefaultTcpPort = 7777;
+constexpr std::uint16_t kDefaultHttpPort = 7778;
+
+tl::unexpected<Failure> refuse_start(ExitStatus status, std::string message) {
+  return tl::unexpected(Failure{status, std::move(message)});
+}
+
+OrFailure<config::LoadedScenario> load_scenario(const Options& options,
+                                                const sim::Extensions& extensions) {
+  const config::LoadOptions load{options.overrides, extensions};
+  auto loaded = options.scenario_path.empty() ? config::load_embedded_scenario(load)
+                                              : config::load_scenario(options.scenario_path, load);
+  if (!loaded) {
+    return refuse_start(loaded.error().io_failure ? ExitStatus::kIoFailure : ExitStatus::kBadInput,
+                        to_string(loaded.error()));
+  }
+  for (const auto& warning : loaded->warnings) std::cerr << to_string(warning) << '\n';
+  return std::move(*loaded);
+}
+
+// A default port that is busy gives way to a free one, so that several daemons can run at once.
+tl::expected<wire::Address, std::string> listen_on(Network& network, Network::Protocol protocol,
+                                                   const std::optional<wire::Address>& wanted,
+                                                   std::uint16_t default_port) {
+  auto bound = network.listen(protocol, wanted.value_or(wire::Address{"127.0.0.1", default_port}));
+  if (bound || wanted) return bound;
+  std::cerr << "warning: " << bound.error() << "; taking a free port\n";
+  return network.listen(protocol, {"127.0.0.1", 0});
+}
+
+// The recording opens first, since it may be refused, and then nothing should be overwritten.
+template <class OpenRecording>
+OrFailure<OutputFiles> open_both(const Options& options, const OpenRecording& open_recording) {
+  OutputFiles files;
+  if (!options.record_path.empty()) {
+    replay::Result<replay::Writer> writer = open_recording();
+    if (!writer) return fail(writer.error());
+    files.recording.emplace(std::move(*writer));
+  }
+  if (!options.hashes_path.empty()) {
+    auto log = replay::HashLogWriter::create(options.hashes_path);
+    if (!log) return fail(log.error());
+    files.hash_log.emplace(std::move(*log));
+  }
+  return files;
+}
+
+}  // namespace
+
+tl::unexpected<Failure> fail(const replay::Error& error) {
+  const bool is_io = error.kind == replay::Error::Kind::kIo;
+  return refuse_start(is_io ? ExitStatus::kIoFailure : ExitStatus::kBadInput, error.message);
+}
+
+OrFailure<NewBattle> load_battle(const Options& options, const sim::Extensions& extensions) {
+  auto loaded = load_scenario(options, extensions);
+  if (!loaded) return tl::unexpected(loaded.error());
+  auto world =
+      sim::World::create(std::move(loaded->scenario), options.simulation.world_options(extensions));
+  if (!world) return refuse_start(ExitStatus::kBadInput, world.error());
+  return NewBattle{std::move(*world), loaded->presentation};
+}
+
+OrFailure<RecordedBattle> load_recording(const Options& options,
+                                         const sim::Extensions& extensions) {
+  const bool resumes = !options.resume_path.empty();
+  const std::string& path = resumes ? options.resume_path : options.play_path;
+  auto playback = replay::Playback::open(path, options.simulation.world_options(extensions));
+  if (!playback) return fail(playback.error());
+  const replay::Reader& reader = playback->reader();
+  if (const auto warning = reader.warning()) std::cerr << "warning: " << *warning << '\n';
+
+  auto presentation = frames::read_presentation(reader.header().presentation);
+  if (!presentation) return fail(replay::bad_file(path, presentation.error()).value());
+  if (!options.scenario_path.empty()) {
+    const auto loaded = load_scenario(options, extensions);
+    if (!loaded) return tl::unexpected(loaded.error());
+    if (loaded->scenario != reader.header().scenario) {
+      return refuse_start(ExitStatus::kBadInput, path + " holds another scenario than " +
+                                                     options.scenario_path + "; name only one");
+    }
+    presentation = loaded->presentation;
+  }
+  const sim::Tick start = options.from_tick.value_or(resumes ? reader.last_tick() : sim::Tick{});
+  if (const auto sought = playback->seek(start); !sought) return fail(sought.error());
+  return RecordedBattle{std::move(*playback), *presentation};
+}
+
+OrFailure<Addresses> listen(Network& network, const Options& options) {
+  const auto tcp = listen_on(network, Network::Protocol::kTcp, options.listen, kDefaultTcpPort);
+  if (!tcp) return refuse_start(ExitStatus::kIoFailure, tcp.error());
+  const auto http = listen_on(network, Network::Protocol::kHttp, options.http, kDefaultHttpPort);
+  if (!http) return refuse_start(ExitStatus::kIoFailure, http.error());
+  return Addresses{*tcp, *http};
+}
+
+OrFailure<OutputFiles> open_outputs(const Options& options, const NewBattle& battle) {
+  return open_both(options, [&] {
+    return replay::Writer::create(options.record_path, options.force,
+                                  {.scenario = battle.world.scenario(),
+                                   .hashes = battle.world.hashes(),
+                                   .presentation = frames::write_presentation(battle.presentation),
+                                   .build = replay::describe_build(battle.world.simd_level())});
+  });
+}
+
+OrFailure<OutputFiles> open_outputs(const Options& options, RecordedBattle& battle) {
+  return open_both(options, [&] {
+    return replay::Writer::resume(battle.playback.reader(), battle.playback.world().tick(),
+                                  options.record_path, options.force);
+  });
+}
+
+}  // namespace phalanx::host

@@ -1,0 +1,151 @@
+#include "server/host/tick_loop.h"
+
+namespace phalanx::host {
+namespace {
+
+constexpr auto kObservationPeriod = std::chrono::milliseconds(100);
+// For clients to read their last messages and hang up.
+constexpr auto kHangUpPatience = std::chrono::seconds(1);
+
+}  // namespace
+
+TickLoop::TickLoop(match::Session& session, const Services& services, bool keeps_every_view)
+    : session_(session),
+      services_(services),
+      keeps_every_view_(keeps_every_view),
+      monitor_(services.network.traffic(), Clock::now()),
+      frames_(services.stage, services.network, [this](ClientId client) {
+        inbox_.post([this, client] { session_.last_frame_gone(client, Clock::now()); });
+      }) {
+  services_.network.start(*this);
+}
+
+TickLoop::~TickLoop() { services_.network.stop(kHangUpPatience); }
+
+void TickLoop::run() {
+  services_.recorder.log_hashes(session_.world().tick(), session_.hashes());
+  if (keeps_every_view_) publish_view();
+  while (!session_.is_finished()) {
+    inbox_.serve_by(session_.next_deadline());
+    session_.advance(Clock::now());
+    carry_out_effects();
+    tick_if_due();
+    update_monitor();
+  }
+}
+
+void TickLoop::tick_if_due() {
+  const auto start = Clock::now();
+  if (!session_.begin_tick(start)) return;
+  carry_out_effects();
+  session_.finish_tick(start);
+  carry_out_effects();
+  monitor_.count_tick(Clock::now() - start);
+  if (session_.ending()) inbox_.wake();
+}
+
+void TickLoop::update_monitor() {
+  const auto now = Clock::now();
+  monitor_.loop_came_round(now, !session_.ending());
+  if (now < next_observation_) return;
+  next_observation_ = now + kObservationPeriod;
+  monitor_.observe(session_.status());
+}
+
+void TickLoop::publish_view() {
+  if (std::exchange(is_view_published_, true)) return;
+  frames_.publish(
+      render::capture_view(session_.world(), {session_.hashes(), session_.peer_count()}));
+}
+
+void TickLoop::on_open(ClientId client, std::string origin) {
+  inbox_.post([this, client, origin = std::move(origin)] {
+    session_.connect(client, origin, Clock::now());
+  });
+}
+
+void TickLoop::on_message(ClientId client, wire::Message message) {
+  inbox_.post([this, client, message = std::move(message)] {
+    session_.receive(client, message, Clock::now());
+  });
+}
+
+// By the time that this comes out of the inbox, so has all that the client sent before it.
+void TickLoop::on_reading_paused(ClientId client) {
+  inbox_.post([this, client] { services_.network.resume_reading(client); });
+}
+
+void TickLoop::on_frame_gone(ClientId client) {
+  monitor_.count_frame();
+  frames_.frame_gone(client);
+}
+
+void TickLoop::on_failure(ClientId client, wire::Goodbye cause) {
+  inbox_.post([this, client, cause = std::move(cause)] {
+    session_.disconnect(client, cause, Clock::now());
+  });
+}
+
+void TickLoop::on_stop_signal() {
+  services_.log.info("stopping on a signal");
+  inbox_.post([this] { session_.stop(Clock::now()); });
+}
+
+HttpReply TickLoop::on_http_get(std::string_view target) {
+  return monitor_.page(target, Clock::now());
+}
+
+void TickLoop::carry_out_effects() {
+  for (match::Effect& effect : session_.take_effects()) {
+    std::visit([this](auto& one) { carry_out(one); }, effect);
+  }
+}
+
+void TickLoop::carry_out(match::Send& effect) {
+  services_.network.send(effect.client, std::move(effect.packet));
+}
+
+void TickLoop::carry_out(const match::Close& effect) {
+  if (viewers_.erase(effect.client) > 0) frames_.remove(effect.client);
+  services_.network.close(effect.client);
+  monitor_.count_disconnect(effect.reason);
+}
+
+void TickLoop::carry_out(match::RunJob& effect) {
+  jobs_.post([this, job = std::move(effect.job)] {
+    job();
+    inbox_.wake();
+  });
+}
+
+void TickLoop::carry_out(const match::Log& effect) {
+  if (effect.is_warning) return services_.log.warn(effect.text);
+  services_.log.info(effect.text);
+}
+
+void TickLoop::carry_out(const match::TickDone& effect) {
+  services_.recorder.record(effect, session_.world());
+  is_view_published_ = false;
+  if (keeps_every_view_ || !viewers_.empty()) publish_view();
+}
+
+void TickLoop::carry_out(match::DesyncFound& effect) {
+  services_.reporter.desync(std::move(effect));
+}
+
+void TickLoop::carry_out(const match::StreamFrames& effect) {
+  publish_view();
+  viewers_.insert(effect.client);
+  frames_.stream(effect);
+}
+
+void TickLoop::carry_out(const match::FrameAcknowledged& effect) {
+  frames_.frame_acknowledged(effect.client);
+}
+
+void TickLoop::carry_out(const match::SendLastFrames& /*effect*/) {
+  publish_view();
+  frames_.send_last_frames();
+}
+
+}  // namespace phalanx::host

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <set>
+
+#include "server/host/frame_pump.h"
+#include "server/host/monitor.h"
+#include "server/host/network/network.h"
+#include "server/host/recorder.h"
+#include "server/match/session.h"
+
+namespace phalanx::host {
+
+// Runs a session on the calling thread: brings it messages and the time, and hands its effects to
+// the other threads. It waits for none of them.
+class TickLoop final : private NetworkObserver {
+ public:
+  struct Services {
+    Network& network;
+    render::Stage& stage;
+    Recorder& recorder;
+    Reporter& reporter;
+    const Logger& log;
+  };
+
+  // Starts the network. Delayed spectators need views from before they came: `keeps_every_view`.
+  TickLoop(match::Session& session, const Services& services, bool keeps_every_view);
+  TickLoop(const TickLoop&) = delete;
+  TickLoop& operator=(const TickLoop&) = delete;
+  ~TickLoop() override;
+
+  // Until the session is finished.
+  void run();
+
+ private:
+  void on_open(ClientId client, std::string origin) override;
+  void on_message(ClientId client, wire::Message message) override;
+  void on_reading_paused(ClientId client) override;
+  void on_frame_gone(ClientId client) override;
+  void on_failure(ClientId client, wire::Goodbye cause) override;
+  void on_stop_signal() override;
+  HttpReply on_http_get(std::string_view target) override;
+
+  void tick_if_due();
+  void update_monitor();
+  void publish_view();
+
+  void carry_out_effects();
+  void carry_out(match::Send& effect);
+  void carry_out(const match::Close& effect);
+  void carry_out(match::RunJob& effect);
+  void carry_out(const match::Log& effect);
+  void carry_out(const match::TickDone& effect);
+  void carry_out(match::DesyncFound& effect);
+  void carry_out(const match::StreamFrames& effect);
+  void carry_out(const match::FrameAcknowledged& effect);
+  void carry_out(const match::SendLastFrames& effect);
+
+  match::Session& session_;
+  Services services_;
+  bool keeps_every_view_;
+  bool is_view_published_ = false;
+  std::set<ClientId> viewers_;
+  Clock::time_point next_observation_;
+
+  Mailbox inbox_;
+  Monitor monitor_;
+  WorkQueue jobs_;
+  FramePump frames_;
+};
+
+}  // namespace phalanx::host
