@@ -1,5 +1,6 @@
 #include "client/cli/peer_run.h"
 
+#include "client/cli/goodbye_status.h"
 #include "client/cli/json.h"
 #include "client/connection/connection.h"
 #include "protocol/desync/reports.h"
@@ -9,23 +10,6 @@ namespace phalanx::cli {
 namespace {
 
 constexpr int kMaxRefusalsShown = 10;
-
-ExitStatus status_after(wire::GoodbyeReason reason) {
-  using enum wire::GoodbyeReason;
-  switch (reason) {
-    case kDesync:
-    case kKeepsDiverging:
-      return ExitStatus::kMismatch;
-    case kWrongWireVersion:
-    case kWrongRulesVersion:
-    case kWrongExtensions:
-    case kUnknownSeat:
-    case kSeatTaken:
-      return ExitStatus::kBadInput;
-    default:
-      return ExitStatus::kIoFailure;
-  }
-}
 
 }  // namespace
 

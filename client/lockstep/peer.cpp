@@ -93,8 +93,21 @@ Peer::Handled Peer::restore_download() {
                    });
   if (!world) return tl::make_unexpected("the daemon's snapshot: " + world.error());
   if (world_) events_.emplace_back(Resynced{world->tick()});
+  if (!check_fault_field(*world)) return {};
   reach_tick(world_.emplace(std::move(*world)));
   return {};
+}
+
+// A misspelt field is refused now, and not minutes later at its tick.
+bool Peer::check_fault_field(const sim::World& world) {
+  if (!options_.fault) return true;
+  const std::string& field = options_.fault->field;
+  const std::vector<std::string> known = world.fault_fields();
+  if (std::ranges::count(known, field) > 0) return true;
+  fault_error_ = "there is no field '" + field + "'; the fields are";
+  for (const std::string& name : known) fault_error_ += " " + name;
+  leave({wire::GoodbyeReason::kLeft});
+  return false;
 }
 
 Peer::Handled Peer::handle(const wire::SealedTick& sealed) {

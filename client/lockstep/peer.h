@@ -102,6 +102,7 @@ class Peer {
   static Handled out_of_turn();
 
   Handled restore_download();
+  bool check_fault_field(const sim::World& world);
   void reach_tick(sim::World& world);
   void send_orders(const sim::World& world);
 

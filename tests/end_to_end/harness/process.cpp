@@ -36,6 +36,10 @@ void wait_until(const std::string& what, const std::function<bool()>& condition)
   }
 }
 
+std::string program_path(const std::string& program) {
+  return std::filesystem::path(PHALANX_PROGRAM_DIRECTORY) / program;
+}
+
 std::string read_file(const std::filesystem::path& path) {
   std::ostringstream text;
   text << std::ifstream(path, std::ios::binary).rdbuf();
@@ -72,7 +76,7 @@ std::string Scratch::write(const std::string& name, const std::string& text) con
 }
 
 Process::Process(const std::string& program, const Arguments& arguments) {
-  Arguments words{std::filesystem::path(PHALANX_PROGRAM_DIRECTORY) / program};
+  Arguments words{program_path(program)};
   words.insert(words.end(), arguments.begin(), arguments.end());
   std::vector<char*> argv;
   for (std::string& word : words) argv.push_back(word.data());

@@ -19,6 +19,9 @@ inline constexpr std::chrono::seconds kPatience{120};
 
 void wait_until(const std::string& what, const std::function<bool()>& condition);
 
+// `program` is "phalanx", "phalanxd" or an absolute path.
+std::string program_path(const std::string& program);
+
 std::string read_file(const std::filesystem::path& path);
 std::vector<std::string> lines_of(const std::string& text);
 
@@ -44,7 +47,6 @@ class Scratch {
 // A child process, which is killed if it outlives this object or the test.
 class Process {
  public:
-  // `program` is "phalanx", "phalanxd" or a path.
   Process(const std::string& program, const Arguments& arguments);
   Process(const Process&) = delete;
   Process& operator=(const Process&) = delete;
