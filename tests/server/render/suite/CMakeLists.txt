@@ -1,0 +1,1 @@
+phalanx_add_tests(render phalanx::render_test_support)
