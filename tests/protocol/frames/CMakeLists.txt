@@ -1,0 +1,1 @@
+phalanx_add_tests(frames phalanx::frames phalanx::schema)
