@@ -5,6 +5,7 @@
 #include <map>
 #include <random>
 #include <set>
+#include <utility>
 
 #include "tests/server/render/support/made_up_views.h"
 #include "tests/server/render/support/theatre.h"
@@ -57,8 +58,10 @@ class ModelRenderer {
  public:
   void draw(const frames::Picture& picture) {
     std::erase_if(agents_, [&](auto& slot) { return !picture.agents.contains(slot.first.first); });
+    // A frame between ticks leaves the agents as they were.
+    const bool is_new_tick = std::exchange(tick_, picture.header.tick) != picture.header.tick;
     for (const auto& [index, batch] : picture.agents) {
-      for (std::size_t slot = 0; slot < batch.slot_count; ++slot) {
+      for (std::size_t slot = 0; is_new_tick && slot < batch.slot_count; ++slot) {
         draw_agent({index, slot}, batch.token[slot]);
       }
     }
@@ -101,6 +104,7 @@ class ModelRenderer {
     }
   }
 
+  std::uint32_t tick_ = 0;
   std::map<SlotKey, std::int32_t> agents_;
   std::map<std::tuple<std::uint16_t, std::size_t, std::uint32_t, std::uint32_t>, float>
       effect_places_;

@@ -71,6 +71,7 @@ std::string carnival_scenario() {
     order = { kind = "attack_move", to_cm = [-900, 0] }
 
     [[obstacles]]
+    name = "fence"
     shape = "box"
     at_cm = [0, 900]
     size_cm = [400, 60]
@@ -81,7 +82,7 @@ std::string carnival_scenario() {
     [[script]]
     at_s = 3
     team = "blue"
-    order = { kind = "destroy_obstacle", obstacle = 1 }
+    order = { kind = "destroy_obstacle", obstacle = "fence" }
 
     [presentation]
     idle_batch_s = 0.2
