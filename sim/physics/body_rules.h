@@ -38,8 +38,9 @@ class BodyRules {
   std::int32_t substeps() const { return substeps_; }
   Vec2 per_substep(Vec2 velocity) const {
     // The default gets a constant divisor, which is several times cheaper.
-    return substeps_ == 4 ? Vec2{velocity.x / 4, velocity.y / 4}
-                          : Vec2{velocity.x / substeps_, velocity.y / substeps_};
+    constexpr std::int32_t kUsual = PhysicsRules{}.substeps;
+    return substeps_ == kUsual ? Vec2{velocity.x / kUsual, velocity.y / kUsual}
+                               : Vec2{velocity.x / substeps_, velocity.y / substeps_};
   }
   const MotionLimits& limits(std::int32_t type) const { return limits_[type]; }
   const PairRule& pair(std::int32_t first_type, std::int32_t second_type) const {

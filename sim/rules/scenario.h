@@ -22,7 +22,7 @@ struct GridRules {
 };
 
 struct PhysicsRules {
-  std::int32_t substeps = 4;
+  std::int32_t substeps = 6;
   std::int32_t relaxation_sixteenths = 6;  // the share of an overlap that one substep removes
 
   friend bool operator==(const PhysicsRules&, const PhysicsRules&) = default;
