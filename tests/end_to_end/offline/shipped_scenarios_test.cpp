@@ -68,6 +68,10 @@ TEST_P(ShippedScenario, ContinuesFromEverySnapshotInANewProcess) {
   }
 }
 
+TEST_P(ShippedScenario, PassesTheSelfCheckOnEveryTick) {
+  succeed(joined(run_for(200'000), {"--self-check", "--desync-dir", path("")}));
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, ShippedScenario, testing::ValuesIn(shipped_scenario_names()),
                          [](const auto& named) { return named.param; });
 

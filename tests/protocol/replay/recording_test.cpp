@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <filesystem>
+#include <fstream>
 
 #include "protocol/replay/playback.h"
 #include "tests/protocol/replay/recorded_match.h"
@@ -76,12 +77,13 @@ TEST_F(Recording, ATailOfZerosFromAPowerCutCountsAsACut) {
 }
 
 TEST_F(Recording, DamageToAnyByteNamesTheOffsetOfItsRecord) {
+  std::fstream file(path, std::ios::in | std::ios::out | std::ios::binary);
   for (const RecordHead& head : heads_of(path)) {
     for (std::size_t at = head.offset; at < head.end(); ++at) {
-      bytes[at] ^= 0x40;
-      ASSERT_THAT(message_of(count_ticks(scratch.write("damaged", bytes))),
+      file.seekp(static_cast<std::streamoff>(at)).put(static_cast<char>(~bytes[at])).flush();
+      ASSERT_THAT(message_of(count_ticks(path)),
                   HasSubstr("damaged at offset " + std::to_string(head.offset) + ":"));
-      bytes[at] ^= 0x40;
+      file.seekp(static_cast<std::streamoff>(at)).put(bytes[at]).flush();
     }
   }
 }
