@@ -55,12 +55,15 @@ void attach_to_agents(const StyleBook& book, const AgentRows& agents, EffectRows
   }
 }
 
-// The slope of the parabola that is 0 at the launch and at the end, and has this height now.
-std::int32_t climb_per_tick(const ProjectileRows& projectiles, std::size_t row, sim::Tick tick) {
+// The slope of a lobbed projectile's parabola, which leaves and lands at 45 degrees.
+std::int32_t climb_per_tick(const sim::Scenario& scenario, const ProjectileRows& projectiles,
+                            std::size_t row, sim::Tick tick) {
+  const auto& weapon = scenario.types[projectiles.type[row]].weapon;
+  if (!weapon || weapon->delivery != sim::Delivery::kBallistic) return 0;
   const std::int64_t flown = raw(tick) - projectiles.launch_tick[row];
   const std::int64_t left = projectiles.end_tick[row] - raw(tick);
-  if (flown <= 0 || left <= 0) return 0;
-  return sim::scale(projectiles.height[row], left - flown, flown * left);
+  if (flown < 0 || left <= 0) return 0;
+  return sim::scale(sim::length(projectiles.velocity[row]), left - flown, left + flown);
 }
 
 void attach_to_projectiles(const StyleBook& book, const RenderView& view, Sight& sight,
@@ -71,7 +74,7 @@ void attach_to_projectiles(const StyleBook& book, const RenderView& view, Sight&
     if (!sight.sees(projectiles.position[row], 0)) continue;
     const TypeStyles& styles = book.types[projectiles.type[row]];
     const sim::Vec2 velocity = projectiles.velocity[row];
-    const std::int32_t climb = climb_per_tick(projectiles, row, view.tick);
+    const std::int32_t climb = climb_per_tick(book.scenario, projectiles, row, view.tick);
     const Parent parent{.projectile = true,
                         .id = projectiles.id[row],
                         .position = projectiles.position[row],

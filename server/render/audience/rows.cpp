@@ -14,7 +14,7 @@ constexpr std::int32_t kPackedHealthSteps = 255;
 
 // Rounding to 2.5 cm on both axes moves a point by at most 1.77 cm.
 constexpr frames::Steps kPackedSteps{.position_cm = 2.5,
-                                     .velocity_cm_s = 20,
+                                     .velocity_cm_s = 40,
                                      .angle_rad = kTurnRad / frames::kPackedTurnSteps,
                                      .spin_rad_s = 0.5,
                                      .health = 1.0 / kPackedHealthSteps};

@@ -164,7 +164,7 @@ void expect_alike(const frames::AgentBatch& plain, const frames::AgentBatch& pac
     const frames::Quat a = plain.transforms.orientation[slot];
     const frames::Quat b = packed.transforms.orientation[slot];
     EXPECT_GT(std::abs(a.z * b.z + a.w * b.w), 0.9999);
-    EXPECT_NEAR(packed.transforms.velocity[slot].x, plain.transforms.velocity[slot].x, 10.01);
+    EXPECT_NEAR(packed.transforms.velocity[slot].x, plain.transforms.velocity[slot].x, 20.01);
     EXPECT_NEAR(packed.transforms.angular_velocity[slot].z,
                 plain.transforms.angular_velocity[slot].z, 0.251);
     EXPECT_NEAR(packed.health_bar[slot].current_ratio, plain.health_bar[slot].current_ratio, 0.004);

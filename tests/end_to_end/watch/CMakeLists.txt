@@ -1,0 +1,2 @@
+phalanx_add_tests(watch phalanx::harness)
+add_dependencies(watch_tests phalanx phalanxd)
