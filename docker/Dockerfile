@@ -18,6 +18,6 @@ COPY --from=build /src/build/bin/ /usr/local/bin/
 COPY --from=build /src/config/scenarios/ /usr/share/phalanx/scenarios/
 USER 10001:10001
 WORKDIR /data
-EXPOSE 7777 8080
+EXPOSE 7777 7778
 # Arguments after the image's name are added to these.
-ENTRYPOINT ["phalanxd", "--listen", "0.0.0.0:7777", "--http", "0.0.0.0:8080"]
+ENTRYPOINT ["phalanxd", "--listen", "0.0.0.0:7777", "--http", "0.0.0.0:7778"]

@@ -13,7 +13,7 @@ namespace {
 constexpr std::int32_t kSameGoalSubcm = sim::bounds::cm(800);
 
 bool already_follows(const Squad& squad, const sim::Order& order, const sim::Units& units) {
-  const sim::Slot leader = *squad.members.begin();
+  const sim::Slot leader = squad.members.front();
   const sim::Task task = units.order.task_of(leader);
   const bool same_goal =
       sim::length_squared(units.order.rally[leader] - order.to_subcm) < sim::square(kSameGoalSubcm);
@@ -21,7 +21,8 @@ bool already_follows(const Squad& squad, const sim::Order& order, const sim::Uni
     case sim::OrderKind::kMove:
       return task == sim::Task::kMove && same_goal;
     case sim::OrderKind::kAttackMove:
-      return task == sim::Task::kAttackMove && same_goal && squad.resting < squad.members.size();
+      return task == sim::Task::kAttackMove && same_goal &&
+             squad.resting.size() < squad.members.size();
     case sim::OrderKind::kAttackUnit:
       return task == sim::Task::kAttackUnit && units.order.quarry[leader] == raw(order.target);
     case sim::OrderKind::kAttackObstacle:
@@ -32,6 +33,25 @@ bool already_follows(const Squad& squad, const sim::Order& order, const sim::Uni
     default:
       return false;
   }
+}
+
+std::optional<sim::Order> order_for_regiment(const Squad& squad, const Survey& survey) {
+  std::optional<sim::Order> order = plan_for(squad, survey);
+  if (!order || already_follows(squad, *order, survey.world.state().units)) return std::nullopt;
+  order->units = {.kind = sim::SelectionKind::kRegiment, .regiment = squad.regiment};
+  return order;
+}
+
+// Sends in those who stand out of sight of the enemy while the rest of their regiment fights.
+std::optional<sim::Order> order_for_reserves(const Squad& squad, const Survey& survey) {
+  if (squad.fighting == 0 || 8 * squad.resting.size() < squad.members.size()) return std::nullopt;
+  const sim::Units& units = survey.world.state().units;
+  const Squad reserves = reserves_of(squad, units);
+  std::optional<sim::Order> order = plan_for(reserves, survey);
+  if (!order || order->kind == sim::OrderKind::kHold) return std::nullopt;
+  order->units.kind = sim::SelectionKind::kUids;
+  for (const sim::Slot unit : reserves.members) order->units.uids.push_back(units.uid(unit));
+  return order;
 }
 
 }  // namespace
@@ -46,10 +66,11 @@ std::vector<sim::Order> choose_orders(const sim::World& world, sim::TeamId team)
   std::vector<sim::Order> orders;
   for (std::size_t i = 0; i < std::min(survey.own.size(), kMaxOrdersPerCall); ++i) {
     const Squad& squad = survey.own[(first + i) % survey.own.size()];
-    std::optional<sim::Order> order = plan_for(squad, survey);
-    if (!order || already_follows(squad, *order, world.state().units)) continue;
-    order->units = {.kind = sim::SelectionKind::kRegiment, .regiment = squad.regiment};
-    orders.push_back(std::move(*order));
+    if (auto order = order_for_regiment(squad, survey)) {
+      orders.push_back(std::move(*order));
+    } else if (auto call_up = order_for_reserves(squad, survey)) {
+      orders.push_back(std::move(*call_up));
+    }
   }
   return orders;
 }

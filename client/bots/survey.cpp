@@ -2,26 +2,20 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 namespace phalanx::bots {
 namespace {
 
 constexpr std::int32_t kArcherRangeSubcm = sim::bounds::cm(1'000);
 constexpr std::int32_t kCavalrySpeedSubcmPerS = sim::bounds::cm(700);
+constexpr std::size_t kMaxReserves = 2'048;  // an order lists their UIDs, and should stay small
 
-Squad survey_regiment(const sim::World& world, sim::Slot row) {
-  const sim::Regiments& regiments = world.state().regiments;
-  const sim::Units& units = world.state().units;
-  Squad squad;
-  squad.regiment = sim::RegimentId{regiments.key()[row]};
-  squad.type = &world.scenario().type(sim::TypeId{regiments.type[row]});
-  squad.role = role_of(*squad.type, world.scenario());
-  squad.members = regiments.members(row, units);
-  if (squad.members.size() == 0) return squad;
-
+// Fills in all that follows from the squad's members.
+Squad measured(Squad squad, const sim::Units& units) {
   std::int64_t sum_x = 0;
   std::int64_t sum_y = 0;
-  squad.extent = sim::Rect::around(units.position[*squad.members.begin()], 0);
+  squad.extent = sim::Rect::around(units.position[squad.members.front()], 0);
   for (const sim::Slot unit : squad.members) {
     const sim::Vec2 position = units.position[unit];
     sum_x += position.x;
@@ -30,7 +24,7 @@ Squad survey_regiment(const sim::World& world, sim::Slot row) {
     if (units.target[unit] != 0) {
       ++squad.fighting;
     } else if (units.arrived[unit] != 0 || units.order.task_of(unit) == sim::Task::kIdle) {
-      ++squad.resting;
+      squad.resting.push_back(unit);
     }
   }
   const auto count = static_cast<std::int64_t>(squad.members.size());
@@ -77,13 +71,23 @@ Survey take_survey(const sim::World& world, sim::TeamId team) {
       world, {}, {}, closed_gates(world, alliance), scenario.victory.defender == alliance};
 
   const sim::Regiments& regiments = world.state().regiments;
-  for (const sim::Slot row : sim::SlotRange{0, regiments.size()}) {
+  const sim::Units& units = world.state().units;
+  for (const sim::Slot row : regiments.slots()) {
     const sim::TeamId owner{regiments.team[row]};
     if (owner != team && scenario.alliance_of(owner) == alliance) continue;
-    const Squad squad = survey_regiment(world, row);
-    if (squad.members.size() > 0) (owner == team ? survey.own : survey.enemies).push_back(squad);
+    const sim::UnitType& type = scenario.type(sim::TypeId{regiments.type[row]});
+    Squad squad{sim::RegimentId{regiments.key()[row]}, &type, role_of(type, scenario)};
+    for (const sim::Slot unit : regiments.members(row, units)) squad.members.push_back(unit);
+    if (squad.members.empty()) continue;
+    (owner == team ? survey.own : survey.enemies).push_back(measured(std::move(squad), units));
   }
   return survey;
+}
+
+Squad reserves_of(const Squad& squad, const sim::Units& units) {
+  Squad reserves{squad.regiment, squad.type, squad.role, squad.resting};
+  reserves.members.resize(std::min(reserves.members.size(), kMaxReserves));
+  return measured(std::move(reserves), units);
 }
 
 std::optional<Quarry> nearest_enemy(const Survey& survey, const Squad& hunter,

@@ -13,16 +13,16 @@ enum class Role : std::uint8_t { kBystander, kInfantry, kCavalry, kArcher, kRam 
 
 Role role_of(const sim::UnitType& type, const sim::Scenario& scenario);
 
-// The living units of one regiment.
+// The living units of one regiment, or some of them.
 struct Squad {
   sim::RegimentId regiment{};
   const sim::UnitType* type = nullptr;
   Role role = Role::kBystander;
-  sim::SlotRange members;
+  std::vector<sim::Slot> members;  // never empty
   sim::Vec2 centre;
   sim::Rect extent;
-  std::size_t fighting = 0;  // have a target
-  std::size_t resting = 0;   // have no target and nowhere to go
+  std::size_t fighting = 0;        // have a target
+  std::vector<sim::Slot> resting;  // have no target and nowhere to go
 };
 
 // An enemy's obstacle that weapons can break.
@@ -43,6 +43,9 @@ struct Survey {
 };
 
 Survey take_survey(const sim::World& world, sim::TeamId team);
+
+// The resting members of a squad, which must have some, as a squad of their own.
+Squad reserves_of(const Squad& squad, const sim::Units& units);
 
 struct Quarry {
   const Squad* squad = nullptr;

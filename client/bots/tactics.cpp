@@ -13,6 +13,7 @@ using sim::bounds::cm;
 using Plan = std::optional<sim::Order>;
 
 constexpr std::int32_t kFlankBerthSubcm = cm(2'000);
+constexpr std::int32_t kContactSubcm = cm(700);
 constexpr std::int32_t kLongestFlankRideSubcm = cm(25'000);
 
 sim::Order go(OrderKind kind, Vec2 goal) {
@@ -20,6 +21,14 @@ sim::Order go(OrderKind kind, Vec2 goal) {
 }
 
 sim::Order hold() { return {.kind = OrderKind::kHold}; }
+
+sim::Order attack(const Quarry& quarry) {
+  return {.kind = OrderKind::kAttackUnit, .target = quarry.uid};
+}
+
+sim::Task task_of(const Squad& squad, const Survey& survey) {
+  return survey.world.state().units.order.task_of(squad.members.front());
+}
 
 bool is_in_a_fight(const Squad& squad) { return 4 * squad.fighting >= squad.members.size(); }
 
@@ -34,14 +43,10 @@ std::int32_t gap_to(const Squad& squad, Vec2 point) {
 }
 
 Plan engage(const Squad& squad, const Quarry& quarry, const Survey& survey) {
-  const sim::Task task = survey.world.state().units.order.task_of(*squad.members.begin());
-  const bool chasing = task == sim::Task::kAttackMove || task == sim::Task::kAttackUnit;
-  if (chasing && is_in_a_fight(squad)) return std::nullopt;
+  if (task_of(squad, survey) == sim::Task::kAttackMove && is_in_a_fight(squad)) return std::nullopt;
   // A march keeps each unit's offset, so a scattered squad can end it with nobody in sight of the
   // enemy at its centre. An attack on one unit gathers it.
-  if (squad.fighting == 0 && squad.extent.contains(quarry.position)) {
-    return sim::Order{.kind = OrderKind::kAttackUnit, .target = quarry.uid};
-  }
+  if (squad.fighting == 0 && squad.extent.contains(quarry.position)) return attack(quarry);
   return go(OrderKind::kAttackMove, quarry.position);
 }
 
@@ -57,10 +62,8 @@ Plan keep_range(const Squad& archers, const Quarry& quarry, const Survey& survey
     return go(OrderKind::kMove, archers.centre + sim::along(away, range / 2));
   }
   if (archers.fighting == 0 && gap < range * 3 / 4) return engage(archers, quarry, survey);
-  if (2 * archers.fighting >= archers.members.size()) {
-    const sim::Task task = survey.world.state().units.order.task_of(*archers.members.begin());
-    if (task != sim::Task::kMove) return std::nullopt;
-  }
+  const bool shooting = 2 * archers.fighting >= archers.members.size();
+  if (shooting && task_of(archers, survey) != sim::Task::kMove) return std::nullopt;
   return go(OrderKind::kAttackMove, quarry.position + sim::along(away, range * 2 / 3));
 }
 
@@ -96,14 +99,18 @@ std::optional<Vec2> way_round_the_flank(const Squad& riders, Vec2 prey, const Su
 }
 
 Plan flank(const Squad& riders, const Quarry& nearest, const Survey& survey) {
-  if (gap_to(riders, nearest.position) < kFlankBerthSubcm / 3) {
+  const std::optional<Quarry> archers = nearest_enemy(survey, riders, Role::kArcher);
+  // They can outrun anything but other riders, so foot stops them only if there is no better prey.
+  const bool in_contact = gap_to(riders, nearest.position) < kContactSubcm;
+  if (in_contact && (!archers || nearest.squad->role != Role::kInfantry)) {
     return engage(riders, nearest, survey);
   }
-  const Quarry prey = nearest_enemy(survey, riders, Role::kArcher).value_or(nearest);
+  const Quarry prey = archers.value_or(nearest);
   if (const auto waypoint = way_round_the_flank(riders, prey.squad->centre, survey)) {
     return go(OrderKind::kMove, *waypoint);
   }
-  return engage(riders, prey, survey);
+  // On the march they would turn on whoever is nearest.
+  return prey.squad == nearest.squad ? engage(riders, prey, survey) : attack(prey);
 }
 
 // Rams go for the gate. The others keep out of their way, or hack at it when there are no rams.
