@@ -11,6 +11,7 @@
 #include "client/thin/living_units.h"
 #include "client/thin/thin_client.h"
 #include "protocol/replay/file.h"
+#include "sim/rules/bounds.h"
 
 namespace phalanx::cli {
 namespace {
@@ -54,6 +55,8 @@ class WatchCommand final : public Command {
         "Frames a second, as a long-run average (default: 20)");
     flags.choice("--encoding", {"plain", "packed"}, encoding_,
                  "How frames travel (default: packed)");
+    flags.number("--max-units", {0, sim::bounds::kMaxUnits}, options_.subscription.max_units,
+                 "With more units than this in view, get only the overview");
     flags.text("--seat", "TEAM", options_.seat, "Take this team's seat, and see only what it sees");
     flags.text("--token", "T", options_.token, "Keeps the seat for whoever has the same token");
     flags.text("--name", "NAME", options_.name,

@@ -2,7 +2,6 @@
 
 #include <flatbuffers/flatbuffers.h>
 
-#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -13,7 +12,7 @@ namespace phalanx::frames {
 template <class Root>
 const Root* verified_root(std::span<const std::uint8_t> bytes, std::vector<std::uint8_t>& spare) {
   if (bytes.size() >= FLATBUFFERS_MAX_BUFFER_SIZE) return nullptr;
-  if (std::bit_cast<std::uintptr_t>(bytes.data()) % alignof(double) != 0) {
+  if (reinterpret_cast<std::uintptr_t>(bytes.data()) % alignof(double) != 0) {
     spare.assign(bytes.begin(), bytes.end());
     bytes = spare;
   }

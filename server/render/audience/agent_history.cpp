@@ -112,7 +112,7 @@ void AgentHistory::continue_from_last(std::int32_t elapsed_ticks) {
 }
 
 void AgentHistory::apply_hits() {
-  std::sort(hits_.begin(), hits_.end());
+  std::ranges::sort(hits_, {}, [](const Hit& hit) { return std::pair(hit.uid, hit.tick); });
   auto key = rows_.keys.begin();
   for (const Hit& hit : hits_) {
     key = std::lower_bound(key, rows_.keys.end(), static_cast<RowKey>(hit.uid));

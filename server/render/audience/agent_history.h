@@ -26,8 +26,6 @@ class AgentHistory {
   struct Hit {
     std::int32_t uid = 0;
     std::int32_t tick = 0;
-
-    friend auto operator<=>(const Hit&, const Hit&) = default;
   };
 
   void copy_bodies(const RenderView& view, std::span<const std::uint32_t> units,

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <set>
 
-#include "tests/server/render/support/scenarios.h"
 #include "tests/server/render/support/theatre.h"
 
 namespace phalanx::render::test {

@@ -4,7 +4,6 @@
 #include <random>
 
 #include "sim/terrain/obstacle_map.h"
-#include "tests/server/render/support/scenarios.h"
 #include "tests/server/render/support/theatre.h"
 
 namespace phalanx::render::test {

@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include "tests/server/render/support/made_up_views.h"
-#include "tests/server/render/support/scenarios.h"
 #include "tests/server/render/support/theatre.h"
 
 namespace phalanx::render::test {

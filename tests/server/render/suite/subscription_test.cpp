@@ -4,7 +4,6 @@
 #include <numeric>
 
 #include "tests/server/render/support/made_up_views.h"
-#include "tests/server/render/support/scenarios.h"
 #include "tests/server/render/support/theatre.h"
 
 namespace phalanx::render::test {

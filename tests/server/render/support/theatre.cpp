@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <fstream>
+#include <sstream>
 #include <stdexcept>
 
 #include "client/thin/living_units.h"
@@ -30,6 +32,12 @@ config::LoadedScenario parse(const std::string& toml) {
   auto loaded = config::parse_scenario(toml);
   if (!loaded) throw std::runtime_error(to_string(loaded.error()));
   return std::move(*loaded);
+}
+
+std::string carnival_scenario() {
+  const std::ifstream file("tests/fixtures/frames/carnival.toml");
+  if (!file) throw std::runtime_error("this runs in the root of the checkout");
+  return (std::ostringstream() << file.rdbuf()).str();
 }
 
 Theatre::Theatre(const config::LoadedScenario& loaded, StageOptions options)

@@ -18,6 +18,8 @@ namespace phalanx::render::test {
 using Bytes = std::vector<std::uint8_t>;
 
 config::LoadedScenario parse(const std::string& toml);
+// The text of a small battle that shows every kind of effect.
+std::string carnival_scenario();
 
 // A viewer at the far end of a perfect connection.
 struct Watcher {
