@@ -86,14 +86,13 @@ void EnemyIndex::rebuild(const Units& units, Workers& workers) {
   });
 }
 
-std::optional<Slot> EnemyIndex::nearest_enemy(Slot seeker, std::int32_t reach_subcm,
+std::optional<Slot> EnemyIndex::nearest_enemy(Slot seeker, Vec2 centre, std::int32_t reach_subcm,
                                               const Units& units,
                                               const ObstacleMap& obstacles) const {
   const UnitType& attacker = scenario_.type(units.type_of(seeker));
   const std::int32_t target_layers = attacker.weapon ? attacker.weapon->target_layers : 0;
   const AllianceId own_alliance = scenario_.alliance_of(units.team_of(seeker));
-  const Vec2 eye = units.position[seeker];
-  Shadows shadows(eye, attacker, obstacles);
+  Shadows shadows(units.position[seeker], attacker, obstacles);
 
   std::optional<Slot> best;
   std::int32_t best_gap = reach_subcm;
@@ -106,15 +105,16 @@ std::optional<Slot> EnemyIndex::nearest_enemy(Slot seeker, std::int32_t reach_su
       const Rect& box = side.boxes[item];
       const std::int32_t bound = (box.max.x - box.min.x) / 2;
       const Vec2 position = box.min + Vec2{bound, bound};
-      const std::int32_t gap = std::max(0, length(position - eye) - bound);
-      if (gap > best_gap || (gap == best_gap && best && *best < unit)) return;
+      if (length_squared(position - centre) >= square(best_gap + bound + 1)) return;
+      const std::int32_t gap = std::max(0, length(position - centre) - bound);
+      if (gap == best_gap && best && *best < unit) return;
       if (!obstacles.empty() && shadows.hide(position, side.layers)) return;
       best = unit;
       best_gap = gap;
       limit_squared = square(gap + 1);
     };
     side.tree.for_each_within(
-        eye, limit_squared, [&](const Rect& box) { return !shadows.cover(box, side.layers); },
+        centre, limit_squared, [&](const Rect& box) { return !shadows.cover(box, side.layers); },
         consider);
   }
   return best;

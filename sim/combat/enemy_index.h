@@ -22,10 +22,10 @@ class EnemyIndex {
 
   void rebuild(const Units& units, Workers& workers);
 
-  // The enemy with the nearest surface, within `reach_subcm` of the armed seeker's centre, that its
-  // weapon can hit and no barrier screens. Ties go to the lower UID.
-  std::optional<Slot> nearest_enemy(Slot seeker, std::int32_t reach_subcm, const Units& units,
-                                    const ObstacleMap& obstacles) const;
+  // The enemy with the nearest surface, within `reach_subcm` of `centre`, that the seeker's
+  // weapon can hit and no barrier screens from it. Ties go to the lower UID.
+  std::optional<Slot> nearest_enemy(Slot seeker, Vec2 centre, std::int32_t reach_subcm,
+                                    const Units& units, const ObstacleMap& obstacles) const;
 
  private:
   // The units of one alliance that are on the same layers.

@@ -14,6 +14,7 @@ enum class Stance : std::uint8_t { kFree, kChasing, kInReach };
 struct Engagement {
   Stance stance = Stance::kFree;
   Vec2 to_target;
+  bool held_up = false;  // a chaser that others keep from its target
 };
 
 // The list is by slot, or empty in a match without weapons.

@@ -10,6 +10,18 @@ std::int32_t ticks_to_fly(std::int32_t distance_subcm, const Weapon& weapon) {
   return distance_subcm / weapon.projectile_speed_subcm_per_tick + 1;
 }
 
+// Leads a moving target, by no more than its distance. The lead changes the time of flight, and so
+// itself; a few rounds settle it.
+Vec2 meeting_point(Vec2 from, Vec2 target, Vec2 velocity, const Weapon& weapon) {
+  const std::int32_t most_ticks = length(target - from) / (length(velocity) + 1);
+  Vec2 point = target;
+  for (int round = 0; round < 3; ++round) {
+    const std::int32_t ticks = std::min(ticks_to_fly(length(point - from), weapon), most_ticks);
+    point = bounds::kWorld.nearest_to(target + scale(velocity, ticks, 1));
+  }
+  return point;
+}
+
 // A parabola that leaves and lands at 45 degrees.
 std::int32_t arc_height(const Projectiles& projectiles, Slot projectile, Tick tick) {
   const std::int64_t flown = std::max(0, raw(tick) - projectiles.launch_tick[projectile]);
@@ -68,16 +80,11 @@ void Ballistics::launch(const Attack& attack, State& state, std::vector<Event>& 
   const Source source = Source::of(units, attack.attacker);
   const Weapon& weapon = source.weapon(scenario_);
   const Vec2 from = units.position[attack.attacker];
-  const std::int32_t distance = length(attack.at - from);
   Vec2 aim = attack.at;
   if (!attack.unit) {
     aim = aim + along(direction_of(aim - from), 4 * kSubcmPerCm);  // into the obstacle's face
   } else if (weapon.delivery != Delivery::kHoming) {
-    // Leads the target, by no more than its distance.
-    const Vec2 velocity = units.velocity[*attack.unit];
-    const std::int32_t lead_ticks =
-        std::min(ticks_to_fly(distance, weapon), distance / (length(velocity) + 1));
-    aim = aim + scale(velocity, lead_ticks, 1);
+    aim = meeting_point(from, aim, units.velocity[*attack.unit], weapon);
   }
   const Random random(scenario_.seed, state.tick());
   aim = bounds::kWorld.nearest_to(

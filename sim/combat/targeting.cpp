@@ -1,5 +1,7 @@
 #include "sim/combat/targeting.h"
 
+#include "sim/math/random.h"
+#include "sim/movement/stall.h"
 #include "sim/physics/body_rules.h"
 
 namespace phalanx::sim {
@@ -12,6 +14,15 @@ bool is_screened(const ObstacleMap& obstacles, Vec2 from, Vec2 to, const UnitTyp
   return obstacles.any_meets(from, to, 0, [&](const Barrier& barrier) {
     return barrier.id != except && screens(barrier, attacker, target_layers);
   });
+}
+
+// A target that flees excuses a chaser from gaining on it. One that is being carried along by the
+// crowd does not.
+bool is_held_up(Slot chaser, Slot target, std::int32_t top_speed, const Units& units) {
+  const Vec2 heading = units.position[target] - units.position[chaser];
+  const bool flees = units.is_under_way(target) && dot(units.facing[target], heading) > 0;
+  const Vec2 closing = units.velocity[chaser] - (flees ? Vec2{} : units.velocity[target]);
+  return is_stalled(closing, heading, top_speed);
 }
 
 // Returns whether a wind-up ends in this tick.
@@ -46,14 +57,7 @@ void Targeting::update(Tick tick, const ObstacleMap& obstacles, Units& units, Wo
     engagements_[raw(unit)] = {};
     if (!weapon) return;
 
-    const Task task = units.order.task_of(unit);
-    Aim aim;
-    if (task == Task::kAttackObstacle) {
-      aim = aim_at_obstacle(unit, obstacles, units);
-    } else if (const auto target = keep_or_find_target(unit, retarget, obstacles, units)) {
-      const bool marches_past = task == Task::kMove && units.arrived[unit] == 0;
-      if (!marches_past) aim = aim_at_unit(unit, *target, obstacles, units);
-    }
+    const Aim aim = choose_aim(unit, tick, retarget, obstacles, units);
     engagements_[raw(unit)] = aim.engagement;
     const bool in_reach = aim.engagement.stance == Stance::kInReach;
     if (run_timers(unit, *weapon, in_reach, tick, units) && aim.blow_can_land) {
@@ -62,38 +66,77 @@ void Targeting::update(Tick tick, const ObstacleMap& obstacles, Units& units, Wo
   });
 }
 
-// A search looks as much further as an enemy can come before the next. So whose turn comes first
-// does not decide who strikes first.
-std::optional<Slot> Targeting::keep_or_find_target(Slot unit, const Stagger& retarget,
-                                                   const ObstacleMap& obstacles,
-                                                   Units& units) const {
-  const UnitType& type = scenario_.type(units.type_of(unit));
-  const std::int32_t range = type.weapon ? type.weapon->range_subcm : 0;
+Targeting::Aim Targeting::choose_aim(Slot unit, Tick tick, const Stagger& retarget,
+                                     const ObstacleMap& obstacles, Units& units) const {
   const Task task = units.order.task_of(unit);
+  if (task == Task::kAttackObstacle) return aim_at_obstacle(unit, obstacles, units);
   std::int32_t& target_uid = units.target[unit];
   if (task == Task::kAttackUnit) target_uid = units.order.quarry[unit];
   std::optional<Slot> target = target_uid == 0 ? std::nullopt : units.find_key(target_uid);
-  if (task == Task::kAttackUnit) return target;
+  const auto aim_at_target = [&] {
+    return target ? aim_at_unit(unit, *target, obstacles, units) : Aim{};
+  };
+  if (task == Task::kAttackUnit) return aim_at_target();
 
+  // Friendly fire allows an order to attack a friend, which must not outlast the order.
+  if (target &&
+      scenario_.alliance_of(units.team_of(*target)) == scenario_.alliance_of(units.team_of(unit)))
+    target.reset();
   // ready_tick is 0 until the unit's first tick.
   const bool must_look = units.ready_tick[unit] == 0 || (target_uid != 0 && !target);
   units.ready_tick[unit] = std::max(units.ready_tick[unit], 1);
-  if (!must_look) {
-    if (!retarget.is_due(units.uid(unit))) return target;
-    const bool is_enemy = target && scenario_.alliance_of(units.team_of(*target)) !=
-                                        scenario_.alliance_of(units.team_of(unit));
-    if (is_enemy &&
-        aim_at_unit(unit, *target, obstacles, units).engagement.stance == Stance::kInReach) {
-      return target;
-    }
+  Aim aim = aim_at_target();
+  if (must_look ||
+      (retarget.is_due(units.uid(unit)) && aim.engagement.stance != Stance::kInReach)) {
+    target = find_nearest(unit, target, obstacles, units);
+    aim = aim_at_target();
   }
+  const std::optional<Weapon>& weapon = scenario_.type(units.type_of(unit)).weapon;
+  const bool draws_now = aim.engagement.stance == Stance::kInReach &&
+                         units.strike_tick[unit] == 0 && units.ready_tick[unit] <= raw(tick);
+  if (draws_now && weapon && weapon->delivery != Delivery::kInstant) {
+    aim = spread_fire(unit, aim, tick, obstacles, units);
+    target = aim.attack.unit;
+  }
+  target_uid = target ? units.key()[*target] : 0;
+  return aim;
+}
+
+// A search looks as much further as an enemy can come before the next. So whose turn comes first
+// does not decide who strikes first.
+std::optional<Slot> Targeting::find_nearest(Slot unit, std::optional<Slot> known,
+                                            const ObstacleMap& obstacles,
+                                            const Units& units) const {
+  const UnitType& type = scenario_.type(units.type_of(unit));
+  const std::int32_t range = type.bound_subcm() + (type.weapon ? type.weapon->range_subcm : 0);
   const std::int32_t closing = (type.speed_subcm_per_tick + top_speed_subcm_per_tick_) *
                                scenario_.combat.retarget_period_ticks;
-  const std::int32_t interest =
-      std::max(type.bound_subcm() + range, chases(task) ? type.sight_subcm : 0);
-  target = enemies_.nearest_enemy(unit, interest + closing, units, obstacles);
-  target_uid = target ? units.key()[*target] : 0;
-  return target;
+  const std::int32_t reach =
+      std::max(range, chases(units.order.task_of(unit)) ? type.sight_subcm : 0) + closing;
+  const Vec2 position = units.position[unit];
+  // The nearest is no further than the one it knows, unless that one is now hidden.
+  if (known && length(units.position[*known] - position) < reach) {
+    const auto found = enemies_.nearest_enemy(
+        unit, position, length(units.position[*known] - position), units, obstacles);
+    if (found) return found;
+  }
+  return enemies_.nearest_enemy(unit, position, reach, units, obstacles);
+}
+
+// Missiles are long in the air, so a whole volley at the nearest enemy would be wasted on one man.
+// Each shot goes to the enemy nearest to a random point around that one.
+Targeting::Aim Targeting::spread_fire(Slot unit, Aim aim, Tick tick, const ObstacleMap& obstacles,
+                                      const Units& units) const {
+  const auto prefer = [&](std::optional<Slot> other) {
+    const Aim other_aim = other ? aim_at_unit(unit, *other, obstacles, units) : Aim{};
+    if (other_aim.engagement.stance == Stance::kInReach) aim = other_aim;
+  };
+  prefer(find_nearest(unit, aim.attack.unit, obstacles, units));
+  const std::int32_t spread = length(aim.engagement.to_target) / 4;
+  constexpr Purpose kSpread("spread of a volley");
+  const Vec2 offset = Random(scenario_.seed, tick).offset_within(spread, units.uid(unit), kSpread);
+  prefer(enemies_.nearest_enemy(unit, aim.attack.at + offset, length(offset), units, obstacles));
+  return aim;
 }
 
 Targeting::Aim Targeting::aim_at_unit(Slot unit, Slot target, const ObstacleMap& obstacles,
@@ -101,6 +144,8 @@ Targeting::Aim Targeting::aim_at_unit(Slot unit, Slot target, const ObstacleMap&
   const UnitType& type = scenario_.type(units.type_of(unit));
   const UnitType& target_type = scenario_.type(units.type_of(target));
   if (!type.weapon || (type.weapon->target_layers & target_type.layers) == 0) return {};
+  const bool marches_past = units.order.task_of(unit) == Task::kMove && units.arrived[unit] == 0;
+  if (marches_past) return {};
   const Vec2 from = units.position[unit];
   const Vec2 to = units.position[target];
   // A blow that has been wound up still lands on a target that has drawn back by this much.
@@ -119,6 +164,7 @@ Targeting::Aim Targeting::aim_at_unit(Slot unit, Slot target, const ObstacleMap&
     aim.engagement.stance = Stance::kInReach;
   } else if (in_sight && (obstacles.empty() || !obstacles.blocks_walk(from, to, 0, type.layers))) {
     aim.engagement.stance = Stance::kChasing;
+    aim.engagement.held_up = is_held_up(unit, target, type.speed_subcm_per_tick, units);
   }
   return aim;
 }

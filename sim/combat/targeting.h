@@ -36,8 +36,12 @@ class Targeting {
     bool blow_can_land = false;
   };
 
-  std::optional<Slot> keep_or_find_target(Slot unit, const Stagger& retarget,
-                                          const ObstacleMap& obstacles, Units& units) const;
+  Aim choose_aim(Slot unit, Tick tick, const Stagger& retarget, const ObstacleMap& obstacles,
+                 Units& units) const;
+  std::optional<Slot> find_nearest(Slot unit, std::optional<Slot> known,
+                                   const ObstacleMap& obstacles, const Units& units) const;
+  Aim spread_fire(Slot unit, Aim aim, Tick tick, const ObstacleMap& obstacles,
+                  const Units& units) const;
   Aim aim_at_unit(Slot unit, Slot target, const ObstacleMap& obstacles, const Units& units) const;
   Aim aim_at_obstacle(Slot unit, const ObstacleMap& obstacles, const Units& units) const;
 

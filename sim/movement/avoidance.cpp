@@ -24,7 +24,7 @@ Vec2 steer_around(Slot unit, Vec2 aim, std::int32_t speed_subcm_per_tick, const 
     const UnitType& other_type = scenario.type(units.type_of(other));
     const Vec2 offset = units.position[other] - position;
     const std::int32_t forward = extent_along(offset, heading);
-    if (forward <= 0 || forward > look_subcm + other_type.bound_subcm() ||
+    if (forward <= -type.bound_subcm() || forward > look_subcm + other_type.bound_subcm() ||
         (other_type.layers & type.layers) == 0)
       return;
     const bool marches_along = units.order.rally[other] == units.order.rally[unit] &&
@@ -33,12 +33,13 @@ Vec2 steer_around(Slot unit, Vec2 aim, std::int32_t speed_subcm_per_tick, const 
     const std::int32_t closing_speed = extent_along(closing, heading);
     if (marches_along || closing_speed <= 0) return;
 
-    const std::int32_t clearance = (type.radius_subcm + other_type.radius_subcm) * 9 / 8;
+    const std::int32_t clearance = (type.radius_subcm + other_type.radius_subcm) * 5 / 4;
     const std::int32_t ticks =
         std::max(0, forward - clearance - type.half_length_subcm - other_type.half_length_subcm) /
         closing_speed;
     if (ticks > horizon_ticks) return;
-    const std::int32_t miss = extent_along(offset - scale(closing, ticks, 1), left_of(heading));
+    const std::int32_t miss =
+        extent_along(offset + scale(velocities[raw(other)], ticks / 2, 1), left_of(heading));
     if (std::abs(miss) >= clearance) return;
     // Dead ahead, both keep to their right.
     const std::int32_t needed = (clearance - std::abs(miss)) / (ticks / 2 + 2);

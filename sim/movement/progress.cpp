@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "sim/math/stagger.h"
+#include "sim/movement/stall.h"
 #include "sim/orders/assign.h"
 #include "sim/physics/body_rules.h"
 
@@ -11,17 +12,15 @@ namespace phalanx::sim {
 namespace {
 
 constexpr std::int32_t kArrivalSubcm = kSubcmPerCm;
-// A unit is stalled while it gains ground at less than this part of its speed.
-constexpr std::int32_t kStalledSpeedDivisor = 8;
-// In bounds of its body: so near to its goal a stalled unit stops, and so near it stops behind
-// others that have.
-constexpr std::int32_t kNearGoalBounds = 3;
+constexpr std::int32_t kCreepSubcmPerTick = 16;
+// Within so many of its own bounds from its goal, a unit that stays blocked stops where it is.
 constexpr std::int32_t kAmongCrowdBounds = 20;
 
 bool has_quarry(Task task) { return task == Task::kAttackUnit || task == Task::kAttackObstacle; }
 
-bool is_on_last_leg(const Units& units, Slot unit) {
-  return units.leg_of(unit) != Leg::kVia && units.leg_of(unit) != Leg::kWaiting;
+// Counting down, not resetting, sees through the jostling of a crowd.
+void count_stall(std::int32_t& stalled_ticks, bool stalled, std::int32_t most_ticks) {
+  stalled_ticks = std::clamp(stalled_ticks + (stalled ? 1 : -2), 0, most_ticks);
 }
 
 }  // namespace
@@ -31,14 +30,16 @@ void Progress::update(std::span<const Engagement> engagements, const Grid& grid,
   Units& units = state_.units;
   for_each_chunk(workers, units.size(), [&](SlotRange slots, std::size_t /*worker*/) {
     for (const Slot unit : slots) {
-      const Stance stance = engagement_of(engagements, unit).stance;
+      const auto [stance, to_target, held_up] = engagement_of(engagements, unit);
       if (has_quarry(units.order.task_of(unit))) {
         follow_quarry(unit, obstacles);
       } else if (units.arrived[unit] != 0) {
         leave_if_due(unit, stance);
       } else if (units.is_under_way(unit) && stance == Stance::kFree &&
-                 is_on_last_leg(units, unit)) {
+                 units.leg_of(unit) != Leg::kWaiting) {
         track_approach(unit);
+      } else if (stance == Stance::kChasing) {
+        count_stall(units.stalled_ticks[unit], held_up, ticks_until_chaser_waits(scenario_) + 4);
       } else {
         units.stalled_ticks[unit] = 0;
       }
@@ -50,6 +51,7 @@ void Progress::update(std::span<const Engagement> engagements, const Grid& grid,
   const Stagger look_around(state_.tick(), patience_ticks);
   remedies_.fill(workers, units.size(), [&](Slot unit, std::vector<Remedy>& remedies) {
     if (!look_around.is_due(units.uid(unit)) || units.stalled_ticks[unit] < patience_ticks) return;
+    if (engagement_of(engagements, unit).stance != Stance::kFree) return;
     if (const auto remedy = remedy_for(unit, grid)) remedies.push_back(*remedy);
   });
   remedies_.for_each([&](const Remedy& remedy) { apply(remedy); });
@@ -106,19 +108,21 @@ inline void Progress::track_approach(Slot unit) {
   const Vec2 remaining = units.next_point(unit) - units.position[unit];
   const Vec2 velocity = units.velocity[unit];
   const std::int64_t distance = std::max(std::abs(remaining.x), std::abs(remaining.y));
-  if (distance <= kArrivalSubcm &&
-      length_squared(velocity) <= square(2 * std::int64_t{type.acceleration_subcm_per_tick2})) {
+  if (distance <= kArrivalSubcm && units.leg_of(unit) != Leg::kVia &&
+      length_squared(velocity) <=
+          square(type.acceleration_subcm_per_tick2 / 2 + kCreepSubcmPerTick)) {
     return arrive(unit);
   }
-  const bool stalled =
-      dot(velocity, remaining) * kStalledSpeedDivisor < distance * type.speed_subcm_per_tick;
-  // Counting down, not resetting, sees through the jostling of a crowd.
-  std::int32_t& stalled_ticks = units.stalled_ticks[unit];
-  stalled_ticks = std::clamp(stalled_ticks + (stalled ? 1 : -2), 0, 2 * scenario_.tick_rate_hz);
+  count_stall(units.stalled_ticks[unit], is_stalled(velocity, remaining, type.speed_subcm_per_tick),
+              2 * scenario_.tick_rate_hz);
 }
 
 void Progress::arrive(Slot unit) {
   Units& units = state_.units;
+  if (units.leg_of(unit) == Leg::kVia) {
+    units.leg[unit] = raw(Leg::kFinal);
+    units.waypoint.set(unit, units.position[unit]);
+  }
   units.arrived[unit] = 1;
   units.stalled_ticks[unit] = 0;
   // A move that stopped short of its goal stays in force, in case a way opens.
@@ -144,11 +148,12 @@ std::optional<Progress::Remedy> Progress::remedy_for(Slot unit, const Grid& grid
   const Units& units = state_.units;
   const UnitType& type = scenario_.type(units.type_of(unit));
   const Vec2 remaining = units.next_point(unit) - units.position[unit];
-  const auto within_bounds = [&](std::int64_t count) {
-    return length_squared(remaining) <= square(count * type.bound_subcm());
-  };
+
   const auto regiment = state_.regiments.find_key(units.regiment[unit]);
-  const bool among_crowd = within_bounds(kAmongCrowdBounds);
+  const bool last_leg = units.leg_of(unit) != Leg::kVia;
+  const bool among_crowd =
+      last_leg &&
+      length_squared(remaining) <= square(std::int64_t{kAmongCrowdBounds} * type.bound_subcm());
   if (!among_crowd && (!regiment || regiment_has_arrivals_[raw(*regiment)] == 0))
     return std::nullopt;
 
@@ -167,18 +172,22 @@ std::optional<Progress::Remedy> Progress::remedy_for(Slot unit, const Grid& grid
           trade.trade_with = other;
           best_gain = gain;
         }
-        const bool same_group = units.order.rally[other] == units.order.rally[unit];
+        // With more of its way to go, it stops only behind those of its group who could get no
+        // further.
+        const bool same_group = units.order.rally[other] == units.order.rally[unit] &&
+                                (last_leg || units.leg_of(other) == Leg::kFinal);
         blocked_by_resting =
             blocked_by_resting || (!units.is_under_way(other) && (among_crowd || same_group));
       });
   if (trade.trade_with) return trade;
 
-  const bool has_waited = units.stalled_ticks[unit] >= scenario_.tick_rate_hz;
-  // Slow ground looks like a stall, so alone near its goal a unit must be all but still.
+  // Slow ground looks like a stall, so a unit that nobody at rest blocks must be all but still.
   const bool is_still =
-      length_squared(units.velocity[unit]) <= square(type.speed_subcm_per_tick / 32);
-  const bool stops =
-      has_waited && (blocked_by_resting || (is_still && within_bounds(kNearGoalBounds)));
+      length_squared(units.velocity[unit]) <= square(type.speed_subcm_per_tick / 20);
+  const std::int32_t stalled_ticks = units.stalled_ticks[unit];
+  const bool stops = blocked_by_resting
+                         ? stalled_ticks >= scenario_.tick_rate_hz
+                         : among_crowd && is_still && stalled_ticks >= 2 * scenario_.tick_rate_hz;
   return stops ? std::optional(trade) : std::nullopt;
 }
 

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "sim/movement/avoidance.h"
+#include "sim/movement/stall.h"
 #include "sim/physics/body_rules.h"
 
 namespace phalanx::sim {
@@ -90,6 +91,26 @@ inline std::int32_t Steering::speed_of(Slot unit, const Units& units) const {
   return speed;
 }
 
+inline Steering::Effort Steering::effort_of(Slot unit, Stance stance, Effort full,
+                                            const Units& units) const {
+  if (stance == Stance::kChasing &&
+      units.stalled_ticks[unit] >= ticks_until_chaser_waits(scenario_)) {
+    const bool must_brake = length_squared(units.velocity[unit]) > square(full.speed / 4);
+    return {full.speed / 4, must_brake ? full.acceleration : full.acceleration / 16 + 1};
+  }
+  // One that fights or holds digs in against a slow push; a charge or a blow still carries it off.
+  if (stance == Stance::kInReach || units.order.task_of(unit) == Task::kHold) {
+    const bool digs_in = length_squared(units.velocity[unit]) < square(full.speed / 2);
+    return {full.speed, std::min(full.acceleration * (digs_in ? 4 : 1),
+                                 bounds::kAccelerationSubcmPerTick2.max)};
+  }
+  // A unit at ease gives way to a slow push, so that one can shoulder through its idle friends.
+  const bool at_ease = stance == Stance::kFree && !units.is_under_way(unit);
+  if (at_ease && length_squared(units.velocity[unit]) < square(full.speed / 8))
+    return {full.speed, full.acceleration / 3 + 1};
+  return full;
+}
+
 void Steering::turn(Slot unit, Vec2 look, Units& units) const {
   const UnitType& type = scenario_.type(units.type_of(unit));
   const Vec2 facing = units.facing[unit];
@@ -134,8 +155,9 @@ void Steering::steer_batch(SlotRange slots, std::span<const Engagement> engageme
 
     batch.aim_x[lane] = aim.x;
     batch.aim_y[lane] = aim.y;
-    batch.top_speed[lane] = speed;
-    batch.acceleration[lane] = handling.acceleration;
+    const Effort effort = effort_of(unit, engagement.stance, {speed, handling.acceleration}, units);
+    batch.top_speed[lane] = effort.speed;
+    batch.acceleration[lane] = effort.acceleration;
     batch.acceleration_root[lane++] = handling.acceleration_root;
   }
   const std::span<std::int32_t> velocity_x = units.velocity.x.values().subspan(slots.first, lane);

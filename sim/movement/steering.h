@@ -32,6 +32,12 @@ class Steering {
     Vec2 look;
   };
 
+  struct Effort {
+    std::int32_t speed = 0;
+    std::int32_t acceleration = 0;
+  };
+
+  Effort effort_of(Slot unit, Stance stance, Effort full, const Units& units) const;
   Intent intent_of(Slot unit, const Engagement& engagement, const Units& units) const;
   std::int32_t speed_of(Slot unit, const Units& units) const;
   void turn(Slot unit, Vec2 look, Units& units) const;

@@ -7,7 +7,8 @@ CostMap::CostMap(const Lattice& lattice, Walker walker, const ObstacleMap& obsta
     : lattice_(lattice), walker_(walker), costs_(lattice.cell_count(), kOpenGround) {
   for (const TerrainMap::Patch& patch : terrain.patches()) {
     if ((patch.layers & walker.layers) == 0) continue;
-    paint(patch.shape, 0,
+    // A margin keeps the paths around slow ground from grazing it.
+    paint(patch.shape, patch.cost_milli > kMilli ? lattice.cell_subcm() : 0,
           static_cast<std::uint8_t>((patch.cost_milli * kOpenGround + kMilli / 2) / kMilli));
   }
   // With half a cell or more, no step between two free centres crosses even the thinnest wall.

@@ -29,6 +29,7 @@ class FlowField {
   bool is_built() const { return queued_ == 0 && seeds_.empty(); }
 
   const CostMap& map() const { return *map_; }
+  std::int64_t open_ground_cost(Vec2 offset) const;
   // Where a body at this point joins the field.
   std::optional<Entry> entry_from(Vec2 point, const ObstacleMap& obstacles) const;
   // None where the way ends.
@@ -53,7 +54,6 @@ class FlowField {
   void seed_other_regions(std::optional<std::int32_t> goal_region);
   void offer(std::int32_t index, std::int32_t cost, std::uint8_t step);
   void settle(std::int32_t index);
-  std::int64_t open_ground_cost(Vec2 offset) const;
 
   std::shared_ptr<const CostMap> map_;
   Vec2 goal_;

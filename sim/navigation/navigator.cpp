@@ -52,7 +52,8 @@ void Navigator::plan_unit(Slot unit, std::vector<RouteKey>& wanted) {
   const UnitType& type = scenario_.type(units.type_of(unit));
   const RouteKey key{units.order.rally[unit], {type.radius_subcm, type.layers}};
   const Vec2 goal = units.order.goal[unit];
-  const Pathfinder pathfinder(landscape_, key.walker, units.position[unit]);
+  const Pathfinder pathfinder(landscape_.obstacles(), landscape_.terrain(), key.walker,
+                              units.position[unit]);
 
   Course course;
   const bool can_walk = !type.immovable && type.speed_subcm_per_tick > 0;

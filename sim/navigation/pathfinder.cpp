@@ -45,6 +45,12 @@ Course Pathfinder::course_on(const FlowField& field, Vec2 goal, Vec2 rally) cons
     there = field.entry_from(destination, obstacles_);
   }
 
+  // Between two points outside the lattice, the field knows only the way through it.
+  const Lattice& lattice = field.map().lattice();
+  if (there && !lattice.covers(destination) && !lattice.covers(rally) &&
+      Pathfinder(obstacles_, terrain_, walker_, destination).can_go_straight_to(rally)) {
+    there->cost = field.open_ground_cost(destination - rally);
+  }
   // From about as near to the rally point as the destination is, the field has no more to tell.
   if (there &&
       here->cost <= there->cost + there->cost / 4 + 4 * std::int64_t{FlowField::kCellCost}) {

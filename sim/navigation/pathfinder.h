@@ -1,7 +1,7 @@
 #pragma once
 
 #include "sim/navigation/flow_field.h"
-#include "sim/terrain/landscape.h"
+#include "sim/state/tables.h"
 
 namespace phalanx::sim {
 
@@ -14,11 +14,8 @@ struct Course {
 // unit leaves it near the end for a goal of its own.
 class Pathfinder {
  public:
-  Pathfinder(const Landscape& landscape, Walker walker, Vec2 position)
-      : obstacles_(landscape.obstacles()),
-        terrain_(landscape.terrain()),
-        walker_(walker),
-        position_(position) {}
+  Pathfinder(const ObstacleMap& obstacles, const TerrainMap& terrain, Walker walker, Vec2 position)
+      : obstacles_(obstacles), terrain_(terrain), walker_(walker), position_(position) {}
 
   // Nothing is in the way, and no slow ground either.
   bool can_go_straight_to(Vec2 point) const;

@@ -136,7 +136,7 @@ Scenario every_mechanic() {
     for (const int type : {3, 4, 5, 6}) field(type, 3700, (type - 4) * 900, {2, 5}, 120);
   }
   scenario.regiments[0].formation = Formation::kBox;
-  add_wall(scenario, at_cm(0, 1200), {60, 1200}, 20).health_milli = 100'000;
+  add_wall(scenario, at_cm(0, 1200), {60, 1200}, 20).health_milli = 60'000;
   add_wall(scenario, at_cm(0, -1200), {60, 800});
   scenario.terrain.push_back(
       {.shape = {.at_subcm = at_cm(0, 3000), .radius_subcm = cm(500)}, .cost_milli = 3'000});
@@ -152,6 +152,7 @@ Scenario every_mechanic() {
       {Tick{5}, kBlue,
        for_regiment(12, {.kind = OrderKind::kAttackObstacle, .obstacle = ObstacleId{1}})},
       {Tick{6}, kBlue, for_regiment(9, {.kind = OrderKind::kAttackUnit, .target = Uid{1113}})},
+      {Tick{130}, kRed, {.kind = OrderKind::kDestroyObstacle, .obstacle = ObstacleId{2}}},
       {Tick{60}, kRed, {.kind = OrderKind::kOpenObstacle, .obstacle = ObstacleId{2}}},
       {Tick{90},
        kRed,

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 
 #include "sim/animation.h"
 #include "tests/sim/battles.h"
@@ -138,6 +139,7 @@ TEST(Damage, ABlastCatchesThoseInItsRadiusAndAlliesOnlyWithFriendlyFire) {
     weapon.area_radius_subcm = cm(200);
     Scenario scenario = against_one(weapon, 2000);
     scenario.combat.friendly_fire = friendly_fire;
+    scenario.regiments[0].order = Order{.kind = OrderKind::kAttackUnit, .target = Uid{2}};
     add_block(scenario, kBlue, 1, at_cm(2000, 230));
     add_block(scenario, kBlue, 1, at_cm(2250, 0));
     add_block(scenario, kRed, 1, at_cm(2000, -200));
@@ -198,7 +200,6 @@ TEST(Projectiles, TheFastestOneHitsTheFirstThinBodyOrWallOnItsWay) {
   scenario.types[1].radius_subcm = cm(1);
   add_block(scenario, kBlue, 1, at_cm(1000, 0));
   scenario.regiments[0].order = Order{.kind = OrderKind::kAttackUnit, .target = Uid{2}};
-  scenario.script.push_back({Tick{1}, kRed, for_regiment(1, *scenario.regiments[0].order)});
   EXPECT_EQ(health_after(scenario, 3, 3), 90'000);
   EXPECT_EQ(health_after(scenario, 3, 2), 100'000);
 
@@ -223,6 +224,31 @@ TEST(Projectiles, ALobClearsALowWallButNotATallOneAndNeedsSight) {
   EXPECT_EQ(victim_health(300, false), 90'000);
   EXPECT_EQ(victim_health(900, false), 100'000);
   EXPECT_EQ(victim_health(300, true), 100'000);
+}
+
+TEST(Projectiles, AVolleyIsSpreadOverAMarchingBlockAndLedOntoIt) {
+  Scenario scenario = scenario_of({armed(footman(), bow(Delivery::kBallistic)), footman()});
+  add_block(scenario, kRed, 0, {}, {10, 10});
+  add_block(scenario, kBlue, 1, at_cm(4500, 0), {10, 10}).order = order_to(OrderKind::kMove, {});
+  World world = start(scenario);
+  const std::vector<Event> hits = run_collecting(world, 200, EventKind::kHit);
+  std::set<Uid> victims;
+  for (const Event& hit : hits) victims.insert(hit.unit);
+  EXPECT_GT(hits.size(), 90U);
+  EXPECT_GE(victims.size(), 10U);
+}
+
+TEST(Melee, ACrowdDoesNotBulldozeTheFewThatItFights) {
+  UnitType tough = footman();
+  tough.health_milli = bounds::kHealthMilli.max;
+  Scenario scenario = scenario_of({armed(footman(), sword()), tough});
+  scenario.types[0].sight_subcm = cm(5000);
+  add_block(scenario, kRed, 0, at_cm(-1800, 0), {25, 20}).order =
+      order_to(OrderKind::kAttackMove, {});
+  add_block(scenario, kBlue, 1, {}, {2, 10}).order = Order{.kind = OrderKind::kHold};
+  World world = start(scenario);
+  run(world, 600);
+  EXPECT_LT(position_of(world, 510).x, cm(1200));
 }
 
 TEST(Targeting, PicksTheNearestEnemyThatItCanSee) {

@@ -196,7 +196,7 @@ TEST(Movement, AGroupArrivesWithItsOffsetsKeptAndThenIsPerfectlyStill) {
   run(world, 210);
   const std::vector<Vec2> after = positions(world);
   for (std::size_t index = 0; index < before.size(); ++index) {
-    EXPECT_LT(distance_cm(after[index], before[index] + at_cm(2000, -700)), 2);
+    ASSERT_LT(distance_cm(after[index], before[index] + at_cm(2000, -700)), 2);
   }
   run(world, 30);
   EXPECT_TRUE(positions(world) == after);

@@ -102,7 +102,7 @@ TEST(Physics, NeitherSpeedNorKnockbackNorAGiantTakesABodyThroughAWall) {
   add_block(scenario, kBlue, 2, at_cm(-1200, 1200)).order =
       order_to(OrderKind::kAttackMove, at_cm(-400, 1200));
   add_block(scenario, kBlue, 3, at_cm(-1200, -1200)).order = push_to(at_cm(3000, -1200));
-  add_wall(scenario, {}, {1, 100'000});
+  add_wall(scenario, {}, {1, 2'000'000});  // knockback this strong throws a body 1.5 km
   World world = start(scenario);
   for (int tick = 0; tick < 150; ++tick) {
     world.step();
@@ -120,8 +120,11 @@ TEST(Physics, AFastBodyDoesNotStepOverAStandingOne) {
   add_block(scenario, kRed, 0, at_cm(-1000, 0)).order = push_to(at_cm(5000, 0));
   add_block(scenario, kBlue, 1, {});
   World world = start(scenario);
-  run(world, 30);
-  EXPECT_NEAR(position_of(world, 1).x, cm(-80), cm(10));
+  for (int tick = 0; tick < 30; ++tick) {
+    world.step();
+    ASSERT_LT(position_of(world, 1).x, cm(-40)) << tick;
+  }
+  EXPECT_GT(position_of(world, 1).x, cm(-200));
   EXPECT_EQ(position_of(world, 2), Vec2{});
 }
 
