@@ -109,14 +109,30 @@ class TreeBuilder {
   std::optional<Diagnostic> error_;
 };
 
-// The key on a line that did not parse, if the line starts as `key = ` does.
-std::string key_on_line(std::string_view text, std::uint32_t line) {
-  for (; line > 1; --line) text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
-  text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
-  const std::size_t end = text.find_first_of(" \t=\n#[\"'");
-  const std::size_t next = text.find_first_not_of(" \t", end);
-  const bool assigned = next != std::string_view::npos && text[next] == '=';
-  return assigned && end <= 64 ? std::string(text.substr(0, end)) : "";
+std::string_view line_of(std::string_view text, std::uint32_t number) {
+  for (; number > 1 && !text.empty(); --number) {
+    text.remove_prefix(std::min(text.find('\n'), text.size() - 1) + 1);
+  }
+  return text.substr(0, text.find('\n'));
+}
+
+// Empty unless the line starts as `key = ` does.
+std::string key_on_line(std::string_view line) {
+  line.remove_prefix(std::min(line.find_first_not_of(" \t"), line.size()));
+  const std::size_t end = line.find_first_of(" \t=#[\"'");
+  const std::size_t next = line.find_first_not_of(" \t", end);
+  const bool assigned = next != std::string_view::npos && line[next] == '=';
+  return assigned && end <= 64 ? std::string(line.substr(0, end)) : "";
+}
+
+// Text pasted from a page or a word processor can look right and not parse.
+std::string advice_on_line(std::string_view line) {
+  const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+  if (has("\xc2\xa0")) return "; the line has a no-break space";
+  if (has("\xe2\x80\x9c") || has("\xe2\x80\x98")) return "; the line has curly quotes";
+  if (has("\xe2\x88\x92") || has("\xe2\x80\x93")) return "; the line has a dash that is not \"-\"";
+  if (!line.empty() && line.find('\r') < line.size() - 1) return "; lines must end in LF or CRLF";
+  return "";
 }
 
 }  // namespace
@@ -132,9 +148,10 @@ tl::expected<Node, Diagnostic> parse_toml(std::string_view text, const std::stri
     return TreeBuilder(file_name).build(toml::parse(text));
   } catch (const toml::parse_error& error) {
     const std::uint32_t line = error.source().begin.line;
-    return tl::unexpected(Diagnostic{{file_name, line},
-                                     key_on_line(text, line),
-                                     "not valid TOML: " + std::string(error.description())});
+    const std::string_view written = line_of(text, line);
+    const std::string cause = "not valid TOML: " + std::string(error.description());
+    return tl::unexpected(
+        Diagnostic{{file_name, line}, key_on_line(written), cause + advice_on_line(written)});
   }
 }
 

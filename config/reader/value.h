@@ -44,6 +44,7 @@ class Value {
 
   // Records an error if this key is missing from a table that is there.
   [[nodiscard]] Value required() const;
+  [[nodiscard]] Value required_if(bool needed) const { return needed ? required() : *this; }
 
   [[nodiscard]] Value operator[](std::string_view key) const;
   // For a table that may have no key to ask for; operator[] does this by itself.

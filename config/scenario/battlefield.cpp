@@ -17,7 +17,7 @@ sim::Shape read_shape(const Value& table, bool needs_position) {
   const Value size = table["size_cm"];
   const auto implied = radius.present() ? sim::ShapeKind::kCircle : sim::ShapeKind::kBox;
   shape.kind = read_id<sim::ShapeKind>(table["shape"], {"circle", "box"}).value_or(implied);
-  shape.at_subcm = read_position(needs_position ? table["at_cm"].required() : table["at_cm"]);
+  shape.at_subcm = read_position(table["at_cm"].required_if(needs_position));
   shape.angle_q16 = read_angle_q16(table["angle_deg"]).value_or(0);
 
   if (shape.kind == sim::ShapeKind::kCircle) {

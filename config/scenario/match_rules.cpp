@@ -95,7 +95,7 @@ void read_victory(const Value& root, Draft& draft) {
                                   {"draw", "most_units", "most_health", "defender"})
           .value_or(sim::TimeLimitRule::kDraw);
   const bool needs_defender = victory.at_time_limit == sim::TimeLimitRule::kDefender;
-  const Value defender = needs_defender ? table["defender"].required() : table["defender"];
+  const Value defender = table["defender"].required_if(needs_defender);
   victory.defender = read_id<sim::AllianceId>(defender, draft.scenario.alliances);
 }
 

@@ -60,7 +60,7 @@ sim::Order read_order(const Value& table, const Draft& draft) {
     if (value.present() && !form.takes(key)) {
       value.fail("an order of kind " + quoted_text(form.kind) + " does not take this key");
     }
-    return form.needs(key) ? value.required() : value;
+    return value.required_if(form.needs(key));
   };
 
   sim::Order order;
@@ -117,7 +117,7 @@ sim::Selection read_selection(const Value& table, sim::OrderKind kind, const Dra
 
 sim::TeamId read_ordering_team(const Value& team, const sim::Selection& units, const Draft& draft) {
   if (units.kind != sim::SelectionKind::kRegiment) {
-    return read_id<sim::TeamId>(team.required(), draft.teams).value_or(sim::TeamId{});
+    return read_id<sim::TeamId>(team, draft.teams).value_or(sim::TeamId{});
   }
   const sim::Regiment& regiment = draft.scenario.regiments[sim::raw(units.regiment) - 1];
   if (read_id<sim::TeamId>(team, draft.teams).value_or(regiment.team) != regiment.team) {
@@ -148,7 +148,8 @@ void read_script(const Value& root, Draft& draft) {
     const Value order = table["order"].required();
     scripted.order = read_order(order, draft);
     scripted.order.units = read_selection(order, scripted.order.kind, draft);
-    scripted.team = read_ordering_team(table["team"], scripted.order.units, draft);
+    const Value team = table["team"].required_if(!order["regiment"].present());
+    scripted.team = read_ordering_team(team, scripted.order.units, draft);
     draft.scenario.script.push_back(std::move(scripted));
   }
 }

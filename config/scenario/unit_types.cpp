@@ -8,8 +8,6 @@ namespace {
 
 namespace bounds = sim::bounds;
 
-Value required_if(bool needed, const Value& value) { return needed ? value.required() : value; }
-
 // A damage type exists because a weapon deals it.
 std::int32_t read_damage_type(const Value& value, std::vector<std::string>& damage_types) {
   const std::string name = read_name(value);
@@ -39,7 +37,7 @@ void read_delivery(const Value& table, const TickScales& scales, sim::Weapon& we
   weapon.area = read_id<sim::DamageArea>(table["area"], {"point", "radial", "beam"})
                     .value_or(sim::DamageArea::kPoint);
   const bool has_area = weapon.area != sim::DamageArea::kPoint;
-  const Value radius = required_if(has_area, table["area_radius_cm"]);
+  const Value radius = table["area_radius_cm"].required_if(has_area);
   weapon.area_radius_subcm = read_quantity(radius, kCm, bounds::kAreaSubcm, 0);
   if (!has_area && radius.present()) radius.warn("has no effect while area is \"point\"");
 }
@@ -54,10 +52,10 @@ void read_side_effects(const Value& table, const TickScales& scales, sim::Weapon
 
   weapon.burn_milli_per_tick =
       read_quantity(table["burn_per_s"], scales.thousandths_per_s, bounds::kDamageMilli, 0);
-  weapon.burn_ticks = read_quantity(required_if(weapon.burn_milli_per_tick > 0, table["burn_s"]),
+  weapon.burn_ticks = read_quantity(table["burn_s"].required_if(weapon.burn_milli_per_tick > 0),
                                     scales.seconds, bounds::kDurationTicks, 0);
   weapon.slow_milli = read_quantity(table["slow"], kThousandths, bounds::kShareMilli, 0);
-  weapon.slow_ticks = read_quantity(required_if(weapon.slow_milli > 0, table["slow_s"]),
+  weapon.slow_ticks = read_quantity(table["slow_s"].required_if(weapon.slow_milli > 0),
                                     scales.seconds, bounds::kDurationTicks, 0);
 }
 

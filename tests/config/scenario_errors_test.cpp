@@ -60,6 +60,10 @@ TEST(ScenarioErrors, EachMistakeHasItsOwnCause) {
       {"size = [4294967297, 1]", "4294967297 is out of bounds"},
       {"jitter_cm = -0.0001", "-0.0001 is out of bounds"},
       {"jitter_cm = 1,5", ":7: jitter_cm: not valid TOML"},
+      {"jitter_cm\u00a0= 1", "the line has a no-break space"},
+      {"name = \u201cvan\u201d", "the line has curly quotes"},
+      {"facing_deg = \u221290", "a dash that is not"},
+      {"jitter_cm = 1\rname = 'van'", "lines must end in LF or CRLF"},
       {"team = 'blue'", ":7: team: not valid TOML"},
       {"name = \"a\\nb\"", "holds a control character"},
       {"order = 'move'", ":7: regiments[0].order: expected a table"},
@@ -78,6 +82,12 @@ TEST(ScenarioErrors, EachMistakeHasItsOwnCause) {
       {"name = 'a'\n[[regiments]]\nname = 'a'", ":9: regiments[1].name: \"a\" is already taken"},
   };
   for (const auto& [text, cause] : cases) EXPECT_THAT(errors_after(text), HasSubstr(cause)) << text;
+}
+
+TEST(ScenarioErrors, AnUnknownRegimentDoesNotAlsoDemandATeam) {
+  EXPECT_EQ(
+      errors_after("name = 'van'\n[[script]]\norder = { kind = 'stop', regiment = 'vam' }"),
+      "scenario.toml:9: script[0].order.regiment: \"vam\" is not known; did you mean \"van\"?");
 }
 
 TEST(ScenarioErrors, ANewerRulesVersionIsRefusedByNumber) {

@@ -100,10 +100,12 @@ TEST(Bot, CavalryRidesRoundTheNearerFlankThenChargesTheArchers) {
   EXPECT_LT(ride.to_subcm.y, cm(-3000));
   EXPECT_GT(ride.to_subcm.x, cm(6000));
 
-  const sim::Order charge =
-      order_for(world_of(lines + regiment("red", "cavalry", 7000, -4500)), kRed, 4);
-  EXPECT_EQ(charge.kind, OrderKind::kAttackMove);
-  EXPECT_LT(sim::length(charge.to_subcm - sim::Vec2{cm(7000), 0}), cm(600));
+  const sim::World round_the_flank = world_of(lines + regiment("red", "cavalry", 7000, -4500));
+  const sim::Order charge = order_for(round_the_flank, kRed, 4);
+  EXPECT_EQ(charge.kind, OrderKind::kAttackUnit);
+  const sim::Units& units = round_the_flank.state().units;
+  const sim::TypeId victim = units.type_of(units.find(charge.target).value());
+  EXPECT_EQ(round_the_flank.scenario().type(victim).name, "archer");
 }
 
 TEST(Bot, RamsGoForTheGateWhileInfantryWaitsAndDefendersHold) {
@@ -131,6 +133,16 @@ TEST(Bot, DoesNotRepeatAnOrderThatIsBeingCarriedOut) {
     ASSERT_THAT(choose_orders(world, kRed), testing::IsEmpty());
     world.step();
   }
+}
+
+TEST(Bot, CallsUpThoseWhoIdleWhileTheirRegimentFights) {
+  sim::World world = world_of(regiment("red", "footman", 0, 0, "[1, 4]\nspacing_cm = 4000") +
+                              "order = { kind = 'attack_move', to_cm = [0, 0] }\n" +
+                              regiment("blue", "ram", 300, -6000, "[1, 1]"));
+  while (world.tick() < sim::Tick{30}) world.step();
+  const std::vector<sim::Order> orders = choose_orders(world, kRed);
+  ASSERT_EQ(orders.size(), 1U);
+  EXPECT_THAT(orders[0].units.uids, testing::ElementsAre(sim::Uid{2}, sim::Uid{3}, sim::Uid{4}));
 }
 
 TEST(Bot, RegimentsOfALargeArmyTakeTurns) {
