@@ -1,9 +1,13 @@
 #include "server/host/logger.h"
 
 #include <spdlog/async_logger.h>
+#include <spdlog/details/null_mutex.h>
 #include <spdlog/details/thread_pool.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/sinks/base_sink.h>
+#include <unistd.h>
 
+#include <algorithm>
+#include <cerrno>
 #include <future>
 #include <thread>
 
@@ -22,14 +26,29 @@ std::string escape_controls(std::string_view text) {
   return escaped;
 }
 
+// spdlog's own sink holds the lock of C's stderr while it blocks, and exit() waits for that lock.
+class DescriptorSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+ private:
+  void sink_it_(const spdlog::details::log_msg& message) override {
+    spdlog::memory_buf_t line;
+    formatter_->format(message, line);
+    for (std::size_t done = 0; done < line.size();) {
+      const ssize_t written = write(STDERR_FILENO, line.data() + done, line.size() - done);
+      if (written < 0 && errno != EINTR) return;
+      done += std::max<ssize_t>(written, 0);
+    }
+  }
+  void flush_() override {}
+};
+
 }  // namespace
 
 struct Logger::Backend {
   std::shared_ptr<spdlog::details::thread_pool> pool =
       std::make_shared<spdlog::details::thread_pool>(kMaxQueuedLines, 1);
-  std::shared_ptr<spdlog::async_logger> logger = std::make_shared<spdlog::async_logger>(
-      "phalanxd", std::make_shared<spdlog::sinks::stderr_sink_st>(), pool,
-      spdlog::async_overflow_policy::overrun_oldest);
+  std::shared_ptr<spdlog::async_logger> logger =
+      std::make_shared<spdlog::async_logger>("phalanxd", std::make_shared<DescriptorSink>(), pool,
+                                             spdlog::async_overflow_policy::overrun_oldest);
 };
 
 Logger::Logger() : backend_(std::make_unique<Backend>()) {

@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include <csignal>
 
 #include "tests/end_to_end/daemon/fixture.h"
@@ -111,6 +113,31 @@ TEST_F(LiveMatch, AViewerThatAcknowledgesFramesGetsNoMoreThanItsWindow) {
   EXPECT_EQ(viewer.frames(), 2);
   viewer.send(wire::FrameAck{});
   viewer.await<wire::FrameData>();
+}
+
+TEST_F(LiveMatch, ADelayedSpectatorSeesNothingWhileAPlayerSeesThePresent) {
+  Daemon daemon({scenario, "--wait-for", "2", "--spectator-delay", "600"});
+  RawViewer spectator(daemon);
+  RawViewer player(daemon, {.seats = {"red"}});
+  for (int i = 0; i < 10; ++i) player.await<wire::FrameData>();
+  const std::uint32_t tick = player.await<wire::MatchStatus>().tick;
+  spectator.await<wire::MatchStatus>([tick](const auto& status) { return status.tick > tick; });
+  EXPECT_LE(spectator.frames(), 1);
+}
+
+// The log is a pipe that nobody reads, and each refusal adds a long line to it.
+TEST_F(LiveMatch, ALogThatNobodyReadsBlocksNeitherTheMatchNorTheExit) {
+  ASSERT_EQ(mkfifo(path("log").c_str(), 0600), 0);
+  Process daemon("/bin/sh", {"-c", R"(exec "$@" 2<>"$0")", path("log"), program_path("phalanxd"),
+                             scenario, "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"});
+  wait_until("the daemon is ready", [&] { return !daemon.result("tcp").empty(); });
+  for (int i = 0; i < 40; ++i) {
+    EXPECT_EQ(
+        status_of("phalanx", {"join", daemon.result("tcp"), "--seat", std::string(4000, 'x')}), 2);
+  }
+  daemon.signal(SIGTERM);
+  EXPECT_TRUE(exits(daemon, 0));
+  EXPECT_EQ(daemon.result("event"), "end");
 }
 
 TEST_F(LiveMatch, ClientsExitWithTheStatusThatNamesTheirTrouble) {
