@@ -18,6 +18,7 @@ class PeerRun {
   using OnTick = std::function<OrFailure<bool>(const client::TickChecked&)>;
 
   void declare(config::Flags& flags);
+  const std::string& hashes_path() const { return hashes_path_; }
 
   // It fills in the options that its flags stand for.
   OrFailure<ExitStatus> run(const std::string& address, client::PeerOptions options,

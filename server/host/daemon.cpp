@@ -61,7 +61,8 @@ class Daemon {
     const sim::World& world = session.world();
     Reporter reporter(log_, options_.desync_directory);
     Recorder recorder(std::move(files), reporter);
-    render::Stage stage(world.scenario(), presentation, {options_.spectator_delay});
+    render::Stage stage(world.scenario(), presentation,
+                        {.spectator_delay = options_.spectator_delay, .workers = render_workers()});
     {
       TickLoop loop(session, {network_, stage, recorder, reporter, log_},
                     /*keeps_every_view=*/options_.spectator_delay.count() > 0);
@@ -76,6 +77,11 @@ class Daemon {
     reporter.end(ending, session.status());
     if (ending.cause == wire::EndCause::kDesync) return ExitStatus::kMismatch;
     return wrote_all ? ExitStatus::kSuccess : ExitStatus::kIoFailure;
+  }
+
+  // The frames' thread is one of these. A small host has no cores to spare for more.
+  std::shared_ptr<sim::Workers> render_workers() const {
+    return sim::make_thread_pool(std::max<std::size_t>(1, options_.simulation.threads() / 4));
   }
 
   const Options& options_;

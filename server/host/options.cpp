@@ -1,9 +1,9 @@
 #include "server/host/options.h"
 
-#include <filesystem>
 #include <iostream>
 
 #include "protocol/replay/build_info.h"
+#include "protocol/replay/file.h"
 #include "server/render/stage.h"
 
 namespace phalanx::host {
@@ -65,15 +65,6 @@ void declare_file_flags(config::Flags& flags, Options& options) {
                "The tick at which --resume forks, or --play starts");
 }
 
-bool is_same_file(const std::string& a, const std::string& b) {
-  if (a.empty() || b.empty()) return false;
-  std::error_code error;
-  const auto resolved = [&error](const std::string& path) {
-    return std::filesystem::weakly_canonical(std::filesystem::absolute(path, error), error);
-  };
-  return std::filesystem::equivalent(a, b, error) || (resolved(a) == resolved(b) && !error);
-}
-
 std::optional<std::string> conflict_in(const Options& options) {
   const bool plays = !options.play_path.empty();
   const bool reads_recording = plays || !options.resume_path.empty();
@@ -85,9 +76,10 @@ std::optional<std::string> conflict_in(const Options& options) {
     return "--set cannot change a recording's scenario";
   }
   for (const auto* other : {&options.scenario_path, &options.record_path, &options.resume_path}) {
-    if (is_same_file(options.hashes_path, *other)) return "--hashes would overwrite " + *other;
+    if (replay::is_same_file(options.hashes_path, *other))
+      return "--hashes would overwrite " + *other;
   }
-  if (is_same_file(options.record_path, options.scenario_path)) {
+  if (replay::is_same_file(options.record_path, options.scenario_path)) {
     return "--record would overwrite " + options.scenario_path;
   }
   return std::nullopt;

@@ -6,6 +6,8 @@ namespace {
 constexpr auto kObservationPeriod = std::chrono::milliseconds(100);
 // For clients to read their last messages and hang up.
 constexpr auto kHangUpPatience = std::chrono::seconds(1);
+// A frame that has gone may still fill the system's buffers, and closing too soon would lose it.
+constexpr auto kLastFramePatience = std::chrono::seconds(5);
 
 }  // namespace
 
@@ -15,12 +17,17 @@ TickLoop::TickLoop(match::Session& session, const Services& services, bool keeps
       keeps_every_view_(keeps_every_view),
       monitor_(services.network.traffic(), Clock::now()),
       frames_(services.stage, services.network, [this](ClientId client) {
-        inbox_.post([this, client] { session_.last_frame_gone(client, Clock::now()); });
+        inbox_.post([this, client] {
+          has_last_frame_.insert(client);
+          session_.last_frame_gone(client, Clock::now());
+        });
       }) {
   services_.network.start(*this);
 }
 
-TickLoop::~TickLoop() { services_.network.stop(kHangUpPatience); }
+TickLoop::~TickLoop() {
+  services_.network.stop(was_signalled_ ? kHangUpPatience : kLastFramePatience);
+}
 
 void TickLoop::run() {
   services_.recorder.log_hashes(session_.world().tick(), session_.hashes());
@@ -88,7 +95,10 @@ void TickLoop::on_failure(ClientId client, wire::Goodbye cause) {
 
 void TickLoop::on_stop_signal() {
   services_.log.info("stopping on a signal");
-  inbox_.post([this] { session_.stop(Clock::now()); });
+  inbox_.post([this] {
+    was_signalled_ = true;
+    session_.stop(Clock::now());
+  });
 }
 
 HttpReply TickLoop::on_http_get(std::string_view target) {
@@ -107,7 +117,9 @@ void TickLoop::carry_out(match::Send& effect) {
 
 void TickLoop::carry_out(const match::Close& effect) {
   if (viewers_.erase(effect.client) > 0) frames_.remove(effect.client);
-  services_.network.close(effect.client);
+  services_.network.close(effect.client, has_last_frame_.contains(effect.client)
+                                             ? kLastFramePatience
+                                             : kHangUpPatience);
   monitor_.count_disconnect(effect.reason);
 }
 

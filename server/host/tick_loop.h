@@ -59,7 +59,9 @@ class TickLoop final : private NetworkObserver {
   Services services_;
   bool keeps_every_view_;
   bool is_view_published_ = false;
+  bool was_signalled_ = false;
   std::set<ClientId> viewers_;
+  std::set<ClientId> has_last_frame_;
   Clock::time_point next_observation_;
 
   Mailbox inbox_;

@@ -1,5 +1,6 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/peer_run.h"
+#include "client/cli/shared_flags.h"
 #include "protocol/replay/reader.h"
 
 namespace phalanx::cli {
@@ -68,6 +69,8 @@ class ReplayCommand final : public Command {
   }
 
   OrFailure<ExitStatus> run(const Context& context) override {
+    const auto distinct = check_distinct_files({path_}, {peer_.hashes_path()});
+    if (!distinct) return tl::unexpected(distinct.error());
     auto reader = replay::Reader::open(path_);
     if (!reader) return fail(reader.error());
     if (const auto warning = reader->warning()) context.warn(*warning);

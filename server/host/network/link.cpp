@@ -6,6 +6,9 @@ namespace {
 constexpr std::size_t kMessagesBetweenPauses = 256;
 constexpr std::size_t kBytesBetweenPauses = std::size_t{1} << 20;
 
+// So that the limit also holds for a great many tiny messages.
+std::size_t outbox_cost(const Packet& packet) { return packet->size() + 128; }
+
 }  // namespace
 
 void Link::send(Packet packet, bool is_frame) {
@@ -16,7 +19,7 @@ void Link::send(Packet packet, bool is_frame) {
     is_broken_ = true;
     return;
   }
-  if (!is_frame) outbox_bytes_ += packet->size();
+  if (!is_frame) outbox_bytes_ += outbox_cost(packet);
   outbox_.push_back({std::move(packet), is_frame});
   if (writing_.empty()) write_next();
 }
@@ -37,7 +40,7 @@ void Link::write_finished() {
     if (outbox_.front().is_frame) {
       context_.observer.on_frame_gone(context_.client);
     } else {
-      outbox_bytes_ -= packet->size();
+      outbox_bytes_ -= outbox_cost(packet);
     }
     outbox_.pop_front();
   }

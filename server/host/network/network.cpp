@@ -16,7 +16,6 @@ namespace {
 
 using NetworkClock = std::chrono::steady_clock;
 
-constexpr auto kClosePatience = std::chrono::seconds(5);
 constexpr auto kAcceptRetryPause = std::chrono::milliseconds(100);
 constexpr auto kSweepPeriod = std::chrono::milliseconds(100);
 constexpr auto kStoppingSweepPeriod = std::chrono::milliseconds(5);
@@ -57,7 +56,7 @@ class Network::Loop {
     if (!thread_.joinable()) return;
     asio::post(context_, [this, patience] {
       stop_by_ = NetworkClock::now() + patience;
-      for (const auto& [client, link] : links_) link->close(*stop_by_);
+      for (const auto& [client, link] : links_) link->close(NetworkClock::now());
       sweep();
     });
     thread_.join();
@@ -177,8 +176,8 @@ void Network::resume_reading(ClientId client) {
   loop_->with_link(client, [](Link& link) { link.resume_reading(); });
 }
 
-void Network::close(ClientId client) {
-  loop_->with_link(client, [](Link& link) { link.close(NetworkClock::now() + kClosePatience); });
+void Network::close(ClientId client, wire::Duration patience) {
+  loop_->with_link(client, [patience](Link& link) { link.close(NetworkClock::now() + patience); });
 }
 
 const Traffic& Network::traffic() const { return loop_->traffic(); }

@@ -32,7 +32,8 @@ class Network {
   // NetworkObserver::on_frame_gone follows once the system has taken all of it.
   void send_frame(ClientId client, Packet packet);
   void resume_reading(ClientId client);
-  void close(ClientId client);
+  // The client has `patience` to read what was sent and hang up.
+  void close(ClientId client, wire::Duration patience);
 
   const Traffic& traffic() const;
 
