@@ -1,7 +1,8 @@
 #include <gtest/gtest.h>
 
-#include <set>
+#include <map>
 
+#include "protocol/lockstep/codec.h"
 #include "tests/server/match/simulation.h"
 
 namespace phalanx::match::testing {
@@ -149,23 +150,16 @@ class StormyMatch {
   }
 
   // Each order has a goal of its own, which tells it from the others.
-  void expect_accepted_orders_to_apply_once() {
-    std::set<std::int32_t> goals;
+  void expect_each_order_once_in_the_tick_after_it_arrived() {
+    std::multimap<std::int32_t, std::int32_t> sealed;
     for (const TickDone& tick : simulation_.ticks()) {
       for (const auto& given : tick.input->orders) {
-        EXPECT_TRUE(goals.insert(given.order.to_subcm.x).second);
+        sealed.emplace(given.order.to_subcm.x, raw(tick.input->tick));
       }
     }
-    std::size_t accepted = 0;
-    for (const Node* node : everyone_) {
-      for (const wire::OrderResult& result : node->saw<wire::OrderResult>()) {
-        if (result.refusal != wire::OrderRefusal::kNone) continue;
-        ++accepted;
-        EXPECT_FALSE(simulation_.ticks().at(result.tick - 1).input->orders.empty());
-      }
-    }
-    EXPECT_GT(accepted, 0U);
-    EXPECT_LE(accepted, goals.size());
+    std::erase_if(due_ticks_, [this](const auto& due) { return due.second > simulation_.tick(); });
+    EXPECT_GT(sealed.size(), 10U);
+    EXPECT_EQ(sealed, due_ticks_);
   }
 
  private:
@@ -175,9 +169,15 @@ class StormyMatch {
       return std::vector<client::TimedOrder>{{{}, {team, move_order({uid}, ++orders_)}}};
     };
     const char* seat = team == kRed ? "red" : "blue";
-    everyone_.push_back(
-        &simulation_.add_peer({.seats = {seat}, .token = seat, .give_orders = give_orders}));
-    return *everyone_.back();
+    Node& node = simulation_.add_peer({.seats = {seat}, .token = seat, .give_orders = give_orders});
+    node.up.tamper = [this](wire::Message& message) {
+      if (const auto* order = std::get_if<wire::SubmitOrder>(&message)) {
+        due_ticks_.emplace(lockstep::decode_order(order->payload)->to_subcm.x,
+                           simulation_.tick() + 1);
+      }
+      return true;
+    };
+    return node;
   }
 
   void strike(sim::TeamId team) {
@@ -196,16 +196,16 @@ class StormyMatch {
 
   Simulation simulation_;
   std::int32_t orders_ = 0;
-  std::vector<Node*> everyone_;
+  std::multimap<std::int32_t, std::int32_t> due_ticks_;  // by goal, of those that arrived
   std::array<Node*, 2> players_;
 };
 
-TEST(Network, StormyMatchesEndOnOneHashWithNoOrderDoubled) {
+TEST(Network, StormyMatchesEndOnOneHashWithNoOrderLostOrDoubled) {
   for (std::uint32_t seed = 1; seed <= 40; ++seed) {
     SCOPED_TRACE("seed " + std::to_string(seed));
     StormyMatch match(seed);
     match.expect_one_hash();
-    match.expect_accepted_orders_to_apply_once();
+    match.expect_each_order_once_in_the_tick_after_it_arrived();
   }
 }
 

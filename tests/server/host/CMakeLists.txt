@@ -1,0 +1,1 @@
+phalanx_add_tests(host phalanx::host phalanx::wire)
