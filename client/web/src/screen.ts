@@ -60,7 +60,7 @@ export class Screen {
     this.resize();
     addEventListener("resize", this.resize.bind(this));
     this.canvas.addEventListener("webglcontextrestored", this.resize.bind(this));
-    this.animate(wallClockS());
+    requestAnimationFrame(this.animate.bind(this, wallClockS()));
   }
 
   enter(battle: Battle, seat: number | undefined): void {
@@ -122,9 +122,7 @@ export class Screen {
 
   private animate(lastS: number): void {
     const nowS = wallClockS();
-    requestAnimationFrame(() => {
-      this.animate(nowS);
-    });
+    requestAnimationFrame(this.animate.bind(this, nowS));
     this.listener.readyForFrames();
     this.controls.steer(Math.min(nowS - lastS, LONGEST_STEERING_STEP_S));
     if (this.field === undefined || nowS - this.drawn.atS < 1 / this.settings.maxDrawsPerS) return;

@@ -26,6 +26,7 @@ const SETUP: Setup = {
       name: "footman",
       mesh: "footman",
       radiusCm: 40,
+      heightCm: 180,
       corpseTicks: 1,
       clips: Array.from({ length: 6 }, () => new ClipT()),
       parentScale: ONE,

@@ -10,8 +10,14 @@ const FREE = 0;
 const SHOWN = 2;
 const PARENT_ARRAYS =
   RELATIVE_ARRAYS | Arrays.Velocity | Arrays.AngularVelocity | Arrays.Interpolation;
+const PLACE_ARRAYS = Arrays.Location | Arrays.Orientation | Arrays.Scale;
 const UNIT_SCALE = new Vec3T(1, 1, 1);
 const at = new Vector3();
+
+/** A client that asked for relative arrays gets the whole transform in their place. */
+function ownWorldArrays(arrays: number): number {
+  return (arrays & ~PARENT_ARRAYS) | (arrays & RELATIVE_ARRAYS ? PLACE_ARRAYS : 0);
+}
 
 /** The slots of the schema's EffectBatch. An array that is not subscribed is empty. */
 export class EffectBatch {
@@ -27,7 +33,7 @@ export class EffectBatch {
     const slots = (this.slotCount = header.slotCount);
     const { arrays } = context;
     this.ownWorld = header.ownWorld;
-    this.transforms = new Transforms(header.ownWorld ? arrays & ~PARENT_ARRAYS : arrays, slots);
+    this.transforms = new Transforms(header.ownWorld ? ownWorldArrays(arrays) : arrays, slots);
     this.identity = new Uint32Array(lengthIf(arrays, Arrays.Identity, 2 * slots));
     this.hidden = new Uint8Array(lengthIf(arrays, Arrays.Hidden, slots));
     this.free = new Uint8Array(lengthIf(arrays, Arrays.Hidden, slots));
@@ -69,7 +75,7 @@ export class Bursts {
     const { x, y, style, yaw, length } = columns;
     const { setup, positionStepCm, angleStepRad } = context;
     this.count = x.length;
-    this.transforms = new Transforms(Arrays.Location | Arrays.Orientation | Arrays.Scale, x.length);
+    this.transforms = new Transforms(PLACE_ARRAYS, x.length);
     this.style = Uint16Array.from(style);
     for (let row = 0; row < this.count; row++) {
       const { relative, interpolation } = entry(setup.effectStyles, style[row], "effect style");

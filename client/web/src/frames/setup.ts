@@ -30,6 +30,7 @@ export interface AgentStyle extends Placement {
   readonly name: string;
   readonly mesh: string;
   readonly radiusCm: number;
+  readonly heightCm: number;
   readonly clips: readonly fb.ClipT[];
   readonly corpseTicks: number;
 }
@@ -110,6 +111,7 @@ export function readSetup(setup: fb.SetupT): Setup {
       name: text(style.name),
       mesh: text(style.mesh),
       radiusCm: style.radiusCm,
+      heightCm: style.heightCm,
       clips: style.clips,
       corpseTicks: style.corpseTicks,
     })),

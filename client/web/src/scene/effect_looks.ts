@@ -1,6 +1,6 @@
 // How each named effect is drawn. An unknown name is a puff of the style's own colour.
 import type { Rgb } from "../frames/setup";
-import { gem, IRON, type Paint, type Piece, rod, STEEL, TEAM } from "./models/pieces";
+import { gem, IRON, type Paint, type Piece, rod, TEAM } from "./models/pieces";
 import type { Spray } from "./particles";
 
 const SMOKE_RGB: Rgb = [0.24, 0.22, 0.21];
@@ -45,14 +45,14 @@ export interface Missile {
 export const MISSILES = new Map<string, Missile>([
   ["arrow", { pieces: arrow, transparency: 0 }],
   ["bolt", { pieces: arrow, transparency: 0 }],
-  ["boulder", { pieces: () => [[gem(1.2, [0, 0, 0]), IRON]], transparency: 0 }],
-  ["trail", { pieces: () => [[rod([-22, 0, 0], [0, 0, 0], 0, 0.6), TEAM]], transparency: 0.6 }],
+  ["boulder", { pieces: () => [[gem(1, [0, 0, 0]), IRON]], transparency: 0 }],
+  ["trail", { pieces: () => [[rod([-8, 0, 0], [0, 0, 0], 0, 0.12), TEAM]], transparency: 0.6 }],
 ]);
 
 function arrow(): Piece[] {
   return [
-    [rod([-5, 0, 0], [4, 0, 0], 0.35), TEAM],
-    [rod([4, 0, 0], [6, 0, 0], 0.7, 0), STEEL],
-    [rod([-5.5, 0, 0], [-3, 0, 0], 0.9, 0), FEATHER],
+    [rod([-1.2, 0, 0], [0.8, 0, 0], 0.08), TEAM],
+    [rod([0.8, 0, 0], [1.3, 0, 0], 0.18, 0), IRON],
+    [rod([-1.3, 0, 0], [-0.7, 0, 0], 0.2, 0), FEATHER],
   ];
 }

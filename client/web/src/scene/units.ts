@@ -84,7 +84,7 @@ export class Units {
 
   private putFigure({ batch, legs, poseSinceS }: AgentTracks, slot: number): void {
     const figures = this.figures[batch.style[slot]];
-    const size = this.models[batch.style[slot]].scale;
+    const { across, up } = this.models[batch.style[slot]];
     const { scale } = batch.transforms;
     const flash = batch.dynamicParameters[4 * slot] / 255;
     const fade = MathUtils.smoothstep(batch.dynamicParameters[4 * slot + 2], 150, 255);
@@ -94,9 +94,9 @@ export class Units {
     figures.putLeg(legs, slot);
     figures.put(rgb[0], rgb[1], rgb[2], flash);
     figures.put(
-      size * scale[3 * slot],
-      size * scale[3 * slot + 1],
-      size * scale[3 * slot + 2],
+      across * scale[3 * slot],
+      across * scale[3 * slot + 1],
+      up * scale[3 * slot + 2],
       fade,
     );
     figures.put(poseOf(status), poseSinceS[slot], clipS, 0);

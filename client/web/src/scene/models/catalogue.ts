@@ -1,4 +1,4 @@
-import type { BufferGeometry } from "three";
+import { type BufferGeometry, MathUtils } from "three";
 
 import type { AgentStyle } from "../../frames/setup";
 import { archer, cavalry, flyer, footman, ghoul, giant, spearman } from "./creatures";
@@ -20,9 +20,14 @@ const MODELS = new Map<string, readonly [() => Piece[], number]>([
   ["tower", [tower, 105]],
 ]);
 
+/** How far a model may be squashed or stretched to reach its style's height. */
+const MAX_STRETCH = 1.3;
+
 export interface Model {
   readonly shape: BufferGeometry;
-  readonly scale: number;
+  /** What to scale the shape by. */
+  readonly across: number;
+  readonly up: number;
   readonly heightCm: number;
 }
 
@@ -31,6 +36,8 @@ export function modelFor(style: AgentStyle): Model {
   const [pieces, radiusCm] = MODELS.get(style.mesh) ?? [pawn, 40];
   const shape = assemble(pieces());
   shape.computeBoundingBox();
-  const scale = style.radiusCm / radiusCm;
-  return { shape, scale, heightCm: scale * (shape.boundingBox?.max.z ?? 0) };
+  const topCm = shape.boundingBox?.max.z ?? style.heightCm;
+  const across = style.radiusCm / radiusCm;
+  const up = MathUtils.clamp(style.heightCm / topCm, across / MAX_STRETCH, across * MAX_STRETCH);
+  return { shape, across, up, heightCm: up * topCm };
 }

@@ -123,10 +123,10 @@ export function ghoul(): Piece[] {
 }
 
 export function flyer(): Piece[] {
-  const beat: Joint = { atX: 20, atZ: 200, walkRad: 0.35, strikeRad: 0.5 };
+  const beat: Joint = { atX: 20, atZ: 30, walkRad: 0.35, strikeRad: 0.5 };
   return [
-    [rod([-70, 0, 200], [30, 0, 200], 3, 22, 5), LEATHER],
-    [rod([30, 0, 200], [75, 0, 208], 18, 0, 4), GOLD],
-    ...bothSides((side) => [[rod([5, 0, 205], [-35, 110 * side, 235], 30, 0), TEAM, beat]]),
+    [rod([-70, 0, 30], [30, 0, 30], 3, 22, 5), LEATHER],
+    [rod([30, 0, 30], [75, 0, 38], 18, 0, 4), GOLD],
+    ...bothSides((side) => [[rod([5, 0, 35], [-35, 110 * side, 65], 30, 0), TEAM, beat]]),
   ];
 }

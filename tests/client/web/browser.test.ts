@@ -1,0 +1,134 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test, type TestContext } from "node:test";
+
+import type { Browser } from "playwright-core";
+
+import { distance, type Point } from "#viewer/geometry";
+
+import { Program, scratchFile, startDaemon } from "./programs";
+import { launchChromium, Tab } from "./tab";
+
+const DRILL = "tests/client/web/drill.toml";
+const VIEW = "view=-1600,-900,1600,1100";
+const RED_UNITS = 16;
+
+async function selectRed(tab: Tab): Promise<void> {
+  const red = await tab.middleOf("red");
+  await tab.drag({ x: red.x - 80, y: red.y - 65 }, { x: red.x + 80, y: red.y + 65 });
+  await tab.waitForText("#selection", new RegExp(`^${RED_UNITS} selected`));
+}
+
+async function marchRed(tab: Tab, toPx: Point): Promise<void> {
+  await tab.page.mouse.click(toPx.x, toPx.y, { button: "right" });
+  // A soldier's colours are some pixels above his feet.
+  await tab.until("red arrives", async () => distance(await tab.middleOf("red"), toPx) < 25);
+}
+
+function middleOfRed(dump: string): Point {
+  const rows = readFileSync(dump, "utf8")
+    .trim()
+    .split("\n")
+    .slice(1, 1 + RED_UNITS);
+  const mean = (column: number): number =>
+    rows.reduce((sum, row) => sum + Number(row.split(",")[column]), 0) / rows.length;
+  return { x: mean(1), y: mean(2) };
+}
+
+async function playsByMouse(t: TestContext, browser: Browser): Promise<void> {
+  const daemon = await startDaemon(t, [DRILL]);
+  const tab = await Tab.open(t, browser, daemon.http, `${VIEW}&seat=red`);
+  await tab.page.keyboard.press("o");
+
+  const blue = await tab.middleOf("blue");
+  await tab.until("blue moves", async () => distance(await tab.middleOf("blue"), blue) > 30);
+
+  const goalPx = { x: 500, y: 320 };
+  const goal = await tab.groundAt(goalPx);
+  assert.ok(distance(await tab.middleOf("red"), goalPx) > 200);
+  await selectRed(tab);
+  await marchRed(tab, goalPx);
+
+  // Another client confirms that the daemon's world obeyed, and not just the picture.
+  const dump = scratchFile(t, "units.csv");
+  const witness = new Program(t, "phalanx", ["watch", daemon.tcp, "--dump", dump]);
+  await tab.until("it joins", async () => (await tab.page.locator("#peers li").count()) === 2);
+  const tick = await tab.tick();
+  await tab.until("red has settled", async () => (await tab.tick()) > tick + 45);
+  assert.equal(await daemon.program.stop("SIGTERM"), 0);
+  assert.equal(await witness.exitStatus, 0);
+  assert.ok(distance(middleOfRed(dump), goal) < 60, JSON.stringify([middleOfRed(dump), goal]));
+  await tab.waitForText("#banner", /^The match ended/);
+  assert.deepEqual(tab.faults, []);
+}
+
+async function reconnects(t: TestContext, browser: Browser): Promise<void> {
+  const first = await startDaemon(t, [DRILL]);
+  const tab = await Tab.open(t, browser, first.http, `${VIEW}&seat=red`);
+  await tab.page.keyboard.press("o");
+  await tab.middleOf("red");
+  await first.program.stop("SIGKILL");
+  await tab.waitForText("#banner", /^Reconnecting/);
+
+  await startDaemon(t, [DRILL], first.http);
+  await tab.page.waitForSelector("#banner", { state: "hidden" });
+  await selectRed(tab);
+  await marchRed(tab, { x: 420, y: 330 });
+  assert.deepEqual(tab.faults, []);
+}
+
+async function showsOverviewAndNames(t: TestContext, browser: Browser): Promise<void> {
+  const daemon = await startDaemon(t, [DRILL]);
+  const name = "<b>Ann</b> & 王";
+  const query = `${VIEW}&max_units=20&seat=nobody&name=${encodeURIComponent(name)}`;
+  const tab = await Tab.open(t, browser, daemon.http, query);
+  await tab.waitForText("#notice", /^Watching without a seat/);
+  await tab.waitForText("#in-view", /^overview$/);
+  await tab.waitForText("#state-hash", /^[0-9a-f]{16}$/);
+  await tab.waitForText("#peers .name", new RegExp(`^${name}#\\d+$`));
+  assert.equal(await tab.text("#scenario"), "<i>drill</i>");
+
+  await tab.page.keyboard.press("o");
+  const red = await tab.middleOf("red");
+  await tab.page.mouse.move(red.x, red.y);
+  await tab.page.mouse.wheel(0, -900);
+  await tab.waitForText("#in-view", new RegExp(`^${RED_UNITS} units$`));
+  assert.deepEqual(tab.faults, []);
+}
+
+async function steersPlayback(t: TestContext, browser: Browser): Promise<void> {
+  const [recording, hashes] = [scratchFile(t, "drill.phx"), scratchFile(t, "hashes.txt")];
+  const run = ["run", DRILL, "--ticks", "6000", "--record", recording, "--hashes", hashes];
+  assert.equal(await new Program(t, "phalanx", run).exitStatus, 0);
+  const log = readFileSync(hashes, "utf8");
+  const daemon = await startDaemon(t, ["--play", recording]);
+  const tab = await Tab.open(t, browser, daemon.http, VIEW);
+
+  await tab.page.click("#pause");
+  await tab.waitForText("#pause", /^Play$/);
+  for (const tick of [4321, 17]) {
+    await tab.page.fill("#seek", String(tick));
+    await tab.waitForText("#tick", new RegExp(`^${tick}$`));
+    const shown = [tick, await tab.text("#state-hash"), await tab.text("#grid-hash")].join(" ");
+    assert.ok(log.includes(`\n${shown}\n`), shown);
+  }
+
+  await tab.page.selectOption("#speed", "800");
+  await tab.page.click("#pause");
+  await tab.until("it plays on", async () => (await tab.tick()) > 100);
+  // A page that has just been loaded shows the daemon's speed, not its own last choice.
+  await tab.page.reload();
+  await tab.until("the speed is 8", async () => (await tab.page.inputValue("#speed")) === "800");
+  assert.deepEqual(tab.faults, []);
+}
+
+test("the viewer, in Chromium", async (t) => {
+  const browser = await launchChromium();
+  t.after(() => browser.close());
+  await t.test("draws moving units, which obey an order by mouse", (t) => playsByMouse(t, browser));
+  await t.test("reconnects by itself, and has its seat again", (t) => reconnects(t, browser));
+  await t.test("shows too many units as an overview, and names as text", (t) =>
+    showsOverviewAndNames(t, browser),
+  );
+  await t.test("pauses, seeks and hurries a recording", (t) => steersPlayback(t, browser));
+});

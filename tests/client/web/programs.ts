@@ -1,0 +1,60 @@
+// Runs the real programs, from the folder that is the test's first argument.
+import { type ChildProcess, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import process from "node:process";
+import { createInterface } from "node:readline";
+import type { TestContext } from "node:test";
+
+export function scratchFile(t: TestContext, name: string): string {
+  const folder = mkdtempSync(join(tmpdir(), "phalanx-viewer-"));
+  t.after(() => {
+    rmSync(folder, { recursive: true });
+  });
+  return join(folder, name);
+}
+
+/** A program that is killed if it outlives its test. */
+export class Program {
+  /** Null if a signal ended it. */
+  readonly exitStatus: Promise<unknown>;
+  readonly firstLine: Promise<string>;
+  private readonly child: ChildProcess;
+
+  constructor(t: TestContext, name: "phalanx" | "phalanxd", args: readonly string[]) {
+    const child = spawn(join(process.argv[2], name), args, {
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    this.child = child;
+    this.exitStatus = once(child, "exit").then(([status]: unknown[]) => status);
+    this.firstLine = new Promise((resolve) => {
+      createInterface(child.stdout).once("line", resolve).once("close", resolve.bind(null, ""));
+    });
+    t.after(() => this.stop("SIGKILL"));
+  }
+
+  stop(signal: "SIGTERM" | "SIGKILL"): Promise<unknown> {
+    this.child.kill(signal);
+    return this.exitStatus;
+  }
+}
+
+export interface Daemon {
+  readonly program: Program;
+  readonly tcp: string;
+  readonly http: string;
+}
+
+export async function startDaemon(
+  t: TestContext,
+  args: readonly string[],
+  http = "127.0.0.1:0",
+): Promise<Daemon> {
+  const addresses = ["--listen", "127.0.0.1:0", "--http", http];
+  const program = new Program(t, "phalanxd", [...args, ...addresses, "--threads", "1"]);
+  const ready = await program.firstLine;
+  if (ready === "") throw new Error("phalanxd ended before it was ready");
+  return { ...(JSON.parse(ready) as { tcp: string; http: string }), program };
+}
