@@ -36,11 +36,7 @@ void record(const Pin& pin) {
   std::cout << pin.path << ": " << replay::format_hash_line(world->tick(), world->hashes());
 }
 
-}  // namespace
-}  // namespace phalanx::determinism
-
-int main() {
-  using namespace phalanx::determinism;
+int record_all() {
   try {
     const std::vector<Pin> pins = wanted_pins();
     std::filesystem::remove_all(kPinnedFolder);  // a scenario may have been dropped
@@ -51,3 +47,8 @@ int main() {
     return 1;
   }
 }
+
+}  // namespace
+}  // namespace phalanx::determinism
+
+int main() { return phalanx::determinism::record_all(); }
