@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on the given files: tidy.py BUILD_FOLDER FILE...
 
-Most of clang-tidy's time goes into the libraries' headers, so sources that share their compiler
-flags are checked as one translation unit, which reads those headers once.
+Most of clang-tidy's time goes into the libraries' headers, so the sources of each target are
+checked as one translation unit, which reads those headers once.
 """
 
 import json
@@ -32,11 +32,13 @@ class Unit:
 
 
 def read_flags(build: Path) -> dict[Path, Flags]:
-    """The compiler flags of each source in the build, without its input and output."""
+    """The compiler flags of each source in the build, and a mark of its target."""
     flags = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         words = shlex.split(entry["command"])
-        flags[Path(entry["file"]).resolve()] = tuple(words[1 : words.index("-o")])
+        output = words.index("-o")
+        target = words[output + 1].split(".dir/")[0]
+        flags[Path(entry["file"]).resolve()] = (*words[1:output], f"-DLINTED_TARGET={target}")
     return flags
 
 
