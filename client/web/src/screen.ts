@@ -126,6 +126,7 @@ export class Screen {
     this.listener.readyForFrames();
     this.controls.steer(Math.min(nowS - lastS, LONGEST_STEERING_STEP_S));
     if (this.field === undefined || nowS - this.drawn.atS < 1 / this.settings.maxDrawsPerS) return;
+    if (this.renderer.isBusy) return;
     this.drawField(this.field, nowS);
     this.drawPanels(this.field, nowS);
   }

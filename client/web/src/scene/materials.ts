@@ -98,7 +98,7 @@ export class Materials {
   });
   readonly dot = this.make(discVertex, discFragment, PAINTED_OVER);
   readonly ring = this.make(discVertex, discFragment, { ...PAINTED_OVER, defines: { RING: 1 } });
-  readonly healthBar = this.make(healthBarVertex, healthBarFragment, PAINTED_OVER);
+  readonly healthBar = this.make(healthBarVertex, healthBarFragment, { depthWrite: false });
   readonly particle = this.make(particleVertex, particleFragment, {
     depthWrite: false,
     premultipliedAlpha: true,

@@ -16,6 +16,8 @@ export interface Spray {
   /** 1 only adds light, and 0 only covers. */
   readonly glow: number;
   readonly radius: readonly [first: number, last: number];
+  /** However large the effect, no particle starts larger than this. */
+  readonly maxCm?: number;
   readonly life: number;
   /** How far one travels outward and upward in its life, and how far it then has fallen. */
   readonly outward: number;
@@ -44,6 +46,7 @@ export class Particles {
 
   emit(spray: Spray, { at, bornS, rgb, radiusCm, durationS }: Source): void {
     const { instances, newest } = this;
+    const sizeCm = Math.min(radiusCm, (spray.maxCm ?? Infinity) / spray.radius[0]);
     for (let left = spray.count; left > 0 && newest.count < MAX_PARTICLES; left--) {
       const lifeS = spray.life * durationS * MathUtils.randFloat(0.7, 1.1);
       const bearingRad = MathUtils.randFloat(0, 2 * Math.PI);
@@ -53,7 +56,7 @@ export class Particles {
       instances.put(...at, bornS);
       instances.put(outward * Math.cos(bearingRad), outward * Math.sin(bearingRad), upward, lifeS);
       instances.put(...(spray.rgb ?? rgb), spray.opacity);
-      instances.put(spray.radius[0] * radiusCm, spray.radius[1] * radiusCm, gravity, spray.glow);
+      instances.put(spray.radius[0] * sizeCm, spray.radius[1] * sizeCm, gravity, spray.glow);
       newest.count++;
       newest.endS = Math.max(newest.endS, bornS + lifeS);
     }

@@ -9,6 +9,8 @@ const MAX_PIXEL_RATIO = 2;
 export class Renderer {
   readonly materials = new Materials();
   private readonly webgl: WebGLRenderer;
+  private readonly gl: WebGL2RenderingContext;
+  private endOfLastDraw: WebGLSync | null = null;
 
   /** `frugal` does without antialiasing, shadows and a dense screen's extra pixels. */
   constructor(
@@ -16,8 +18,17 @@ export class Renderer {
     private readonly frugal: boolean,
   ) {
     this.webgl = new WebGLRenderer({ canvas, antialias: !frugal, stencil: true });
+    this.gl = this.webgl.getContext() as WebGL2RenderingContext;
     this.webgl.outputColorSpace = LinearSRGBColorSpace;
     this.materials.shadow.visible = !frugal;
+    canvas.addEventListener("webglcontextlost", () => (this.endOfLastDraw = null));
+  }
+
+  /** Draws that queue up behind a slow GPU block the page until the daemon thinks it dead. */
+  get isBusy(): boolean {
+    const { gl, endOfLastDraw } = this;
+    if (endOfLastDraw === null) return false;
+    return gl.getSyncParameter(endOfLastDraw, gl.SYNC_STATUS) === gl.UNSIGNALED;
   }
 
   resize(widthPx: number, heightPx: number): void {
@@ -33,5 +44,7 @@ export class Renderer {
     uniforms.focalLengthPx.value = camera.focalLengthPx;
     uniforms.cellSizeCm.value = showGrid ? battle.setup.gridCellCm : 0;
     this.webgl.render(group, camera.lens);
+    this.gl.deleteSync(this.endOfLastDraw);
+    this.endOfLastDraw = this.gl.fenceSync(this.gl.SYNC_GPU_COMMANDS_COMPLETE, 0);
   }
 }

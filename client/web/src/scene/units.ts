@@ -86,7 +86,8 @@ export class Units {
     const figures = this.figures[batch.style[slot]];
     const { across, up } = this.models[batch.style[slot]];
     const { scale } = batch.transforms;
-    const flash = batch.dynamicParameters[4 * slot] / 255;
+    // Something is always hitting a giant, which would otherwise never show its colours.
+    const flash = batch.dynamicParameters[4 * slot] / 255 / Math.max(across, 1);
     const fade = MathUtils.smoothstep(batch.dynamicParameters[4 * slot + 2], 150, 255);
     const status = batch.dynamicParameters[4 * slot + 3];
     const { rgb } = this.setup.teams[teamOf(status)];

@@ -10,6 +10,8 @@ void main() {
   float cmPerPx = -at.z / focalLengthPx;
   float halfWidthPx = clamp(0.17 * health.w / cmPerPx, 4.0, 30.0);
   at.xy += position.xy * vec2(halfWidthPx, clamp(0.2 * halfWidthPx, 1.2, 3.0)) * cmPerPx;
+  // Toward the eye: neighbours do not hide the bar, but a giant or a wall in front does.
+  at.xyz -= normalize(at.xyz) * health.w;
   along = 0.5 + 0.5 * position.x;
   across = position.y;
   ratios = health.xyz;
