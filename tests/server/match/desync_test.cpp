@@ -105,7 +105,7 @@ TEST(Desync, AProjectileAndAGlobalFieldAreNamed) {
                                               "projectiles", projectiles.back(), "velocity_y"},
                                           {"globals", 1, "last_uid"}}) {
     Simulation simulation({.settings = {.wait_for = 1}});
-    simulation.add_peer(faulty(key, table + "." + field));
+    simulation.add_peer(faulty(key, std::string(table).append(".").append(field)));
     const wire::DesyncReport report = await_desync(simulation).report;
     EXPECT_EQ(std::tie(report.table, report.key, report.field), std::tie(table, key, field));
     EXPECT_EQ(report.peer_value, report.server_value.value_or(0) + 1);
