@@ -40,8 +40,13 @@ vec4 surface(vec4 broad, vec4 middle, vec4 fine) {
 #endif
 
 void main() {
-  vec4 colour = surface(
+  // From high up the broad pattern would be seen to repeat, so a broader one takes over.
+  vec4 broad = mix(
       texture2D(noise, groundCm / 61000.0),
+      texture2D(noise, turned(groundCm, 1.1) / 830000.0),
+      0.75 * smoothstep(60000.0, 300000.0, cameraDistanceCm));
+  vec4 colour = surface(
+      broad,
       texture2D(noise, turned(groundCm, 0.6) / 9700.0),
       texture2D(noise, turned(groundCm, 2.1) / 1300.0));
   colour.rgb = hazed(withGrid(colour.rgb), vec3(groundCm, 0.0) - cameraPosition);
