@@ -44,9 +44,11 @@ bool Battle::has_room_for(const TeamOrder& order) const {
 
 void Battle::apply_orders(const TickInput& input) {
   // An order scripted for the very start comes with the first step.
-  const auto due = std::ranges::equal_range(
-      script_, state_.tick(), {},
-      [](const ScriptedOrder* scripted) { return std::max(scripted->tick, Tick{1}); });
+  const auto due_tick = [](const ScriptedOrder* scripted) {
+    return std::max(scripted->tick, Tick{1});
+  };
+  const std::span due(std::ranges::lower_bound(script_, state_.tick(), {}, due_tick),
+                      std::ranges::upper_bound(script_, state_.tick(), {}, due_tick));
   for (const ScriptedOrder* scripted : due) {
     const TeamOrder order{scripted->team, scripted->order};
     if (has_room_for(order)) apply_order(order);

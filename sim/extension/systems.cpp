@@ -56,7 +56,8 @@ tl::expected<void, std::string> Systems::install(const Scenario& scenario,
     const std::string subject = "extension \"" + settings->name + "\" ";
     for (const std::string& order : (*extension)->manifest().orders) {
       if (!handlers_.emplace(order, systems_.back().get()).second) {
-        return tl::unexpected(subject + "declares the order \"" + order + "\", which is taken");
+        return tl::unexpected(
+            std::string(subject).append("declares an order that is taken: ").append(order));
       }
     }
     for (const Table* table : state.tables()) {

@@ -22,7 +22,7 @@ class Member {
   }
   constexpr Slot slot() const { return Slot{static_cast<std::uint32_t>(word_)}; }
 
-  friend constexpr auto operator<=>(Member, Member) = default;
+  friend constexpr bool operator<(Member a, Member b) { return a.word_ < b.word_; }
 
  private:
   static constexpr std::uint32_t kSignBit = 0x8000'0000;

@@ -13,7 +13,10 @@ struct Walker {
   std::int32_t radius_subcm = 0;
   std::int32_t layers = 0;
 
-  friend auto operator<=>(const Walker&, const Walker&) = default;
+  friend bool operator==(Walker, Walker) = default;
+  friend bool operator<(Walker a, Walker b) {
+    return a.radius_subcm != b.radius_subcm ? a.radius_subcm < b.radius_subcm : a.layers < b.layers;
+  }
 };
 
 // What each cell of the lattice costs one kind of walker, and which cells connect.

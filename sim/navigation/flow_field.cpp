@@ -13,7 +13,9 @@ FlowField::FlowField(std::shared_ptr<const CostMap> map, Vec2 goal, const Obstac
       steps_(costs_.size(), kWayEnds),
       buckets_(kBuckets) {
   seed_other_regions(seed_goal(obstacles));
-  std::ranges::sort(seeds_, std::greater{});
+  std::ranges::sort(seeds_, [](Seed a, Seed b) {
+    return a.cost != b.cost ? a.cost > b.cost : a.index > b.index;
+  });
 }
 
 std::int64_t FlowField::open_ground_cost(Vec2 offset) const {
@@ -72,7 +74,7 @@ void FlowField::settle(std::int32_t index) {
   const Vec2 cell = lattice.cell_of(index);
   const auto is_free = [&](std::int32_t other) { return map_->cost(other) != CostMap::kBlocked; };
 #pragma GCC unroll 8
-  for (std::uint8_t step = 0; step < Lattice::kSteps.size(); ++step) {
+  for (std::uint8_t step = 0; step < kWayEnds; ++step) {
     const Vec2 offset = Lattice::kSteps[step];
     const std::int32_t other = index + lattice.index_of(offset);
     if (!lattice.cells().contains(cell + offset) || !is_free(other)) continue;

@@ -46,8 +46,6 @@ class FlowField {
   struct Seed {
     std::int32_t cost = 0;
     std::int32_t index = 0;
-
-    friend auto operator<=>(const Seed&, const Seed&) = default;
   };
 
   std::optional<std::int32_t> seed_goal(const ObstacleMap& obstacles);

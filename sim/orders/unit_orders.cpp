@@ -119,6 +119,7 @@ void UnitOrders::set_formation(const Order& order, std::span<const Slot> units) 
     const bool marches = assignment.task == Task::kMove || assignment.task == Task::kAttackMove;
     if (marches) {
       std::vector<Vec2> goals;
+      goals.reserve(members.size());
       for (const Slot unit : members)
         goals.push_back(table.is_under_way(unit) ? table.order.goal[unit] : table.position[unit]);
       assignment.rally = centroid(goals);

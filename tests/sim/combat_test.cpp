@@ -128,8 +128,8 @@ TEST(Damage, KnockbackThrowsALightBodyFurtherThanAHeavyOne) {
     run(world, 60);
     return position_of(world, 2).x / kSubcmPerCm - 100;
   };
-  EXPECT_NEAR(thrown_cm(1'000), 900 * 900 / 2400, 20);
-  EXPECT_NEAR(thrown_cm(3'000), 300 * 300 / 2400, 10);
+  EXPECT_NEAR(thrown_cm(1'000), 900.0 * 900 / 2400, 20);
+  EXPECT_NEAR(thrown_cm(3'000), 300.0 * 300 / 2400, 10);
 }
 
 TEST(Damage, ABlastCatchesThoseInItsRadiusAndAlliesOnlyWithFriendlyFire) {

@@ -101,7 +101,7 @@ TEST(Navigation, SlowGroundIsSkirtedWhenThatIsQuickerAndSlowsThoseWhoCrossIt) {
     EXPECT_LT(distance_cm(position_of(world, 1), at_cm(2000, 0)), 2);
     return raw(world.tick());
   };
-  EXPECT_NEAR(ticks_to_arrive(false), (2400 + 4 * 1600) * 30 / 400, 40);
+  EXPECT_NEAR(ticks_to_arrive(false), (2400 + 4 * 1600) * 30.0 / 400, 40);
   EXPECT_LT(ticks_to_arrive(true), 400);
 }
 

@@ -181,9 +181,9 @@ TEST(Physics, ACapsuleTurnsNoFasterThanItsRate) {
   regiment.order = order_to(OrderKind::kMove, at_cm(0, 100'000));
   World world = start(scenario);
   run(world, 15);
-  EXPECT_NEAR(angle_q16_of(world.state().units.facing[Slot{0}]), kFullTurnQ16 / 8, 60);
+  EXPECT_NEAR(angle_q16_of(world.state().units.facing[Slot{0}]), kFullTurnQ16 / 8.0, 60);
   run(world, 20);
-  EXPECT_NEAR(angle_q16_of(world.state().units.facing[Slot{0}]), kFullTurnQ16 / 4, 120);
+  EXPECT_NEAR(angle_q16_of(world.state().units.facing[Slot{0}]), kFullTurnQ16 / 4.0, 120);
 }
 
 TEST(Physics, ACapsuleCannotSwingItsEndThroughAWall) {
