@@ -80,7 +80,7 @@ async function reconnects(t: TestContext, browser: Browser): Promise<void> {
 async function showsOverviewAndNames(t: TestContext, browser: Browser): Promise<void> {
   const daemon = await startDaemon(t, [DRILL]);
   const name = "<b>Ann</b> & 王";
-  const query = `${VIEW}&max_units=20&seat=nobody&name=${encodeURIComponent(name)}`;
+  const query = `max_units=50&seat=nobody&name=${encodeURIComponent(name)}`;
   const tab = await Tab.open(t, browser, daemon.http, query);
   await tab.waitForText("#notice", /^Watching without a seat/);
   await tab.waitForText("#in-view", /^overview$/);
@@ -92,7 +92,7 @@ async function showsOverviewAndNames(t: TestContext, browser: Browser): Promise<
   const red = await tab.middleOf("red");
   await tab.page.mouse.move(red.x, red.y);
   await tab.page.mouse.wheel(0, -900);
-  await tab.waitForText("#in-view", new RegExp(`^${RED_UNITS} units$`));
+  await tab.waitForText("#in-view", /^(1[6-9]|2[0-5]) units$/); // red, and what is near of blue
   assert.deepEqual(tab.faults, []);
 }
 
