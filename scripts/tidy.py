@@ -38,7 +38,7 @@ def read_flags(build: Path) -> dict[Path, Flags]:
         words = shlex.split(entry["command"])
         output = words.index("-o")
         target = words[output + 1].split(".dir/")[0]
-        flags[Path(entry["file"]).resolve()] = (*words[1:output], f"-DLINTED_TARGET={target}")
+        flags[Path(entry["file"]).resolve()] = (*words[1:output], f"-DLINTED_TARGET=({target})")
     return flags
 
 
