@@ -84,9 +84,10 @@ void read_body(const Value& table, const Draft& draft, sim::UnitType& type) {
 void read_movement(const Value& table, const TickScales& scales, sim::UnitType& type) {
   type.speed_subcm_per_tick = read_quantity(table["speed_cm_s"], scales.cm_per_s,
                                             bounds::kSpeedSubcmPerTick, type.immovable ? 0 : 400);
-  type.acceleration_subcm_per_tick2 = read_quantity(table["acceleration_cm_s2"], scales.cm_per_s2,
-                                                    bounds::kAccelerationSubcmPerTick2, 1200);
-  // Half a turn a tick is already instant, so a faster rate means the same.
+  // Any speed within a tick, or half a turn in one, is already instant: more means the same.
+  type.acceleration_subcm_per_tick2 = std::min(
+      read_quantity(table["acceleration_cm_s2"], scales.cm_per_s2, bounds::kIdOrNone, 1200),
+      bounds::kAccelerationSubcmPerTick2.max);
   type.turn_q16_per_tick =
       std::min(read_quantity(table["turn_deg_s"], scales.degrees_per_s, bounds::kId, 720),
                bounds::kTurnQ16PerTick.max);

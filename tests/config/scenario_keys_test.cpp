@@ -27,6 +27,12 @@ TEST(ScenarioKeys, FourKeysMakeAScenarioOfOneFootman) {
   EXPECT_EQ(scenario.grid, (sim::GridRules{256, 16}));
 }
 
+TEST(ScenarioKeys, AnAccelerationBeyondInstantMeansInstant) {
+  const sim::Scenario scenario = scenario_of(
+      parse_scenario(kSmallest, {{"tick_rate_hz=1", "types.footman.acceleration_cm_s2=1200"}}));
+  EXPECT_EQ(scenario.types[0].acceleration_subcm_per_tick2, cm(1000));
+}
+
 TEST(ScenarioKeys, MatchRulesBecomeIntegers) {
   const sim::Scenario scenario = every_key();
   EXPECT_EQ(scenario.name, "every key");
