@@ -94,6 +94,7 @@ Peer::Handled Peer::restore_download() {
   if (!world) return tl::make_unexpected("the daemon's snapshot: " + world.error());
   if (world_) events_.emplace_back(Resynced{world->tick()});
   if (!check_fault_field(*world)) return {};
+  tick_ = world->tick();
   reach_tick(world_.emplace(std::move(*world)));
   return {};
 }
@@ -115,7 +116,7 @@ Peer::Handled Peer::handle(const wire::SealedTick& sealed) {
   if (stage_ != Stage::kAwaitingInput || !world_) return out_of_turn();
   const auto input = lockstep::decode_tick_input(sealed.payload, scenario_);
   if (!input) return tl::make_unexpected("a sealed input: " + input.error());
-  if (input->tick != world_->tick() + 1) return out_of_turn();
+  if (input->tick != tick_ + 1) return out_of_turn();
 
   for (const std::uint8_t team : sealed.vacated_seats) {
     if (team < scenario_.teams.size()) {
@@ -123,6 +124,7 @@ Peer::Handled Peer::handle(const wire::SealedTick& sealed) {
     }
   }
   world_->step(*input);
+  tick_ = input->tick;
   reach_tick(*world_);
   return {};
 }
@@ -130,7 +132,7 @@ Peer::Handled Peer::handle(const wire::SealedTick& sealed) {
 // Orders go before hashes, so those for tick 1 are there before the first hashes start the match.
 void Peer::reach_tick(sim::World& world) {
   send_orders(world);
-  if (options_.fault && options_.fault->tick == world.tick()) {
+  if (options_.fault && options_.fault->tick == tick_) {
     const auto injected = world.inject_fault(options_.fault->key, options_.fault->field);
     if (!injected) {
       fault_error_ = injected.error();
@@ -139,7 +141,7 @@ void Peer::reach_tick(sim::World& world) {
     options_.fault.reset();
   }
   hashes_ = world.hashes();
-  outbox_.emplace_back(desync::hash_report(world.tick(), hashes_));
+  outbox_.emplace_back(desync::hash_report(tick_, hashes_));
   stage_ = Stage::kAwaitingHashes;
 }
 
@@ -158,18 +160,18 @@ void Peer::send_orders(const sim::World& world) {
 
 Peer::Handled Peer::handle(const wire::HashReport& report) {
   if (stage_ == Stage::kHolding) return {};
-  if (stage_ != Stage::kAwaitingHashes || !world_ ||
-      report.tick != desync::to_wire(world_->tick())) {
+  if (stage_ != Stage::kAwaitingHashes || !world_ || report.tick != desync::to_wire(tick_)) {
     return out_of_turn();
   }
-  const bool agrees = report == desync::hash_report(world_->tick(), hashes_);
-  events_.emplace_back(TickChecked{world_->tick(), hashes_, agrees});
+  const bool agrees = report == desync::hash_report(tick_, hashes_);
+  events_.emplace_back(TickChecked{tick_, hashes_, agrees});
   stage_ = agrees ? Stage::kAwaitingInput : Stage::kHolding;
   return {};
 }
 
 Peer::Handled Peer::handle(const wire::Probe& probe) {
-  if (stage_ != Stage::kHolding || !world_) return out_of_turn();
+  if (stage_ != Stage::kHolding || !world_ || probe.tick != desync::to_wire(tick_))
+    return out_of_turn();
   auto reply = desync::answer(*world_, probe);
   if (!reply) return tl::make_unexpected(reply.error());
   outbox_.emplace_back(std::move(*reply));
@@ -187,7 +189,7 @@ Peer::Handled Peer::handle(const wire::OrderResult& result) {
 }
 
 Peer::Handled Peer::handle(const wire::MatchEnd& end) {
-  if (stage_ != Stage::kAwaitingInput || !world_ || end.tick != desync::to_wire(world_->tick())) {
+  if (stage_ != Stage::kAwaitingInput || !world_ || end.tick != desync::to_wire(tick_)) {
     return tl::make_unexpected("the daemon ended the match at a tick that was not checked");
   }
   return {};

@@ -113,6 +113,7 @@ class Peer {
   std::vector<std::uint32_t> next_sequences_;  // by team
   wire::Bytes download_;
   std::optional<sim::World> world_;
+  sim::Tick tick_{};  // kept apart from the world's own, which is a field that can diverge too
   sim::TickHashes hashes_;
 
   std::vector<wire::Message> outbox_;

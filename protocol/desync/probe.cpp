@@ -25,7 +25,7 @@ bool is_answerable(const wire::Probe& probe, const sim::World& world) {
       return false;
     }
   }
-  return probe.tick == to_wire(world.tick());
+  return true;
 }
 
 }  // namespace

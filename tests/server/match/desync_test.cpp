@@ -103,7 +103,8 @@ TEST(Desync, AProjectileAndAGlobalFieldAreNamed) {
 
   for (const auto& [table, key, field] : {std::tuple<std::string, std::int32_t, std::string>{
                                               "projectiles", projectiles.back(), "velocity_y"},
-                                          {"globals", 1, "last_uid"}}) {
+                                          {"globals", 1, "last_uid"},
+                                          {"globals", 1, "tick"}}) {
     Simulation simulation({.settings = {.wait_for = 1}});
     simulation.add_peer(faulty(key, std::string(table).append(".").append(field)));
     const wire::DesyncReport report = await_desync(simulation).report;
