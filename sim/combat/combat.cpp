@@ -71,11 +71,8 @@ Impact Combat::instant_impact(const Attack& attack, const ObstacleMap& obstacles
   const Vec2 heading = attack.at - impact.from;
   const std::int32_t reach = std::max(length(heading), type.bound_subcm() + weapon.range_subcm);
   const Vec2 end = bounds::kWorld.nearest_to(impact.from + along(direction_of(heading), reach));
-  impact.at = end;
-  obstacles.for_each_along(attack.at, end, 0, [&](const Barrier& barrier) {
-    if (!barrier.blocks_missiles || (barrier.layers & type.layers) == 0) return;
-    const Vec2 stop = barrier.shape.last_clear_point(attack.at, end, 0).value_or(end);
-    if (length_squared(stop - attack.at) < length_squared(impact.at - attack.at)) impact.at = stop;
+  impact.at = obstacles.last_clear_point(attack.at, end, 0, [&](const Barrier& barrier) {
+    return barrier.blocks_missiles && (barrier.layers & type.layers) != 0;
   });
   return impact;
 }

@@ -13,13 +13,9 @@ bool Pathfinder::can_go_straight_to(Vec2 point) const {
 }
 
 Vec2 Pathfinder::as_far_as_possible(Vec2 from, Vec2 to) const {
-  Vec2 reached = to;
-  obstacles_.for_each_along(from, to, walker_.radius_subcm, [&](const Barrier& barrier) {
-    if ((barrier.layers & walker_.layers) == 0) return;
-    const Vec2 stop = barrier.shape.last_clear_point(from, to, walker_.radius_subcm).value_or(to);
-    if (length_squared(stop - from) < length_squared(reached - from)) reached = stop;
+  return obstacles_.last_clear_point(from, to, walker_.radius_subcm, [&](const Barrier& barrier) {
+    return (barrier.layers & walker_.layers) != 0;
   });
-  return reached;
 }
 
 Course Pathfinder::course_on(const FlowField& field, Vec2 goal, Vec2 rally) const {

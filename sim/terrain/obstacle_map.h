@@ -48,6 +48,18 @@ class ObstacleMap {
     return met;
   }
 
+  // How far that disc gets before the first such barrier.
+  template <class Counts>
+  Vec2 last_clear_point(Vec2 from, Vec2 to, std::int32_t radius_subcm, const Counts& counts) const {
+    Vec2 reached = to;
+    for_each_along(from, to, radius_subcm, [&](const Barrier& barrier) {
+      if (!counts(barrier)) return;
+      const Vec2 stop = barrier.shape.last_clear_point(from, to, radius_subcm).value_or(to);
+      if (length_squared(stop - from) < length_squared(reached - from)) reached = stop;
+    });
+    return reached;
+  }
+
   // These visit at least the barriers that meet the area or the way, in no useful order.
   template <class Visit>
   void for_each_near(const Rect& area, const Visit& visit) const {
