@@ -6,6 +6,7 @@ option(PHALANX_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJE
 
 include(cmake/toolchain_defaults.cmake)
 include(cmake/parts.cmake)
+include(cmake/c_library.cmake)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
