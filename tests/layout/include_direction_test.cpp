@@ -29,6 +29,7 @@ const std::map<std::string, Names> kMayInclude{
     {"config/", {"sim/", "protocol/frames/"}},
     {"server/render/", {"sim/", "protocol/frames/"}},
     {"server/match/", {"sim/", "protocol/"}},
+    {"server/outbound/", {}},
     {"server/host/", {"sim/", "protocol/", "config/", "server/", "client/web/"}},
     {"client/connection/", {"protocol/wire/"}},
     {"client/thin/", {"protocol/wire/", "protocol/frames/"}},

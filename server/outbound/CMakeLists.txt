@@ -1,0 +1,4 @@
+# 7.87 is the first that can abandon a name lookup.
+find_package(CURL 7.87 REQUIRED)
+
+phalanx_add_part(outbound PUBLIC tl::expected PRIVATE CURL::libcurl Threads::Threads)

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <memory>
+#include <string>
+#include <tl/expected.hpp>
+#include <vector>
+
+namespace phalanx::outbound {
+
+struct JsonPost {
+  std::string url;
+  std::string body;
+  std::vector<std::string> headers;  // each "Name: value"
+  std::string ca_file;
+  std::chrono::milliseconds timeout{};
+  bool may_use_proxy = true;  // the one that the environment names
+};
+
+struct HttpAnswer {
+  long status = 0;
+  std::chrono::seconds retry_after{};
+
+  bool is_success() const { return status / 100 == 2; }
+};
+
+// The error never repeats the URL.
+using HttpResult = tl::expected<HttpAnswer, std::string>;
+
+std::string describe(const HttpResult& result);
+
+// The host of an http or https URL, or why it is not one.
+tl::expected<std::string, std::string> host_of_url(const std::string& url);
+
+// One thread posts; any thread may cancel.
+class HttpClient {
+ public:
+  HttpClient();
+
+  // Follows no redirect, and discards the answer's body.
+  HttpResult post(const JsonPost& request);
+  // Ends the post that is under way at once, even in a name lookup, and every later one.
+  void cancel();
+  bool is_cancelled() const { return cancelled_; }
+
+ private:
+  HttpResult run(void* transfer);
+
+  std::unique_ptr<void, void (*)(void*)> transfers_;
+  std::atomic<bool> cancelled_ = false;
+};
+
+}  // namespace phalanx::outbound
