@@ -1,0 +1,1 @@
+phalanx_add_tests(outbound phalanx::outbound phalanx::outbound_mocks)
