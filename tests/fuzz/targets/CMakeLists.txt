@@ -1,0 +1,2 @@
+phalanx_add_part(fuzz_targets
+  PRIVATE phalanx::config phalanx::lockstep_protocol phalanx::render phalanx::replay)

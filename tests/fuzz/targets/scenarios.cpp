@@ -1,0 +1,85 @@
+// An input is a scenario's text, and each further piece is a --set. It cannot include a file.
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <random>
+#include <sstream>
+
+#include "protocol/lockstep/codec.h"
+#include "tests/fuzz/targets/battles.h"
+#include "tests/fuzz/targets/inputs.h"
+
+namespace phalanx::fuzz {
+namespace {
+
+bool run_scenario(Input input) {
+  constexpr int kTicks = 8;
+  const std::vector<Bytes> pieces = split_pieces(input);
+  config::LoadOptions options;
+  for (const Bytes& piece : std::span(pieces).subspan(1))
+    options.overrides.push_back(as_text(piece));
+  auto loaded = config::parse_scenario(as_text(pieces.front()), options);
+  if (!loaded) return false;
+
+  sim::Scenario& scenario = loaded->scenario;
+  require(lockstep::decode_scenario(lockstep::encode_scenario(scenario)) == scenario,
+          "a peer receives the scenario that was loaded");
+  require(frames::read_presentation(frames::write_presentation(loaded->presentation)).has_value(),
+          "a recording can hold the presentation that was loaded");
+  coarsen_navigation(scenario);
+  if (!is_small(scenario)) return true;
+  auto world = sim::World::create(scenario);
+  require(world.has_value(), world ? "" : "a valid scenario starts: " + world.error());
+  exercise(*world, loaded->presentation, kTicks);
+  return true;
+}
+
+// Without its includes, and with regiments of two.
+std::string miniature_of(const std::string& path) {
+  std::istringstream lines(as_text(read_file(path)));
+  std::string text;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with("include") || line.starts_with('#')) continue;
+    text += (line.starts_with("size = ") ? "size = [1, 2]" : line) + '\n';
+  }
+  return text;
+}
+
+std::vector<Bytes> make_scenario_seeds() {
+  const Bytes carnival = read_file("tests/fixtures/frames/carnival.toml");
+  const std::array overridden{carnival, as_bytes("regiments[0].size=[2,2]"),
+                              as_bytes("types.knight.weapon.damage=7.5")};
+  std::vector<Bytes> seeds{carnival, join_pieces(overridden),
+                           read_file("tests/fixtures/scenarios/every_key.toml")};
+  const std::string types = miniature_of("config/scenarios/shared/unit_types.toml");
+  for (const auto& entry : std::filesystem::directory_iterator("config/scenarios")) {
+    if (!entry.is_regular_file()) continue;
+    const bool includes = as_text(read_file(entry.path())).find("\ninclude") != std::string::npos;
+    seeds.push_back(as_bytes(miniature_of(entry.path()) + (includes ? types : "")));
+  }
+  return seeds;
+}
+
+// Most changes of a byte only break the syntax. This one takes a number toward some limit.
+Bytes change_a_number(Input input, std::uint32_t seed) {
+  constexpr std::array kNumbers{"0",        "1",       "-1",         "2",      "16",      "240",
+                                "0.001",    "0.5",     "1e-9",       "360",    "1000",    "5000",
+                                "10000",    "65536",   "1e5",        "200000", "1000000", "2097152",
+                                "-2097152", "2000000", "2147483647", "1e300",  "nan",     "-inf"};
+  std::minstd_rand random(seed);
+  std::string text = as_text(input);
+  std::size_t start = text.find_first_of("0123456789", random() % (text.size() + 1));
+  if (start != std::string::npos) {
+    constexpr const char* kNumerals = "0123456789.-";
+    start = text.find_last_not_of(kNumerals, start) + 1;
+    text.replace(start, text.find_first_not_of(kNumerals, start) - start,
+                 kNumbers.at(random() % kNumbers.size()));
+  }
+  return as_bytes(text);
+}
+
+}  // namespace
+
+const Target kScenarios{"scenarios", run_scenario, make_scenario_seeds, change_a_number};
+
+}  // namespace phalanx::fuzz
