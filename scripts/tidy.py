@@ -22,6 +22,8 @@ ROOT = Path(__file__).resolve().parent.parent
 # The analyser's default budget for each function makes the whole check more than twice as slow.
 EXTRA_FLAGS = ["-Wno-error", "-Xclang", "-analyzer-config", "-Xclang", "max-nodes=15000"]
 
+QUOTED_INCLUDE = re.compile(r'^#include "(.+)"', re.M)
+
 Flags = tuple[str, ...]
 
 
@@ -31,14 +33,22 @@ class Unit:
     sources: tuple[Path, ...]
 
 
+def sources_of(compiled: Path) -> list[Path]:
+    """In a unity build, the file that CMake compiles only includes the real ones."""
+    if compiled.parent.name != "Unity":
+        return [compiled]
+    return [Path(name) for name in QUOTED_INCLUDE.findall(compiled.read_text(encoding="utf-8"))]
+
+
 def read_flags(build: Path) -> dict[Path, Flags]:
     """The compiler flags of each source in the build, and a mark of its target."""
     flags = {}
-    for entry in json.loads((build / "compile_commands.json").read_text()):
+    for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         words = shlex.split(entry["command"])
         output = words.index("-o")
         target = words[output + 1].split(".dir/")[0]
-        flags[Path(entry["file"]).resolve()] = (*words[1:output], f"-DLINTED_TARGET=({target})")
+        for source in sources_of(Path(entry["file"])):
+            flags[source.resolve()] = (*words[1:output], f"-DLINTED_TARGET=({target})")
     return flags
 
 
@@ -50,15 +60,17 @@ def flags_of_neighbour(file: Path, known: dict[Path, Flags]) -> Flags:
 def must_stand_alone(file: Path) -> bool:
     """Highway includes such a source again for each SIMD level; a program has one main."""
     return (
-        re.search(r"foreach_target\.h|^int main\(|BENCHMARK_MAIN", file.read_text(), re.M)
+        re.search(
+            r"foreach_target\.h|^int main\(|BENCHMARK_MAIN", file.read_text(encoding="utf-8"), re.M
+        )
         is not None
     )
 
 
 def plan_units(files: list[Path], known: dict[Path, Flags]) -> list[Unit]:
     """Headers are checked through the sources that include them, or else on their own."""
-    texts = "".join(file.read_text() for file in files)
-    included = {ROOT / name for name in re.findall(r'^#include "(.+)"', texts, re.M)}
+    texts = "".join(file.read_text(encoding="utf-8") for file in files)
+    included = {ROOT / name for name in QUOTED_INCLUDE.findall(texts)}
     groups: dict[tuple[Flags, Path | None], list[Path]] = {}
     for file in files:
         if file.suffix == ".h" and file in included:
@@ -92,7 +104,8 @@ def check(unit: Unit, reported: str) -> bool:
         print(f"tidy: halving a unit that does not compile as one: {clash[0]}", flush=True)
         middle = len(unit.sources) // 2
         halves = unit.sources[:middle], unit.sources[middle:]
-        return all([check(Unit(unit.flags, half), reported) for half in halves])
+        results = [check(Unit(unit.flags, half), reported) for half in halves]
+        return all(results)
     name = os.path.relpath(os.path.commonpath(unit.sources), ROOT)
     print(f"{output}tidy: {name}: {time.monotonic() - started:.0f} s", flush=True)
     return passed
