@@ -8,3 +8,5 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # Square roots are only ever taken of positive numbers, so they can be one instruction.
   target_compile_options(phalanx_sim PRIVATE -fno-math-errno $<$<CONFIG:Release>:-O3>)
 endif()
+# Highway includes this file again for each SIMD level, by its own name.
+set_source_files_properties(kernels/vector_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

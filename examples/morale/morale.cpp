@@ -25,8 +25,8 @@ class MoraleSystem final : public sim::System {
         rally_milli_(amount(settings.values[kRally])),
         courage_milli_by_type_(settings.type_values),
         units_(state.units),
-        morale_(state.units, "morale", "morale", {0, kMostMoraleMilli}),
-        routing_(state.units, "morale", "routing", sim::bounds::kFlag) {}
+        morale_(state.units, "morale", {0, kMostMoraleMilli}),
+        routing_(state.units, "routing", sim::bounds::kFlag) {}
 
   void on_spawn(sim::SystemContext& /*context*/, sim::SlotRange units) override {
     for (const Slot unit : units) morale_[unit] = courage_of(unit);

@@ -34,12 +34,6 @@ tl::expected<void, std::string> check_columns(const Table& table) {
       return tl::unexpected("adds a second field " + table.name() + "." + column->name());
     }
   }
-  for (const FieldGroup& group : table.groups()) {
-    if (group.columns.size() > kMaxGroupFields) {
-      return tl::unexpected("puts more than " + std::to_string(kMaxGroupFields) +
-                            " fields in group " + group.columns.front()->group());
-    }
-  }
   return {};
 }
 

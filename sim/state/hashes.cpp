@@ -1,7 +1,9 @@
 #include "sim/state/hashes.h"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <cstring>
 
 #include "sim/parallel/workers.h"
 #include "sim/state/xxh3.h"
@@ -9,49 +11,32 @@
 namespace phalanx::sim {
 namespace {
 
-constexpr std::size_t kBatchRows = 128;
+std::int32_t run_of(std::int32_t key) { return key / kKeysPerDigest; }
 
-// Nonzero for each row that has any nonzero field in the group. Returns whether there is one.
-bool find_used_rows(const FieldGroup& group, SlotRange rows, std::int32_t* __restrict used) {
-  std::fill_n(used, rows.size(), 0);
-  for (const Column* column : group.columns) {
-    const std::int32_t* values = column->values().data() + rows.first;
-    for (std::size_t row = 0; row < rows.size(); ++row) used[row] |= values[row];
-  }
-  std::int32_t any = 0;
-  for (std::size_t row = 0; row < rows.size(); ++row) any |= used[row];
-  return any != 0;
+// The first row from `row` on that starts a run.
+std::size_t start_of_run(const Table& table, std::size_t row) {
+  if (row == 0 || row >= table.size()) return std::min(row, table.size());
+  const std::span<const std::int32_t> keys = table.key().values();
+  const std::int32_t last_key = run_of(keys[row - 1]) * kKeysPerDigest + (kKeysPerDigest - 1);
+  const std::span<const std::int32_t> next =
+      keys.subspan(row, std::min<std::size_t>(kKeysPerDigest, keys.size() - row));
+  return row + (std::ranges::upper_bound(next, last_key) - next.begin());
 }
 
-// A record is the row's key and then the group's fields, in the order of their registration.
-std::uint64_t hash_group(const Table& table, const FieldGroup& group, SlotRange rows) {
-  const bool holds_key = group.columns.front() == &table.key();
-  std::array<std::int32_t, kBatchRows> used;
-  if (!holds_key && !find_used_rows(group, rows, used.data())) return 0;
-
-  std::array<const std::int32_t*, kMaxGroupFields + 1> fields;
-  std::size_t width = 0;
-  if (!holds_key) fields[width++] = table.key().values().data() + rows.first;
-  for (const Column* column : group.columns) fields[width++] = column->values().data() + rows.first;
-
-  std::array<std::int32_t, kBatchRows*(kMaxGroupFields + 1)> records;
-  for (std::size_t field = 0; field < width; ++field) {
-    const std::int32_t* values = fields[field];
-#pragma GCC unroll 8
-    for (std::size_t row = 0; row < rows.size(); ++row) records[row * width + field] = values[row];
-  }
-  std::uint64_t sum = 0;
-  for (std::size_t row = 0; row < rows.size(); ++row) {
-    if (holds_key || used[row] != 0) sum += digest({&records[row * width], width}, group.hash_seed);
-  }
-  return sum;
+bool is_all_zero(std::span<const std::int32_t> values) {
+  static constexpr std::array<std::int32_t, kKeysPerDigest> kZeros{};
+  return std::memcmp(values.data(), kZeros.data(), values.size_bytes()) == 0;
 }
 
+// A field at a time, which reads each array straight through.
 std::uint64_t hash_slots(const Table& table, SlotRange slots) {
   std::uint64_t sum = 0;
-  for (const FieldGroup& group : table.groups()) {
-    for (std::size_t first = slots.first; first < slots.last; first += kBatchRows) {
-      sum += hash_group(table, group, {first, std::min(slots.last, first + kBatchRows)});
+  for (std::size_t first = slots.first, last = 0; first < slots.last; first = last) {
+    last = std::min(slots.last, start_of_run(table, first + 1));
+    const std::int32_t run = run_of(table.key().values()[first]);
+    for (const Column* column : table.columns()) {
+      const std::span<const std::int32_t> values = column->values().subspan(first, last - first);
+      if (!is_all_zero(values)) sum += digest(values, column->hash_seed() + run);
     }
   }
   return sum;
@@ -67,7 +52,8 @@ std::uint64_t hash_state(const State& state, Workers& workers) {
   std::atomic<std::uint64_t> sum = 0;
   for (const Table* table : state.tables()) {
     for_each_chunk(workers, table->size(), [&](SlotRange slots, std::size_t /*worker*/) {
-      sum.fetch_add(hash_slots(*table, slots), std::memory_order_relaxed);
+      const SlotRange runs{start_of_run(*table, slots.first), start_of_run(*table, slots.last)};
+      sum.fetch_add(hash_slots(*table, runs), std::memory_order_relaxed);
     });
   }
   return sum;

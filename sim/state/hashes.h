@@ -13,7 +13,11 @@ struct TickHashes {
   friend bool operator==(TickHashes, TickHashes) = default;
 };
 
-// A wrapping sum over rows, so the hashes of ranges that split all tables add up to the state's.
+// Each field is hashed in runs of this many keys, counted from 0.
+inline constexpr std::int32_t kKeysPerDigest = 1024;
+
+// A wrapping sum of the runs' digests. Any range may be compared between two worlds, and ranges
+// that split all tables between runs add up to the state's hash.
 std::uint64_t hash_rows(const Table& table, Range keys);
 
 std::uint64_t hash_state(const State& state, Workers& workers);

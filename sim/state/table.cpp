@@ -8,28 +8,16 @@
 
 namespace phalanx::sim {
 
-Column::Column(Table& table, std::string group, std::string name, Range bounds)
-    : group_(std::move(group)), name_(std::move(name)), bounds_(bounds) {
-  table.add_column(*this);
+Column::Column(Table& table, std::string name, Range bounds)
+    : name_(std::move(name)), bounds_(bounds) {
+  assert(table.columns_.empty() || table.size() == 0);
+  table.columns_.push_back(this);
+  const std::string full_name = table.name() + "." + name_;
+  hash_seed_ = XXH3_64bits(full_name.data(), full_name.size());
 }
 
 Table::Table(std::string name, std::string key_name, std::size_t max_rows)
-    : name_(std::move(name)),
-      max_rows_(max_rows),
-      key_(*this, kCore, std::move(key_name), bounds::kId) {}
-
-void Table::add_column(Column& column) {
-  assert(columns_.empty() || size() == 0);
-  columns_.push_back(&column);
-  for (FieldGroup& group : groups_) {
-    if (group.columns.front()->group() == column.group()) {
-      group.columns.push_back(&column);
-      return;
-    }
-  }
-  const std::string full_name = name_ + "." + column.group();
-  groups_.push_back({XXH3_64bits(full_name.data(), full_name.size()), {&column}});
-}
+    : name_(std::move(name)), max_rows_(max_rows), key_(*this, std::move(key_name), bounds::kId) {}
 
 Column* Table::find_column(std::string_view name) {
   for (Column* column : columns_) {

@@ -18,11 +18,11 @@ class Workers;
 // One named integer for each row of a table. Constructing it is all that it takes to join the
 // hashes, snapshots and diffs. It must outlive the table's use, and new rows hold 0.
 //
-// Fields are hashed by group, and a row's group adds nothing while all its fields are 0. So a new
-// feature that takes a new group leaves the hashes of matches without it alone.
+// A field adds nothing to the hash while it is 0 in every row. So a new feature's fields leave the
+// hashes of matches without it alone.
 class Column {
  public:
-  Column(Table& table, std::string group, std::string name, Range bounds);
+  Column(Table& table, std::string name, Range bounds);
   Column(const Column&) = delete;
   Column& operator=(const Column&) = delete;
 
@@ -31,24 +31,25 @@ class Column {
   std::span<std::int32_t> values() { return values_; }
   std::span<const std::int32_t> values() const { return values_; }
 
-  const std::string& group() const { return group_; }
   const std::string& name() const { return name_; }
   // A snapshot with a value outside these is refused.
   Range bounds() const { return bounds_; }
+  // From the names of the table and the field.
+  std::uint64_t hash_seed() const { return hash_seed_; }
 
  private:
   friend class Table;
 
   std::vector<std::int32_t> values_;
-  std::string group_;
   std::string name_;
   Range bounds_;
+  std::uint64_t hash_seed_;
 };
 
 // The two columns NAME_x and NAME_y.
 struct Vec2Column {
-  Vec2Column(Table& table, const std::string& group, const std::string& name, Range bounds)
-      : x(table, group, name + "_x", bounds), y(table, group, name + "_y", bounds) {}
+  Vec2Column(Table& table, const std::string& name, Range bounds)
+      : x(table, name + "_x", bounds), y(table, name + "_y", bounds) {}
 
   Vec2 operator[](Slot slot) const { return {x[slot], y[slot]}; }
   void set(Slot slot, Vec2 value) {
@@ -60,19 +61,9 @@ struct Vec2Column {
   Column y;
 };
 
-inline constexpr std::size_t kMaxGroupFields = 31;
-
-struct FieldGroup {
-  std::uint64_t hash_seed = 0;  // from the names of the table and the group
-  std::vector<const Column*> columns;
-};
-
 // Rows in rising order of a positive key, which is the first column.
 class Table {
  public:
-  // The key's group, which is hashed for every row.
-  static constexpr const char* kCore = "core";
-
   Table(std::string name, std::string key_name, std::size_t max_rows);
 
   const std::string& name() const { return name_; }
@@ -82,8 +73,6 @@ class Table {
   const Column& key() const { return key_; }
   std::span<Column* const> columns() { return columns_; }
   std::span<const Column* const> columns() const { return {columns_.data(), columns_.size()}; }
-  // The key's comes first.
-  std::span<const FieldGroup> groups() const { return groups_; }
   Column* find_column(std::string_view name);
 
   std::optional<Slot> find_key(std::int32_t key) const;
@@ -105,14 +94,12 @@ class Table {
  private:
   friend class Column;
 
-  void add_column(Column& column);
   void index_keys();
   void index_keys_from(std::size_t first_row);
 
   std::string name_;
   std::size_t max_rows_;
   std::vector<Column*> columns_;
-  std::vector<FieldGroup> groups_;
   Column key_;
 
   // The first row at or after each run of 2^bucket_shift_ keys, counted from bucket_base_.

@@ -2,15 +2,14 @@
 
 namespace phalanx::sim {
 
-AssignmentColumns::AssignmentColumns(Table& table, const std::string& group,
-                                     const std::string& rare_group)
-    : task(table, group, "task", bounds::kTask),
-      goal(table, group, "goal", bounds::kPositionSubcm),
-      rally(table, group, "rally", bounds::kPositionSubcm),
-      straight(table, rare_group, "straight", bounds::kFlag),
-      quarry(table, rare_group, "quarry", bounds::kIdOrNone),
-      goal_angle(table, rare_group, "goal_angle", bounds::kAnglePlusOne),
-      in_formation(table, rare_group, "in_formation", bounds::kFlag) {}
+AssignmentColumns::AssignmentColumns(Table& table)
+    : task(table, "task", bounds::kTask),
+      goal(table, "goal", bounds::kPositionSubcm),
+      rally(table, "rally", bounds::kPositionSubcm),
+      straight(table, "straight", bounds::kFlag),
+      quarry(table, "quarry", bounds::kIdOrNone),
+      goal_angle(table, "goal_angle", bounds::kAnglePlusOne),
+      in_formation(table, "in_formation", bounds::kFlag) {}
 
 Assignment AssignmentColumns::operator[](Slot slot) const {
   Assignment assignment{.task = task_of(slot),

@@ -55,10 +55,10 @@ struct BodyTable : Table {
   TeamId team_of(Slot slot) const { return TeamId{team[slot]}; }
   std::optional<Slot> find(Uid uid) const { return find_key(raw(uid)); }
 
-  Column type{*this, kCore, "type", bounds::kType};
-  Column team{*this, kCore, "team", bounds::kTeam};
-  Vec2Column position{*this, kCore, "position", bounds::kPositionSubcm};
-  Vec2Column facing{*this, kCore, "facing", bounds::kDirection};
+  Column type{*this, "type", bounds::kType};
+  Column team{*this, "team", bounds::kTeam};
+  Vec2Column position{*this, "position", bounds::kPositionSubcm};
+  Vec2Column facing{*this, "facing", bounds::kDirection};
 };
 
 // One order as it applies to one unit.
@@ -74,7 +74,7 @@ struct Assignment {
 
 // The same as fields, for a present or a queued order.
 struct AssignmentColumns {
-  AssignmentColumns(Table& table, const std::string& group, const std::string& rare_group);
+  explicit AssignmentColumns(Table& table);
 
   Task task_of(Slot slot) const { return static_cast<Task>(task[slot]); }
   Assignment operator[](Slot slot) const;
@@ -104,63 +104,63 @@ struct Units : BodyTable {
     return arrived[slot] == 0 && (order.task[slot] | order.in_formation[slot]) != 0;
   }
 
-  Column regiment{*this, kCore, "regiment", bounds::kId};
-  Vec2Column velocity{*this, kCore, "velocity", bounds::kVelocity};
-  Column health{*this, kCore, "health", {0, bounds::kHealthMilli.max}};
+  Column regiment{*this, "regiment", bounds::kId};
+  Vec2Column velocity{*this, "velocity", bounds::kVelocity};
+  Column health{*this, "health", {0, bounds::kHealthMilli.max}};
 
-  AssignmentColumns order{*this, "order", "order_detail"};
-  Column arrived{*this, "order", "arrived", bounds::kFlag};
-  Column stalled_ticks{*this, "order", "stalled_ticks", {0, 1 << 16}};
-  Column returns_left{*this, "order_detail", "returns_left", {0, 255}};  // to its place, if shoved
-  Vec2Column patrol_return{*this, "order_detail", "patrol_return", bounds::kPositionSubcm};
+  AssignmentColumns order{*this};
+  Column arrived{*this, "arrived", bounds::kFlag};
+  Column stalled_ticks{*this, "stalled_ticks", {0, 1 << 16}};
+  Column returns_left{*this, "returns_left", {0, 255}};  // to its place, if shoved
+  Vec2Column patrol_return{*this, "patrol_return", bounds::kPositionSubcm};
 
-  Column leg{*this, "path", "leg", {0, raw(Leg::kUnplanned)}};
-  Vec2Column waypoint{*this, "path", "waypoint", bounds::kPositionSubcm};
+  Column leg{*this, "leg", {0, raw(Leg::kUnplanned)}};
+  Vec2Column waypoint{*this, "waypoint", bounds::kPositionSubcm};
 
-  Column target{*this, "combat", "target", bounds::kIdOrNone};
-  Column strike_tick{*this, "combat", "strike_tick", bounds::kFutureTick};  // ends the wind-up
-  Column ready_tick{*this, "combat", "ready_tick", bounds::kFutureTick};    // allows the next
+  Column target{*this, "target", bounds::kIdOrNone};
+  Column strike_tick{*this, "strike_tick", bounds::kFutureTick};  // ends the wind-up
+  Column ready_tick{*this, "ready_tick", bounds::kFutureTick};    // allows the next
 
-  Column burn_per_tick{*this, "status", "burn_per_tick", bounds::kDamageMilli};
-  Column burn_end_tick{*this, "status", "burn_end_tick", bounds::kFutureTick};
-  Column slow_milli{*this, "status", "slow_milli", bounds::kShareMilli};
-  Column slow_end_tick{*this, "status", "slow_end_tick", bounds::kFutureTick};
+  Column burn_per_tick{*this, "burn_per_tick", bounds::kDamageMilli};
+  Column burn_end_tick{*this, "burn_end_tick", bounds::kFutureTick};
+  Column slow_milli{*this, "slow_milli", bounds::kShareMilli};
+  Column slow_end_tick{*this, "slow_end_tick", bounds::kFutureTick};
 };
 
 // The dead, under the UIDs they had. They touch nothing.
 struct Corpses : BodyTable {
   Corpses() : BodyTable("corpses") {}
 
-  Column death_tick{*this, kCore, "death_tick", bounds::kTick};
+  Column death_tick{*this, "death_tick", bounds::kTick};
 };
 
 struct Projectiles : Table {
   Projectiles() : Table("projectiles", "id", bounds::kMaxProjectiles) {}
 
-  Column source{*this, kCore, "source", bounds::kId};
-  Column type{*this, kCore, "type", bounds::kType};  // the shooter's, whose weapon it is
-  Column team{*this, kCore, "team", bounds::kTeam};
-  Column target{*this, kCore, "target", bounds::kIdOrNone};
-  Vec2Column position{*this, kCore, "position", bounds::kPositionSubcm};
-  Vec2Column velocity{*this, kCore, "velocity", bounds::kProjectileVelocity};
-  Column height{*this, kCore, "height", {0, 1 << 29}};  // above its launch; 0 unless ballistic
-  Column launch_tick{*this, kCore, "launch_tick", bounds::kTick};
-  Column end_tick{*this, kCore, "end_tick", bounds::kFutureTick};
-  Column target_obstacle{*this, "siege", "target_obstacle", bounds::kIdOrNone};
+  Column source{*this, "source", bounds::kId};
+  Column type{*this, "type", bounds::kType};  // the shooter's, whose weapon it is
+  Column team{*this, "team", bounds::kTeam};
+  Column target{*this, "target", bounds::kIdOrNone};
+  Vec2Column position{*this, "position", bounds::kPositionSubcm};
+  Vec2Column velocity{*this, "velocity", bounds::kProjectileVelocity};
+  Column height{*this, "height", {0, 1 << 29}};  // above its launch; 0 unless ballistic
+  Column launch_tick{*this, "launch_tick", bounds::kTick};
+  Column end_tick{*this, "end_tick", bounds::kFutureTick};
+  Column target_obstacle{*this, "target_obstacle", bounds::kIdOrNone};
 };
 
 // The regiments that still have units.
 struct Regiments : Table {
   Regiments() : Table("regiments", "id", bounds::kMaxRegiments) {}
 
-  Column team{*this, kCore, "team", bounds::kTeam};
-  Column type{*this, kCore, "type", bounds::kType};
-  Column first_uid{*this, kCore, "first_uid", bounds::kId};
-  Column last_uid{*this, kCore, "last_uid", bounds::kId};
+  Column team{*this, "team", bounds::kTeam};
+  Column type{*this, "type", bounds::kType};
+  Column first_uid{*this, "first_uid", bounds::kId};
+  Column last_uid{*this, "last_uid", bounds::kId};
 
-  Column formation{*this, "formation", "formation", {0, raw(Formation::kBox)}};
-  Column spacing{*this, "formation", "spacing", bounds::kSpacingSubcm};
-  Column formed_units{*this, "formation", "formed_units", {0, bounds::kMaxUnits}};
+  Column formation{*this, "formation", {0, raw(Formation::kBox)}};
+  Column spacing{*this, "spacing", bounds::kSpacingSubcm};
+  Column formed_units{*this, "formed_units", {0, bounds::kMaxUnits}};
 
   SlotRange members(Slot slot, const Units& units) const {
     return units.slots_of({first_uid[slot], last_uid[slot]});
@@ -170,31 +170,31 @@ struct Regiments : Table {
 struct QueuedOrders : Table {
   QueuedOrders() : Table("queued_orders", "id", bounds::kMaxQueuedOrders) {}
 
-  Column uid{*this, kCore, "uid", bounds::kId};
-  AssignmentColumns order{*this, kCore, kCore};
+  Column uid{*this, "uid", bounds::kId};
+  AssignmentColumns order{*this};
 };
 
 // The obstacles that stand, open or closed.
 struct Obstacles : Table {
   Obstacles() : Table("obstacles", "id", bounds::kMaxObstacles) {}
 
-  Column pattern{*this, kCore, "pattern", {0, bounds::kMaxObstacles - 1}};  // in the scenario
-  Vec2Column position{*this, kCore, "position", bounds::kPositionSubcm};
-  Column angle{*this, kCore, "angle", bounds::kAngleQ16};
-  Column open{*this, kCore, "open", bounds::kFlag};
-  Column health{*this, kCore, "health", {0, bounds::kHealthMilli.max}};
-  Column owner{*this, kCore, "owner", bounds::kTeamPlusOne};  // 0 for none
+  Column pattern{*this, "pattern", {0, bounds::kMaxObstacles - 1}};  // in the scenario
+  Vec2Column position{*this, "position", bounds::kPositionSubcm};
+  Column angle{*this, "angle", bounds::kAngleQ16};
+  Column open{*this, "open", bounds::kFlag};
+  Column health{*this, "health", {0, bounds::kHealthMilli.max}};
+  Column owner{*this, "owner", bounds::kTeamPlusOne};  // 0 for none
 };
 
 // The flow fields that units have asked for. The fields themselves are derived.
 struct Routes : Table {
   Routes() : Table("routes", "id", 4'096) {}
 
-  Vec2Column goal{*this, kCore, "goal", bounds::kPositionSubcm};
-  Column clearance{*this, kCore, "clearance", bounds::kRadiusSubcm};
-  Column layers{*this, kCore, "layers", bounds::kLayers};
-  Column ready_tick{*this, kCore, "ready_tick", bounds::kFutureTick};
-  Column used_tick{*this, kCore, "used_tick", bounds::kTick};
+  Vec2Column goal{*this, "goal", bounds::kPositionSubcm};
+  Column clearance{*this, "clearance", bounds::kRadiusSubcm};
+  Column layers{*this, "layers", bounds::kLayers};
+  Column ready_tick{*this, "ready_tick", bounds::kFutureTick};
+  Column used_tick{*this, "used_tick", bounds::kTick};
 };
 
 // One row for each of the scenario's teams, in its order.
@@ -203,8 +203,8 @@ struct Teams : Table {
 
   static Slot slot_of(TeamId team) { return slot_at(raw(team)); }
 
-  Column surrendered{*this, kCore, "surrendered", bounds::kFlag};
-  Column spent{*this, kCore, "spent", bounds::kCost};
+  Column surrendered{*this, "surrendered", bounds::kFlag};
+  Column spent{*this, "spent", bounds::kCost};
 };
 
 // A table of one row.
@@ -213,16 +213,16 @@ struct Globals : Table {
 
   Globals() : Table("globals", "id", 1) {}
 
-  Column tick{*this, kCore, "tick", bounds::kTick};
-  Column last_uid{*this, kCore, "last_uid", bounds::kIdOrNone};
-  Column last_regiment{*this, kCore, "last_regiment", bounds::kIdOrNone};
-  Column last_obstacle{*this, kCore, "last_obstacle", bounds::kIdOrNone};
-  Column last_projectile{*this, kCore, "last_projectile", bounds::kIdOrNone};
+  Column tick{*this, "tick", bounds::kTick};
+  Column last_uid{*this, "last_uid", bounds::kIdOrNone};
+  Column last_regiment{*this, "last_regiment", bounds::kIdOrNone};
+  Column last_obstacle{*this, "last_obstacle", bounds::kIdOrNone};
+  Column last_projectile{*this, "last_projectile", bounds::kIdOrNone};
 
-  Column ending{*this, "victory", "ending", {0, raw(Ending::kExtension)}};
-  Column winner{*this, "victory", "winner", bounds::kTeamPlusOne};  // an alliance; 0 for none
-  Column holder{*this, "victory", "holder", bounds::kTeamPlusOne};
-  Column held_ticks{*this, "victory", "held_ticks", bounds::kTick};
+  Column ending{*this, "ending", {0, raw(Ending::kExtension)}};
+  Column winner{*this, "winner", bounds::kTeamPlusOne};  // an alliance; 0 for none
+  Column holder{*this, "holder", bounds::kTeamPlusOne};
+  Column held_ticks{*this, "held_ticks", bounds::kTick};
 };
 
 // The registry: all that a hash covers and a snapshot holds.

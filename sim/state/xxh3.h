@@ -1,6 +1,6 @@
 #pragma once
 
-// Inlined, since the inputs are a few dozen bytes each. Only .cpp files include this.
+// Inlined, since a cell is only a few dozen bytes. Only .cpp files include this.
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 

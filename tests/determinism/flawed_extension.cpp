@@ -27,7 +27,7 @@ class FlawedSystem final : public sim::System {
   FlawedSystem(const sim::ExtensionSettings& settings, sim::State& state)
       : reads_the_machine_(settings.values[0] != 0),
         hides_state_(settings.values[1] != 0),
-        mood_(state.units, "flawed", "mood", sim::bounds::kAny) {}
+        mood_(state.units, "mood", sim::bounds::kAny) {}
 
   void step(sim::SystemContext& context) override {
     ++hidden_steps_;

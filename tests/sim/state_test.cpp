@@ -24,7 +24,7 @@ TEST(Table, FindsItsKeysThroughAppendsInsertsAndRemovals) {
   std::mt19937 random(5);
   const auto workers = make_thread_pool(1);
   Table table("things", "id", 100'000);
-  Column twice{table, Table::kCore, "twice", bounds::kAny};
+  Column twice{table, "twice", bounds::kAny};
   std::set<std::int32_t> keys;
   for (int round = 0; round < 200; ++round) {
     const auto gap = static_cast<std::int32_t>(round % 20 == 0 ? 1'000'000 : 2 + random() % 4);
@@ -88,8 +88,11 @@ TEST(Registry, PartialHashesAddUpToTheWhole) {
   World world = start(every_mechanic());
   run(world, 30);
   std::uint64_t sum = 0;
-  for (const Table* table : world.state().tables())
-    sum += hash_rows(*table, {1, 700}) + hash_rows(*table, {701, bounds::kId.max});
+  ASSERT_GT(world.state().units.last_key(), kKeysPerDigest);
+  for (const Table* table : world.state().tables()) {
+    sum += hash_rows(*table, {1, kKeysPerDigest - 1}) +
+           hash_rows(*table, {kKeysPerDigest, bounds::kId.max});
+  }
   EXPECT_EQ(sum, world.hashes().state);
   const Rect all = bounds::kWorld;
   EXPECT_EQ(world.grid_hash_of({all.min, {-1, all.max.y}}) +
@@ -97,10 +100,10 @@ TEST(Registry, PartialHashesAddUpToTheWhole) {
             world.hashes().grid);
 }
 
-TEST(Registry, AGroupOfZerosAddsNothingToTheHash) {
+TEST(Registry, AFieldOfZerosAddsNothingToTheHash) {
   Table plain("things", "id", 10);
   Table extended("things", "id", 10);
-  Column extra{extended, "new_feature", "extra", bounds::kAny};
+  Column extra{extended, "extra", bounds::kAny};
   plain.append_rows(1, 3);
   extended.append_rows(1, 3);
   EXPECT_EQ(hash_rows(extended, bounds::kAny), hash_rows(plain, bounds::kAny));

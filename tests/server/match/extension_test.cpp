@@ -20,7 +20,7 @@ enum class Aging {
 class AgeSystem final : public sim::System {
  public:
   AgeSystem(sim::State& state, Aging aging)
-      : age_(state.units, "age", "age", sim::bounds::kAny), aging_(aging) {}
+      : age_(state.units, "age", sim::bounds::kAny), aging_(aging) {}
 
   void step(sim::SystemContext& context) override {
     std::int32_t age = raw(context.state().tick());
