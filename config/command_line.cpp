@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 namespace phalanx::config {
 
@@ -17,11 +18,21 @@ tl::expected<std::int64_t, std::string> parse_whole_number(const std::string& te
   return value;
 }
 
+std::string format_seconds(std::chrono::steady_clock::duration duration) {
+  const auto count_ms = duration / std::chrono::milliseconds(1);
+  std::string text =
+      std::to_string(count_ms / 1000) + "." + std::to_string(1000 + count_ms % 1000).substr(1);
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.back() == '.') text.pop_back();
+  return text;
+}
+
 Flag& Flags::custom(std::string name, std::string value_name, FlagParser parse, std::string help) {
   flags_.push_back({.name = std::move(name),
                     .value_name = std::move(value_name),
                     .help = std::move(help),
-                    .parse = std::move(parse)});
+                    .parse = std::move(parse),
+                    .group = group_});
   return flags_.back();
 }
 
@@ -32,8 +43,11 @@ Flag& Flags::argument(std::string name, std::string& target, std::string help) {
 }
 
 Flag& Flags::toggle(std::string name, bool& target, std::string help) {
-  const auto store = [&target](const std::string&) -> tl::expected<void, std::string> {
-    target = true;
+  const auto store = [&target](const std::string& value) -> tl::expected<void, std::string> {
+    target = value == "true" || value == "1";
+    if (!target && value != "false" && value != "0") {
+      return tl::unexpected("'" + value + "' is not one of true|false|1|0");
+    }
     return {};
   };
   Flag& flag = custom(std::move(name), "", store, std::move(help));
@@ -85,7 +99,33 @@ Flag& Flags::number_flag(std::string name, NumberRange range,
   const auto parse = [range, keep = std::move(store)](const std::string& value) {
     return parse_whole_number(value, range).map(keep);
   };
-  return custom(std::move(name), "N", parse, std::move(help));
+  Flag& flag = custom(std::move(name), "N", parse, std::move(help));
+  flag.is_number = true;
+  return flag;
+}
+
+Flag& Flags::seconds(std::string name, NumberRange range_ms,
+                     std::chrono::steady_clock::duration& target, std::string help) {
+  using std::chrono::milliseconds;
+  const auto store = [range_ms,
+                      &target](const std::string& value) -> tl::expected<void, std::string> {
+    double count = 0;
+    const char* const end = value.data() + value.size();
+    const auto [stop, error] = std::from_chars(value.data(), end, count, std::chars_format::fixed);
+    const double count_ms = std::round(count * 1000);
+    const bool is_in_range = count_ms >= static_cast<double>(range_ms.min) &&
+                             count_ms <= static_cast<double>(range_ms.max);
+    if (error != std::errc{} || stop != end || !is_in_range) {
+      return tl::unexpected("'" + value + "' is not a number of seconds from " +
+                            format_seconds(milliseconds(range_ms.min)) + " to " +
+                            format_seconds(milliseconds(range_ms.max)));
+    }
+    target = milliseconds(static_cast<std::int64_t>(count_ms));
+    return {};
+  };
+  Flag& flag = custom(std::move(name), "SECONDS", store, std::move(help));
+  flag.is_number = true;
+  return flag;
 }
 
 }  // namespace phalanx::config

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <iosfwd>
@@ -27,6 +28,9 @@ struct Flag {
   FlagParser parse;
   Arity arity = Arity::kOne;
   bool required = false;
+  bool is_number = false;  // a settings file gives it without quotes
+  bool adds_up = false;    // its list joins those of weaker sources, instead of replacing them
+  std::string group;       // its heading in --help
 };
 
 struct NumberRange {
@@ -37,6 +41,9 @@ struct NumberRange {
 // Decimal digits only, so that "010" is ten and "1e3" is refused.
 tl::expected<std::int64_t, std::string> parse_whole_number(const std::string& text,
                                                            NumberRange range);
+
+// As in "1.5" or "30".
+std::string format_seconds(std::chrono::steady_clock::duration duration);
 
 // What a command accepts. Targets are written while parsing, so they must outlive it; one whose
 // flag is absent keeps its value. A returned Flag may be adjusted until the next one is added.
@@ -69,6 +76,13 @@ class Flags {
         [&target](std::int64_t value) { target = static_cast<Number>(value); }, std::move(help));
   }
 
+  // A whole or decimal number of seconds. The range is in milliseconds.
+  Flag& seconds(std::string name, NumberRange range_ms, std::chrono::steady_clock::duration& target,
+                std::string help);
+
+  // --help lists the flags that are added from now on under this heading.
+  void start_group(std::string heading) { group_ = std::move(heading); }
+
   const std::vector<Flag>& all() const { return flags_; }
 
  private:
@@ -76,6 +90,7 @@ class Flags {
                     std::string help);
 
   std::vector<Flag> flags_;
+  std::string group_ = "Options";
 };
 
 struct Usage {

@@ -16,7 +16,7 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
   switch (flag.arity) {
     case Flag::Arity::kNone:
       return app.add_flag_callback(
-          flag.name, [store] { store(""); }, flag.help);
+          flag.name, [store] { store("true"); }, flag.help);
     case Flag::Arity::kOne:
       return app.add_option_function<std::string>(flag.name, store, flag.help);
     case Flag::Arity::kMany:
@@ -30,7 +30,7 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
 
 void declare_usage(CLI::App& app, const Usage& usage) {
   for (const Flag& flag : usage.flags.all()) {
-    add_flag(app, flag)->type_name(flag.value_name)->required(flag.required);
+    add_flag(app, flag)->type_name(flag.value_name)->required(flag.required)->group(flag.group);
   }
   std::string footer = "Example:";
   std::istringstream lines(usage.example);

@@ -51,7 +51,7 @@ const std::string* nearest_choice(std::string_view word, const std::vector<std::
   for (const std::string& choice : choices) {
     const std::string candidate = folded(choice);
     const std::size_t distance = edit_distance(wanted, candidate);
-    const bool is_typo = distance <= std::max<std::size_t>(1, wanted.size() / 3);
+    const bool is_typo = is_typo_of(word, choice);
     const bool lacks_its_unit = first_word(wanted) == first_word(candidate);
     if (!choice.empty() && (is_typo || lacks_its_unit) && distance < least) {
       least = distance;
@@ -62,6 +62,11 @@ const std::string* nearest_choice(std::string_view word, const std::vector<std::
 }
 
 }  // namespace
+
+bool is_typo_of(std::string_view word, std::string_view choice) {
+  const std::string wanted = folded(word);
+  return edit_distance(wanted, folded(choice)) <= std::max<std::size_t>(1, wanted.size() / 3);
+}
 
 std::string suggestion_for(std::string_view word, const std::vector<std::string>& choices) {
   if (const std::string* nearest = nearest_choice(word, choices)) {
