@@ -21,6 +21,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_verify_command());
   commands.push_back(make_diff_command());
   commands.push_back(make_inspect_command());
+  commands.push_back(make_token_command());
   return commands;
 }
 

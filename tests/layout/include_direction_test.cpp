@@ -23,6 +23,7 @@ const std::map<std::string, Names> kMayInclude{
     {"sim/", {}},
     {"protocol/wire/", {}},
     {"protocol/frames/", {}},
+    {"protocol/token/", {}},
     {"protocol/lockstep/", {"sim/"}},
     {"protocol/replay/", {"sim/", "protocol/lockstep/"}},
     {"protocol/desync/", {"sim/", "protocol/wire/", "protocol/lockstep/"}},

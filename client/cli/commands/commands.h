@@ -15,5 +15,6 @@ std::unique_ptr<Command> make_replay_command();
 std::unique_ptr<Command> make_verify_command();
 std::unique_ptr<Command> make_diff_command();
 std::unique_ptr<Command> make_inspect_command();
+std::unique_ptr<Command> make_token_command();
 
 }  // namespace phalanx::cli
