@@ -79,19 +79,24 @@ Flag& Flags::repeated(std::string name, std::string value_name, std::vector<std:
 
 Flag& Flags::choice(std::string name, std::vector<std::string> choices, std::string& target,
                     std::string help) {
+  const auto store = [&target, choices](std::size_t index) { target = choices[index]; };
+  return choice(std::move(name), std::move(choices), store, std::move(help));
+}
+
+Flag& Flags::choice(std::string name, std::vector<std::string> choices,
+                    std::function<void(std::size_t)> store, std::string help) {
   std::string listed;
   for (const std::string& choice : choices) {
     listed += (listed.empty() ? "" : "|") + choice;
   }
-  const auto store = [&target, listed, allowed = std::move(choices)](
+  const auto parse = [keep = std::move(store), listed, allowed = std::move(choices)](
                          const std::string& value) -> tl::expected<void, std::string> {
-    if (std::find(allowed.begin(), allowed.end(), value) == allowed.end()) {
-      return tl::unexpected("'" + value + "' is not one of " + listed);
-    }
-    target = value;
+    const auto found = std::find(allowed.begin(), allowed.end(), value);
+    if (found == allowed.end()) return tl::unexpected("'" + value + "' is not one of " + listed);
+    keep(static_cast<std::size_t>(found - allowed.begin()));
     return {};
   };
-  return custom(std::move(name), listed, store, std::move(help));
+  return custom(std::move(name), listed, parse, std::move(help));
 }
 
 Flag& Flags::number_flag(std::string name, NumberRange range,

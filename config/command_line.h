@@ -60,6 +60,9 @@ class Flags {
                  std::string help);
   Flag& choice(std::string name, std::vector<std::string> choices, std::string& target,
                std::string help);
+  // `store` gets the index of the one that is chosen.
+  Flag& choice(std::string name, std::vector<std::string> choices,
+               std::function<void(std::size_t)> store, std::string help);
 
   template <typename Number>
   Flag& number(std::string name, NumberRange range, Number& target, std::string help) {

@@ -23,9 +23,10 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
       break;
   }
   // Declared as a list, CLI11 would take the positional argument after it for another value.
-  return app.add_option(flag.name, CLI::callback_t{}, flag.help)
-      ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
-      ->each(store);
+  CLI::Option* const option = app.add_option(flag.name, CLI::callback_t{}, flag.help)
+                                  ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+                                  ->each(store);
+  return flag.name.starts_with('-') ? option : option->expected(1, -1)->allow_extra_args();
 }
 
 void declare_usage(CLI::App& app, const Usage& usage) {

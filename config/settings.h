@@ -35,6 +35,8 @@ class SettingSources {
   // source replaces what an earlier one gave.
   OrFailure<void> apply() const;
 
+  const std::string& file() const { return file_; }
+  const Environment& environment() const { return environment_; }
   // One for each variable that is no setting, but nearly is.
   std::vector<std::string> misspelt_variables() const;
 
