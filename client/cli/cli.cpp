@@ -22,6 +22,8 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   commands.push_back(make_diff_command());
   commands.push_back(make_inspect_command());
   commands.push_back(make_token_command());
+  commands.push_back(make_sweep_command());
+  commands.push_back(make_merge_command());
   return commands;
 }
 

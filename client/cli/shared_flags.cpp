@@ -11,14 +11,21 @@ void ScenarioFlags::declare(config::Flags& flags) {
 }
 
 OrFailure<config::LoadedScenario> ScenarioFlags::load(const Context& context) const {
-  config::LoadResult loaded =
-      config::load_scenario(path_, {.overrides = overrides_, .extensions = context.extensions});
-  if (!loaded) {
-    return fail(loaded.error().io_failure ? ExitStatus::kIoFailure : ExitStatus::kBadInput,
-                to_string(loaded.error()));
+  OrFailure<config::LoadedScenario> loaded = load_with({}, context.extensions);
+  if (loaded) {
+    for (const config::Diagnostic& warning : loaded->warnings) context.warn(to_string(warning));
   }
-  for (const config::Diagnostic& warning : loaded->warnings) context.warn(to_string(warning));
-  return std::move(*loaded);
+  return loaded;
+}
+
+OrFailure<config::LoadedScenario> ScenarioFlags::load_with(
+    const std::vector<std::string>& more_overrides, const sim::Extensions& extensions) const {
+  config::LoadOptions options{.overrides = overrides_, .extensions = extensions};
+  options.overrides.insert(options.overrides.end(), more_overrides.begin(), more_overrides.end());
+  config::LoadResult loaded = config::load_scenario(path_, options);
+  if (loaded) return std::move(*loaded);
+  return fail(loaded.error().io_failure ? ExitStatus::kIoFailure : ExitStatus::kBadInput,
+              to_string(loaded.error()));
 }
 
 OrFailure<void> check_distinct_files(std::initializer_list<std::string> inputs,

@@ -19,8 +19,12 @@ class ScenarioFlags {
   void declare(config::Flags& flags);
 
   const std::string& path() const { return path_; }
+  const std::vector<std::string>& overrides() const { return overrides_; }
   // Prints the loader's warnings.
   OrFailure<config::LoadedScenario> load(const Context& context) const;
+  // Applies `more_overrides` after those of --set, and leaves the warnings to the caller.
+  OrFailure<config::LoadedScenario> load_with(const std::vector<std::string>& more_overrides,
+                                              const sim::Extensions& extensions) const;
 
  private:
   std::string path_;

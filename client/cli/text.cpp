@@ -18,10 +18,10 @@ std::string printable(std::string_view text, std::string_view kept) {
   return result;
 }
 
-std::string three_decimals(double number) {
+std::string with_decimals(double number, int decimals) {
   std::array<char, 64> digits{};
   const auto written = std::to_chars(digits.data(), digits.data() + digits.size(), number,
-                                     std::chars_format::fixed, 3);
+                                     std::chars_format::fixed, decimals);
   return {digits.data(), written.ptr};
 }
 

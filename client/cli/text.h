@@ -12,7 +12,9 @@ namespace phalanx::cli {
 // but for those in `kept`.
 std::string printable(std::string_view text, std::string_view kept = "");
 
-std::string three_decimals(double number);
+std::string with_decimals(double number, int decimals);
+
+inline std::string three_decimals(double number) { return with_decimals(number, 3); }
 
 // "state 0123456789abcdef, grid 0123456789abcdef"
 std::string describe(sim::TickHashes hashes);

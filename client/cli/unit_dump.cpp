@@ -1,18 +1,10 @@
 #include "client/cli/unit_dump.h"
 
+#include "client/cli/csv.h"
 #include "client/cli/text.h"
 
 namespace phalanx::cli {
 namespace {
-
-std::string csv_text(const std::string& text) {
-  // A spreadsheet would run a cell that starts like a formula.
-  const bool formula = text.find_first_of("=+-@\t\r") == 0;
-  if (!formula && text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string quoted = formula ? "\"'" : "\"";
-  for (const char letter : text) quoted.append(letter == '"' ? 2 : 1, letter);
-  return quoted + '"';
-}
 
 std::string csv_cm(std::int32_t length_subcm) {
   return three_decimals(static_cast<double>(length_subcm) / sim::kSubcmPerCm);

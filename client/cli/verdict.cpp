@@ -1,19 +1,11 @@
 #include "client/cli/verdict.h"
 
+#include "client/cli/markup.h"
 #include "client/cli/text.h"
 #include "protocol/replay/file.h"
 
 namespace phalanx::cli {
 namespace {
-
-std::string xml_text(const std::string& text) {
-  std::string escaped;
-  for (const char letter : printable(valid_utf8(text), "\n")) {
-    const bool markup = letter == '<' || letter == '>' || letter == '&' || letter == '"';
-    escaped += markup ? "&#" + std::to_string(letter) + ";" : std::string(1, letter);
-  }
-  return escaped;
-}
 
 std::string as_paragraph(const std::vector<std::string>& lines) {
   std::string paragraph;
@@ -22,19 +14,16 @@ std::string as_paragraph(const std::vector<std::string>& lines) {
 }
 
 std::string junit_outcome(const OrFailure<Verdict>& verdict) {
-  if (!verdict) return "<error message=\"" + xml_text(verdict.error().message) + "\"/>";
-  const std::string details = xml_text(as_paragraph(verdict->lines));
+  if (!verdict) return "<error message=\"" + escaped(verdict.error().message) + "\"/>";
+  const std::string details = escaped(as_paragraph(verdict->lines));
   if (verdict->passed) return "<system-out>" + details + "</system-out>";
-  return "<failure message=\"" + xml_text(verdict->lines.front()) + "\">" + details + "</failure>";
+  return "<failure message=\"" + escaped(verdict->lines.front()) + "\">" + details + "</failure>";
 }
 
 }  // namespace
 
 std::string junit_report(const std::string& suite, const std::string& name,
                          const OrFailure<Verdict>& verdict) {
-  const auto attribute = [](const std::string& key, const std::string& value) {
-    return " " + key + "=\"" + xml_text(value) + "\"";
-  };
   const std::string counts = attribute("tests", "1") +
                              attribute("failures", verdict && !verdict->passed ? "1" : "0") +
                              attribute("errors", verdict ? "0" : "1");

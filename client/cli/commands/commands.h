@@ -16,5 +16,7 @@ std::unique_ptr<Command> make_verify_command();
 std::unique_ptr<Command> make_diff_command();
 std::unique_ptr<Command> make_inspect_command();
 std::unique_ptr<Command> make_token_command();
+std::unique_ptr<Command> make_sweep_command();
+std::unique_ptr<Command> make_merge_command();
 
 }  // namespace phalanx::cli

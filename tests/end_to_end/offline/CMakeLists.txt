@@ -1,2 +1,2 @@
 phalanx_add_tests(offline phalanx::harness)
-add_dependencies(offline_tests phalanx)
+add_dependencies(offline_tests phalanx phalanxd)

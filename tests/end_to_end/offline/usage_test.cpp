@@ -5,15 +5,38 @@ namespace {
 
 using Usage = Offline;
 
-TEST_F(Usage, EveryCommandsHelpHasAnExample) {
-  for (const std::string command : {"run", "validate", "verify", "diff", "inspect"}) {
-    EXPECT_THAT(succeed({command, "--help"}).out, HasSubstr("Example:\n  phalanx " + command));
+// As the program's own help lists them, so that a new command is covered by being there.
+std::vector<std::string> listed_commands() {
+  const std::string help = succeed({"--help"}).out;
+  const std::size_t start = help.find("Subcommands:");
+  std::vector<std::string> commands;
+  for (const std::string& line : lines_of(help.substr(start, help.find("Example:") - start))) {
+    if (line.find_first_not_of(' ') == 2) commands.push_back(line.substr(2, line.find(' ', 2) - 2));
+  }
+  return commands;
+}
+
+std::string example_in_help(const std::string& program, const Arguments& arguments) {
+  const std::string help = succeed(arguments, program).out;
+  return help.substr(std::min(help.size(), help.find("Example:\n")));
+}
+
+TEST_F(Usage, EveryCommandsHelpHasAnExampleOfIt) {
+  const std::vector<std::string> commands = listed_commands();
+  EXPECT_THAT(commands, testing::IsSupersetOf({"run", "join", "watch", "sweep"}));
+  for (const std::string& command : commands) {
+    EXPECT_THAT(example_in_help("phalanx", {command, "--help"}), HasSubstr("phalanx " + command));
+  }
+  for (const std::string program : {"phalanx", "phalanxd"}) {
+    EXPECT_THAT(example_in_help(program, {"--help"}), HasSubstr(program + " "));
   }
 }
 
 TEST_F(Usage, TheVersionHasAllThreeNumbersAndTheSimdLevel) {
-  EXPECT_THAT(succeed({"--version"}).out,
-              testing::ContainsRegex("wire [0-9]+, replay [0-9]+, rules [0-9]+, simd [a-z]"));
+  for (const std::string program : {"phalanx", "phalanxd"}) {
+    EXPECT_THAT(succeed({"--version"}, program).out,
+                testing::ContainsRegex("wire [0-9]+, replay [0-9]+, rules [0-9]+, simd [a-z]"));
+  }
 }
 
 TEST_F(Usage, AMistakeIsExit2WithItsCauseOnStderr) {

@@ -1,0 +1,189 @@
+#include "client/cli/sweep/plan.h"
+
+#include <algorithm>
+#include <set>
+
+#include "client/bots/all_teams.h"
+#include "client/cli/text.h"
+#include "protocol/lockstep/codec.h"
+#include "protocol/replay/hash_log.h"
+#include "sim/state/xxh3.h"
+
+namespace phalanx::cli::sweep {
+namespace {
+
+std::string_view ending_name(sim::Ending ending) {
+  switch (ending) {
+    case sim::Ending::kAnnihilation:
+      return "annihilation";
+    case sim::Ending::kHeldArea:
+      return "held_area";
+    case sim::Ending::kTimeLimit:
+      return "time_limit";
+    case sim::Ending::kExtension:
+      return "extension";
+    case sim::Ending::kNone:
+      break;
+  }
+  return kUnfinished;
+}
+
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_-./=").find(letter) != std::string::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+// Gives the number of settings.
+OrFailure<std::int64_t> check_request(const Request& request) {
+  std::set<std::string> keys;
+  std::int64_t settings = 1;
+  for (const Axis& axis : request.axes) {
+    if (!keys.insert(axis.key).second) {
+      return fail(ExitStatus::kBadInput, "--vary: " + axis.key + " is varied twice");
+    }
+    settings *= std::ssize(axis.values);
+    if (settings > kMaxSettings) {
+      return fail(ExitStatus::kBadInput,
+                  "--vary: the grid has over " + std::to_string(kMaxSettings) + " settings");
+    }
+  }
+  if (settings * request.seeds.count > kMaxBattles) {
+    return fail(ExitStatus::kBadInput, "the sweep has over " + std::to_string(kMaxBattles) +
+                                           " battles; split its --seeds into ranges");
+  }
+  const auto sets_seed = [](const std::string& text) { return text.starts_with("seed="); };
+  if (keys.contains("seed") || std::ranges::any_of(request.scenario.overrides(), sets_seed)) {
+    return fail(ExitStatus::kBadInput, "a sweep takes its seeds from --seeds, as in --seeds 7..9");
+  }
+  return settings;
+}
+
+}  // namespace
+
+OrFailure<Plan> Plan::make(const Context& context, Request request) {
+  const OrFailure<std::int64_t> settings = check_request(request);
+  if (!settings) return tl::unexpected(settings.error());
+
+  Plan plan(std::move(request));
+  std::set<std::string> warnings;
+  for (std::int64_t setting = 0; setting < *settings; ++setting) {
+    const std::string command = plan.rerun_command({.setting = setting});
+    if (command != printable(command)) {
+      return fail(ExitStatus::kBadInput, "a row cannot hold a control character: " + command);
+    }
+    auto loaded = plan.request_.scenario.load_with(plan.overrides_at(setting), context.extensions);
+    if (!loaded) return tl::unexpected(loaded.error());
+    for (const config::Diagnostic& warning : loaded->warnings) {
+      if (warnings.insert(to_string(warning)).second) context.warn(to_string(warning));
+    }
+    loaded->scenario.seed = 0;  // the file's own is no part of the sweep's identity
+    plan.scenarios_.push_back(std::move(loaded->scenario));
+  }
+  plan.identify();
+  return plan;
+}
+
+// The id covers what decides the rows, and no path: shards may run on different machines.
+void Plan::identify() {
+  std::uint64_t id = 0;
+  const auto mix = [&id](const auto& bytes) {
+    id = XXH3_64bits_withSeed(bytes.data(), bytes.size(), id);
+  };
+  mix(std::to_string(request_.seeds.first) + " " + std::to_string(request_.seeds.count) + " " +
+      (request_.last_tick ? describe(*request_.last_tick) : "") + (request_.bots ? " bots" : ""));
+  for (const Axis& axis : request_.axes) {
+    identity_.keys.push_back(axis.key);
+    mix(axis.key);
+    for (const std::string& value : axis.values) mix(value);
+  }
+  for (const sim::Scenario& scenario : scenarios_) {
+    mix(lockstep::encode_scenario(scenario));
+    for (const std::string& name : scenario.alliances) {
+      if (std::ranges::count(identity_.alliances, name) == 0) identity_.alliances.push_back(name);
+    }
+  }
+  identity_.scenario_name = scenarios_.front().name;
+  identity_.battles = std::ssize(scenarios_) * request_.seeds.count;
+  identity_.id = replay::format_hash(id);
+}
+
+// The last key changes fastest.
+std::vector<std::string> Plan::values_at(std::int64_t setting) const {
+  std::vector<std::string> values(request_.axes.size());
+  for (std::size_t axis = values.size(); axis-- > 0;) {
+    const std::vector<std::string>& choices = request_.axes[axis].values;
+    values[axis] = choices[setting % std::ssize(choices)];
+    setting /= std::ssize(choices);
+  }
+  return values;
+}
+
+std::vector<std::string> Plan::overrides_at(std::int64_t setting) const {
+  std::vector<std::string> overrides = values_at(setting);
+  for (std::size_t axis = 0; axis < overrides.size(); ++axis) {
+    overrides[axis] = request_.axes[axis].key + "=" + overrides[axis];
+  }
+  return overrides;
+}
+
+std::string Plan::rerun_command(const Row& row) const {
+  std::string command = "phalanx run " + shell_word(request_.scenario.path());
+  for (const auto& overrides : {request_.scenario.overrides(), overrides_at(row.setting)}) {
+    for (const std::string& assignment : overrides) command += " --set " + shell_word(assignment);
+  }
+  command += " --set seed=" + std::to_string(row.seed);
+  if (request_.last_tick) command += " --ticks " + std::to_string(raw(*request_.last_tick));
+  return command + (request_.bots ? " --bots" : "");
+}
+
+OrFailure<std::optional<Row>> Plan::play(std::int64_t battle, const sim::WorldOptions& options,
+                                         const std::atomic<bool>& stop) const {
+  Row row{.battle = battle,
+          .setting = battle % std::ssize(scenarios_),
+          .seed = request_.seeds.first + battle / std::ssize(scenarios_)};
+  row.values = values_at(row.setting);
+  row.rerun = rerun_command(row);
+
+  sim::Scenario scenario = scenarios_[row.setting];
+  scenario.seed = row.seed;
+  const sim::Tick time_limit{scenario.time_limit_ticks};
+  const sim::Tick last_tick = std::min(request_.last_tick.value_or(time_limit), time_limit);
+  auto world = sim::World::create(std::move(scenario), options);
+  if (!world) return fail(ExitStatus::kBadInput, row.rerun + ": " + world.error());
+
+  while (world->tick() < last_tick && !world->outcome().finished()) {
+    if (stop) return std::nullopt;
+    world->step(request_.bots ? bots::input_of_bots(*world)
+                              : sim::TickInput{.tick = world->tick() + 1});
+  }
+  record_outcome(*world, row);
+  return row;
+}
+
+void Plan::record_outcome(const sim::World& world, Row& row) const {
+  const sim::Scenario& scenario = world.scenario();
+  row.winner = world.winner_name().value_or("");
+  row.ending = ending_name(world.outcome().ending);
+  row.ticks = raw(world.tick());
+  // To the millisecond, as in the file, so that a resumed sweep reports the same means.
+  const std::int64_t duration_ms = row.ticks * 1000 / scenario.tick_rate_hz;
+  row.duration_s = static_cast<double>(duration_ms) / 1000;
+
+  std::map<std::string_view, std::int64_t> alive;
+  const sim::Units& units = world.state().units;
+  for (const sim::Slot unit : units.slots()) {
+    ++alive[scenario.alliances[raw(scenario.alliance_of(units.team_of(unit)))]];
+  }
+  for (const std::string& name : identity_.alliances) row.alive.push_back(alive[name]);
+
+  const sim::TickHashes hashes = world.hashes();
+  row.state_hash = replay::format_hash(hashes.state);
+  row.grid_hash = replay::format_hash(hashes.grid);
+}
+
+}  // namespace phalanx::cli::sweep

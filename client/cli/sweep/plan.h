@@ -1,0 +1,49 @@
+#pragma once
+
+#include <atomic>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/cli/shared_flags.h"
+#include "client/cli/sweep/grid.h"
+#include "client/cli/sweep/results.h"
+#include "sim/world.h"
+
+namespace phalanx::cli::sweep {
+
+struct Request {
+  ScenarioFlags scenario;
+  std::vector<Axis> axes;
+  Seeds seeds;
+  std::optional<sim::Tick> last_tick;
+  bool bots = false;
+};
+
+// Every battle of a sweep. They are numbered through all the settings for the first seed, then for
+// the next, so that a shard or an interrupted sweep covers the grid evenly.
+class Plan {
+ public:
+  // Loads the scenario at every setting, so that no mistake waits for its battle's turn.
+  static OrFailure<Plan> make(const Context& context, Request request);
+
+  const Identity& identity() const { return identity_; }
+  // Safe from many threads at once. Gives nothing if `stop` is set before the battle ends.
+  OrFailure<std::optional<Row>> play(std::int64_t battle, const sim::WorldOptions& options,
+                                     const std::atomic<bool>& stop) const;
+
+ private:
+  explicit Plan(Request request) : request_(std::move(request)) {}
+
+  std::vector<std::string> values_at(std::int64_t setting) const;
+  std::vector<std::string> overrides_at(std::int64_t setting) const;
+  std::string rerun_command(const Row& row) const;
+  void record_outcome(const sim::World& world, Row& row) const;
+  void identify();
+
+  Request request_;
+  std::vector<sim::Scenario> scenarios_;  // by setting
+  Identity identity_;
+};
+
+}  // namespace phalanx::cli::sweep

@@ -1,0 +1,244 @@
+#include "client/cli/sweep/plots.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "client/cli/markup.h"
+#include "client/cli/text.h"
+
+namespace phalanx::cli::sweep {
+namespace {
+
+constexpr std::array<std::pair<std::string_view, const char*>, 8> kPalette{{{"red", "#d1453b"},
+                                                                            {"blue", "#2f6fc4"},
+                                                                            {"green", "#2e9460"},
+                                                                            {"yellow", "#c9a20a"},
+                                                                            {"purple", "#8a55c2"},
+                                                                            {"orange", "#e07b1a"},
+                                                                            {"cyan", "#1ba3b0"},
+                                                                            {"pink", "#d65c9e"}}};
+
+// The area inside the axes, in a picture of 560 by 330.
+constexpr double kLeft = 84;
+constexpr double kTop = 14;
+constexpr double kWidth = 460;
+constexpr double kHeight = 260;
+constexpr double kBottom = kTop + kHeight;
+constexpr std::size_t kMaxLabels = 12;
+
+std::string at(const std::string& name, double number) {
+  return attribute(name, with_decimals(number, 1));
+}
+
+std::string svg_text(double x, double y, const std::string& anchor, const std::string& text) {
+  return element("text", at("x", x) + at("y", y) + attribute("text-anchor", anchor), escaped(text));
+}
+
+std::string svg_line(double x1, double y1, double x2, double y2, const std::string& style) {
+  return element("line", at("x1", x1) + at("y1", y1) + at("x2", x2) + at("y2", y2) + style, "");
+}
+
+std::string svg_box(double x, double y, double width, double height, const std::string& style,
+                    const std::string& tooltip) {
+  return element("rect",
+                 at("x", x) + at("y", y) + at("width", width) + at("height", height) + style,
+                 element("title", "", escaped(tooltip)));
+}
+
+std::string picture(const std::string& x_title, const std::string& y_title,
+                    const std::string& shapes) {
+  const std::string titles = svg_text(kLeft + kWidth / 2, kBottom + 44, "middle", x_title) +
+                             element("g", attribute("transform", "rotate(-90)"),
+                                     svg_text(-kTop - kHeight / 2, 14, "middle", y_title));
+  return element("svg",
+                 attribute("viewBox", "0 0 560 330") + attribute("role", "img") +
+                     attribute("aria-label", y_title + " by " + x_title),
+                 shapes + element("g", attribute("class", "titles"), titles));
+}
+
+double height_of(double share) { return kBottom - share * kHeight; }
+
+// One of `count` equal bands, which together are `length` long.
+double band(double length, std::size_t count) { return length / static_cast<double>(count); }
+
+double middle_of_band(double length, std::size_t count, std::size_t index) {
+  return band(length, count) * (static_cast<double>(index) + 0.5);
+}
+
+std::string grid_line(double share, const std::string& label) {
+  const double y = height_of(share);
+  return svg_line(kLeft, y, kLeft + kWidth, y, attribute("class", "grid")) +
+         svg_text(kLeft - 8, y + 4, "end", label);
+}
+
+// The tooltips and the table have the whole of a long value.
+std::string value_labels(const std::vector<std::string>& values, bool across) {
+  const std::size_t stride = (values.size() + kMaxLabels - 1) / kMaxLabels;
+  const std::size_t room = across ? 68 / std::min(values.size(), kMaxLabels) : 9;
+  std::string labels;
+  for (std::size_t index = 0; index < values.size(); index += stride) {
+    const std::string& value = values[index];
+    const std::string label = value.size() > room ? value.substr(0, room - 1) + "…" : value;
+    const double offset = middle_of_band(across ? kWidth : kHeight, values.size(), index);
+    labels += across ? svg_text(kLeft + offset, kBottom + 20, "middle", label)
+                     : svg_text(kLeft - 8, kBottom - offset + 4, "end", label);
+  }
+  return labels;
+}
+
+std::string rate_mark(double x, const Rate& rate, const std::string& tooltip) {
+  return svg_line(x, height_of(rate.low), x, height_of(rate.high), attribute("class", "interval")) +
+         element("circle", at("cx", x) + at("cy", height_of(rate.share)) + at("r", 4),
+                 element("title", "", escaped(tooltip + ": " + describe_rate(rate))));
+}
+
+// 1, 2 or 5 times a power of ten, and at least `least`.
+double round_step(double least) {
+  const double power = std::pow(10.0, std::floor(std::log10(least)));
+  for (const double factor : {1, 2, 5}) {
+    if (power * factor >= least) return power * factor;
+  }
+  return power * 10;
+}
+
+struct Histogram {
+  double start_s = 0;
+  double bin_s = 1;
+  std::vector<Tally> bins;
+};
+
+Histogram bin_durations(const Results& results) {
+  const auto [shortest, longest] = std::ranges::minmax_element(
+      results.rows, {}, [](const auto& entry) { return entry.second.duration_s; });
+  const double span_s = longest->second.duration_s - shortest->second.duration_s;
+  Histogram histogram{.bin_s = round_step(std::max(0.1, span_s / 24))};
+  histogram.start_s = std::floor(shortest->second.duration_s / histogram.bin_s) * histogram.bin_s;
+  for (const auto& [battle, row] : results.rows) {
+    const auto bin = static_cast<std::size_t>(
+        std::max(0.0, (row.duration_s - histogram.start_s) / histogram.bin_s));
+    histogram.bins.resize(std::max(histogram.bins.size(), bin + 1));
+    histogram.bins[bin].add(results.sweep, row);
+  }
+  return histogram;
+}
+
+}  // namespace
+
+std::vector<std::string> alliance_colours(const Identity& sweep) {
+  std::vector<std::string> spare;
+  for (const auto& [name, colour] : kPalette) {
+    if (std::ranges::count(sweep.alliances, name) == 0) spare.emplace_back(colour);
+  }
+  spare.emplace_back("#7a5c3e");
+  std::vector<std::string> colours;
+  std::size_t used = 0;
+  for (const std::string& alliance : sweep.alliances) {
+    const auto* const named =
+        std::ranges::find_if(kPalette, [&](const auto& entry) { return entry.first == alliance; });
+    colours.push_back(named != kPalette.end() ? named->second : spare[used++ % spare.size()]);
+  }
+  return colours;
+}
+
+std::string plot_win_rates(const Results& results, const Statistics& statistics, std::size_t key) {
+  const bool overall = statistics.axes.empty();
+  const Axis axis = overall ? Axis{"", {"all battles"}} : statistics.axes[key];
+  const auto pools = overall
+                         ? std::map<std::vector<std::string>, Tally>{{axis.values, statistics.all}}
+                         : pool_by(results, {key});
+  std::string shapes = value_labels(axis.values, true);
+  for (int quarter = 0; quarter <= 4; ++quarter) {
+    shapes += grid_line(quarter / 4.0, std::to_string(25 * quarter) + "%");
+  }
+
+  const std::vector<std::string> colours = alliance_colours(results.sweep);
+  // Side by side, so that equal rates do not hide each other.
+  const double spread =
+      std::min(band(kWidth, axis.values.size()) / 2, 10 * static_cast<double>(colours.size()));
+  for (std::size_t alliance = 0; alliance < colours.size(); ++alliance) {
+    std::string marks;
+    std::string points;
+    for (std::size_t index = 0; index < axis.values.size(); ++index) {
+      const Rate rate = pools.at({axis.values[index]}).win_rate(alliance);
+      const double x = kLeft + middle_of_band(kWidth, axis.values.size(), index) - spread / 2 +
+                       middle_of_band(spread, colours.size(), alliance);
+      marks += rate_mark(x, rate, results.sweep.alliances[alliance] + " at " + axis.values[index]);
+      points += with_decimals(x, 1) + "," + with_decimals(height_of(rate.share), 1) + " ";
+    }
+    shapes += element("g", attribute("color", colours[alliance]),
+                      element("polyline", attribute("points", points), "") + marks);
+  }
+  return picture(axis.key, "win rate", shapes);
+}
+
+std::string plot_leaders(const Results& results, const Statistics& statistics, std::size_t down,
+                         std::size_t across) {
+  const Axis& rows = statistics.axes[down];
+  const Axis& columns = statistics.axes[across];
+  const double width = band(kWidth, columns.values.size());
+  const double height = band(kHeight, rows.values.size());
+  const auto pools = pool_by(results, {down, across});
+  const std::vector<std::string> colours = alliance_colours(results.sweep);
+
+  std::string shapes = value_labels(columns.values, true) + value_labels(rows.values, false);
+  for (std::size_t row = 0; row < rows.values.size(); ++row) {
+    for (std::size_t column = 0; column < columns.values.size(); ++column) {
+      const auto pool = pools.find({rows.values[row], columns.values[column]});
+      if (pool == pools.end() || colours.empty()) continue;
+      const std::vector<std::int64_t>& wins = pool->second.wins;
+      const std::size_t leader = std::ranges::max_element(wins) - wins.begin();
+      const bool tied = wins[leader] == 0 || std::ranges::count(wins, wins[leader]) > 1;
+      const Rate rate = pool->second.win_rate(leader);
+      const double x = kLeft + middle_of_band(kWidth, columns.values.size(), column);
+      const double y = kBottom - middle_of_band(kHeight, rows.values.size(), row);
+      const std::string style =
+          attribute("fill", tied ? kNoWinnerColour : colours[leader]) + attribute("class", "cell") +
+          attribute("fill-opacity", with_decimals(0.08 + 0.6 * rate.share * rate.share, 2));
+      shapes += svg_box(x - width / 2, y - height / 2, width, height, style,
+                        rows.values[row] + ", " + columns.values[column] + ": " +
+                            (tied ? "level" : results.sweep.alliances[leader]) + " " +
+                            describe_rate(rate));
+      if (width >= 36 && height >= 16) {
+        shapes += svg_text(x, y + 4, "middle", with_decimals(100 * rate.share, 0) + "%");
+      }
+    }
+  }
+  return picture(columns.key, rows.key, shapes);
+}
+
+std::string plot_durations(const Results& results) {
+  const auto [start_s, bin_s, bins] = bin_durations(results);
+  const auto tallest = std::ranges::max_element(bins, {}, &Tally::battles)->battles;
+  const double step = round_step(std::max(1.0, static_cast<double>(tallest) / 5));
+  const auto steps = static_cast<int>(std::ceil(static_cast<double>(tallest) / step));
+  std::string shapes;
+  for (int line = 0; line <= steps; ++line) {
+    shapes += grid_line(static_cast<double>(line) / steps, with_decimals(line * step, 0));
+  }
+
+  std::vector<std::string> colours = alliance_colours(results.sweep);
+  colours.emplace_back(kNoWinnerColour);
+  const double width = band(kWidth, bins.size());
+  for (std::size_t bin = 0; bin <= bins.size(); ++bin) {
+    const double x = kLeft + width * static_cast<double>(bin);
+    if (bin % (bins.size() / 9 + 1) == 0) {
+      const double edge_s = start_s + bin_s * static_cast<double>(bin);
+      shapes += svg_text(x, kBottom + 20, "middle", with_decimals(edge_s, bin_s < 1 ? 1 : 0));
+    }
+    if (bin == bins.size() || bins[bin].battles == 0) continue;
+    std::vector<std::int64_t> counts = bins[bin].wins;
+    counts.push_back(bins[bin].draws + bins[bin].unfinished);
+    double y = kBottom;
+    for (std::size_t layer = 0; layer < counts.size(); ++layer) {
+      if (counts[layer] == 0) continue;
+      const double height = kHeight * static_cast<double>(counts[layer]) / (steps * step);
+      y -= height;
+      shapes += svg_box(x + 1, y, width - 2, height, attribute("fill", colours[layer]),
+                        "battles: " + std::to_string(counts[layer]));
+    }
+  }
+  return picture("seconds of battle", "battles", shapes);
+}
+
+}  // namespace phalanx::cli::sweep

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "client/cli/command.h"
+
+// A sweep's results, and their form as CSV: docs/sweeps.md has the columns.
+namespace phalanx::cli::sweep {
+
+// The ending of a battle that was stopped before it had an outcome.
+inline constexpr std::string_view kUnfinished = "unfinished";
+
+// What all the rows of one sweep have in common.
+struct Identity {
+  std::vector<std::string> keys;
+  std::vector<std::string> alliances;
+  // A file with no rows does not tell the rest.
+  std::string scenario_name;
+  std::int64_t battles = 0;
+  std::string id;
+
+  friend bool operator==(const Identity&, const Identity&) = default;
+};
+
+struct Row {
+  std::int64_t battle = 0;
+  std::int64_t setting = 0;
+  std::int64_t seed = 0;
+  std::vector<std::string> values;  // by key
+  std::string winner;               // empty for none
+  std::string ending;
+  std::int64_t ticks = 0;
+  double duration_s = 0;
+  std::vector<std::int64_t> alive;  // by alliance
+  std::string state_hash;
+  std::string grid_hash;
+  std::string rerun;
+};
+
+struct Results {
+  Identity sweep;
+  std::map<std::int64_t, Row> rows;  // by battle
+
+  // A battle that is there already must have ended alike, or else two builds disagree.
+  OrFailure<void> add(const Row& row);
+  // Refuses the rows of another sweep. `name` is the other's file.
+  OrFailure<void> add_all(const Results& other, const std::string& name);
+};
+
+// Each ends with its line feed.
+std::string format_header(const Identity& sweep);
+std::string format_row(const Identity& sweep, const Row& row);
+
+struct ParsedResults {
+  Results results;
+  std::size_t intact_bytes = 0;  // all but a last line that was cut short
+};
+
+// `name` is for errors.
+OrFailure<ParsedResults> parse_results(std::string_view csv, const std::string& name);
+
+}  // namespace phalanx::cli::sweep
