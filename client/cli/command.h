@@ -5,25 +5,16 @@
 #include <tl/expected.hpp>
 
 #include "config/command_line.h"
+#include "config/failure.h"
 #include "protocol/replay/error.h"
 #include "sim/extension/extension.h"
 
 namespace phalanx::cli {
 
 using config::ExitStatus;
-
-// Why a command stopped. The shell prints the message on stderr.
-struct Failure {
-  ExitStatus status = ExitStatus::kBadInput;
-  std::string message;
-};
-
-template <class T>
-using OrFailure = tl::expected<T, Failure>;
-
-inline tl::unexpected<Failure> fail(ExitStatus status, std::string message) {
-  return tl::unexpected(Failure{status, std::move(message)});
-}
+using config::fail;
+using config::Failure;
+using config::OrFailure;
 
 inline tl::unexpected<Failure> fail(const replay::Error& error) {
   using Kind = replay::Error::Kind;

@@ -11,21 +11,15 @@ void ScenarioFlags::declare(config::Flags& flags) {
 }
 
 OrFailure<config::LoadedScenario> ScenarioFlags::load(const Context& context) const {
-  OrFailure<config::LoadedScenario> loaded = load_with({}, context.extensions);
-  if (loaded) {
-    for (const config::Diagnostic& warning : loaded->warnings) context.warn(to_string(warning));
-  }
-  return loaded;
+  return config::or_failure(load_with({}, context.extensions),
+                            [&context](const std::string& warning) { context.warn(warning); });
 }
 
-OrFailure<config::LoadedScenario> ScenarioFlags::load_with(
-    const std::vector<std::string>& more_overrides, const sim::Extensions& extensions) const {
+config::LoadResult ScenarioFlags::load_with(const std::vector<std::string>& more_overrides,
+                                            const sim::Extensions& extensions) const {
   config::LoadOptions options{.overrides = overrides_, .extensions = extensions};
   options.overrides.insert(options.overrides.end(), more_overrides.begin(), more_overrides.end());
-  config::LoadResult loaded = config::load_scenario(path_, options);
-  if (loaded) return std::move(*loaded);
-  return fail(loaded.error().io_failure ? ExitStatus::kIoFailure : ExitStatus::kBadInput,
-              to_string(loaded.error()));
+  return config::load_scenario(path_, options);
 }
 
 OrFailure<void> check_distinct_files(std::initializer_list<std::string> inputs,

@@ -23,8 +23,8 @@ class ScenarioFlags {
   // Prints the loader's warnings.
   OrFailure<config::LoadedScenario> load(const Context& context) const;
   // Applies `more_overrides` after those of --set, and leaves the warnings to the caller.
-  OrFailure<config::LoadedScenario> load_with(const std::vector<std::string>& more_overrides,
-                                              const sim::Extensions& extensions) const;
+  config::LoadResult load_with(const std::vector<std::string>& more_overrides,
+                               const sim::Extensions& extensions) const;
 
  private:
   std::string path_;

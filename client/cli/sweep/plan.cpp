@@ -77,7 +77,7 @@ OrFailure<Plan> Plan::make(const Context& context, Request request) {
       return fail(ExitStatus::kBadInput, "a row cannot hold a control character: " + command);
     }
     auto loaded = plan.request_.scenario.load_with(plan.overrides_at(setting), context.extensions);
-    if (!loaded) return tl::unexpected(loaded.error());
+    if (!loaded) return fail(loaded.error());
     for (const config::Diagnostic& warning : loaded->warnings) {
       if (warnings.insert(to_string(warning)).second) context.warn(to_string(warning));
     }
