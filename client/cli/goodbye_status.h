@@ -17,6 +17,12 @@ inline ExitStatus status_after(wire::GoodbyeReason reason) {
     case kWrongExtensions:
     case kUnknownSeat:
     case kSeatTaken:
+    case kSeatForfeited:
+    case kTokenRequired:
+    case kTokenInvalid:
+    case kTokenExpired:
+    case kTokenForOtherMatch:
+    case kNotPermitted:
       return ExitStatus::kBadInput;
     default:
       return ExitStatus::kIoFailure;

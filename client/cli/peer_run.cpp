@@ -51,7 +51,7 @@ OrFailure<void> PeerRun::follow(const std::string& address, client::Peer& peer,
     if (peer.goodbye()) break;
     const auto message = connection->receive(wire::kPingInterval);
     if (!message) return fail(ExitStatus::kIoFailure, address + ": " + message.error());
-    if (*message) peer.receive(**message);
+    if (*message) peer.receive(**message, std::chrono::steady_clock::now());
     result = take_events(peer, context, on_tick);
     if (!result) peer.leave({wire::GoodbyeReason::kLeft});
   }

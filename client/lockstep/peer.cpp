@@ -24,6 +24,17 @@ std::optional<std::string> extension_mismatch(const sim::Scenario& scenario,
   return std::nullopt;
 }
 
+// Far more than the server sends ahead.
+constexpr std::size_t kMaxBufferedMessages = 4'096;
+
+// These say nothing about the world, so they need not wait their turn behind ticks.
+bool overtakes_ticks(const wire::Message& message) {
+  return std::holds_alternative<wire::OrderResult>(message) ||
+         std::holds_alternative<wire::PauseResult>(message) ||
+         std::holds_alternative<wire::MatchStatus>(message) ||
+         std::holds_alternative<wire::Goodbye>(message);
+}
+
 }  // namespace
 
 Peer::Peer(PeerOptions options) : options_(std::move(options)) {
@@ -33,14 +44,65 @@ Peer::Peer(PeerOptions options) : options_(std::move(options)) {
                     .token = options_.token,
                     .closes_orders = true,
                     .rules_version = sim::kRulesVersion,
-                    .build = options_.build};
+                    .build = options_.build,
+                    .starts_unready = options_.starts_unready};
   for (const auto& extension : options_.world.extensions) {
     hello.extensions.push_back(extension->manifest().name);
   }
   outbox_.emplace_back(std::move(hello));
 }
 
-void Peer::receive(const wire::Message& message) {
+void Peer::receive(const wire::Message& message, wire::Instant now) {
+  if (goodbye_) return;
+  playout_.observe(message);
+  const auto* sealed = std::get_if<wire::SealedTick>(&message);
+  if (sealed != nullptr && options_.uses_jitter_buffer) {
+    playout_.on_arrival(sealed->tick, now);
+  } else if (buffered_.empty() || overtakes_ticks(message)) {
+    return take(message);
+  }
+  buffered_.push_back(message);
+  if (buffered_.size() > kMaxBufferedMessages) take_buffered_tick();
+}
+
+bool Peer::advance(wire::Instant now) {
+  playout_.advance(now);
+  while (!buffered_.empty() && stage_ == Stage::kHolding) take_buffered_tick();
+  if (goodbye_ || buffered_.empty()) return false;
+  if (!playout_.is_due(std::get<wire::SealedTick>(buffered_.front()).tick)) return false;
+  take_buffered_tick();
+  return true;
+}
+
+// With all that came between it and the next.
+void Peer::take_buffered_tick() {
+  do {
+    take(buffered_.front());
+    buffered_.pop_front();
+  } while (!buffered_.empty() && !std::holds_alternative<wire::SealedTick>(buffered_.front()));
+}
+
+std::optional<std::uint32_t> Peer::submit_order(const TimedOrder& timed) {
+  const auto team = static_cast<std::size_t>(raw(timed.order.team));
+  if (goodbye_ || team >= next_sequences_.size()) return std::nullopt;
+  const std::uint32_t sequence = next_sequences_[team]++;
+  say(wire::SubmitOrder{static_cast<std::uint8_t>(team), sequence,
+                        desync::to_wire(timed.wanted_tick),
+                        lockstep::encode_order(timed.order.order)});
+  return sequence;
+}
+
+void Peer::close_orders(sim::Tick through) { say(wire::CloseOrders{desync::to_wire(through)}); }
+
+void Peer::set_ready(bool ready) { say(wire::SetReady{ready}); }
+
+void Peer::set_paused(bool paused) { say(wire::SetPaused{paused}); }
+
+void Peer::say(wire::Message message) {
+  if (!goodbye_) outbox_.push_back(std::move(message));
+}
+
+void Peer::take(const wire::Message& message) {
   if (goodbye_) return;
   const Handled handled = std::visit([this](const auto& body) { return handle(body); }, message);
   if (!handled) leave({wire::GoodbyeReason::kBadMessage, handled.error()});
@@ -66,7 +128,8 @@ Peer::Handled Peer::handle(const wire::Welcome& welcome) {
     if (seat.team >= next_sequences_.size()) return tl::make_unexpected("a seat has no team");
     next_sequences_[seat.team] = seat.next_sequence;
   }
-  pace_ = welcome.pace;
+  welcome_ = welcome;
+  welcome_->payload = {};
   stage_ = Stage::kDownloading;
   if (const auto mismatch = extension_mismatch(scenario_, options_.world.extensions)) {
     leave({wire::GoodbyeReason::kWrongExtensions, *mismatch});
@@ -131,6 +194,7 @@ Peer::Handled Peer::handle(const wire::SealedTick& sealed) {
 
 // Orders go before hashes, so those for tick 1 are there before the first hashes start the match.
 void Peer::reach_tick(sim::World& world) {
+  playout_.show(desync::to_wire(tick_));
   send_orders(world);
   if (options_.fault && options_.fault->tick == tick_) {
     const auto injected = world.inject_fault(options_.fault->key, options_.fault->field);
@@ -147,15 +211,11 @@ void Peer::reach_tick(sim::World& world) {
 
 void Peer::send_orders(const sim::World& world) {
   if (options_.give_orders) {
-    for (const auto& [wanted_tick, given] : options_.give_orders(world)) {
-      outbox_.emplace_back(wire::SubmitOrder{
-          static_cast<std::uint8_t>(given.team), next_sequences_.at(raw(given.team))++,
-          desync::to_wire(wanted_tick), lockstep::encode_order(given.order)});
-    }
+    for (const TimedOrder& timed : options_.give_orders(world)) submit_order(timed);
   }
-  if (pace_ == wire::Pace::kLockstep && !options_.seats.empty()) {
-    outbox_.emplace_back(wire::CloseOrders{desync::to_wire(world.tick() + 1)});
-  }
+  const bool is_awaited =
+      welcome_ && welcome_->pace == wire::Pace::kLockstep && !welcome_->seats.empty();
+  if (is_awaited && options_.closes_orders_itself) close_orders(world.tick() + 1);
 }
 
 Peer::Handled Peer::handle(const wire::HashReport& report) {
@@ -188,10 +248,21 @@ Peer::Handled Peer::handle(const wire::OrderResult& result) {
   return {};
 }
 
+Peer::Handled Peer::handle(const wire::PauseResult& result) {
+  events_.emplace_back(result);
+  return {};
+}
+
+Peer::Handled Peer::handle(const wire::MatchStatus& status) {
+  status_ = status;
+  return {};
+}
+
 Peer::Handled Peer::handle(const wire::MatchEnd& end) {
   if (stage_ != Stage::kAwaitingInput || !world_ || end.tick != desync::to_wire(tick_)) {
     return tl::make_unexpected("the daemon ended the match at a tick that was not checked");
   }
+  match_end_ = end;
   return {};
 }
 

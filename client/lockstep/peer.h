@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -7,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "client/playout/playout_clock.h"
 #include "protocol/wire/messages.h"
 #include "sim/world.h"
 
@@ -33,6 +35,12 @@ struct PeerOptions {
   // Called with the world of each tick. In lockstep pacing the next tick waits for its orders.
   std::function<std::vector<TimedOrder>(const sim::World&)> give_orders;
   std::optional<Fault> fault;
+  // In lockstep pacing. If not, each tick waits for Peer::close_orders.
+  bool closes_orders_itself = true;
+  // Its seats are not ready for play until set_ready.
+  bool starts_unready = false;
+  // Ticks wait for `advance`, which spaces them evenly however they arrive.
+  bool uses_jitter_buffer = false;
 };
 
 // The peer's hashes of one tick have been compared with the server's.
@@ -52,8 +60,8 @@ struct SeatVacated {
   sim::TeamId team{};
 };
 
-using PeerEvent =
-    std::variant<TickChecked, Resynced, SeatVacated, wire::DesyncReport, wire::OrderResult>;
+using PeerEvent = std::variant<TickChecked, Resynced, SeatVacated, wire::DesyncReport,
+                               wire::OrderResult, wire::PauseResult>;
 
 // A second simulation of a daemon's match, which checks every tick against it. It does no I/O: give
 // it each message that is not a heartbeat, and send what it leaves, starting with its Hello.
@@ -61,7 +69,18 @@ class Peer {
  public:
   explicit Peer(PeerOptions options);
 
-  void receive(const wire::Message& message);
+  void receive(const wire::Message& message, wire::Instant now);
+  // Simulates the next buffered tick, if it is due. Call it until it gives false before each
+  // drawing.
+  bool advance(wire::Instant now);
+
+  // Gives the number that its OrderResult will carry, or nothing before the Welcome, after the
+  // Goodbye, or for a team that there is not.
+  std::optional<std::uint32_t> submit_order(const TimedOrder& timed);
+  void close_orders(sim::Tick through);
+  void set_ready(bool ready);
+  // Each call gets one PauseResult.
+  void set_paused(bool paused);
   void leave(wire::Goodbye goodbye);
 
   std::vector<wire::Message> take_messages() { return std::exchange(outbox_, {}); }
@@ -69,6 +88,11 @@ class Peer {
 
   // Null until the first snapshot has come.
   const sim::World* world() const { return world_ ? &*world_ : nullptr; }
+  const PlayoutClock& playout() const { return playout_; }
+  // Without its payload.
+  const std::optional<wire::Welcome>& welcome() const { return welcome_; }
+  const std::optional<wire::MatchStatus>& status() const { return status_; }
+  const std::optional<wire::MatchEnd>& match_end() const { return match_end_; }
   // Said by either side. Nothing happens after it.
   const std::optional<wire::Goodbye>& goodbye() const { return goodbye_; }
   // The fault, if it has not happened, and why not if it was tried.
@@ -86,6 +110,9 @@ class Peer {
 
   using Handled = tl::expected<void, std::string>;
 
+  void say(wire::Message message);
+  void take(const wire::Message& message);
+  void take_buffered_tick();
   Handled handle(const wire::Welcome& welcome);
   Handled handle(const wire::SnapshotChunk& chunk);
   Handled handle(const wire::SealedTick& sealed);
@@ -93,6 +120,8 @@ class Peer {
   Handled handle(const wire::Probe& probe);
   Handled handle(const wire::DesyncReport& report);
   Handled handle(const wire::OrderResult& result);
+  Handled handle(const wire::PauseResult& result);
+  Handled handle(const wire::MatchStatus& status);
   Handled handle(const wire::MatchEnd& end);
   Handled handle(const wire::Goodbye& goodbye);
   template <class Other>
@@ -108,7 +137,11 @@ class Peer {
 
   PeerOptions options_;
   Stage stage_ = Stage::kGreeting;
-  wire::Pace pace_ = wire::Pace::kRealtime;
+  std::optional<wire::Welcome> welcome_;
+  std::optional<wire::MatchStatus> status_;
+  std::optional<wire::MatchEnd> match_end_;
+  PlayoutClock playout_;
+  std::deque<wire::Message> buffered_;  // from a SealedTick on
   sim::Scenario scenario_;
   std::vector<std::uint32_t> next_sequences_;  // by team
   wire::Bytes download_;

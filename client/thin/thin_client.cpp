@@ -4,24 +4,35 @@
 #include <variant>
 
 namespace phalanx::client {
+namespace {
+
+// Half a second at the highest rate.
+constexpr std::size_t kMaxBufferedFrames = 120;
+
+}  // namespace
 
 ThinClient::ThinClient(const ThinOptions& options)
-    : acknowledges_frames_(options.frame_window > 0) {
+    : uses_jitter_buffer_(options.uses_jitter_buffer) {
   wire::Hello hello{.role = wire::Role::kThin,
                     .name = options.name,
                     .token = options.token,
-                    .frame_window = options.frame_window};
+                    .frame_window = options.frame_window,
+                    .starts_unready = options.starts_unready};
   if (!options.seat.empty()) hello.seats = {options.seat};
   outbox_.emplace_back(std::move(hello));
   subscribe(options.subscription);
 }
 
-bool ThinClient::receive(const wire::Message& message) {
+bool ThinClient::receive(const wire::Message& message, wire::Instant now) {
   if (goodbye_) return false;
-  if (const auto* frame = std::get_if<wire::FrameData>(&message)) return receive_frame(*frame);
+  if (const auto* frame = std::get_if<wire::FrameData>(&message)) return receive_frame(*frame, now);
 
+  playout_.observe(message);
   if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
     if (!welcome->seats.empty()) seat_ = welcome->seats.front();
+    welcome_ = *welcome;
+  } else if (const auto* answer = std::get_if<wire::PauseResult>(&message)) {
+    pause_results_.push_back(*answer);
   } else if (const auto* result = std::get_if<wire::OrderResult>(&message)) {
     order_results_.push_back(*result);
   } else if (const auto* status = std::get_if<wire::MatchStatus>(&message)) {
@@ -34,19 +45,41 @@ bool ThinClient::receive(const wire::Message& message) {
   return false;
 }
 
-bool ThinClient::receive_frame(const wire::FrameData& frame) {
-  if (const auto applied = decoder_.apply(frame.payload); !applied) {
-    say_goodbye({wire::GoodbyeReason::kBadMessage, applied.error()});
+bool ThinClient::receive_frame(const wire::FrameData& data, wire::Instant now) {
+  auto frame = frames::read_frame(data.payload);
+  if (!frame) {
+    say_goodbye({wire::GoodbyeReason::kBadMessage, frame.error()});
     return false;
   }
-  if (acknowledges_frames_) outbox_.emplace_back(wire::FrameAck{});
-  return true;
+  say(wire::FrameAck{});
+  if (!uses_jitter_buffer_) return show(std::move(*frame));
+  playout_.on_arrival(frame->header.tick, now);
+  buffered_.push_back(std::move(*frame));
+  return buffered_.size() > kMaxBufferedFrames && show_oldest();
+}
+
+bool ThinClient::advance(wire::Instant now) {
+  playout_.advance(now);
+  return !buffered_.empty() && playout_.is_due(buffered_.front().header.tick) && show_oldest();
+}
+
+bool ThinClient::show_oldest() {
+  frames::Frame frame = std::move(buffered_.front());
+  buffered_.pop_front();
+  return show(std::move(frame));
+}
+
+bool ThinClient::show(frames::Frame frame) {
+  playout_.show(frame.header.tick);
+  const auto applied = decoder_.apply(std::move(frame));
+  if (!applied) say_goodbye({wire::GoodbyeReason::kBadMessage, applied.error()});
+  return applied.has_value();
 }
 
 std::vector<wire::Message> ThinClient::take_messages() { return std::exchange(outbox_, {}); }
 
 void ThinClient::subscribe(const frames::Subscription& subscription) {
-  if (!goodbye_) outbox_.emplace_back(wire::Subscribe{frames::write_subscription(subscription)});
+  say(wire::Subscribe{frames::write_subscription(subscription)});
 }
 
 std::optional<std::uint32_t> ThinClient::submit_order(wire::Bytes order) {
@@ -61,12 +94,25 @@ std::vector<wire::OrderResult> ThinClient::take_order_results() {
   return std::exchange(order_results_, {});
 }
 
+void ThinClient::set_ready(bool ready) { say(wire::SetReady{ready}); }
+
+void ThinClient::set_paused(bool paused) { say(wire::SetPaused{paused}); }
+
+std::vector<wire::PauseResult> ThinClient::take_pause_results() {
+  return std::exchange(pause_results_, {});
+}
+
+void ThinClient::say(wire::Message message) {
+  if (!goodbye_) outbox_.push_back(std::move(message));
+}
+
 void ThinClient::leave() {
   if (!goodbye_) say_goodbye({wire::GoodbyeReason::kLeft});
 }
 
 void ThinClient::say_goodbye(wire::Goodbye goodbye) {
-  outbox_.emplace_back(goodbye);
+  say(goodbye);
+  buffered_.clear();
   goodbye_ = std::move(goodbye);
 }
 

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "client/playout/playout_clock.h"
 #include "protocol/frames/frame_decoder.h"
 #include "protocol/frames/subscription.h"
 #include "protocol/wire/messages.h"
@@ -13,11 +15,15 @@ namespace phalanx::client {
 
 struct ThinOptions {
   std::string name = "viewer";
-  std::string seat;  // a team's name; empty for a spectator
+  std::string seat;  // a seat's or an alliance's name; empty for the token's seat, or a spectator
   std::string token;
   frames::Subscription subscription;
-  // The most frames that may be on their way at once, so that none goes stale in a socket's buffer.
-  std::uint8_t frame_window = 8;
+  // The most frames that may be on their way at once. With 0, the server's limit.
+  std::uint8_t frame_window = 0;
+  // Its seat is not ready for play until set_ready.
+  bool starts_unready = false;
+  // Frames wait for `advance`, which spaces them evenly however they arrive.
+  bool uses_jitter_buffer = false;
 };
 
 // Follows a match by its frames alone. It does no I/O: give it each message that arrives, and send
@@ -26,8 +32,12 @@ class ThinClient {
  public:
   explicit ThinClient(const ThinOptions& options);
 
-  // Whether the message was a frame, and so has changed picture().
-  bool receive(const wire::Message& message);
+  // Whether it has changed picture(), as a frame does unless it goes into the jitter buffer.
+  bool receive(const wire::Message& message, wire::Instant now);
+  // Shows the next buffered frame, if it is due. Call it until it gives false before each drawing,
+  // also after the Goodbye while frames are buffered.
+  bool advance(wire::Instant now);
+  bool has_buffered_frames() const { return !buffered_.empty(); }
   std::vector<wire::Message> take_messages();
 
   void subscribe(const frames::Subscription& subscription);
@@ -35,23 +45,36 @@ class ThinClient {
   // this client has no seat.
   std::optional<std::uint32_t> submit_order(wire::Bytes order);
   std::vector<wire::OrderResult> take_order_results();
+  void set_ready(bool ready);
+  // Each call gets one PauseResult.
+  void set_paused(bool paused);
+  std::vector<wire::PauseResult> take_pause_results();
   void leave();
 
   const frames::Picture& picture() const { return decoder_.picture(); }
+  const PlayoutClock& playout() const { return playout_; }
+  const std::optional<wire::Welcome>& welcome() const { return welcome_; }
   const std::optional<wire::MatchStatus>& status() const { return status_; }
   const std::optional<wire::MatchEnd>& match_end() const { return match_end_; }
   // From either side. Nothing happens after it.
   const std::optional<wire::Goodbye>& goodbye() const { return goodbye_; }
 
  private:
-  bool receive_frame(const wire::FrameData& frame);
+  bool receive_frame(const wire::FrameData& data, wire::Instant now);
+  bool show(frames::Frame frame);
+  bool show_oldest();
+  void say(wire::Message message);
   void say_goodbye(wire::Goodbye goodbye);
 
-  bool acknowledges_frames_;
+  bool uses_jitter_buffer_;
+  PlayoutClock playout_;
+  std::deque<frames::Frame> buffered_;
   frames::FrameDecoder decoder_;
   std::optional<wire::SeatGrant> seat_;
   std::vector<wire::Message> outbox_;
   std::vector<wire::OrderResult> order_results_;
+  std::vector<wire::PauseResult> pause_results_;
+  std::optional<wire::Welcome> welcome_;
   std::optional<wire::MatchStatus> status_;
   std::optional<wire::MatchEnd> match_end_;
   std::optional<wire::Goodbye> goodbye_;

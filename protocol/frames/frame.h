@@ -29,9 +29,7 @@ struct FrameHeader {
   ArraySet arrays;
   std::uint64_t state_hash = 0;
   std::uint64_t grid_hash = 0;
-  std::uint16_t peers = 0;
   bool finished = false;
-  std::optional<std::string> winner;
   std::uint32_t dropped_popups = 0;
   std::uint32_t dropped_bursts = 0;
   bool overview_only = false;

@@ -63,8 +63,15 @@ bool unpack_batches(const std::vector<PackedBatch>& listed, std::size_t max_slot
 }  // namespace
 
 tl::expected<void, std::string> FrameDecoder::apply(std::span<const std::uint8_t> bytes) {
+  auto frame = read_frame(bytes);
+  if (frame) return apply(std::move(*frame));
+  failed_ = true;
+  return tl::unexpected(frame.error());
+}
+
+tl::expected<void, std::string> FrameDecoder::apply(Frame frame) {
   if (failed_) return tl::unexpected<std::string>("an earlier frame of this stream was refused");
-  auto result = read_frame(bytes).and_then([&](Frame frame) { return update(std::move(frame)); });
+  auto result = update(std::move(frame));
   failed_ = !result;
   return result;
 }

@@ -30,6 +30,8 @@ class FrameDecoder {
  public:
   // After a failure the picture is unreliable, and every later frame is refused.
   tl::expected<void, std::string> apply(std::span<const std::uint8_t> bytes);
+  // The same, for one that read_frame has given.
+  tl::expected<void, std::string> apply(Frame frame);
 
   const Picture& picture() const { return picture_; }
 

@@ -41,6 +41,8 @@ Bytes encode_snapshot(const sim::Snapshot& snapshot);
 // columns of each table are of one length; World::restore checks their names and values.
 Decoded<sim::Snapshot> decode_snapshot(std::span<const std::uint8_t> bytes,
                                        std::size_t max_bytes = kMaxSnapshotBytes);
+// What the bytes say that they decompress to, or 0 if they do not say.
+std::uint64_t declared_snapshot_bytes(std::span<const std::uint8_t> bytes);
 
 Bytes encode_cells(std::span<const sim::CellMembers> cells);
 Decoded<std::vector<sim::CellMembers>> decode_cells(std::span<const std::uint8_t> bytes);

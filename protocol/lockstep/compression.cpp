@@ -27,6 +27,11 @@ Bytes compress(std::span<const std::uint8_t> bytes) {
   return frame;
 }
 
+std::uint64_t declared_snapshot_bytes(std::span<const std::uint8_t> bytes) {
+  const std::uint64_t size = ZSTD_getFrameContentSize(bytes.data(), bytes.size());
+  return size == ZSTD_CONTENTSIZE_UNKNOWN || size == ZSTD_CONTENTSIZE_ERROR ? 0 : size;
+}
+
 Decoded<Bytes> decompress(std::span<const std::uint8_t> frame, std::size_t max_bytes) {
   const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
                                                                      ZSTD_freeDCtx);

@@ -19,7 +19,7 @@ class BodyReader {
                     fb::OrderResult, fb::CloseOrders, fb::SnapshotChunk, fb::SnapshotProgress,
                     fb::SealedTick, fb::HashReport, fb::Subscribe, fb::FrameData, fb::FrameAck,
                     fb::MatchStatus, fb::PlaybackControl, fb::MatchEnd, fb::Probe, fb::ProbeReply,
-                    fb::DesyncReport>(message);
+                    fb::DesyncReport, fb::SetReady, fb::SetPaused, fb::PauseResult>(message);
     if (!body) {
       return tl::make_unexpected("unknown kind of message " +
                                  std::to_string(static_cast<int>(message.body_type())));
@@ -51,13 +51,22 @@ class BodyReader {
             text(m.name()),    list<std::string>(m.seats()),
             text(m.token()),   m.closes_orders(),
             m.rules_version(), list<std::string>(m.extensions()),
-            m.frame_window(),  text(m.build())};
+            m.frame_window(),  text(m.build()),
+            m.starts_unready()};
   }
-  static SeatGrant read(const fb::SeatGrant& m) { return {m.team(), m.next_sequence()}; }
+  SeatGrant read(const fb::SeatGrant& m) {
+    return {m.team(), m.next_sequence(), list<OrderResult>(m.recent_results())};
+  }
   Welcome read(const fb::Welcome& m) {
-    return {m.client_id(),     choice<Pace>(m.pace()),       m.tick_rate_hz(),
-            m.tick(),          list<std::string>(m.teams()), list<SeatGrant>(m.seats()),
-            bytes(m.payload())};
+    return {m.client_id(),
+            choice<Pace>(m.pace()),
+            m.tick_rate_hz(),
+            m.tick(),
+            list<std::string>(m.teams()),
+            list<SeatGrant>(m.seats()),
+            bytes(m.payload()),
+            m.frame_window(),
+            bytes(m.presentation())};
   }
   Goodbye read(const fb::Goodbye& m) {
     return {choice<GoodbyeReason>(m.reason()), text(m.detail())};
@@ -85,8 +94,33 @@ class BodyReader {
   static FrameData read(const fb::FrameData& m) { return {bytes(m.payload())}; }
   static FrameAck read(const fb::FrameAck& /*m*/) { return {}; }
   ClientStatus read(const fb::ClientStatus& m) {
-    return {text(m.name()), choice<Role>(m.role()),
-            within(m.seats(), kMaxListLength) ? bytes(m.seats()) : Bytes{}, m.lag_ticks()};
+    return {text(m.name()),
+            choice<Role>(m.role()),
+            within(m.seats(), kMaxListLength) ? bytes(m.seats()) : Bytes{},
+            m.lag_ticks(),
+            m.id(),
+            m.round_trip_ms()};
+  }
+  SeatStatus read(const fb::SeatStatus& m) {
+    return {text(m.name()),   text(m.alliance()), choice<SeatState>(m.state()),
+            text(m.player()), m.is_required(),    m.pauses_left(),
+            m.grace_left_ms()};
+  }
+  SeatResult read(const fb::SeatResult& m) {
+    return {text(m.name()),
+            text(m.alliance()),
+            choice<SeatOutcome>(m.outcome()),
+            choice<SeatState>(m.state()),
+            text(m.player()),
+            m.units_alive(),
+            m.orders(),
+            m.pauses(),
+            m.disconnects()};
+  }
+  static SetReady read(const fb::SetReady& m) { return {m.ready()}; }
+  static SetPaused read(const fb::SetPaused& m) { return {m.paused()}; }
+  PauseResult read(const fb::PauseResult& m) {
+    return {m.paused(), choice<PauseRefusal>(m.refusal())};
   }
   MatchStatus read(const fb::MatchStatus& m) {
     MatchStatus status{m.tick(),
@@ -95,7 +129,16 @@ class BodyReader {
                        m.waiting_for(),
                        m.desyncs(),
                        m.late_ticks(),
-                       list<ClientStatus>(m.clients())};
+                       list<ClientStatus>(m.clients()),
+                       std::nullopt,
+                       choice<Phase>(m.phase()),
+                       m.phase_left_ms(),
+                       m.paused_by(),
+                       list<SeatStatus>(m.seats()),
+                       choice<Load>(m.load()),
+                       m.speed_percent(),
+                       m.peer_count(),
+                       m.thin_client_count()};
     if (const auto* playback = m.playback()) {
       status.playback = {playback->first_tick(), playback->last_tick(), playback->paused(),
                          playback->speed_percent()};
@@ -106,7 +149,13 @@ class BodyReader {
     return {choice<PlaybackAction>(m.action()), m.value()};
   }
   MatchEnd read(const fb::MatchEnd& m) {
-    return {choice<EndCause>(m.cause()), m.tick(), m.state_hash(), m.grid_hash(), text(m.winner())};
+    return {choice<EndCause>(m.cause()),
+            m.tick(),
+            m.state_hash(),
+            m.grid_hash(),
+            text(m.winner()),
+            text(m.detail()),
+            list<SeatResult>(m.seats())};
   }
   static WorldPart read(const fb::WorldPart& m) { return {m.table(), m.min_key(), m.max_key()}; }
   Probe read(const fb::Probe& m) {
@@ -139,6 +188,11 @@ class BodyReader {
   // Entries may share their bytes, so a short message could otherwise copy out to a huge one.
   template <typename Vector>
   bool within(const Vector* vector, std::size_t max_length) {
+    if (vector != nullptr && (listed_ += vector->size()) > kMaxListedInAll) {
+      fault_ =
+          "its texts and lists are more than " + std::to_string(kMaxListedInAll) + " long in all";
+      return false;
+    }
     if (vector != nullptr && vector->size() > max_length) {
       fault_ = "a text or list is " + std::to_string(vector->size()) + " long; the limit is " +
                std::to_string(max_length);
@@ -175,6 +229,9 @@ class BodyReader {
     return vector == nullptr ? Bytes{} : Bytes(vector->data(), vector->data() + vector->size());
   }
 
+  static constexpr std::size_t kMaxListedInAll = std::size_t{1} << 20;
+
+  std::size_t listed_ = 0;
   std::string fault_;
 };
 

@@ -13,17 +13,35 @@ class BodyWriter {
   auto write(const Hello& m) {
     return fb::CreateHello(out_, m.wire_version, static_cast<fb::Role>(m.role), text(m.name),
                            texts(m.seats), text(m.token), m.closes_orders, m.rules_version,
-                           texts(m.extensions), m.frame_window, text(m.build));
+                           texts(m.extensions), m.frame_window, text(m.build), m.starts_unready);
   }
-  auto write(const SeatGrant& m) { return fb::CreateSeatGrant(out_, m.team, m.next_sequence); }
+  auto write(const OrderResult& m) {
+    return fb::CreateOrderResult(out_, m.team, m.sequence, m.tick,
+                                 static_cast<fb::OrderRefusal>(m.refusal), text(m.detail));
+  }
+  auto write(const SeatGrant& m) {
+    return fb::CreateSeatGrant(out_, m.team, m.next_sequence,
+                               tables<fb::OrderResult>(m.recent_results));
+  }
   auto write(const ClientStatus& m) {
     return fb::CreateClientStatus(out_, text(m.name), static_cast<fb::Role>(m.role),
-                                  out_.CreateVector(m.seats), m.lag_ticks);
+                                  out_.CreateVector(m.seats), m.lag_ticks, m.id, m.round_trip_ms);
+  }
+  auto write(const SeatStatus& m) {
+    return fb::CreateSeatStatus(out_, text(m.name), text(m.alliance),
+                                static_cast<fb::SeatState>(m.state), text(m.player), m.is_required,
+                                m.pauses_left, m.grace_left_ms);
+  }
+  auto write(const SeatResult& m) {
+    return fb::CreateSeatResult(out_, text(m.name), text(m.alliance),
+                                static_cast<fb::SeatOutcome>(m.outcome),
+                                static_cast<fb::SeatState>(m.state), text(m.player), m.units_alive,
+                                m.orders, m.pauses, m.disconnects);
   }
   auto write(const Welcome& m) {
     return fb::CreateWelcome(out_, m.client_id, static_cast<fb::Pace>(m.pace), m.tick_rate_hz,
                              m.tick, texts(m.teams), tables<fb::SeatGrant>(m.seats),
-                             payload(m.payload));
+                             payload(m.payload), m.frame_window, payload(m.presentation));
   }
   auto write(const Goodbye& m) {
     return fb::CreateGoodbye(out_, static_cast<fb::GoodbyeReason>(m.reason), text(m.detail));
@@ -32,10 +50,6 @@ class BodyWriter {
   auto write(const Pong& m) { return fb::CreatePong(out_, m.stamp); }
   auto write(const SubmitOrder& m) {
     return fb::CreateSubmitOrder(out_, m.team, m.sequence, m.wanted_tick, payload(m.payload));
-  }
-  auto write(const OrderResult& m) {
-    return fb::CreateOrderResult(out_, m.team, m.sequence, m.tick,
-                                 static_cast<fb::OrderRefusal>(m.refusal), text(m.detail));
   }
   auto write(const CloseOrders& m) { return fb::CreateCloseOrders(out_, m.tick); }
   auto write(const SnapshotChunk& m) {
@@ -61,14 +75,23 @@ class BodyWriter {
                                           m.playback->paused, m.playback->speed_percent);
     }
     return fb::CreateMatchStatus(out_, m.tick, m.state_hash, m.grid_hash, m.waiting_for, m.desyncs,
-                                 m.late_ticks, tables<fb::ClientStatus>(m.clients), playback);
+                                 m.late_ticks, tables<fb::ClientStatus>(m.clients), playback,
+                                 static_cast<fb::Phase>(m.phase), m.phase_left_ms, m.paused_by,
+                                 tables<fb::SeatStatus>(m.seats), static_cast<fb::Load>(m.load),
+                                 m.speed_percent, m.peer_count, m.thin_client_count);
+  }
+  auto write(const SetReady& m) { return fb::CreateSetReady(out_, m.ready); }
+  auto write(const SetPaused& m) { return fb::CreateSetPaused(out_, m.paused); }
+  auto write(const PauseResult& m) {
+    return fb::CreatePauseResult(out_, m.paused, static_cast<fb::PauseRefusal>(m.refusal));
   }
   auto write(const PlaybackControl& m) {
     return fb::CreatePlaybackControl(out_, static_cast<fb::PlaybackAction>(m.action), m.value);
   }
   auto write(const MatchEnd& m) {
     return fb::CreateMatchEnd(out_, static_cast<fb::EndCause>(m.cause), m.tick, m.state_hash,
-                              m.grid_hash, text(m.winner));
+                              m.grid_hash, text(m.winner), text(m.detail),
+                              tables<fb::SeatResult>(m.seats));
   }
   auto write(const Probe& m) {
     std::vector<fb::WorldPart> parts;

@@ -31,17 +31,32 @@ class Heartbeat {
       return std::nullopt;
     }
     pinged_at_ = now;
-    return Ping{static_cast<std::uint32_t>(now.time_since_epoch() / std::chrono::milliseconds(1))};
+    return Ping{stamp_of(now)};
   }
+
+  // A Pong whose stamp cannot be a recent one of ours is ignored.
+  void answered(const Pong& pong, Instant now) {
+    const Duration sample = std::chrono::milliseconds(stamp_of(now) - pong.stamp);
+    if (sample > timeout_) return;
+    round_trip_ = round_trip_ ? (3 * *round_trip_ + sample) / 4 : sample;
+  }
+
+  // Smoothed over the last few Pongs. Nothing before the first.
+  std::optional<Duration> round_trip() const { return round_trip_; }
 
   Instant next_deadline() const {
     return std::min(pinged_at_ + kPingInterval, heard_at_ + timeout_);
   }
 
  private:
+  static std::uint32_t stamp_of(Instant now) {
+    return static_cast<std::uint32_t>(now.time_since_epoch() / std::chrono::milliseconds(1));
+  }
+
   Duration timeout_;
   Instant heard_at_;
   Instant pinged_at_;
+  std::optional<Duration> round_trip_;
 };
 
 }  // namespace phalanx::wire

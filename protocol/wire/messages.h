@@ -31,11 +31,33 @@ struct Hello {
   std::vector<std::string> extensions;
   std::uint8_t frame_window = 0;
   std::string build;
+  bool starts_unready = false;
+};
+
+enum class OrderRefusal : std::uint8_t {
+  kNone,
+  kNotSeated,
+  kStaleSequence,
+  kInvalid,
+  kNotAllowed,
+  kTooEarly,
+  kTooMany,
+  kMatchOver,
+  kNotVisible,
+};
+
+struct OrderResult {
+  std::uint8_t team = 0;
+  std::uint32_t sequence = 0;
+  std::uint32_t tick = 0;
+  OrderRefusal refusal = OrderRefusal::kNone;
+  std::string detail;
 };
 
 struct SeatGrant {
   std::uint8_t team = 0;
   std::uint32_t next_sequence = 0;
+  std::vector<OrderResult> recent_results;
 };
 
 struct Welcome {
@@ -46,6 +68,8 @@ struct Welcome {
   std::vector<std::string> teams;
   std::vector<SeatGrant> seats;
   Bytes payload;
+  std::uint8_t frame_window = 0;
+  Bytes presentation;
 };
 
 enum class GoodbyeReason : std::uint8_t {
@@ -67,7 +91,23 @@ enum class GoodbyeReason : std::uint8_t {
   kDesync,
   kKeepsDiverging,
   kConnectionLost,
+  kTokenRequired,
+  kTokenInvalid,
+  kTokenExpired,
+  kTokenForOtherMatch,
+  kNotPermitted,
+  kOriginRefused,
+  kSeatForfeited,
+  kKicked,
+  kShuttingDown,
+  kTooManyConnections,
+  kMessageTooLarge,
+  kTooManyRequests,
+  kTooManyOrders,
+  kOrderTooLarge,
+  kTooManySnapshots,
 };
+inline constexpr GoodbyeReason kLastGoodbyeReason = GoodbyeReason::kTooManySnapshots;
 
 struct Goodbye {
   GoodbyeReason reason = GoodbyeReason::kLeft;
@@ -87,25 +127,6 @@ struct SubmitOrder {
   std::uint32_t sequence = 0;
   std::uint32_t wanted_tick = 0;
   Bytes payload;
-};
-
-enum class OrderRefusal : std::uint8_t {
-  kNone,
-  kNotSeated,
-  kStaleSequence,
-  kInvalid,
-  kNotAllowed,
-  kTooEarly,
-  kTooMany,
-  kMatchOver,
-};
-
-struct OrderResult {
-  std::uint8_t team = 0;
-  std::uint32_t sequence = 0;
-  std::uint32_t tick = 0;
-  OrderRefusal refusal = OrderRefusal::kNone;
-  std::string detail;
 };
 
 struct CloseOrders {
@@ -186,7 +207,33 @@ struct ClientStatus {
   Role role = Role::kPeer;
   std::vector<std::uint8_t> seats;
   std::uint32_t lag_ticks = 0;
+  std::uint32_t id = 0;
+  std::uint32_t round_trip_ms = 0;
 };
+
+enum class SeatState : std::uint8_t {
+  kEmpty,
+  kLoading,
+  kUnready,
+  kReady,
+  kAway,
+  kHolding,
+  kBot,
+  kForfeited,
+};
+
+struct SeatStatus {
+  std::string name;
+  std::string alliance;
+  SeatState state = SeatState::kEmpty;
+  std::string player;
+  bool is_required = false;
+  std::uint32_t pauses_left = 0;
+  std::uint32_t grace_left_ms = 0;
+};
+
+enum class Phase : std::uint8_t { kWaiting, kPlaying, kPaused, kEnded };
+enum class Load : std::uint8_t { kNormal, kSheddingFrames, kSlowed };
 
 struct PlaybackStatus {
   std::uint32_t first_tick = 0;
@@ -204,6 +251,29 @@ struct MatchStatus {
   std::uint32_t late_ticks = 0;
   std::vector<ClientStatus> clients;
   std::optional<PlaybackStatus> playback;
+  Phase phase = Phase::kWaiting;
+  std::uint32_t phase_left_ms = 0;
+  std::optional<std::uint8_t> paused_by;
+  std::vector<SeatStatus> seats;
+  Load load = Load::kNormal;
+  std::uint32_t speed_percent = 100;
+  std::uint32_t peer_count = 0;
+  std::uint32_t thin_client_count = 0;
+};
+
+struct SetReady {
+  bool ready = true;
+};
+
+struct SetPaused {
+  bool paused = true;
+};
+
+enum class PauseRefusal : std::uint8_t { kNone, kNotSeated, kWrongPhase, kNoneLeft, kNotYours };
+
+struct PauseResult {
+  bool paused = true;
+  PauseRefusal refusal = PauseRefusal::kNone;
 };
 
 enum class PlaybackAction : std::uint8_t { kPause, kPlay, kSetSpeedPercent, kSeekTick };
@@ -213,7 +283,36 @@ struct PlaybackControl {
   std::uint32_t value = 0;
 };
 
-enum class EndCause : std::uint8_t { kDecided, kTickLimit, kStopped, kDesync };
+enum class EndCause : std::uint8_t {
+  kDecided,
+  kTickLimit,
+  kStopped,
+  kDesync,
+  kAbandoned,
+  kNotReady
+};
+
+enum class SeatOutcome : std::uint8_t {
+  kUndecided,
+  kWon,
+  kLost,
+  kDrew,
+  kSurrendered,
+  kForfeited,
+  kAbandoned,
+};
+
+struct SeatResult {
+  std::string name;
+  std::string alliance;
+  SeatOutcome outcome = SeatOutcome::kUndecided;
+  SeatState state = SeatState::kEmpty;
+  std::string player;
+  std::uint32_t units_alive = 0;
+  std::uint32_t orders = 0;
+  std::uint32_t pauses = 0;
+  std::uint32_t disconnects = 0;
+};
 
 struct MatchEnd {
   EndCause cause = EndCause::kDecided;
@@ -221,17 +320,24 @@ struct MatchEnd {
   std::uint64_t state_hash = 0;
   std::uint64_t grid_hash = 0;
   std::string winner;
+  std::string detail;
+  std::vector<SeatResult> seats;
 };
 
-using Message =
-    std::variant<Hello, Welcome, Goodbye, Ping, Pong, SubmitOrder, OrderResult, CloseOrders,
-                 SnapshotChunk, SnapshotProgress, SealedTick, HashReport, Subscribe, FrameData,
-                 FrameAck, MatchStatus, PlaybackControl, MatchEnd, Probe, ProbeReply, DesyncReport>;
+using Message = std::variant<Hello, Welcome, Goodbye, Ping, Pong, SubmitOrder, OrderResult,
+                             CloseOrders, SnapshotChunk, SnapshotProgress, SealedTick, HashReport,
+                             Subscribe, FrameData, FrameAck, MatchStatus, PlaybackControl, MatchEnd,
+                             Probe, ProbeReply, DesyncReport, SetReady, SetPaused, PauseResult>;
 
 // The stable names that logs and metrics use, such as "heartbeat_timeout".
 std::string_view name_of(GoodbyeReason reason);
 std::string_view name_of(OrderRefusal refusal);
 std::string_view name_of(EndCause cause);
+std::string_view name_of(SeatState state);
+std::string_view name_of(SeatOutcome outcome);
+std::string_view name_of(Phase phase);
+std::string_view name_of(Load load);
+std::string_view name_of(PauseRefusal refusal);
 
 // "seat_taken: red is held by ...", for a person to read.
 std::string describe(const Goodbye& goodbye);

@@ -20,6 +20,7 @@ tl::expected<std::optional<Message>, std::string> StreamDecoder::next() {
     body_bytes |= std::size_t{pending[i]} << (8 * i);
   }
   if (body_bytes > max_message_bytes_) {
+    is_too_large_ = true;
     return tl::make_unexpected("a message declares " + std::to_string(body_bytes) +
                                " bytes; the limit is " + std::to_string(max_message_bytes_));
   }

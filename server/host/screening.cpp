@@ -9,7 +9,8 @@ namespace phalanx::host {
 
 Screening::Screening(replay::Playback playback, std::uint32_t wait_for,
                      std::optional<sim::Tick> last_tick, const match::Limits& limits)
-    : Session(playback.world().scenario(), limits, wait_for),
+    : Session(playback.world().scenario(), limits, wait_for,
+              {.pauses_per_seat = 0, .abandon_timeout = {}}),
       playback_(std::move(playback)),
       last_tick_(last_tick) {}
 
@@ -61,10 +62,10 @@ void Screening::finish_tick(wire::Instant now) {
       match::TickDone{std::make_shared<const sim::TickInput>(playback_.input()), hashes()});
 }
 
-void Screening::welcome(match::Client& client, wire::Instant now) {
+void Screening::welcome(match::Client& client, wire::Instant /*now*/) {
   if (!client.is_thin()) {
     const char* why = "the daemon is playing a recording, which only thin clients can watch";
-    return roster().drop(client.id, {wire::GoodbyeReason::kMatchOver, why}, now);
+    return roster().drop(client.id, {wire::GoodbyeReason::kMatchOver, why});
   }
   wire::Welcome welcome = basic_welcome(client);
   for (const sim::TeamId team : client.seats) {
@@ -79,13 +80,27 @@ bool Screening::handle(match::Client& client, const wire::Message& message, wire
   } else if (const auto* order = std::get_if<wire::SubmitOrder>(&message)) {
     roster().send(client.id,
                   match::refuse(*order, wire::OrderRefusal::kMatchOver, "this is a recording"));
+  } else if (const auto* wish = std::get_if<wire::SetPaused>(&message)) {
+    control({wish->paused ? wire::PlaybackAction::kPause : wire::PlaybackAction::kPlay});
+    roster().send(client.id, wire::PauseResult{wish->paused});
   } else {
     return std::holds_alternative<wire::CloseOrders>(message);
   }
   return true;
 }
 
+tl::expected<void, std::string> Screening::pause(wire::Instant /*now*/) {
+  control({wire::PlaybackAction::kPause});
+  return {};
+}
+
+tl::expected<void, std::string> Screening::resume(wire::Instant /*now*/) {
+  control({wire::PlaybackAction::kPlay});
+  return {};
+}
+
 void Screening::control(const wire::PlaybackControl& request) {
+  announce_status();
   clock_.reset();
   switch (request.action) {
     case wire::PlaybackAction::kPause:
@@ -104,6 +119,7 @@ void Screening::control(const wire::PlaybackControl& request) {
 wire::MatchStatus Screening::status() const {
   wire::MatchStatus status = Session::status();
   status.playback = {0, desync::to_wire(final_tick()), is_paused_, speed_percent_};
+  status.speed_percent = speed_percent_;
   return status;
 }
 

@@ -18,6 +18,8 @@ class Screening final : public match::Session {
   Screening(replay::Playback playback, std::uint32_t wait_for, std::optional<sim::Tick> last_tick,
             const match::Limits& limits);
 
+  tl::expected<void, std::string> pause(wire::Instant now) override;
+  tl::expected<void, std::string> resume(wire::Instant now) override;
   bool begin_tick(wire::Instant now) override;
   void finish_tick(wire::Instant now) override;
 
@@ -32,6 +34,7 @@ class Screening final : public match::Session {
   bool handle(match::Client& client, const wire::Message& message, wire::Instant now) override;
   void advance_play(wire::Instant now) override;
   std::optional<wire::Instant> next_tick_time() const override;
+  bool is_paused() const override { return is_paused_; }
 
   void control(const wire::PlaybackControl& request);
   sim::Tick final_tick() const;

@@ -61,8 +61,7 @@ void TickLoop::update_monitor() {
 
 void TickLoop::publish_view() {
   if (std::exchange(is_view_published_, true)) return;
-  frames_.publish(
-      render::capture_view(session_.world(), {session_.hashes(), session_.peer_count()}));
+  frames_.publish(render::capture_view(session_.world(), session_.hashes()));
 }
 
 void TickLoop::on_open(ClientId client, std::string origin) {

@@ -1,3 +1,3 @@
 phalanx_add_part(match
   PUBLIC phalanx::sim phalanx::wire phalanx::desync phalanx::frames phalanx::replay
-  PRIVATE phalanx::lockstep_protocol)
+  PRIVATE phalanx::bots phalanx::lockstep_protocol)

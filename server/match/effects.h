@@ -44,6 +44,7 @@ struct Log {
 struct TickDone {
   std::shared_ptr<const sim::TickInput> input;
   sim::TickHashes hashes;
+  bool is_shown = true;  // false while frames are being shed: publish no view of this tick
 };
 
 struct DesyncFound {
@@ -56,7 +57,7 @@ struct DesyncFound {
 struct StreamFrames {
   ClientId client;
   std::optional<sim::TeamId> team;
-  std::uint8_t frame_window = 0;
+  std::uint8_t frame_window = 1;  // for a render::FrameWindow
   frames::Subscription subscription;
 };
 

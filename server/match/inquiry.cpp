@@ -7,8 +7,6 @@
 namespace phalanx::match {
 namespace {
 
-constexpr std::size_t kMaxExcerptBytes = std::size_t{128} << 20;
-
 tl::expected<Inquiry::Recovered, std::string> recover(const Rewind& rewind,
                                                       const Blueprint& blueprint) {
   auto world =
@@ -81,7 +79,7 @@ DesyncFound without_cause(const Mismatch& mismatch, std::string why) {
 
 DesyncFound explain_reply(const Mismatch& mismatch, const sim::World& world,
                           const Suspects& suspects, const wire::ProbeReply& reply) {
-  auto rows = lockstep::decode_snapshot(reply.rows, kMaxExcerptBytes);
+  auto rows = lockstep::decode_snapshot(reply.rows, mismatch.max_excerpt_bytes);
   auto cells = lockstep::decode_cells(reply.cells);
   if (!rows || !cells) {
     return without_cause(

@@ -23,6 +23,7 @@ struct Mismatch {
   sim::Tick tick{};
   sim::TickHashes peer_hashes;
   Rewind rewind;
+  std::size_t max_excerpt_bytes = 0;  // of the rows that the peer sends, decompressed
 };
 
 // Finds the cause of one mismatch while the peer holds its world. It simulates that tick again,

@@ -3,19 +3,14 @@
 #include <memory>
 #include <optional>
 
+#include "server/match/governor.h"
 #include "server/match/order_book.h"
+#include "server/match/pauses.h"
 #include "server/match/peers.h"
 #include "server/match/session.h"
-#include "server/match/tick_clock.h"
+#include "server/match/settings.h"
 
 namespace phalanx::match {
-
-struct MatchSettings {
-  wire::Pace pace = wire::Pace::kRealtime;
-  std::uint32_t wait_for = 0;
-  std::optional<sim::Tick> last_tick;
-  Limits limits;
-};
 
 // A live match: it seals each tick's orders, steps the world, and keeps the peers in step.
 class Match final : public Session {
@@ -23,6 +18,8 @@ class Match final : public Session {
   // The world may be at any tick. `extensions` are those that it was made with.
   Match(sim::World world, const sim::Extensions& extensions, const MatchSettings& settings);
 
+  tl::expected<void, std::string> pause(Instant now) override;
+  tl::expected<void, std::string> resume(Instant now) override;
   bool begin_tick(Instant now) override;
   void finish_tick(Instant now) override;
 
@@ -36,14 +33,19 @@ class Match final : public Session {
   bool handle(Client& client, const wire::Message& message, Instant now) override;
   void advance_play(Instant now) override;
   std::optional<Instant> next_tick_time() const override;
+  bool is_paused() const override { return pauses_.is_paused(); }
 
-  void take_order(const Client& client, const wire::SubmitOrder& request);
+  tl::expected<void, std::string> check_in_play() const;
+  wire::PauseRefusal take_pause_request(const Client& client, bool paused, Instant now);
+  void take_order(Client& client, const wire::SubmitOrder& request, Instant now);
+  bool is_within_order_rate(Client& client, Instant now) const;
+  void announce_load();
   void tell_seats(const std::vector<wire::OrderResult>& results);
   bool owes_orders(const Client& client) const;
   bool holds_lockstep_tick(const Client& client) const;
   void drop_stalled_seats(Instant now);
   void end_if_over(Instant now);
-  void see_peers_off(Instant now);
+  void see_peers_off();
 
   bool is_lockstep() const { return settings_.pace == wire::Pace::kLockstep; }
 
@@ -53,8 +55,12 @@ class Match final : public Session {
   wire::Bytes encoded_scenario_;
   OrderBook orders_;
   Peers peers_;
+  Pauses pauses_;
 
-  std::optional<TickClock> clock_;  // from the start of play
+  Governor governor_;
+  wire::Load announced_load_ = wire::Load::kNormal;
+  std::uint32_t announced_speed_percent_ = 100;
+  bool is_running_ = false;  // play has started or resumed, and the clock with it
   Instant ticked_at_;
   std::shared_ptr<const sim::TickInput> sealed_;
   std::uint32_t late_ticks_ = 0;

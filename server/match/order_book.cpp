@@ -2,8 +2,10 @@
 
 #include <algorithm>
 
+#include "client/bots/bot.h"
 #include "protocol/desync/reports.h"
 #include "protocol/lockstep/codec.h"
+#include "server/match/visibility.h"
 #include "sim/rules/validate.h"
 
 namespace phalanx::match {
@@ -15,38 +17,68 @@ wire::OrderResult refuse(const wire::SubmitOrder& request, OrderRefusal refusal,
   return {request.team, request.sequence, 0, refusal, std::move(detail)};
 }
 
-std::uint32_t OrderBook::next_sequence(sim::TeamId team) const {
-  return static_cast<std::uint32_t>(seats_[raw(team)].next_sequence);
+static_assert((OrderBook::kMaxWaitingPerSeat + bots::kMaxOrdersPerCall) * sim::bounds::kMaxTeams <=
+              sim::bounds::kMaxOrdersPerTick);
+
+void OrderBook::Seat::remember(const wire::OrderResult& result) {
+  recent_results.push_back(result);
+  if (recent_results.size() > kRecentResults) recent_results.pop_front();
 }
 
-std::optional<wire::OrderResult> OrderBook::submit(const wire::SubmitOrder& request,
-                                                   const sim::World& world) {
+wire::SeatGrant OrderBook::grant(sim::TeamId team) const {
+  const Seat& seat = seats_[raw(team)];
+  return {static_cast<std::uint8_t>(team),
+          static_cast<std::uint32_t>(seat.next_sequence),
+          {seat.recent_results.begin(), seat.recent_results.end()}};
+}
+
+std::optional<OrderBook::Refusal> OrderBook::submit(const wire::SubmitOrder& request,
+                                                    const sim::World& world, Terms terms) {
   Seat& seat = seats_[request.team];
   if (request.sequence < seat.next_sequence) {
-    return refuse(request, OrderRefusal::kStaleSequence,
-                  "the seat's next number is " + std::to_string(seat.next_sequence));
+    return Refusal{refuse(request, OrderRefusal::kStaleSequence,
+                          "the seat's next number is " + std::to_string(seat.next_sequence))};
   }
   seat.next_sequence = std::uint64_t{request.sequence} + 1;
+  auto refusal = enqueue(seat, request, world, terms);
+  if (refusal) seat.remember(refusal->result);
+  return refusal;
+}
 
+std::optional<OrderBook::Refusal> OrderBook::enqueue(Seat& seat, const wire::SubmitOrder& request,
+                                                     const sim::World& world, Terms terms) {
+  const auto because = [&request](OrderRefusal refusal, std::string detail) {
+    return Refusal{refuse(request, refusal, std::move(detail))};
+  };
   const sim::Tick tick = std::max(desync::tick_from_wire(request.wanted_tick), world.tick() + 1);
   if (tick - world.tick() > kHorizonSeconds * world.scenario().tick_rate_hz) {
-    return refuse(request, OrderRefusal::kTooEarly,
-                  "its tick is more than " + std::to_string(kHorizonSeconds) + " s away");
+    return because(OrderRefusal::kTooEarly,
+                   "its tick is more than " + std::to_string(kHorizonSeconds) + " s away");
   }
   if (seat.waiting.size() >= kMaxWaitingPerSeat) {
-    return refuse(request, OrderRefusal::kTooMany,
-                  std::to_string(kMaxWaitingPerSeat) + " of the seat's orders are waiting");
+    return because(OrderRefusal::kTooMany,
+                   std::to_string(kMaxWaitingPerSeat) + " of the seat's orders are waiting");
   }
   if (request.payload.size() > seat.allowance_bytes) {
-    return refuse(request, OrderRefusal::kTooMany, "the seat has sent too many bytes of orders");
+    return because(OrderRefusal::kTooMany, "the seat has sent too many bytes of orders");
   }
   seat.allowance_bytes -= request.payload.size();
 
   auto decoded = lockstep::decode_order(request.payload);
-  if (!decoded) return refuse(request, OrderRefusal::kInvalid, decoded.error());
+  if (!decoded) return because(OrderRefusal::kInvalid, decoded.error());
+  if (const std::size_t listed = decoded->units.uids.size(); listed > terms.max_units) {
+    const std::string detail = "an order lists " + std::to_string(listed) +
+                               " units; the limit is " + std::to_string(terms.max_units);
+    return Refusal{refuse(request, OrderRefusal::kInvalid, detail), /*is_too_large=*/true};
+  }
   sim::TeamOrder order{sim::TeamId{request.team}, std::move(*decoded)};
   if (const auto valid = sim::validate(world.scenario(), order); !valid) {
-    return refuse(request, OrderRefusal::kInvalid, valid.error().message());
+    return because(OrderRefusal::kInvalid, valid.error().message());
+  }
+  // A dead target gets the same answer as a hidden one, which therefore tells nothing.
+  if (terms.is_fogged && order.order.kind == sim::OrderKind::kAttackUnit &&
+      !sees_unit(world, order.team, order.order.target)) {
+    return because(OrderRefusal::kNotVisible, "its target is not in sight");
   }
   seat.waiting.emplace(tick, Waiting{request.sequence, std::move(order)});
   return std::nullopt;
@@ -67,6 +99,7 @@ OrderBook::Sealed OrderBook::seal(const sim::World& world) {
         result.refusal = OrderRefusal::kNotAllowed;
         result.detail = allowed.error();
       }
+      seat.remember(result);
       sealed.results.push_back(std::move(result));
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <map>
 #include <optional>
 #include <vector>
@@ -12,8 +13,9 @@ namespace phalanx::match {
 // The orders that wait for their ticks. Every order that goes in gets exactly one result.
 class OrderBook {
  public:
-  static constexpr std::size_t kMaxWaitingPerSeat =
-      sim::bounds::kMaxOrdersPerTick / sim::bounds::kMaxTeams;
+  // A tick has room for all of them, beside what the match adds for seats without a player.
+  static constexpr std::size_t kMaxWaitingPerSeat = 1'920;
+  static constexpr std::size_t kRecentResults = 64;
   static constexpr std::int32_t kHorizonSeconds = 60;
   static constexpr std::size_t kBytesPerSecond = std::size_t{1} << 20;
   static constexpr std::size_t kBurstBytes = std::size_t{8} << 20;
@@ -23,13 +25,24 @@ class OrderBook {
     std::vector<wire::OrderResult> results;
   };
 
+  // How one client's orders are checked.
+  struct Terms {
+    std::size_t max_units = 0;
+    bool is_fogged = false;
+  };
+
+  struct Refusal {
+    wire::OrderResult result;
+    bool is_too_large = false;
+  };
+
   explicit OrderBook(std::size_t teams) : seats_(teams) {}
 
-  std::uint32_t next_sequence(sim::TeamId team) const;
+  wire::SeatGrant grant(sim::TeamId team) const;
 
   // Gives the refusal, if it comes at once. The sender is known to hold the team's seat.
-  std::optional<wire::OrderResult> submit(const wire::SubmitOrder& request,
-                                          const sim::World& world);
+  std::optional<Refusal> submit(const wire::SubmitOrder& request, const sim::World& world,
+                                Terms terms);
   // The next tick's orders, by team and then by sequence, so their times of arrival do not matter.
   Sealed seal(const sim::World& world);
   std::vector<wire::OrderResult> refuse_all_waiting();
@@ -44,7 +57,13 @@ class OrderBook {
     std::uint64_t next_sequence = 0;
     std::size_t allowance_bytes = kBurstBytes;
     std::multimap<sim::Tick, Waiting> waiting;
+    std::deque<wire::OrderResult> recent_results;
+
+    void remember(const wire::OrderResult& result);
   };
+
+  static std::optional<Refusal> enqueue(Seat& seat, const wire::SubmitOrder& request,
+                                        const sim::World& world, Terms terms);
 
   std::vector<Seat> seats_;
 };

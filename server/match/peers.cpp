@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/desync/reports.h"
+#include "protocol/lockstep/codec.h"
 
 namespace phalanx::match {
 
@@ -39,6 +40,13 @@ bool Peers::handle(Client& client, const wire::Message& message, Instant now) {
   } else if (const auto* progress = std::get_if<wire::SnapshotProgress>(&message)) {
     is_progress = peer.transfer && peer.transfer->acknowledge(*progress);
   } else if (const auto* reply = std::get_if<wire::ProbeReply>(&message)) {
+    if (const std::size_t limit = context_.limits.max_unpacked_bytes;
+        lockstep::declared_snapshot_bytes(reply->rows) > limit) {
+      context_.roster.drop(client.id,
+                           {wire::GoodbyeReason::kMessageTooLarge,
+                            "its rows unpack to more than " + std::to_string(limit) + " bytes"});
+      return true;
+    }
     is_progress = peer.inquiry && peer.inquiry->handle(*reply, context_.effects);
   }
   if (is_progress) peer.progress_at = now;
@@ -52,14 +60,15 @@ bool Peers::check(Client& client, Peer& peer, const wire::HashReport& report) {
     return false;
   }
   peer.transfer.reset();
-  client.is_ready = true;
+  client.has_loaded = true;
   const sim::TickHashes hashes{report.state_hash, report.grid_hash};
   if (hashes == history_.hashes(tick)) {
     ++peer.next_to_confirm;
     return true;
   }
   ++desyncs_;
-  peer.inquiry.emplace(Mismatch{client.name, client.build, tick, hashes, history_.rewind_to(tick)},
+  peer.inquiry.emplace(Mismatch{client.name, client.build, tick, hashes, history_.rewind_to(tick),
+                                context_.limits.max_unpacked_bytes},
                        context_.blueprint, context_.effects);
   return true;
 }
@@ -93,13 +102,12 @@ void Peers::pursue_inquiry(ClientId id, Peer& peer, Instant now) {
 
 void Peers::heal_or_drop(ClientId id, Peer& peer, Instant now) {
   if (!context_.heals) {
-    return context_.roster.drop(id, {wire::GoodbyeReason::kDesync, "it ends a lockstep match"},
-                                now);
+    return context_.roster.drop(id, {wire::GoodbyeReason::kDesync, "it ends a lockstep match"});
   }
   std::erase_if(peer.resyncs, [&](Instant at) { return now - at > context_.limits.resync_window; });
   if (peer.resyncs.size() >= context_.limits.max_resyncs) {
     const std::string detail = "again after " + std::to_string(peer.resyncs.size()) + " resyncs";
-    return context_.roster.drop(id, {wire::GoodbyeReason::kKeepsDiverging, detail}, now);
+    return context_.roster.drop(id, {wire::GoodbyeReason::kKeepsDiverging, detail});
   }
   peer.resyncs.push_back(now);
   start_download(peer, context_.world.tick(), now);
@@ -141,8 +149,7 @@ void Peers::enforce_limits(Client& client, Peer& peer, Duration patience, Instan
     context_.roster.drop(
         client.id,
         {is_too_far_behind ? wire::GoodbyeReason::kTooFarBehind : wire::GoodbyeReason::kStalled,
-         "ticks from " + std::to_string(raw(peer.next_to_confirm)) + " on are unconfirmed"},
-        now);
+         "ticks from " + std::to_string(raw(peer.next_to_confirm)) + " on are unconfirmed"});
   }
 }
 

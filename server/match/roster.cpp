@@ -9,23 +9,34 @@ using wire::GoodbyeReason;
 
 constexpr std::size_t kMaxNameBytes = 64;
 
-std::string unique_name(const wire::Hello& hello, ClientId id) {
-  std::string name = hello.name;
-  if (name.empty()) name = hello.role == wire::Role::kPeer ? "peer" : "viewer";
+// Others print it, so it holds nothing that steers a terminal.
+std::string unique_name(std::string name, wire::Role role, ClientId id) {
+  if (name.empty()) name = role == wire::Role::kPeer ? "peer" : "viewer";
   if (name.size() > kMaxNameBytes) {
     std::size_t size = kMaxNameBytes;
     while (size > 0 && (name[size] & 0xc0) == 0x80) --size;  // not inside a UTF-8 character
     name.resize(size);
   }
+  std::ranges::replace_if(
+      name, [](unsigned char byte) { return byte < 0x20 || byte == 0x7f; }, '?');
   return name + "#" + std::to_string(sim::raw(id));
+}
+
+std::uint8_t granted_frame_window(const wire::Hello& hello, const Limits& limits) {
+  if (hello.role != wire::Role::kThin) return 0;
+  const auto most = static_cast<std::uint8_t>(
+      std::clamp<std::size_t>(limits.max_unacknowledged_frames, 1, UINT8_MAX));
+  return hello.frame_window == 0 ? most : std::min(hello.frame_window, most);
 }
 
 }  // namespace
 
-Roster::Roster(const sim::Scenario& scenario, const Limits& limits, Effects& effects)
-    : limits_(limits), effects_(effects), rules_version_(scenario.rules_version), seats_(scenario) {
-  for (const auto& extension : scenario.extensions) extensions_.push_back(extension.name);
-}
+Roster::Roster(const sim::Scenario& scenario, const Limits& limits, const PlayRules& rules,
+               Effects& effects)
+    : limits_(limits),
+      effects_(effects),
+      seats_(scenario, rules, effects),
+      admission_(scenario, limits, seats_) {}
 
 void Roster::connect(ClientId id, std::string origin, Instant now) {
   clients_.emplace(id, Client{.id = id,
@@ -36,69 +47,58 @@ void Roster::connect(ClientId id, std::string origin, Instant now) {
 }
 
 bool Roster::admit(Client& client, const wire::Hello& hello, Instant now) {
-  client.name = unique_name(hello, client.id);
-  const auto refusal = refusal_of(hello);
-  const auto teams = seats_.check_claim(hello, now);
-  if (refusal || !teams) {
-    drop(client.id, refusal ? *refusal : teams.error(), now);
+  client.name = unique_name(hello.name, hello.role, client.id);
+  const auto admitted = std::ranges::count_if(
+      clients_, [](const auto& entry) { return entry.second.role.has_value(); });
+  const auto ticket = admission_.consider(hello, client.origin, admitted, now);
+  if (!ticket) {
+    drop(client.id, ticket.error());
     return false;
   }
-  for (const sim::TeamId team : *teams) {
-    if (const auto holder = seats_.holder(team)) {
-      drop(*holder, {GoodbyeReason::kSeatReclaimed, client.name + " has its token"}, now);
+  const Grant& grant = ticket->grant;
+  if (!grant.name.empty()) client.name = unique_name(grant.name, hello.role, client.id);
+  std::string text = client.name + " joined from " + client.origin +
+                     (hello.role == wire::Role::kThin ? " as a thin client" : " as a peer");
+  for (const sim::TeamId team : ticket->seats) {
+    if (const auto holder = seats_[team].holder) {
+      drop(*holder, {GoodbyeReason::kSeatReclaimed, client.name + " has its token"});
     }
-    seats_.occupy(team, client.id, hello.token);
+    seats_.occupy(team, client.id, grant.identity, client.name);
+    text += ", seat " + seats_[team].name;
   }
   client.role = hello.role;
+  client.identity = grant.identity;
   client.build = hello.build;
-  client.seats = *teams;
-  client.closes_orders = !teams->empty() && (hello.closes_orders || !client.is_thin());
+  client.seats = ticket->seats;
+  client.closes_orders = !client.seats.empty() && (hello.closes_orders || !client.is_thin());
   client.closed_at = now;
-  client.frame_window = hello.frame_window;
-
-  std::string text = client.name + " joined from " + client.origin +
-                     (client.is_thin() ? " as a thin client" : " as a peer");
-  for (const sim::TeamId team : *teams) text += ", seat " + seats_.names()[raw(team)];
+  client.frame_window = granted_frame_window(hello, limits_);
+  client.is_ready = !hello.starts_unready;
   effects_.emplace_back(Log{text});
   return true;
 }
 
-std::optional<wire::Goodbye> Roster::refusal_of(const wire::Hello& hello) const {
-  const auto versions = [](std::uint32_t ours, std::uint32_t theirs) {
-    return "the match needs version " + std::to_string(ours) + ", and the client has " +
-           std::to_string(theirs);
-  };
-  if (hello.wire_version != wire::kWireVersion) {
-    return {{GoodbyeReason::kWrongWireVersion, versions(wire::kWireVersion, hello.wire_version)}};
+void Roster::note_readiness(bool has_started) {
+  for (const Seat& seat : seats_.all()) {
+    if (!seat.holder) continue;
+    const Client& client = clients_.at(*seat.holder);
+    if (!client.has_loaded) continue;
+    seats_[seat.team].state =
+        has_started || client.is_ready ? wire::SeatState::kReady : wire::SeatState::kUnready;
   }
-  const auto admitted = std::ranges::count_if(
-      clients_, [](const auto& entry) { return entry.second.role.has_value(); });
-  if (static_cast<std::size_t>(admitted) >= limits_.max_clients) {
-    return {{GoodbyeReason::kServerFull, "it has " + std::to_string(admitted) + " clients"}};
-  }
-  if (hello.role == wire::Role::kThin) {
-    if (hello.seats.size() <= 1) return std::nullopt;
-    return {{GoodbyeReason::kBadMessage, "a thin client takes one seat at most"}};
-  }
-  if (hello.rules_version < static_cast<std::uint32_t>(rules_version_)) {
-    return {{GoodbyeReason::kWrongRulesVersion, versions(rules_version_, hello.rules_version)}};
-  }
-  for (const std::string& extension : extensions_) {
-    if (std::ranges::count(hello.extensions, extension) == 0) {
-      return {{GoodbyeReason::kWrongExtensions,
-               "the match uses the extension '" + extension + "', which the client lacks"}};
-    }
-  }
-  return std::nullopt;
 }
 
-void Roster::drop(ClientId id, const wire::Goodbye& goodbye, Instant now) {
+void Roster::drop(ClientId id, const wire::Goodbye& goodbye) {
   const Client* client = find(id);
   if (client == nullptr) return;
   const GoodbyeReason reason = goodbye.reason;
   const bool is_orderly = reason == GoodbyeReason::kLeft || reason == GoodbyeReason::kMatchOver;
   for (const sim::TeamId team : client->seats) {
-    seats_.vacate(team, is_orderly ? now : now + limits_.seat_reservation);
+    if (are_seats_frozen_) {
+      seats_[team].holder.reset();
+    } else {
+      seats_.vacate(team, /*may_return=*/!is_orderly && reason != GoodbyeReason::kKicked);
+    }
   }
   send(id, goodbye);
   effects_.emplace_back(Close{id, reason});
@@ -111,10 +111,10 @@ void Roster::check_heartbeats(Instant now) {
     Client& client = clients_.at(id);
     if (!client.role) {
       if (now - client.connected_at >= limits_.handshake_timeout) {
-        drop(id, {GoodbyeReason::kHandshakeTimeout, "no Hello came"}, now);
+        drop(id, {GoodbyeReason::kHandshakeTimeout, "no Hello came"});
       }
     } else if (client.heartbeat.has_expired(now)) {
-      drop(id, {GoodbyeReason::kHeartbeatTimeout, "the client has gone silent"}, now);
+      drop(id, {GoodbyeReason::kHeartbeatTimeout, "the client has gone silent"});
     } else if (const auto ping = client.heartbeat.poll_ping(now)) {
       send(id, *ping);
     }
@@ -138,11 +138,17 @@ std::vector<wire::ClientStatus> Roster::statuses() const {
   for (const auto& [id, client] : clients_) {
     if (!client.role) continue;
     statuses.push_back(
-        {client.name, *client.role, {}, static_cast<std::uint32_t>(client.lag_ticks)});
+        {.name = client.name,
+         .role = *client.role,
+         .lag_ticks = static_cast<std::uint32_t>(client.lag_ticks),
+         .id = sim::raw(id),
+         .round_trip_ms = whole_ms(client.heartbeat.round_trip().value_or(Duration{}))});
     for (const sim::TeamId team : client.seats) {
       statuses.back().seats.push_back(static_cast<std::uint8_t>(team));
     }
   }
+  std::stable_partition(statuses.begin(), statuses.end(),
+                        [](const wire::ClientStatus& status) { return !status.seats.empty(); });
   return statuses;
 }
 

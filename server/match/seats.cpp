@@ -3,64 +3,100 @@
 #include <algorithm>
 #include <utility>
 
+#include "server/match/seat_names.h"
+
 namespace phalanx::match {
 
-Seats::Seats(const sim::Scenario& scenario) {
-  for (const sim::Team& team : scenario.teams) seats_.push_back({.name = team.name});
-}
+using wire::SeatState;
 
-tl::expected<std::vector<sim::TeamId>, wire::Goodbye> Seats::check_claim(const wire::Hello& hello,
-                                                                         Instant now) const {
-  std::vector<sim::TeamId> teams;
-  for (const std::string& name : hello.seats) {
-    const auto seat = std::ranges::find(seats_, name, &Seat::name);
-    if (seat == seats_.end()) return tl::make_unexpected(unknown_seat(name));
-
-    const bool is_returning = !seat->token.empty() && seat->token == hello.token;
-    const bool is_reserved = !seat->token.empty() && now < seat->reserved_until;
-    if (!is_returning && (seat->holder || is_reserved)) {
-      const char* why = seat->holder ? "' has a player" : "' is kept for its player to return";
-      return tl::make_unexpected(wire::Goodbye{wire::GoodbyeReason::kSeatTaken, "'" + name + why});
-    }
-    const sim::TeamId team{static_cast<std::int32_t>(seat - seats_.begin())};
-    if (std::ranges::count(teams, team) == 0) teams.push_back(team);
+Seats::Seats(const sim::Scenario& scenario, const PlayRules& rules, Effects& effects)
+    : rules_(rules), effects_(effects) {
+  for (const sim::Team& declared : scenario.teams) {
+    const auto team = static_cast<sim::TeamId>(seats_.size());
+    const bool is_bots = lists_seat(rules.bot_seats, scenario, team);
+    seats_.push_back({.team = team,
+                      .name = declared.name,
+                      .alliance = scenario.alliances[raw(declared.alliance)],
+                      .is_required = !is_bots && lists_seat(rules.required_seats, scenario, team),
+                      .is_bots = is_bots,
+                      .state = is_bots ? SeatState::kBot : SeatState::kEmpty});
   }
-  return teams;
 }
 
-wire::Goodbye Seats::unknown_seat(const std::string& name) const {
-  std::string known;
-  for (const Seat& seat : seats_) known += (known.empty() ? "" : ", ") + seat.name;
-  return {wire::GoodbyeReason::kUnknownSeat,
-          "there is no team '" + name + "'; the teams are " + known};
-}
-
-void Seats::occupy(sim::TeamId team, ClientId client, const std::string& token) {
-  Seat& seat = seats_[raw(team)];
+void Seats::occupy(sim::TeamId team, ClientId client, const std::string& identity,
+                   const std::string& player) {
+  Seat& seat = (*this)[team];
+  seat.state = SeatState::kLoading;
   seat.holder = client;
-  seat.token = token;
+  seat.identity = identity;
+  seat.player = player;
   seat.newly_vacated = false;
+  has_had_players_ = has_started_;
 }
 
-void Seats::vacate(sim::TeamId team, Instant reserved_until) {
-  Seat& seat = seats_[raw(team)];
+void Seats::vacate(sim::TeamId team, bool may_return) {
+  Seat& seat = (*this)[team];
   seat.holder.reset();
-  seat.reserved_until = reserved_until;
   seat.newly_vacated = true;
+  if (!may_return) return give_up_on(seat);
+  ++seat.disconnects;
+  seat.state = SeatState::kAway;
+  seat.grace_left = rules_.grace_period;
 }
 
-std::vector<std::string> Seats::names() const {
-  std::vector<std::string> names;
-  names.reserve(seats_.size());
-  for (const Seat& seat : seats_) names.push_back(seat.name);
-  return names;
+void Seats::start_play() {
+  has_started_ = true;
+  has_had_players_ = any_is_attended();
+  for (Seat& seat : seats_) {
+    if (seat.is_required && !seat.is_attended()) give_up_on(seat);
+    if (seat.state == SeatState::kUnready) seat.state = SeatState::kReady;
+  }
+}
+
+void Seats::pass_time(Duration elapsed) {
+  for (Seat& seat : seats_) {
+    if (seat.state != SeatState::kAway) continue;
+    seat.grace_left -= elapsed;
+    if (seat.grace_left <= Duration::zero()) give_up_on(seat);
+  }
+}
+
+void Seats::give_up_on(Seat& seat) {
+  if (seat.is_bots || (has_started_ && rules_.on_absence == Absence::kBot)) {
+    seat.state = SeatState::kBot;
+  } else if (!has_started_) {
+    seat.state = SeatState::kEmpty;
+  } else {
+    seat.state = rules_.on_absence == Absence::kHold ? SeatState::kHolding : SeatState::kForfeited;
+  }
+  effects_.emplace_back(
+      Log{"seat " + seat.name + " has no player (" + std::string(name_of(seat.state)) + ")"});
+}
+
+bool Seats::are_required_ready() const {
+  return std::ranges::all_of(seats_, [](const Seat& seat) {
+    return !seat.is_required || seat.state == SeatState::kReady;
+  });
+}
+
+bool Seats::any_is_attended() const { return std::ranges::any_of(seats_, &Seat::is_attended); }
+
+std::vector<wire::SeatStatus> Seats::statuses() const {
+  std::vector<wire::SeatStatus> statuses;
+  statuses.reserve(seats_.size());
+  for (const Seat& seat : seats_) {
+    statuses.push_back({seat.name, seat.alliance, seat.state, seat.player, seat.is_required,
+                        pauses_left(seat),
+                        seat.state == SeatState::kAway ? whole_ms(seat.grace_left) : 0});
+  }
+  return statuses;
 }
 
 std::vector<std::uint8_t> Seats::take_vacated() {
   std::vector<std::uint8_t> teams;
-  for (std::size_t team = 0; team < seats_.size(); ++team) {
-    if (std::exchange(seats_[team].newly_vacated, false)) {
-      teams.push_back(static_cast<std::uint8_t>(team));
+  for (Seat& seat : seats_) {
+    if (std::exchange(seat.newly_vacated, false)) {
+      teams.push_back(static_cast<std::uint8_t>(seat.team));
     }
   }
   return teams;

@@ -3,20 +3,41 @@
 #include <algorithm>
 
 #include "protocol/desync/reports.h"
+#include "server/match/absence.h"
 
 namespace phalanx::match {
 namespace {
 
-// Timeouts are checked, and viewers get a status, this often.
+// Timeouts are checked, and clients get a status, this often.
 constexpr Duration kHousekeepingPeriod = std::chrono::milliseconds(250);
+// However much changes, so that one client cannot make the server flood the others.
+constexpr Duration kMinStatusPeriod = std::chrono::milliseconds(25);
+constexpr std::size_t kMaxClientsInStatus = 64;
+
+// These are the messages that no rule of play rations.
+bool is_request(const wire::Message& message) {
+  return std::holds_alternative<wire::Ping>(message) ||
+         std::holds_alternative<wire::Pong>(message) ||
+         std::holds_alternative<wire::Subscribe>(message) ||
+         std::holds_alternative<wire::SetReady>(message) ||
+         std::holds_alternative<wire::SetPaused>(message) ||
+         std::holds_alternative<wire::PlaybackControl>(message);
+}
 
 }  // namespace
 
-Session::Session(const sim::Scenario& scenario, const Limits& limits, std::uint32_t wait_for)
+Session::Session(const sim::Scenario& scenario, const Limits& limits, std::uint32_t wait_for,
+                 const PlayRules& rules)
     : limits_(limits),
-      roster_(scenario, limits, effects_),
+      rules_(rules),
+      roster_(scenario, limits, rules, effects_),
       wait_for_(wait_for),
-      waiting_for_(wait_for) {}
+      waiting_for_(wait_for),
+      announced_seats_(scenario.teams.size()) {}
+
+void Session::set_authoriser(Authoriser authoriser) {
+  roster_.admission().set_authoriser(std::move(authoriser));
+}
 
 void Session::connect(ClientId id, std::string origin, Instant now) {
   roster_.connect(id, std::move(origin), now);
@@ -26,49 +47,83 @@ void Session::receive(ClientId id, const wire::Message& message, Instant now) {
   Client* client = roster_.find(id);
   if (client == nullptr) return;  // it was on its way when the client was dropped
   client->heartbeat.heard(now);
+  if (is_request(message) && !client->requests.admit({limits_.max_requests_per_second}, now)) {
+    const std::string limit = std::to_string(limits_.max_requests_per_second);
+    return roster_.drop(id, {wire::GoodbyeReason::kTooManyRequests, "over " + limit + " a second"});
+  }
   if (!client->role) return greet(*client, message, now);
   if (!handle_common(*client, message, now) && !handle(*client, message, now)) {
-    roster_.drop(id, {wire::GoodbyeReason::kBadMessage, "a message came out of turn"}, now);
+    roster_.drop(id, {wire::GoodbyeReason::kBadMessage, "a message came out of turn"});
   }
 }
 
-void Session::disconnect(ClientId id, const wire::Goodbye& cause, Instant now) {
-  roster_.drop(id, cause, now);
+void Session::disconnect(ClientId id, const wire::Goodbye& cause, Instant /*now*/) {
+  roster_.drop(id, cause);
 }
 
-void Session::last_frame_gone(ClientId id, Instant now) { dismiss(id, now); }
+void Session::last_frame_gone(ClientId id, Instant /*now*/) { dismiss(id); }
 
-void Session::stop(Instant now) {
-  if (!ending_) end(wire::EndCause::kStopped, now);
+bool Session::kick(ClientId id, std::string why, Instant /*now*/) {
+  const Client* client = roster_.find(id);
+  if (client == nullptr) return false;
+  roster_.admission().ban(client->identity);
+  roster_.drop(id, {wire::GoodbyeReason::kKicked, std::move(why)});
+  return true;
+}
+
+void Session::stop(Instant now, std::string why) {
+  if (!ending_) end(wire::EndCause::kStopped, now, std::move(why));
   if (!stop_by_) stop_by_ = now + limits_.stop_patience;
 }
 
 void Session::advance(Instant now) {
+  if (!advanced_at_ && rules_.ready_timeout > Duration::zero() &&
+      !roster_.seats().are_required_ready()) {
+    ready_by_ = now + rules_.ready_timeout;
+  }
+  const Duration elapsed = now - std::exchange(advanced_at_, now).value_or(now);
+  if (!ending_ && !is_paused()) {
+    roster_.seats().pass_time(elapsed);
+    watch_for_desertion(elapsed, now);
+  }
   if (now >= next_housekeeping_) {
     next_housekeeping_ = now + kHousekeepingPeriod;
     roster_.check_heartbeats(now);
-    send_status();
+    has_news_ = true;
   }
+  roster_.note_readiness(has_started_);
   if (ending_) drop_stragglers(now);
-  if (!has_started()) count_ready_clients();
+  if (phase() == wire::Phase::kWaiting) start_if_ready(now);
   advance_play(now);
+  send_status_if_due(now);
 }
 
 Instant Session::next_deadline() const {
-  return std::min(next_housekeeping_, next_tick_time().value_or(next_housekeeping_));
+  const Instant chores = has_news_ ? status_sent_at_ + kMinStatusPeriod : next_housekeeping_;
+  return std::min(chores, next_tick_time().value_or(chores));
+}
+
+wire::Phase Session::phase() const {
+  if (ending_) return wire::Phase::kEnded;
+  if (!has_started_) return wire::Phase::kWaiting;
+  return is_paused() ? wire::Phase::kPaused : wire::Phase::kPlaying;
 }
 
 wire::MatchStatus Session::status() const {
-  return {.tick = desync::to_wire(world().tick()),
-          .state_hash = hashes().state,
-          .grid_hash = hashes().grid,
-          .waiting_for = waiting_for_,
-          .clients = roster_.statuses()};
-}
-
-int Session::peer_count() const {
-  return static_cast<int>(std::ranges::count_if(
-      roster_.clients(), [](const auto& entry) { return entry.second.role == wire::Role::kPeer; }));
+  wire::MatchStatus status{.tick = desync::to_wire(world().tick()),
+                           .state_hash = hashes().state,
+                           .grid_hash = hashes().grid,
+                           .waiting_for = waiting_for_,
+                           .clients = roster_.statuses(),
+                           .phase = phase(),
+                           .seats = roster_.seats().statuses()};
+  if (status.phase == wire::Phase::kWaiting && ready_by_) {
+    status.phase_left_ms = whole_ms(*ready_by_ - advanced_at());
+  }
+  for (const wire::ClientStatus& client : status.clients) {
+    ++(client.role == wire::Role::kPeer ? status.peer_count : status.thin_client_count);
+  }
+  return status;
 }
 
 void Session::greet(Client& client, const wire::Message& message, Instant now) {
@@ -76,74 +131,115 @@ void Session::greet(Client& client, const wire::Message& message, Instant now) {
   if (hello == nullptr) {
     // A client's heartbeat may run ahead of its Hello.
     if (std::holds_alternative<wire::Ping>(message)) return;
-    roster_.drop(client.id, {wire::GoodbyeReason::kBadMessage, "Hello must come first"}, now);
+    roster_.drop(client.id, {wire::GoodbyeReason::kBadMessage, "Hello must come first"});
   } else if (roster_.admit(client, *hello, now)) {
     welcome(client, now);
   }
 }
 
 wire::Welcome Session::basic_welcome(const Client& client) {
-  return {.client_id = sim::raw(client.id),
-          .tick_rate_hz = static_cast<std::uint32_t>(world().scenario().tick_rate_hz),
-          .tick = desync::to_wire(world().tick()),
-          .teams = roster_.seats().names()};
+  wire::Welcome welcome{.client_id = sim::raw(client.id),
+                        .tick_rate_hz = static_cast<std::uint32_t>(world().scenario().tick_rate_hz),
+                        .tick = desync::to_wire(world().tick()),
+                        .frame_window = client.frame_window};
+  for (const Seat& seat : roster_.seats().all()) welcome.teams.push_back(seat.name);
+  return welcome;
 }
 
 bool Session::handle_common(Client& client, const wire::Message& message, Instant now) {
   if (const auto* ping = std::get_if<wire::Ping>(&message)) {
     roster_.send(client.id, wire::Pong{ping->stamp});
+  } else if (const auto* pong = std::get_if<wire::Pong>(&message)) {
+    client.heartbeat.answered(*pong, now);
   } else if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) {
-    roster_.drop(client.id, *goodbye, now);
+    roster_.drop(client.id, *goodbye);
+  } else if (const auto* readiness = std::get_if<wire::SetReady>(&message)) {
+    client.is_ready = readiness->ready;
   } else if (const auto* request = std::get_if<wire::Subscribe>(&message);
              request != nullptr && client.is_thin()) {
-    subscribe(client, *request, now);
+    subscribe(client, *request);
   } else if (std::holds_alternative<wire::FrameAck>(message)) {
     effects_.emplace_back(FrameAcknowledged{client.id});
   } else {
-    return std::holds_alternative<wire::Pong>(message);
+    return false;
   }
   return true;
 }
 
-void Session::subscribe(Client& client, const wire::Subscribe& request, Instant now) {
+void Session::subscribe(Client& client, const wire::Subscribe& request) {
   const auto subscription = frames::read_subscription(request.payload);
   if (!subscription) {
-    return roster_.drop(client.id, {wire::GoodbyeReason::kBadMessage, subscription.error()}, now);
+    return roster_.drop(client.id, {wire::GoodbyeReason::kBadMessage, subscription.error()});
   }
-  client.is_ready = true;
+  client.has_loaded = true;
   const auto team = client.seats.empty() ? std::nullopt : std::optional(client.seats.front());
   effects_.emplace_back(StreamFrames{client.id, team, client.frame_window, *subscription});
 }
 
-void Session::count_ready_clients() {
-  const auto ready = static_cast<std::uint32_t>(std::ranges::count_if(
-      roster_.clients(), [](const auto& entry) { return entry.second.is_ready; }));
-  waiting_for_ = wait_for_ - std::min(wait_for_, ready);
+void Session::start_if_ready(Instant now) {
+  const auto loaded = static_cast<std::uint32_t>(std::ranges::count_if(
+      roster_.clients(), [](const auto& entry) { return entry.second.has_loaded; }));
+  waiting_for_ = wait_for_ - std::min(wait_for_, loaded);
+
+  Seats& seats = roster_.seats();
+  if (!seats.are_required_ready()) {
+    if (!ready_by_ || now < *ready_by_) return;
+    if (rules_.on_ready_timeout == ReadyTimeout::kCancel || !seats.any_is_attended()) {
+      return end(wire::EndCause::kNotReady, now, "the players were not all ready in time");
+    }
+  }
+  if (waiting_for_ > 0) return;
+  has_started_ = true;
+  seats.start_play();
 }
 
-void Session::send_status() {
+void Session::watch_for_desertion(Duration elapsed, Instant now) {
+  deserted_for_ = roster_.seats().are_deserted() ? deserted_for_ + elapsed : Duration::zero();
+  if (rules_.abandon_timeout > Duration::zero() && deserted_for_ >= rules_.abandon_timeout) {
+    end(wire::EndCause::kAbandoned, now, "every player has gone");
+  }
+}
+
+void Session::send_status_if_due(Instant now) {
+  if (std::exchange(announced_phase_, phase()) != phase()) has_news_ = true;
+  for (const Seat& seat : roster_.seats().all()) {
+    if (std::exchange(announced_seats_[raw(seat.team)], seat.state) != seat.state) has_news_ = true;
+  }
+  if (!has_news_ || now < status_sent_at_ + kMinStatusPeriod) return;
+  has_news_ = false;
+  status_sent_at_ = now;
+
   wire::MatchStatus current = status();
-  const Packet for_spectators = make_packet(current);
+  current.clients.resize(std::min(current.clients.size(), kMaxClientsInStatus));
+  const Packet whole = make_packet(current);
   current.state_hash = current.grid_hash = 0;  // they depend on what the fog hides
-  const Packet for_players = make_packet(current);
+  const Packet fogged = make_packet(current);
   for (const auto& [id, client] : roster_.clients()) {
-    if (client.is_thin()) roster_.send(id, client.seats.empty() ? for_spectators : for_players);
+    if (client.role) roster_.send(id, client.is_thin() && !client.seats.empty() ? fogged : whole);
   }
 }
 
-void Session::end(wire::EndCause cause, Instant now) {
-  if (!ending_) {
-    ended_at_ = now;
-    effects_.emplace_back(SendLastFrames{});
+void Session::end(wire::EndCause cause, Instant now, std::string detail) {
+  if (ending_) {
+    ending_->cause = cause;
+    return;
   }
-  ending_ = {cause, desync::to_wire(world().tick()), hashes().state, hashes().grid,
-             world().winner_name().value_or("")};
+  ended_at_ = now;
+  roster_.freeze_seats();
+  effects_.emplace_back(SendLastFrames{});
+  ending_ = {cause,
+             desync::to_wire(world().tick()),
+             hashes().state,
+             hashes().grid,
+             world().winner_name().value_or(""),
+             std::move(detail),
+             seat_results(world(), roster_.seats(), cause)};
 }
 
-void Session::dismiss(ClientId id, Instant now) {
+void Session::dismiss(ClientId id) {
   if (!ending_ || roster_.find(id) == nullptr) return;
   roster_.send(id, *ending_);
-  roster_.drop(id, {wire::GoodbyeReason::kMatchOver}, now);
+  roster_.drop(id, {wire::GoodbyeReason::kMatchOver, ending_->detail});
 }
 
 void Session::drop_stragglers(Instant now) {
@@ -151,11 +247,11 @@ void Session::drop_stragglers(Instant now) {
   for (const ClientId id : roster_.ids()) {
     const Client& client = *roster_.find(id);
     if (!client.role) {
-      roster_.drop(id, {wire::GoodbyeReason::kMatchOver, "the match has ended"}, now);
+      roster_.drop(id, {wire::GoodbyeReason::kMatchOver, "the match has ended"});
     } else if (client.is_thin() && (must_stop || now - ended_at_ >= limits_.end_patience)) {
-      dismiss(id, now);
+      dismiss(id);
     } else if (must_stop) {
-      roster_.drop(id, {wire::GoodbyeReason::kTooFarBehind, "the daemon is stopping"}, now);
+      roster_.drop(id, {wire::GoodbyeReason::kShuttingDown, "the last ticks are unconfirmed"});
     }
   }
 }

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <tl/expected.hpp>
 #include <utility>
 
 #include "server/match/roster.h"
@@ -12,20 +13,32 @@ namespace phalanx::match {
 // What a daemon runs: a match, or the playing of a recording. It has no socket, thread or clock.
 // Its host hands it messages and the time, and carries out the effects that it leaves.
 //
-// This class is the part that both share: greeting clients, serving viewers, and the orderly end.
+// This class is the part that both share: greeting clients, waiting for enough of them, serving
+// viewers, and the orderly end.
 class Session {
  public:
-  Session(const sim::Scenario& scenario, const Limits& limits, std::uint32_t wait_for);
+  Session(const sim::Scenario& scenario, const Limits& limits, std::uint32_t wait_for,
+          const PlayRules& rules = {});
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   virtual ~Session() = default;
 
+  // Without one, the session is open to all.
+  void set_authoriser(Authoriser authoriser);
+
+  // `origin` is ADDRESS:PORT.
   void connect(ClientId id, std::string origin, Instant now);
   void receive(ClientId id, const wire::Message& message, Instant now);
   void disconnect(ClientId id, const wire::Goodbye& cause, Instant now);
   void last_frame_gone(ClientId id, Instant now);
-  // Ends it at the present tick, and soon.
-  void stop(Instant now);
+
+  // An operator's pause has no limit, and no player can end it. An error says why not.
+  virtual tl::expected<void, std::string> pause(Instant now) = 0;
+  virtual tl::expected<void, std::string> resume(Instant now) = 0;
+  // Its seats get no grace period, and its identity stays out. False if there is no such client.
+  bool kick(ClientId id, std::string why, Instant now);
+  // Ends it at the present tick, and soon. Clients are told `why`.
+  void stop(Instant now, std::string why = "");
 
   // Call it after any of the above, after a job, and by next_deadline.
   void advance(Instant now);
@@ -39,8 +52,8 @@ class Session {
 
   virtual const sim::World& world() const = 0;
   virtual sim::TickHashes hashes() const = 0;
+  // As of the last advance, and with every client.
   virtual wire::MatchStatus status() const;
-  int peer_count() const;
   const std::optional<wire::MatchEnd>& ending() const { return ending_; }
   // It has ended, and every client has gone.
   virtual bool is_finished() const { return ending_ && roster_.clients().empty(); }
@@ -53,13 +66,18 @@ class Session {
   virtual void advance_play(Instant now) = 0;
   // Nothing while the next tick waits for something other than time.
   virtual std::optional<Instant> next_tick_time() const = 0;
+  virtual bool is_paused() const = 0;
 
   wire::Welcome basic_welcome(const Client& client);
-  // Enough clients have been ready at once.
-  bool has_started() const { return waiting_for_ == 0; }
+  wire::Phase phase() const;
+  // Enough clients have loaded, and the required seats were ready or took too long.
+  bool has_started() const { return has_started_; }
+  Instant advanced_at() const { return advanced_at_.value_or(Instant{}); }
+  // Has the next advance tell the clients of a change.
+  void announce_status() { has_news_ = true; }
   // The first call ends it; a later one changes the cause.
-  void end(wire::EndCause cause, Instant now);
-  void dismiss(ClientId id, Instant now);
+  void end(wire::EndCause cause, Instant now, std::string detail = "");
+  void dismiss(ClientId id);
 
   Roster& roster() { return roster_; }
   const Roster& roster() const { return roster_; }
@@ -68,17 +86,29 @@ class Session {
  private:
   void greet(Client& client, const wire::Message& message, Instant now);
   bool handle_common(Client& client, const wire::Message& message, Instant now);
-  void subscribe(Client& client, const wire::Subscribe& request, Instant now);
-  void count_ready_clients();
-  void send_status();
+  void subscribe(Client& client, const wire::Subscribe& request);
+  void start_if_ready(Instant now);
+  void watch_for_desertion(Duration elapsed, Instant now);
+  void send_status_if_due(Instant now);
   void drop_stragglers(Instant now);
 
   Limits limits_;
+  PlayRules rules_;
   Effects effects_;
   Roster roster_;
+  std::optional<Instant> advanced_at_;
+  Instant next_housekeeping_;
+
   std::uint32_t wait_for_;
   std::uint32_t waiting_for_;
-  Instant next_housekeeping_;
+  std::optional<Instant> ready_by_;
+  bool has_started_ = false;
+  Duration deserted_for_{};
+
+  bool has_news_ = false;
+  Instant status_sent_at_;
+  wire::Phase announced_phase_ = wire::Phase::kWaiting;
+  std::vector<wire::SeatState> announced_seats_;
 
   std::optional<wire::MatchEnd> ending_;
   Instant ended_at_;

@@ -83,13 +83,12 @@ std::vector<ObstacleRow> capture_obstacles(const sim::Obstacles& table) {
 
 }  // namespace
 
-std::shared_ptr<const RenderView> capture_view(const sim::World& world, const MatchStatus& status) {
+std::shared_ptr<const RenderView> capture_view(const sim::World& world, sim::TickHashes hashes) {
   const sim::State& state = world.state();
   return std::make_shared<const RenderView>(
       RenderView{.tick = world.tick(),
-                 .status = status,
+                 .hashes = hashes,
                  .finished = world.outcome().finished(),
-                 .winner = world.winner_name(),
                  .units = capture_units(world.scenario(), state),
                  .corpses = {capture_bodies(state.corpses), copy_of(state.corpses.death_tick)},
                  .projectiles = capture_projectiles(state.projectiles),

@@ -8,8 +8,8 @@ namespace {
 
 // In realtime pacing an order must be at the daemon before its tick is, even if this peer lags.
 constexpr std::int32_t kLookAheadSeconds = 20;
-// Half of what a seat may have waiting.
-constexpr std::size_t kMaxOrdersAhead = 1024;
+// Half of what a daemon takes from a seat at once by default.
+constexpr std::size_t kMaxOrdersAhead = 256;
 
 // A recording's orders and hashes, by tick.
 class Script {

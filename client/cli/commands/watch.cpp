@@ -113,7 +113,7 @@ class WatchCommand final : public Command {
       if (client.goodbye()) break;
       const auto message = connection.receive(wire::kPingInterval);
       if (!message) return fail(ExitStatus::kIoFailure, address_ + ": " + message.error());
-      if (*message && client.receive(**message)) {
+      if (*message && client.receive(**message, std::chrono::steady_clock::now())) {
         ++frames_;
         unit_updates_ += client::count_living_units(client.picture());
       }

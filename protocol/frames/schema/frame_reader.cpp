@@ -89,20 +89,17 @@ class TableReader {
                    [&](const auto& array, std::size_t length) { require(array.size() == length); });
   }
 
-  FrameHeader read_header(const schema::Frame& wire) {
-    FrameHeader header{.sequence = wire.sequence(),
-                       .tick = wire.tick(),
-                       .time_since_tick_s = wire.time_since_tick_s(),
-                       .arrays = ArraySet::from_bits(wire.arrays()),
-                       .state_hash = wire.state_hash(),
-                       .grid_hash = wire.grid_hash(),
-                       .peers = wire.peers(),
-                       .finished = wire.finished(),
-                       .dropped_popups = wire.dropped_popups(),
-                       .dropped_bursts = wire.dropped_bursts(),
-                       .overview_only = wire.overview_only()};
-    if (wire.winner() != nullptr) header.winner = read_text(wire.winner());
-    return header;
+  static FrameHeader read_header(const schema::Frame& wire) {
+    return {.sequence = wire.sequence(),
+            .tick = wire.tick(),
+            .time_since_tick_s = wire.time_since_tick_s(),
+            .arrays = ArraySet::from_bits(wire.arrays()),
+            .state_hash = wire.state_hash(),
+            .grid_hash = wire.grid_hash(),
+            .finished = wire.finished(),
+            .dropped_popups = wire.dropped_popups(),
+            .dropped_bursts = wire.dropped_bursts(),
+            .overview_only = wire.overview_only()};
   }
 
   std::string read(const flatbuffers::String& text) { return read_text(&text); }

@@ -176,7 +176,6 @@ auto write_table(Builder& builder, const std::optional<Item>& item) {
 
 auto write_root(Builder& builder, const Frame& frame) {
   const FrameHeader& header = frame.header;
-  const auto winner = header.winner ? builder.CreateString(*header.winner) : 0;
   const auto setup = write_table(builder, frame.setup);
   const auto agents = write_tables(builder, frame.agents);
   const auto effects = write_tables(builder, frame.effects);
@@ -186,11 +185,11 @@ auto write_root(Builder& builder, const Frame& frame) {
   const auto obstacles = frame.obstacles ? write_structs(builder, *frame.obstacles) : 0;
   const auto hud = write_table(builder, frame.hud);
   const auto packed = write_table(builder, frame.packed);
-  return schema::CreateFrame(
-      builder, {}, kFrameVersion, header.sequence, header.tick, header.time_since_tick_s,
-      header.arrays.bits(), header.state_hash, header.grid_hash, header.peers, header.finished,
-      winner, setup, agents, effects, packed, removed_agents, removed_effects,
-      header.dropped_popups, header.dropped_bursts, header.overview_only, overview, obstacles, hud);
+  return schema::CreateFrame(builder, {}, kFrameVersion, header.sequence, header.tick,
+                             header.time_since_tick_s, header.arrays.bits(), header.state_hash,
+                             header.grid_hash, header.finished, setup, agents, effects, packed,
+                             removed_agents, removed_effects, header.dropped_popups,
+                             header.dropped_bursts, header.overview_only, overview, obstacles, hud);
 }
 
 }  // namespace

@@ -42,13 +42,11 @@ void Audience::rest() {
 }
 
 frames::FrameHeader Audience::header() const {
-  const sim::TickHashes hashes = fogged() ? sim::TickHashes{} : view_->status.hashes;
+  const sim::TickHashes hashes = fogged() ? sim::TickHashes{} : view_->hashes;
   return {.tick = static_cast<std::uint32_t>(view_->tick),
           .state_hash = hashes.state,
           .grid_hash = hashes.grid,
-          .peers = static_cast<std::uint16_t>(view_->status.peers),
-          .finished = view_->finished,
-          .winner = view_->winner};
+          .finished = view_->finished};
 }
 
 std::span<const std::uint32_t> Audience::seen_units() {

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "server/render/render_view.h"
@@ -96,9 +95,8 @@ struct ObstacleRow {
 
 struct RenderView {
   sim::Tick tick{};
-  MatchStatus status;
+  sim::TickHashes hashes;
   bool finished = false;
-  std::optional<std::string> winner;
 
   UnitRows units;
   CorpseRows corpses;

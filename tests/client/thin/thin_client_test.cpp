@@ -34,7 +34,7 @@ TEST(ThinClient, OpensWithHelloAndItsSubscription) {
 TEST(ThinClient, AcknowledgesAFrameAndListsItsLivingUnitsByUid) {
   ThinClient client({});
   client.take_messages();
-  ASSERT_TRUE(client.receive(first_frame()));
+  ASSERT_TRUE(client.receive(first_frame(), {}));
   EXPECT_TRUE(std::holds_alternative<wire::FrameAck>(client.take_messages().at(0)));
   const std::vector<LivingUnit> units = living_units(client.picture());
   ASSERT_EQ(units.size(), 2U);
@@ -46,16 +46,16 @@ TEST(ThinClient, AcknowledgesAFrameAndListsItsLivingUnitsByUid) {
 TEST(ThinClient, LeavesWithTheReasonWhenAFrameIsDamaged) {
   ThinClient client({});
   client.take_messages();
-  EXPECT_FALSE(client.receive(wire::FrameData{{1, 2, 3}}));
+  EXPECT_FALSE(client.receive(wire::FrameData{{1, 2, 3}}, {}));
   EXPECT_EQ(std::get<wire::Goodbye>(client.take_messages().at(0)).reason,
             wire::GoodbyeReason::kBadMessage);
-  EXPECT_FALSE(client.receive(first_frame()));
+  EXPECT_FALSE(client.receive(first_frame(), {}));
 }
 
 TEST(ThinClient, NumbersItsOrdersFromWhereItsSeatLeftOff) {
   ThinClient client({.seat = "blue"});
   EXPECT_EQ(client.submit_order({1}), std::nullopt);
-  client.receive(wire::Welcome{.seats = {{.team = 1, .next_sequence = 40}}});
+  client.receive(wire::Welcome{.seats = {{.team = 1, .next_sequence = 40}}}, {});
   client.take_messages();
   EXPECT_EQ(client.submit_order({1}), 40U);
   EXPECT_EQ(client.submit_order({2}), 41U);

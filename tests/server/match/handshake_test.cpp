@@ -26,7 +26,7 @@ TEST(Handshake, ARefusalGivesItsReasonAndWhatWouldHaveBeenRight) {
   EXPECT_EQ(says(wire::Hello{.rules_version = 0}),
             "wrong_rules_version: the match needs version 1, and the client has 0");
   EXPECT_EQ(says(wire::Hello{.seats = {"green"}, .rules_version = 1}),
-            "unknown_seat: there is no team 'green'; the teams are red, blue");
+            "unknown_seat: there is no seat 'green'; the seats are red, blue");
   EXPECT_THAT(says(wire::Hello{.role = wire::Role::kThin, .seats = {"red", "blue"}}),
               HasSubstr("one seat at most"));
   EXPECT_EQ(says(wire::CloseOrders{1}), "bad_message: Hello must come first");
@@ -78,7 +78,7 @@ TEST(Handshake, AReturningPlayerTakesItsSeatFromItsOwnDeadConnection) {
 }
 
 TEST(Handshake, ALostPlayersSeatIsKeptForItsTokenForAWhile) {
-  Simulation simulation({.settings = {.wait_for = 9, .limits = {.seat_reservation = 5s}}});
+  Simulation simulation({.settings = {.wait_for = 9, .play = {.grace_period = 5s}}});
   Node& lost = simulation.add_thin_client({.seats = {"red"}, .token = "mine"});
   simulation.run_for(100ms);
   simulation.reset(lost);

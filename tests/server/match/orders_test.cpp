@@ -25,7 +25,7 @@ class Orders : public ::testing::Test {
     return count;
   }
 
-  Simulation simulation;
+  Simulation simulation{{.settings = {.limits = {.max_orders_per_second = 1000}}}};
   Node& red = simulation.add_thin_client({.seats = {"red"}});
 };
 

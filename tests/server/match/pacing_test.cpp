@@ -112,9 +112,9 @@ TEST(Ending, StoppingIsPromptEvenWithClientsThatDoNotAnswer) {
 
   simulation.match().stop(simulation.now());
   const Node& latecomer = simulation.add_peer();
-  simulation.run_for(3100ms);
+  simulation.run_for(2100ms);
   EXPECT_TRUE(simulation.match().is_finished());
-  EXPECT_EQ(peer.closed_for, wire::GoodbyeReason::kTooFarBehind);
+  EXPECT_EQ(peer.closed_for, wire::GoodbyeReason::kShuttingDown);
   EXPECT_EQ(latecomer.closed_for, wire::GoodbyeReason::kMatchOver);
   EXPECT_TRUE(latecomer.got<wire::Welcome>().empty());
 }

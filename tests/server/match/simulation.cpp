@@ -124,7 +124,7 @@ void Simulation::serve(Node& node) {
       say(node, wire::Pong{ping->stamp});
     } else if (!std::holds_alternative<wire::Pong>(message)) {
       node.received.push_back(message);
-      if (node.peer) node.peer->receive(message);
+      if (node.peer) node.peer->receive(message, now_);
     }
   }
   if (node.peer) {

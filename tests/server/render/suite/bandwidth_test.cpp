@@ -79,7 +79,7 @@ TEST(Threads, ChangeNoByteOfAFrame) {
   const config::LoadedScenario loaded = parse(melee_of_ten_thousand());
   Battle battle(loaded);
   Theatre threaded(loaded, {.workers = sim::make_thread_pool(3)});
-  threaded.show(capture_view(battle.world, {battle.world.hashes()}));
+  threaded.show(capture_view(battle.world, battle.world.hashes()));
   const std::array encodings{frames::Encoding::kPlain, frames::Encoding::kPacked};
   std::vector<std::pair<Watcher*, Watcher*>> pairs;
   pairs.reserve(encodings.size());
@@ -89,7 +89,7 @@ TEST(Threads, ChangeNoByteOfAFrame) {
   }
   for (int tick = 0; tick < 20; ++tick) {
     battle.step();
-    threaded.show(capture_view(battle.world, {battle.world.hashes()}));
+    threaded.show(capture_view(battle.world, battle.world.hashes()));
     for (const auto& [one, many] : pairs) {
       ASSERT_TRUE(battle.poll(*one) && threaded.poll(*many));
       ASSERT_TRUE(one->last_frame == many->last_frame) << tick;

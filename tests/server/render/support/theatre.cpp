@@ -70,12 +70,12 @@ void Theatre::show(std::shared_ptr<const RenderView> view) {
 
 Battle::Battle(const config::LoadedScenario& loaded, StageOptions options)
     : Theatre(loaded, std::move(options)), world(create_world(loaded.scenario)) {
-  show(capture_view(world, {world.hashes()}));
+  show(capture_view(world, world.hashes()));
 }
 
 void Battle::step(std::vector<sim::TeamOrder> orders) {
   world.step({world.tick() + 1, std::move(orders)});
-  show(capture_view(world, {world.hashes()}));
+  show(capture_view(world, world.hashes()));
 }
 
 frames::Subscription everything(frames::Encoding encoding) {

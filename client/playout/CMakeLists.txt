@@ -1,0 +1,1 @@
+phalanx_add_part(playout PUBLIC phalanx::wire)
