@@ -1,8 +1,10 @@
 #include "client/connection/connection.h"
 
+#include <atomic>
 #include <boost/asio/connect.hpp>
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
 #include <deque>
 #include <thread>
 
@@ -28,7 +30,7 @@ constexpr std::size_t kMaxUnsentBytes = std::size_t{64} << 20;
 
 class Connection::Socket {
  public:
-  ErrorCode connect(const wire::Address& address) {
+  ErrorCode connect(const wire::Address& address, const std::function<bool()>& is_wanted) {
     ErrorCode result;
     const auto endpoints =
         Tcp::resolver(context_).resolve(address.host, std::to_string(address.port), result);
@@ -39,7 +41,10 @@ class Connection::Socket {
     asio::async_connect(socket_, endpoints,
                         [&result](ErrorCode error, const Tcp::endpoint&) { result = error; });
     context_.restart();
-    context_.run_for(kConnectTimeout);
+    const auto deadline = Clock::now() + kConnectTimeout;
+    while (!context_.stopped() && Clock::now() < deadline && is_wanted()) {
+      context_.run_for(kRetryPause);
+    }
     if (!result) {
       socket_.set_option(Tcp::no_delay(true), result);
       heartbeat_.heard(Clock::now());
@@ -72,7 +77,15 @@ class Connection::Socket {
       if (!failure_.empty()) {
         return tl::make_unexpected(failure_);
       }
+      if (is_interrupted_.exchange(false)) {
+        deadline = Clock::now();
+      }
     }
+  }
+
+  void interrupt() {
+    is_interrupted_ = true;
+    asio::post(context_, [] {});
   }
 
   // Closing with bytes unread would reset the connection, and could cost the daemon our last
@@ -89,6 +102,7 @@ class Connection::Socket {
   }
 
   std::uint64_t bytes_received() const { return bytes_received_; }
+  std::optional<wire::Duration> round_trip() const { return heartbeat_.round_trip(); }
 
  private:
   tl::expected<std::optional<wire::Message>, std::string> next_beyond_heartbeats() {
@@ -99,7 +113,9 @@ class Connection::Socket {
       }
       if (const auto* ping = std::get_if<wire::Ping>(&**message)) {
         send(wire::Pong{ping->stamp});
-      } else if (!std::holds_alternative<wire::Pong>(**message)) {
+      } else if (const auto* pong = std::get_if<wire::Pong>(&**message)) {
+        heartbeat_.answered(*pong, Clock::now());
+      } else {
         return message;
       }
     }
@@ -161,6 +177,7 @@ class Connection::Socket {
   Tcp::socket socket_{context_};
   wire::Heartbeat heartbeat_{Clock::now(), wire::kDefaultHeartbeatTimeout};
   std::string failure_;
+  std::atomic<bool> is_interrupted_ = false;
 
   wire::Bytes read_buffer_ = wire::Bytes(kReadBytes);
   wire::StreamDecoder decoder_{wire::kMaxServerMessageBytes};
@@ -172,13 +189,15 @@ class Connection::Socket {
   std::size_t front_written_bytes_ = 0;
 };
 
-tl::expected<Connection, std::string> Connection::open(const wire::Address& address) {
+tl::expected<Connection, std::string> Connection::open(
+    const wire::Address& address, const std::function<bool()>& should_give_up) {
+  const auto is_wanted = [&] { return !should_give_up || !should_give_up(); };
   const auto give_up_at = Clock::now() + kRefusedPatience;
   auto socket = std::make_unique<Socket>();
-  ErrorCode error = socket->connect(address);
-  while (error == asio::error::connection_refused && Clock::now() < give_up_at) {
+  ErrorCode error = socket->connect(address, is_wanted);
+  while (error == asio::error::connection_refused && Clock::now() < give_up_at && is_wanted()) {
     std::this_thread::sleep_for(kRetryPause);
-    error = socket->connect(address);
+    error = socket->connect(address, is_wanted);
   }
   if (error) {
     return tl::make_unexpected("cannot connect to " + to_string(address) + ": " + error.message());
@@ -198,8 +217,12 @@ tl::expected<std::optional<wire::Message>, std::string> Connection::receive(
   return socket_->receive(Clock::now() + patience);
 }
 
+void Connection::interrupt() { socket_->interrupt(); }
+
 void Connection::close() { socket_->close(); }
 
 std::uint64_t Connection::bytes_received() const { return socket_->bytes_received(); }
+
+std::optional<wire::Duration> Connection::round_trip() const { return socket_->round_trip(); }
 
 }  // namespace phalanx::client

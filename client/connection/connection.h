@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,7 +18,9 @@ namespace phalanx::client {
 class Connection {
  public:
   // Keeps trying a closed port for two seconds, since scripts start daemon and clients together.
-  static tl::expected<Connection, std::string> open(const wire::Address& address);
+  // It asks `should_give_up` twenty times a second, but for while a name is being resolved.
+  static tl::expected<Connection, std::string> open(
+      const wire::Address& address, const std::function<bool()>& should_give_up = nullptr);
 
   Connection(Connection&&) noexcept;
   Connection& operator=(Connection&&) noexcept;
@@ -30,10 +33,16 @@ class Connection {
   // Fails once the connection is closed, damaged or silent for too long.
   tl::expected<std::optional<wire::Message>, std::string> receive(wire::Duration patience);
 
+  // Makes the present `receive`, or else the next, return without waiting. Unlike the rest, any
+  // thread may call it at any time.
+  void interrupt();
+
   // Sends what is queued and waits briefly for the daemon to close its end.
   void close();
 
   std::uint64_t bytes_received() const;
+  // Nothing until the first heartbeat has been answered, after about a second.
+  std::optional<wire::Duration> round_trip() const;
 
  private:
   class Socket;
