@@ -38,6 +38,14 @@ const std::map<std::string, Names> kMayInclude{
     {"client/lockstep/", {"sim/", "protocol/", "client/playout/"}},
     {"client/bots/", {"sim/"}},
     {"client/web/", {}},
+    {"client/capi/include/", {}},
+    {"client/capi/core/",
+     {"protocol/wire/", "protocol/frames/", "client/capi/include/", "client/connection/",
+      "client/playout/", "client/thin/"}},
+    {"client/capi/simulation/",
+     {"sim/", "protocol/", "config/", "server/render/", "client/bots/", "client/capi/",
+      "client/lockstep/"}},
+    {"client/capi/stock/", {"client/capi/"}},
     {"client/cli/", {"sim/", "protocol/", "config/", "client/"}},
 };
 
@@ -55,8 +63,8 @@ const std::vector<Ban> kBans{
     {{"sim/", "server/match/", "server/render/", "client/lockstep/", "client/bots/"},
      {"iostream", "fstream", "filesystem", "boost/asio", "boost/beast", "spdlog/"},
      "this part does no I/O"},
-    {{"sim/", "protocol/", "client/connection/", "client/thin/", "client/lockstep/",
-      "client/bots/"},
+    {{"sim/", "protocol/", "client/connection/", "client/thin/", "client/lockstep/", "client/bots/",
+      "client/capi/"},
      {"unistd.h", "fcntl.h", "pthread.h", "poll.h", "sched.h", "sys/", "netinet/", "arpa/"},
      "this part must build for Windows"},
 };

@@ -1,0 +1,241 @@
+#include "client/capi/core/client.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "client/capi/core/boundary.h"
+#include "client/capi/core/frame.h"
+#include "client/capi/core/orders.h"
+#include "protocol/wire/codec.h"
+
+namespace phalanx::capi {
+namespace {
+
+static_assert(static_cast<int>(wire::SeatState::kForfeited) == PHALANX_SEAT_FORFEITED);
+static_assert(static_cast<int>(wire::SeatOutcome::kAbandoned) == PHALANX_OUTCOME_ABANDONED);
+
+constexpr std::size_t kMaxNotices = 4'096;
+
+float milliseconds_of(wire::Duration duration) {
+  return std::chrono::duration<float, std::milli>(duration).count();
+}
+
+// The names are literals, so each ends in a zero.
+template <class Enum>
+const char* c_name_of(Enum value) {
+  return wire::name_of(value).data();
+}
+
+phalanx_error error_after(wire::GoodbyeReason reason, bool has_result) {
+  switch (reason) {
+    case wire::GoodbyeReason::kMatchOver:
+      return PHALANX_OK;
+    case wire::GoodbyeReason::kShuttingDown:
+      return has_result ? PHALANX_OK : PHALANX_ERROR_DAEMON;
+    case wire::GoodbyeReason::kConnectionLost:
+      return PHALANX_ERROR_IO;
+    case wire::GoodbyeReason::kLeft:  // an open client leaves only when its own thread fails
+      return PHALANX_ERROR_INTERNAL;
+    default:
+      return PHALANX_ERROR_DAEMON;
+  }
+}
+
+}  // namespace
+
+ClientOptions read_client_options(const phalanx_client_options* given) {
+  const phalanx_client_options& options = struct_to_read(given, "options");
+  check_flags(options.flags, PHALANX_CLIENT_FLAG_UNREADY | PHALANX_CLIENT_FLAG_UNBUFFERED,
+              "the options' flags");
+  if (options.address == nullptr) fail_on_null("address");
+  const std::string address = read_text(options.address, wire::kMaxTextBytes, "address");
+  ClientOptions read;
+  read.address = value_or_fail(wire::parse_address(address), PHALANX_ERROR_ARGUMENT);
+  read.name = read_text(options.name, wire::kMaxTextBytes, "name");
+  read.token = read_text(options.token, wire::kMaxTextBytes, "token");
+  read.seats = read_texts(options.seats, options.seat_count, kMostTeams, "seats");
+  read.starts_unready = (options.flags & PHALANX_CLIENT_FLAG_UNREADY) != 0;
+  read.is_buffered = (options.flags & PHALANX_CLIENT_FLAG_UNBUFFERED) == 0;
+  read.threads = options.threads;
+  if (options.subscription != nullptr) read.subscription = read_subscription(options.subscription);
+  return read;
+}
+
+Client::~Client() { link_->send(wire::Goodbye{wire::GoodbyeReason::kLeft}); }
+
+void Client::poll(phalanx_client_status& status) {
+  const wire::Instant now = std::chrono::steady_clock::now();
+  status.has_advanced = !goodbye_ && advance(now);
+  const std::optional<Shown> present = shown();
+  status.state = state(present.has_value());
+  if (present) {
+    status.tick = present->tick;
+    status.fraction = goodbye_ ? 1 : static_cast<float>(present->fraction);
+    status.buffer_ms = milliseconds_of(present->delay);
+  }
+  const std::optional<wire::Duration> round_trip = link_->round_trip();
+  status.round_trip_ms = round_trip ? milliseconds_of(*round_trip) : -1;
+  status.dropped_notices = dropped_notices_;
+  status.end_reason = goodbye_ ? c_name_of(goodbye_->reason) : "";
+  describe_match(status);
+
+  if (!goodbye_) return;
+  const phalanx_error error = error_after(goodbye_->reason, result_.has_value());
+  if (error != PHALANX_OK) throw Failure(error, wire::describe(*goodbye_));
+}
+
+std::int32_t Client::state(bool has_shown) const {
+  if (goodbye_) return PHALANX_CLIENT_ENDED;
+  if (!welcome_) return PHALANX_CLIENT_CONNECTING;
+  if (!has_shown) return PHALANX_CLIENT_LOADING;
+  if (!status_ || status_->phase == wire::Phase::kWaiting) return PHALANX_CLIENT_WAITING;
+  return status_->phase == wire::Phase::kPaused ? PHALANX_CLIENT_PAUSED : PHALANX_CLIENT_PLAYING;
+}
+
+void Client::describe_match(phalanx_client_status& status) const {
+  status.paused_by = PHALANX_NO_TEAM;
+  status.speed_percent = 100;
+  if (!welcome_) return;
+  status.daemon_tick = std::max({status.tick, welcome_->tick, status_ ? status_->tick : 0});
+  status.tick_rate_hz = welcome_->tick_rate_hz;
+  status.is_lockstep = is_lockstep();
+  status.team_count = count_of(welcome_->teams);
+  for (const auto& [team, sequence] : next_sequences_) status.own_teams |= 1U << team;
+  if (!status_) return;
+  if (status_->paused_by) status.paused_by = *status_->paused_by;
+  status.phase_left_ms = status_->phase_left_ms;
+  status.speed_percent = status_->speed_percent;
+}
+
+void Client::hear(const wire::Message& message) {
+  if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
+    hear_welcome(*welcome);
+  } else if (const auto* order = std::get_if<wire::OrderResult>(&message)) {
+    hear_order_result(*order);
+  } else if (const auto* pause = std::get_if<wire::PauseResult>(&message)) {
+    const bool is_granted = pause->refusal == wire::PauseRefusal::kNone;
+    add_notice({.kind = is_granted ? PHALANX_NOTICE_PAUSE_GRANTED : PHALANX_NOTICE_PAUSE_REFUSED,
+                .reason = is_granted ? "" : c_name_of(pause->refusal)});
+  } else if (const auto* status = std::get_if<wire::MatchStatus>(&message)) {
+    status_ = *status;
+  } else if (const auto* end = std::get_if<wire::MatchEnd>(&message)) {
+    result_ = *end;
+  } else if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) {
+    goodbye_ = *goodbye;
+  }
+}
+
+void Client::hear_welcome(const wire::Welcome& welcome) {
+  welcome_ = welcome;
+  for (const wire::SeatGrant& seat : welcome.seats) {
+    if (seat.team >= kMostTeams) continue;
+    next_sequences_[seat.team] = seat.next_sequence;
+    for (const wire::OrderResult& result : seat.recent_results) hear_order_result(result);
+  }
+}
+
+void Client::hear_order_result(const wire::OrderResult& result) {
+  const bool is_sealed = result.refusal == wire::OrderRefusal::kNone;
+  add_notice({.kind = is_sealed ? PHALANX_NOTICE_ORDER_SEALED : PHALANX_NOTICE_ORDER_REFUSED,
+              .team = result.team,
+              .sequence = result.sequence,
+              .tick = result.tick,
+              .reason = is_sealed ? "" : c_name_of(result.refusal),
+              .detail = result.detail});
+}
+
+void Client::add_notice(Notice notice) {
+  if (notices_.size() == kMaxNotices) {
+    notices_.pop_front();
+    ++dropped_notices_;
+  }
+  notices_.push_back(std::move(notice));
+}
+
+void Client::take_notice(phalanx_notice& notice) {
+  taken_notice_ = {};
+  if (!notices_.empty()) {
+    taken_notice_ = std::move(notices_.front());
+    notices_.pop_front();
+  }
+  notice.kind = taken_notice_.kind;
+  notice.team = taken_notice_.team;
+  notice.sequence = taken_notice_.sequence;
+  notice.tick = taken_notice_.tick;
+  notice.reason = taken_notice_.reason.c_str();
+  notice.detail = taken_notice_.detail.c_str();
+}
+
+std::uint32_t Client::submit(const phalanx_order& order) {
+  wire::Bytes payload = encode_order(order);
+  check_connected();
+  if (!welcome_) throw Failure(PHALANX_ERROR_STATE, "the daemon has not yet given out seats");
+  const auto seat = next_sequences_.find(order.team);
+  if (seat == next_sequences_.end()) {
+    throw Failure(PHALANX_ERROR_ORDER,
+                  "this client does not command team " + std::to_string(order.team));
+  }
+  link_->send(wire::SubmitOrder{.team = static_cast<std::uint8_t>(order.team),
+                                .sequence = seat->second,
+                                .wanted_tick = order.wanted_tick,
+                                .payload = std::move(payload)});
+  return seat->second++;
+}
+
+void Client::request(wire::Message message) {
+  check_connected();
+  link_->send(std::move(message));
+}
+
+void Client::describe_seat(std::int32_t team, phalanx_seat& seat) const {
+  if (!welcome_) throw Failure(PHALANX_ERROR_STATE, "the daemon has not yet told its seats");
+  const std::size_t index = checked_index(team, welcome_->teams.size(), "team");
+  seat.name = welcome_->teams[index].c_str();
+  seat.alliance = seat.player = "";
+  if (status_ && index < status_->seats.size()) {
+    const wire::SeatStatus& present = status_->seats[index];
+    seat.state = static_cast<std::int32_t>(present.state);
+    seat.alliance = present.alliance.c_str();
+    seat.player = present.player.c_str();
+    seat.is_required = present.is_required;
+    seat.pauses_left = present.pauses_left;
+    seat.grace_left_ms = present.grace_left_ms;
+  }
+  if (result_ && index < result_->seats.size()) {
+    const wire::SeatResult& last = result_->seats[index];
+    seat.state = static_cast<std::int32_t>(last.state);
+    seat.alliance = last.alliance.c_str();
+    seat.player = last.player.c_str();
+    seat.outcome = static_cast<std::int32_t>(last.outcome);
+    seat.units_alive = last.units_alive;
+    seat.orders = last.orders;
+    seat.pauses = last.pauses;
+    seat.disconnects = last.disconnects;
+  }
+}
+
+void Client::describe_result(phalanx_result& result) const {
+  if (!result_) throw Failure(PHALANX_ERROR_STATE, "the daemon has told no result");
+  result.tick = result_->tick;
+  result.state_hash = result_->state_hash;
+  result.grid_hash = result_->grid_hash;
+  result.cause = c_name_of(result_->cause);
+  result.winner = result_->winner.c_str();
+  result.detail = result_->detail.c_str();
+}
+
+std::optional<std::uint8_t> Client::first_own_team() const {
+  if (next_sequences_.empty()) return std::nullopt;
+  return static_cast<std::uint8_t>(next_sequences_.begin()->first);
+}
+
+void Client::check_connected() const {
+  if (!goodbye_) return;
+  throw Failure(PHALANX_ERROR_STATE, "the connection has ended: " + wire::describe(*goodbye_));
+}
+
+void Client::fail_on_nothing_shown() {
+  throw Failure(PHALANX_ERROR_STATE, "there is nothing to show until a poll has advanced");
+}
+
+}  // namespace phalanx::capi

@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "client/capi/core/handles.h"
+#include "client/capi/core/link.h"
+#include "client/capi/include/phalanx.h"
+#include "protocol/frames/frame_decoder.h"
+
+namespace phalanx::capi {
+
+struct ClientOptions {
+  wire::Address address;
+  std::string name;
+  std::string token;
+  std::vector<std::string> seats;
+  bool starts_unready = false;
+  bool is_buffered = true;
+  std::int32_t threads = 0;
+  frames::Subscription subscription;
+};
+
+ClientOptions read_client_options(const phalanx_client_options* given);
+
+inline bool ends_the_match(const wire::Message& message) {
+  return std::holds_alternative<wire::MatchEnd>(message) ||
+         std::holds_alternative<wire::Goodbye>(message);
+}
+
+inline bool answers_a_request(const wire::Message& message) {
+  return std::holds_alternative<wire::OrderResult>(message) ||
+         std::holds_alternative<wire::PauseResult>(message);
+}
+
+struct Notice {
+  std::int32_t kind = PHALANX_NOTICE_NONE;
+  std::int32_t team = PHALANX_NO_TEAM;
+  std::uint32_t sequence = 0;
+  std::uint32_t tick = 0;
+  std::string reason;
+  std::string detail;
+};
+
+// What peers and thin clients share: the link, the seats, the orders and the match's progress.
+// Orders go straight to the link, so that none waits for a peer's step.
+class Client : public Object {
+ public:
+  using Handle = phalanx_client;
+  static constexpr const char* kKind = "client";
+
+  ~Client() override;
+
+  void poll(phalanx_client_status& status);
+  void take_notice(phalanx_notice& notice);
+  std::uint32_t submit(const phalanx_order& order);
+  void request(wire::Message message);
+  void describe_seat(std::int32_t team, phalanx_seat& seat) const;
+  void describe_result(phalanx_result& result) const;
+
+  virtual void subscribe(const frames::Subscription& subscription) = 0;
+  virtual std::shared_ptr<const frames::Picture> picture() = 0;
+
+ protected:
+  // The tick or frame that the caller is to draw.
+  struct Shown {
+    std::uint32_t tick = 0;
+    double fraction = 1;
+    wire::Duration delay{};
+  };
+
+  explicit Client(const wire::Address& address) : link_(Link::open(address)) {}
+
+  // Moves on by at most one tick or frame, and says whether it did.
+  virtual bool advance(wire::Instant now) = 0;
+  virtual std::optional<Shown> shown() const = 0;
+
+  // Takes note of a message about the match or the seats. A Goodbye must come after all is shown.
+  void hear(const wire::Message& message);
+  void add_notice(Notice notice);
+  [[noreturn]] static void fail_on_nothing_shown();
+
+  const std::shared_ptr<Link>& link() const { return link_; }
+  bool is_lockstep() const { return welcome_ && welcome_->pace == wire::Pace::kLockstep; }
+  std::optional<std::uint8_t> first_own_team() const;
+
+ private:
+  void hear_welcome(const wire::Welcome& welcome);
+  void hear_order_result(const wire::OrderResult& result);
+  std::int32_t state(bool has_shown) const;
+  void describe_match(phalanx_client_status& status) const;
+  void check_connected() const;
+
+  std::shared_ptr<Link> link_;
+  std::optional<wire::Welcome> welcome_;
+  std::map<std::int32_t, std::uint32_t> next_sequences_;  // by team
+  std::optional<wire::MatchStatus> status_;
+  std::optional<wire::MatchEnd> result_;
+  std::optional<wire::Goodbye> goodbye_;
+  std::deque<Notice> notices_;
+  Notice taken_notice_;
+  std::uint32_t dropped_notices_ = 0;
+};
+
+}  // namespace phalanx::capi

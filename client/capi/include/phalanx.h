@@ -1,0 +1,728 @@
+/* The C API of Phalanx, for C99 or later and for C++. docs/c_api.md is its manual.
+ *
+ * - A function that can fail returns a phalanx_error, and phalanx_last_error() then says why.
+ * - A handle is a number and never an address, so a null, closed or foreign one is an error.
+ * - Set `struct_size` to the struct's sizeof, also in one that the library fills. In a struct that
+ *   you fill, zero is every other member's default.
+ * - Structs that come in arrays have `reserved` members instead, and never change their size.
+ * - No pointer may be null unless its comment says so. Text is UTF-8, and is copied on the way in.
+ * - Any thread may call any function. Calls on one handle take turns.
+ *
+ * libphalanx has every function. libphalanx_thin lacks those of "Worlds" and "Peers". */
+#ifndef PHALANX_H
+#define PHALANX_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#if !defined(_WIN32)
+#define PHALANX_API __attribute__((visibility("default")))
+#elif defined(PHALANX_BUILDING_LIBRARY)
+#define PHALANX_API __declspec(dllexport)
+#else
+#define PHALANX_API __declspec(dllimport)
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* NOLINTBEGIN(readability-identifier-naming, modernize-use-using) */
+
+/* ---- Errors and versions ----------------------------------------------------------------------
+ */
+
+/* Rises when something is added. Nothing is ever changed or removed. */
+#define PHALANX_API_VERSION 1
+
+typedef int32_t phalanx_error;
+enum {
+  PHALANX_OK = 0,
+  PHALANX_ERROR_HANDLE = 1,    /* null, closed, or of another kind */
+  PHALANX_ERROR_SIZE = 2,      /* a struct_size or a count */
+  PHALANX_ERROR_ARGUMENT = 3,  /* a null pointer, or a value out of bounds */
+  PHALANX_ERROR_STATE = 4,     /* this handle cannot do that, or not yet */
+  PHALANX_ERROR_NOT_FOUND = 5, /* no such name or index */
+  PHALANX_ERROR_SCENARIO = 6,
+  PHALANX_ERROR_SNAPSHOT = 7,
+  PHALANX_ERROR_ORDER = 8,   /* the rules do not allow it */
+  PHALANX_ERROR_IO = 9,      /* a file or the network */
+  PHALANX_ERROR_DAEMON = 10, /* the daemon refused or dropped this client, or broke the protocol */
+  PHALANX_ERROR_MEMORY = 11,
+  PHALANX_ERROR_INTERNAL = 12
+};
+
+/* Why this thread's latest failed call failed. Valid until its next failure; never null. */
+PHALANX_API const char* phalanx_last_error(void);
+/* "handle", "size" and so on; "unknown" for any other number. */
+PHALANX_API const char* phalanx_error_name(phalanx_error error);
+/* The PHALANX_API_VERSION that the library was built with. */
+PHALANX_API uint32_t phalanx_api_version(void);
+/* The release, such as "1.2.3". */
+PHALANX_API const char* phalanx_version(void);
+
+typedef struct phalanx_world phalanx_world;   /* an offline battle, or one frozen tick */
+typedef struct phalanx_client phalanx_client; /* a peer or a thin client of a daemon */
+typedef struct phalanx_frame phalanx_frame;   /* render batches of one moment */
+
+#define PHALANX_NO_TEAM (-1)
+
+/* Its edges are inside. */
+typedef struct phalanx_area {
+  double min_x_cm, min_y_cm, max_x_cm, max_y_cm;
+} phalanx_area;
+
+/* ---- Orders -----------------------------------------------------------------------------------
+ */
+
+/* Each comment names what that kind reads. */
+enum {
+  PHALANX_ORDER_MOVE = 0,              /* the selection, x_cm, y_cm, facing_deg */
+  PHALANX_ORDER_ATTACK_MOVE = 1,       /* as MOVE */
+  PHALANX_ORDER_ATTACK_UNIT = 2,       /* the selection, target */
+  PHALANX_ORDER_ATTACK_OBSTACLE = 3,   /* the selection, obstacle */
+  PHALANX_ORDER_STOP = 4,              /* the selection */
+  PHALANX_ORDER_HOLD = 5,              /* the selection */
+  PHALANX_ORDER_PATROL = 6,            /* as MOVE */
+  PHALANX_ORDER_SET_FORMATION = 7,     /* the selection, formation, spacing_cm, facing_deg */
+  PHALANX_ORDER_SPAWN = 8,             /* type, count, x_cm, y_cm, facing_deg */
+  PHALANX_ORDER_SURRENDER = 9,         /* nothing */
+  PHALANX_ORDER_OPEN_OBSTACLE = 10,    /* obstacle */
+  PHALANX_ORDER_CLOSE_OBSTACLE = 11,   /* obstacle */
+  PHALANX_ORDER_PLACE_OBSTACLE = 12,   /* obstacle (the one to copy), x_cm, y_cm, facing_deg */
+  PHALANX_ORDER_DESTROY_OBSTACLE = 13, /* obstacle */
+  PHALANX_ORDER_CUSTOM = 14            /* name, arguments, and what else its extension reads */
+};
+
+enum {
+  PHALANX_SELECT_NONE = 0,
+  PHALANX_SELECT_REGIMENT = 1,
+  PHALANX_SELECT_UIDS = 2,
+  PHALANX_SELECT_AREA = 3, /* the team's units whose centres are in it */
+  PHALANX_SELECT_ALL = 4
+};
+
+enum {
+  PHALANX_ORDER_FLAG_QUEUED = 1,   /* after the units' present orders, not in their place */
+  PHALANX_ORDER_FLAG_STRAIGHT = 2, /* push at the goal, with no pathfinding */
+  PHALANX_ORDER_FLAG_FACING = 4    /* facing_deg is given */
+};
+
+enum {
+  PHALANX_FORMATION_NONE = 0,
+  PHALANX_FORMATION_LINE = 1,
+  PHALANX_FORMATION_COLUMN = 2,
+  PHALANX_FORMATION_WEDGE = 3,
+  PHALANX_FORMATION_BOX = 4
+};
+
+/* What a unit is doing about its orders. */
+enum {
+  PHALANX_TASK_IDLE = 0,
+  PHALANX_TASK_MOVE = 1,
+  PHALANX_TASK_ATTACK_MOVE = 2,
+  PHALANX_TASK_ATTACK_UNIT = 3,
+  PHALANX_TASK_ATTACK_OBSTACLE = 4,
+  PHALANX_TASK_HOLD = 5,
+  PHALANX_TASK_PATROL = 6
+};
+
+typedef struct phalanx_order {
+  uint32_t struct_size;
+  int32_t kind;   /* PHALANX_ORDER_ */
+  int32_t team;   /* who gives it */
+  uint32_t flags; /* PHALANX_ORDER_FLAG_ */
+  int32_t select; /* PHALANX_SELECT_: which of the next three picks the units */
+  int32_t regiment;
+  const int32_t* uids;
+  phalanx_area area;
+  uint32_t uid_count;
+  int32_t target;    /* a UID */
+  double x_cm, y_cm; /* the goal of the units' centre */
+  double facing_deg; /* from +x toward +y */
+  double spacing_cm; /* 0: a quarter more than the body's width */
+  int32_t formation; /* PHALANX_FORMATION_ */
+  int32_t obstacle;
+  int32_t type;
+  int32_t count; /* 0: one */
+  const char* name;
+  const int32_t* arguments;
+  uint32_t argument_count;
+  uint32_t wanted_tick; /* for a client; 0, or a tick that is sealed already: the next one */
+} phalanx_order;
+
+/* ---- Frames -----------------------------------------------------------------------------------
+ */
+
+/* The arrays that a renderer asks for. docs/frames.md explains each. */
+enum {
+  PHALANX_ARRAY_IDENTITY = 1 << 0, /* an agent's token, an effect's identity */
+  PHALANX_ARRAY_HIDDEN = 1 << 1,
+  PHALANX_ARRAY_LOCATION = 1 << 2,
+  PHALANX_ARRAY_ORIENTATION = 1 << 3,
+  PHALANX_ARRAY_SCALE = 1 << 4,
+  PHALANX_ARRAY_VELOCITY = 1 << 5,
+  PHALANX_ARRAY_ANGULAR_VELOCITY = 1 << 6,
+  PHALANX_ARRAY_INTERPOLATION = 1 << 7,
+  PHALANX_ARRAY_HEALTH_BAR = 1 << 8,
+  PHALANX_ARRAY_LOD = 1 << 9,
+  PHALANX_ARRAY_STYLE = 1 << 10,
+  PHALANX_ARRAY_DYNAMIC_PARAMETERS = 1 << 11,
+  PHALANX_ARRAY_ANIMATION_A = 1 << 12,
+  PHALANX_ARRAY_ANIMATION_B = 1 << 13,
+  PHALANX_ARRAY_RELATIVE_LOCATION = 1 << 14,
+  PHALANX_ARRAY_RELATIVE_ROTATION = 1 << 15,
+  PHALANX_ARRAY_RELATIVE_SCALE = 1 << 16,
+  PHALANX_ARRAY_POPUPS = 1 << 17,
+  PHALANX_ARRAY_ATTACHED_EFFECTS = 1 << 18,
+  PHALANX_ARRAY_BURSTS = 1 << 19,
+  PHALANX_ARRAY_DOUBLE_LOCATION = 1 << 20,
+  PHALANX_ARRAY_HUD = 1 << 21
+};
+
+enum {
+  PHALANX_SUBSCRIBE_VIEW = 1,   /* `view` is given; otherwise everything is in view */
+  PHALANX_SUBSCRIBE_CAMERA = 2, /* `camera_cm` is given; otherwise every LOD is 0 */
+  PHALANX_SUBSCRIBE_PLAIN = 4   /* a thin client's frames come unrounded, and far larger */
+};
+
+typedef struct phalanx_subscription {
+  uint32_t struct_size;
+  uint32_t flags;  /* PHALANX_SUBSCRIBE_ */
+  uint32_t arrays; /* 0: all but angular velocity, LOD, double location and the relative ones */
+  float rate_hz;   /* a thin client's frames a second; 0: 20 */
+  phalanx_area view;
+  float camera_cm[3];
+  uint32_t overview_cells; /* 8 to 512 a side; 0: no overview */
+  uint32_t max_units;      /* with more in view, only the overview comes; 0: no limit */
+  uint32_t reserved;
+} phalanx_subscription;
+
+/* Floats for each slot, as the comments say. An array that was not asked for is null. */
+typedef struct phalanx_transforms {
+  const float* location;          /* x, y, z in cm; z is up */
+  const double* location_double;  /* the same, in its place */
+  const float* orientation;       /* x, y, z, w */
+  const float* scale;             /* 3 */
+  const float* velocity;          /* 3, in cm/s */
+  const float* angular_velocity;  /* 3: the axis times rad/s */
+  const float* interpolation;     /* speed, prediction time, snap distance, enabled */
+  const float* relative_location; /* 3 */
+  const float* relative_rotation; /* 4 */
+  const float* relative_scale;    /* 3 */
+} phalanx_transforms;
+
+/* Units and corpses. Each keeps its slot for as long as it is seen. */
+typedef struct phalanx_agent_batch {
+  uint32_t struct_size;
+  uint32_t index; /* the batch's lasting name, below 1,024 */
+  uint32_t slot_count;
+  uint32_t popup_count;
+  phalanx_transforms transforms;
+  const int32_t* token; /* the UID is token & 0x7fffffff; snap when a token changes */
+  const uint8_t* hidden;
+  const float* health_bar; /* opacity, current ratio, target ratio */
+  const uint8_t* lod;
+  const uint16_t* style;
+  const uint32_t* dynamic_parameters; /* hit flash, team colour, death fade, status */
+  const uint32_t* animation_a;        /* 4 */
+  const uint32_t* animation_b;        /* 4 */
+  phalanx_transforms popup_transforms;
+  const float* popup_values; /* value, style, scale, height in cm */
+} phalanx_agent_batch;
+
+/* Projectiles and other effects that follow something, and bursts, which happen once. */
+typedef struct phalanx_effect_batch {
+  uint32_t struct_size;
+  uint32_t index;
+  uint32_t slot_count;
+  uint32_t burst_count;
+  uint32_t own_world; /* 0: the transforms are the parent's, with the relative ones beside them */
+  uint32_t reserved;
+  phalanx_transforms transforms;
+  const uint32_t* identity; /* epoch, counter */
+  const uint8_t* hidden;
+  const uint8_t* is_free;
+  const uint16_t* style;
+  phalanx_transforms burst_transforms;
+  const uint16_t* burst_style;
+} phalanx_effect_batch;
+
+/* A box turned about z, or a circle whose radius is half_x_cm. */
+typedef struct phalanx_footprint {
+  float x_cm, y_cm, half_x_cm, half_y_cm, angle_rad;
+  uint32_t is_circle;
+} phalanx_footprint;
+
+typedef struct phalanx_obstacle {
+  int32_t id;
+  phalanx_footprint footprint;
+  float height_cm;
+  float health_ratio;
+  int32_t owner; /* a team, or PHALANX_NO_TEAM */
+  uint32_t is_open;
+  uint32_t is_destructible;
+  uint32_t reserved[4];
+} phalanx_obstacle;
+
+typedef struct phalanx_hud_team {
+  int32_t team;
+  uint32_t alive;
+  int32_t budget_left;
+  uint32_t has_surrendered;
+  uint32_t reserved[4];
+} phalanx_hud_team;
+
+typedef struct phalanx_hud_regiment {
+  int32_t id, team, type, first_uid, last_uid;
+  uint32_t alive;
+  float health_ratio, x_cm, y_cm;
+  int32_t formation; /* PHALANX_FORMATION_ */
+  uint32_t reserved[4];
+} phalanx_hud_regiment;
+
+typedef struct phalanx_hud_order {
+  int32_t regiment;
+  int32_t task; /* PHALANX_TASK_ */
+  float x_cm, y_cm;
+  int32_t target;
+  uint32_t reserved[3];
+} phalanx_hud_order;
+
+enum {
+  PHALANX_HUD_REINFORCED = 0,
+  PHALANX_HUD_UNDER_ATTACK = 1,
+  PHALANX_HUD_LOSSES = 2,
+  PHALANX_HUD_REGIMENT_DESTROYED = 3,
+  PHALANX_HUD_OBSTACLE_LOST = 4
+};
+
+typedef struct phalanx_hud_event {
+  int32_t kind; /* PHALANX_HUD_ */
+  uint32_t tick;
+  int32_t team;
+  int32_t subject; /* a regiment or an obstacle */
+  uint32_t count;
+  float x_cm, y_cm;
+  uint32_t reserved[3];
+} phalanx_hud_event;
+
+typedef struct phalanx_frame_info {
+  uint32_t struct_size;
+  uint32_t sequence; /* play popups, bursts and HUD events once for each value */
+  uint32_t tick;
+  float time_since_tick_s;
+  uint64_t state_hash, grid_hash; /* from a daemon, to a viewer without fog; otherwise 0 */
+  uint32_t arrays;                /* PHALANX_ARRAY_ */
+  uint32_t is_overview_only;
+  uint32_t dropped_popups, dropped_bursts;
+  uint32_t agent_batch_count, effect_batch_count;
+
+  const phalanx_obstacle* obstacles;
+  const phalanx_hud_team* hud_teams;
+  const phalanx_hud_regiment* hud_regiments;
+  const phalanx_hud_order* hud_orders;
+  const phalanx_hud_event* hud_events;
+  uint32_t obstacle_count, hud_team_count, hud_regiment_count, hud_order_count, hud_event_count;
+
+  uint32_t overview_columns, overview_rows;
+  uint32_t reserved;
+  double overview_origin_x_cm, overview_origin_y_cm, overview_cell_cm;
+  const uint8_t* overview_count; /* row by row: the units in each cell, up to 255 */
+  const uint8_t* overview_team;  /* and the team that has most of them */
+} phalanx_frame_info;
+
+/* Colours are 0xAABBGGRR. */
+typedef struct phalanx_team_style {
+  const char* name;
+  int32_t alliance;
+  uint32_t colour;
+  uint32_t reserved[4];
+} phalanx_team_style;
+
+typedef struct phalanx_agent_style {
+  const char* name; /* the unit type's */
+  const char* mesh;
+  float radius_cm, half_length_cm, height_cm;
+  uint32_t corpse_ticks;
+  uint32_t reserved[8];
+} phalanx_agent_style;
+
+typedef struct phalanx_effect_style {
+  const char* name;
+  uint32_t colour;
+  float duration_s;
+  uint32_t reserved[4];
+} phalanx_effect_style;
+
+typedef struct phalanx_popup_style {
+  const char* name;
+  uint32_t colour;
+  float scale;
+  uint32_t reserved[4];
+} phalanx_popup_style;
+
+typedef struct phalanx_terrain_patch {
+  const char* name;
+  phalanx_footprint footprint;
+  float cost; /* divides speed */
+  uint32_t reserved[3];
+} phalanx_terrain_patch;
+
+/* What is the same in every frame of a match. */
+typedef struct phalanx_setup {
+  uint32_t struct_size;
+  uint32_t tick_rate_hz;
+  const char* name;
+  phalanx_area field;
+  int32_t team; /* whose view this is, or PHALANX_NO_TEAM */
+  uint32_t has_fog;
+  float delay_s; /* of a spectator's frames */
+  uint32_t grid_cell_cm;
+  const phalanx_team_style* teams;
+  const phalanx_agent_style* agent_styles; /* in the order of the scenario's types */
+  const phalanx_effect_style* effect_styles;
+  const phalanx_popup_style* popup_styles;
+  const phalanx_terrain_patch* terrain;
+  const char* const* regiment_names; /* regiment 1 is first; "" if it has none */
+  uint32_t team_count, agent_style_count, effect_style_count, popup_style_count, terrain_count,
+      regiment_name_count;
+} phalanx_setup;
+
+/* All that these point to stays as it is until the frame is closed, whatever becomes of the world
+ * or client that it came from. `number` counts from 0 up to the info's count of such batches. */
+PHALANX_API phalanx_error phalanx_frame_get_info(phalanx_frame* frame, phalanx_frame_info* info);
+PHALANX_API phalanx_error phalanx_frame_get_setup(phalanx_frame* frame, phalanx_setup* setup);
+PHALANX_API phalanx_error phalanx_frame_get_agents(phalanx_frame* frame, uint32_t number,
+                                                   phalanx_agent_batch* batch);
+PHALANX_API phalanx_error phalanx_frame_get_effects(phalanx_frame* frame, uint32_t number,
+                                                    phalanx_effect_batch* batch);
+PHALANX_API phalanx_error phalanx_frame_close(phalanx_frame* frame);
+
+/* ---- Clients ----------------------------------------------------------------------------------
+ */
+
+enum {
+  PHALANX_CLIENT_FLAG_UNREADY = 1,   /* play waits for phalanx_client_set_ready */
+  PHALANX_CLIENT_FLAG_UNBUFFERED = 2 /* no jitter buffer: show everything as soon as it comes */
+};
+
+#define PHALANX_ALL_CPUS (-1)
+
+typedef struct phalanx_client_options {
+  uint32_t struct_size;
+  uint32_t flags;      /* PHALANX_CLIENT_FLAG_ */
+  const char* address; /* HOST:PORT; the only member that is required */
+  const char* name;    /* what the daemon's logs and other players call this client */
+  const char* token;
+  const char* const* seats; /* none: a spectator, or the seats that the token names */
+  uint32_t seat_count;
+  int32_t threads; /* that a peer simulates on: up to 256, or PHALANX_ALL_CPUS; 0: one */
+  const phalanx_subscription* subscription; /* null: the defaults */
+} phalanx_client_options;
+
+enum {
+  PHALANX_CLIENT_CONNECTING = 0,
+  PHALANX_CLIENT_LOADING = 1, /* admitted, with no tick or frame to show yet */
+  PHALANX_CLIENT_WAITING = 2, /* for the players */
+  PHALANX_CLIENT_PLAYING = 3,
+  PHALANX_CLIENT_PAUSED = 4,
+  PHALANX_CLIENT_ENDED = 5 /* the connection is over, and all has been shown */
+};
+
+typedef struct phalanx_client_status {
+  uint32_t struct_size;
+  int32_t state;         /* PHALANX_CLIENT_ */
+  uint32_t has_advanced; /* this poll brought a new tick or frame */
+  uint32_t tick;         /* of the present one */
+  uint32_t daemon_tick;  /* as last heard */
+  uint32_t tick_rate_hz;
+  float fraction;      /* draw this far, 0 to 1, from the one before to the present one */
+  float buffer_ms;     /* the delay that the jitter buffer adds */
+  float round_trip_ms; /* below 0 until it has been measured */
+  uint32_t is_lockstep;
+  uint32_t team_count;
+  uint32_t own_teams;     /* bit T is set if this client commands team T */
+  int32_t paused_by;      /* a team, or PHALANX_NO_TEAM */
+  uint32_t phase_left_ms; /* until the wait or the pause ends by itself; 0 if it does not */
+  uint32_t speed_percent; /* below 100 while an overloaded daemon slows the match */
+  uint32_t dropped_notices;
+  const char* end_reason; /* "match_over", "seat_taken" and so on; "" until ENDED */
+} phalanx_client_status;
+
+enum {
+  PHALANX_NOTICE_NONE = 0,
+  PHALANX_NOTICE_ORDER_SEALED = 1,  /* team, sequence, tick */
+  PHALANX_NOTICE_ORDER_REFUSED = 2, /* team, sequence, reason, detail */
+  PHALANX_NOTICE_PAUSE_GRANTED = 3, /* answers a request to pause or to resume */
+  PHALANX_NOTICE_PAUSE_REFUSED = 4, /* reason */
+  PHALANX_NOTICE_DESYNC = 5,        /* a peer's: tick, detail */
+  PHALANX_NOTICE_RESYNCED = 6,      /* a peer's: tick */
+  PHALANX_NOTICE_SEAT_VACATED = 7   /* a peer's: team, tick */
+};
+
+typedef struct phalanx_notice {
+  uint32_t struct_size;
+  int32_t kind; /* PHALANX_NOTICE_; skip one that you do not know */
+  int32_t team;
+  uint32_t sequence;
+  uint32_t tick;
+  uint32_t reserved;
+  const char* reason; /* a lasting name, such as "not_allowed" */
+  const char* detail; /* for a person */
+} phalanx_notice;
+
+enum {
+  PHALANX_SEAT_EMPTY = 0,
+  PHALANX_SEAT_LOADING = 1,
+  PHALANX_SEAT_UNREADY = 2,
+  PHALANX_SEAT_READY = 3,
+  PHALANX_SEAT_AWAY = 4, /* its player is gone, and the grace period runs */
+  PHALANX_SEAT_HOLDING = 5,
+  PHALANX_SEAT_BOT = 6,
+  PHALANX_SEAT_FORFEITED = 7
+};
+
+enum {
+  PHALANX_OUTCOME_UNDECIDED = 0,
+  PHALANX_OUTCOME_WON = 1,
+  PHALANX_OUTCOME_LOST = 2,
+  PHALANX_OUTCOME_DREW = 3,
+  PHALANX_OUTCOME_SURRENDERED = 4,
+  PHALANX_OUTCOME_FORFEITED = 5,
+  PHALANX_OUTCOME_ABANDONED = 6
+};
+
+typedef struct phalanx_seat {
+  uint32_t struct_size;
+  int32_t state; /* PHALANX_SEAT_ */
+  const char* name;
+  const char* alliance;
+  const char* player;
+  uint32_t is_required;
+  uint32_t pauses_left;
+  uint32_t grace_left_ms;
+  int32_t outcome;                                   /* PHALANX_OUTCOME_ */
+  uint32_t units_alive, orders, pauses, disconnects; /* 0 until there is a result */
+} phalanx_seat;
+
+typedef struct phalanx_result {
+  uint32_t struct_size;
+  uint32_t tick;
+  uint64_t state_hash, grid_hash;
+  const char* cause;  /* "decided", "tick_limit", "stopped" and so on */
+  const char* winner; /* an alliance; "" for none */
+  const char* detail;
+} phalanx_result;
+
+/* Returns at once. Whether the daemon can be reached shows in the polls. */
+PHALANX_API phalanx_error phalanx_thin_connect(const phalanx_client_options* options,
+                                               phalanx_client** client);
+
+/* Takes in the news, and moves on by at most one tick or frame: call it until has_advanced is 0.
+ * It never waits. Once the connection has failed it returns PHALANX_ERROR_IO or _DAEMON, and still
+ * fills `status`. Text that a client hands out is valid until its next poll or its close. */
+PHALANX_API phalanx_error phalanx_client_poll(phalanx_client* client,
+                                              phalanx_client_status* status);
+/* Takes the oldest notice. Its text is valid until the next such call. */
+PHALANX_API phalanx_error phalanx_client_next_notice(phalanx_client* client,
+                                                     phalanx_notice* notice);
+/* A notice with this team and sequence number will tell what became of the order. */
+PHALANX_API phalanx_error phalanx_client_order(phalanx_client* client, const phalanx_order* order,
+                                               uint32_t* sequence);
+PHALANX_API phalanx_error phalanx_client_set_ready(phalanx_client* client, int32_t is_ready);
+PHALANX_API phalanx_error phalanx_client_set_paused(phalanx_client* client, int32_t is_paused);
+PHALANX_API phalanx_error phalanx_client_subscribe(phalanx_client* client,
+                                                   const phalanx_subscription* subscription);
+/* The present frame, for you to close. No array is copied if you do so before the next poll. */
+PHALANX_API phalanx_error phalanx_client_open_frame(phalanx_client* client, phalanx_frame** frame);
+PHALANX_API phalanx_error phalanx_client_get_seat(phalanx_client* client, int32_t team,
+                                                  phalanx_seat* seat);
+/* PHALANX_ERROR_STATE until the match has ended. */
+PHALANX_API phalanx_error phalanx_client_get_result(phalanx_client* client, phalanx_result* result);
+/* Returns at once, and leaves the farewell to a thread of the library's. */
+PHALANX_API phalanx_error phalanx_client_close(phalanx_client* client);
+
+/* The one call that waits: for closed clients' threads to end. Call it before you unload the
+ * library or exit. PHALANX_ERROR_STATE if some still run when the time is up. */
+PHALANX_API phalanx_error phalanx_wait_for_threads(uint32_t timeout_ms);
+
+/* ---- Peers ------------------------------------------------------------------------------------
+ */
+
+/* As phalanx_thin_connect, for a client that simulates the match on a thread of its own. */
+PHALANX_API phalanx_error phalanx_peer_connect(const phalanx_client_options* options,
+                                               phalanx_client** client);
+/* The peer's present tick as a frozen world, for you to close. Nothing is copied. */
+PHALANX_API phalanx_error phalanx_peer_open_world(phalanx_client* client, phalanx_world** world);
+
+/* ---- Worlds -----------------------------------------------------------------------------------
+ */
+
+/* A world's arrays and events hold the simulation's own integers. */
+#define PHALANX_SUBCM_PER_CM 256
+#define PHALANX_DIRECTION_LENGTH 16384
+
+typedef struct phalanx_world_options {
+  uint32_t struct_size;
+  int32_t threads;              /* up to 256, or PHALANX_ALL_CPUS; 0: the calling thread alone */
+  const char* path;             /* of a scenario file; or else */
+  const char* toml;             /* a scenario's text; with neither, the embedded battle of 10,000 */
+  const char* const* overrides; /* each KEY=VALUE, as for `phalanx run --set` */
+  uint32_t override_count;
+  uint32_t reserved;
+} phalanx_world_options;
+
+typedef struct phalanx_world_info {
+  uint32_t struct_size;
+  uint32_t tick;
+  uint32_t tick_rate_hz;
+  uint32_t time_limit_ticks;
+  uint64_t seed;
+  uint32_t is_finished; /* by victory or by the time limit: where `phalanx run` stops */
+  uint32_t is_frozen;
+  uint32_t unit_count, team_count, type_count, field_count;
+  const char* name;
+  const char* winner;   /* an alliance; "" for none */
+  const char* warnings; /* the scenario loader's, a line each */
+} phalanx_world_info;
+
+typedef struct phalanx_team {
+  uint32_t struct_size;
+  int32_t alliance;
+  const char* name;
+  const char* alliance_name;
+} phalanx_team;
+
+typedef struct phalanx_unit_type {
+  uint32_t struct_size;
+  int32_t cost;
+  const char* name;
+  double radius_cm, half_length_cm, speed_cm_s, health, sight_cm;
+  double damage, range_cm, cooldown_s; /* all 0 without a weapon */
+} phalanx_unit_type;
+
+/* The living units, in rising order of UID. Each array has `count` entries. */
+typedef struct phalanx_units {
+  uint32_t struct_size;
+  uint32_t count;
+  const int32_t *uid, *team, *type, *regiment;
+  const int32_t *x_subcm, *y_subcm;
+  const int32_t *facing_x, *facing_y; /* PHALANX_DIRECTION_LENGTH long */
+  const int32_t *velocity_x_subcm_per_tick, *velocity_y_subcm_per_tick;
+  const int32_t* health_milli;
+  const int32_t* task; /* PHALANX_TASK_: its present order */
+  const int32_t *goal_x_subcm, *goal_y_subcm;
+  const int32_t* quarry;  /* the unit or obstacle that it was ordered to attack */
+  const int32_t* arrived; /* 1 once it has reached its goal */
+  const int32_t* target;  /* the UID that it is fighting, or 0 */
+} phalanx_units;
+
+/* One column of one of the world's tables, built in or an extension's. */
+typedef struct phalanx_field {
+  uint32_t struct_size;
+  uint32_t count;
+  const char* table;
+  const char* name;
+  const int32_t* values; /* in the table "units", in the order of phalanx_units */
+} phalanx_field;
+
+/* Each comment says what `unit`, `source`, `object` and the places `at` and `from` are. */
+enum {
+  PHALANX_EVENT_SPAWN = 0,  /* unit appeared at `at` */
+  PHALANX_EVENT_STRIKE = 1, /* source, at `from`, dealt a blow or a beam that ends at `at` */
+  PHALANX_EVENT_LAUNCH = 2, /* source, at `from`, shot the projectile `object` toward `at` */
+  PHALANX_EVENT_IMPACT = 3, /* source's projectile `object` ended at `at`, on unit if not 0 */
+  PHALANX_EVENT_HIT = 4,    /* unit, at `at`, lost amount_milli to source's blow from `from` */
+  PHALANX_EVENT_DEATH = 5,  /* unit died at `at` */
+  PHALANX_EVENT_OBSTACLE_HIT = 6,      /* obstacle `object` lost amount_milli to source */
+  PHALANX_EVENT_OBSTACLE_DESTROYED = 7 /* obstacle `object`, centred on `at`, is gone */
+};
+
+typedef struct phalanx_event {
+  int32_t kind; /* PHALANX_EVENT_; skip one that you do not know */
+  int32_t unit, unit_type, unit_team;
+  int32_t source, source_type, source_team;
+  int32_t at_x_subcm, at_y_subcm, from_x_subcm, from_y_subcm;
+  int32_t amount_milli;
+  int32_t object;
+  uint32_t is_critical;
+  uint32_t reserved[4];
+} phalanx_event;
+
+enum {
+  PHALANX_NAME_TEAM = 0,
+  PHALANX_NAME_TYPE = 1,
+  PHALANX_NAME_REGIMENT = 2,
+  PHALANX_NAME_OBSTACLE = 3
+};
+
+PHALANX_API phalanx_error phalanx_world_load(const phalanx_world_options* options,
+                                             phalanx_world** world);
+/* An offline world that goes on from here, with the same bots and waiting orders. */
+PHALANX_API phalanx_error phalanx_world_clone(phalanx_world* world, phalanx_world** clone);
+/* A read-only copy of this tick, whose arrays last until it is closed. */
+PHALANX_API phalanx_error phalanx_world_freeze(phalanx_world* world, phalanx_world** frozen);
+PHALANX_API phalanx_error phalanx_world_close(phalanx_world* world);
+
+/* These are for offline worlds: a frozen one gives PHALANX_ERROR_STATE. */
+
+/* Checks the order now, and applies it in the next step. */
+PHALANX_API phalanx_error phalanx_world_order(phalanx_world* world, const phalanx_order* order);
+/* Lets the built-in bot give the team's orders, or stops it. */
+PHALANX_API phalanx_error phalanx_world_set_bot(phalanx_world* world, int32_t team, int32_t plays);
+PHALANX_API phalanx_error phalanx_world_step(phalanx_world* world);
+/* Back to tick 0. The info has the present seed. */
+PHALANX_API phalanx_error phalanx_world_reset(phalanx_world* world, uint64_t seed);
+/* Takes on the snapshot's scenario and state. After a failure the world is as it was. */
+PHALANX_API phalanx_error phalanx_world_restore(phalanx_world* world, const void* bytes,
+                                                size_t size);
+/* `team` is the one whose fog of war applies, or PHALANX_NO_TEAM. */
+PHALANX_API phalanx_error phalanx_world_subscribe(phalanx_world* world, int32_t team,
+                                                  const phalanx_subscription* subscription);
+/* The present tick's frame, for you to close. */
+PHALANX_API phalanx_error phalanx_world_open_frame(phalanx_world* world, phalanx_frame** frame);
+
+/* These are for every world. What they point to is the world's own memory, and is valid until its
+ * next step, reset, restore or close. */
+
+PHALANX_API phalanx_error phalanx_world_get_info(phalanx_world* world, phalanx_world_info* info);
+PHALANX_API phalanx_error phalanx_world_get_hashes(phalanx_world* world, uint64_t* state_hash,
+                                                   uint64_t* grid_hash);
+PHALANX_API phalanx_error phalanx_world_get_units(phalanx_world* world, phalanx_units* units);
+/* Those of the last step. */
+PHALANX_API phalanx_error phalanx_world_get_events(phalanx_world* world,
+                                                   const phalanx_event** events, uint32_t* count);
+PHALANX_API phalanx_error phalanx_world_get_team(phalanx_world* world, int32_t team,
+                                                 phalanx_team* description);
+PHALANX_API phalanx_error phalanx_world_get_type(phalanx_world* world, int32_t type,
+                                                 phalanx_unit_type* description);
+/* The number of the team, type, regiment or obstacle (PHALANX_NAME_) that the scenario so names. */
+PHALANX_API phalanx_error phalanx_world_find_id(phalanx_world* world, int32_t kind,
+                                                const char* name, int32_t* id);
+/* `number` counts from 0 up to the info's field_count. */
+PHALANX_API phalanx_error phalanx_world_get_field(phalanx_world* world, uint32_t number,
+                                                  phalanx_field* field);
+PHALANX_API phalanx_error phalanx_world_find_field(phalanx_world* world, const char* table,
+                                                   const char* name, phalanx_field* field);
+/* The bytes are valid until this world's next snapshot or its close. */
+PHALANX_API phalanx_error phalanx_world_snapshot(phalanx_world* world, const void** bytes,
+                                                 size_t* size);
+
+/* Both queries write the first `capacity` UIDs, and set `count` to the number of all that match.
+ * `uids` may be null if `capacity` is 0. */
+
+/* The units whose centres are in the area, by UID. */
+PHALANX_API phalanx_error phalanx_world_query_area(phalanx_world* world, const phalanx_area* area,
+                                                   int32_t* uids, uint32_t capacity,
+                                                   uint32_t* count);
+/* The units whose bodies come within reach_cm of the point, the nearest first. */
+PHALANX_API phalanx_error phalanx_world_query_point(phalanx_world* world, double x_cm, double y_cm,
+                                                    double reach_cm, int32_t* uids,
+                                                    uint32_t capacity, uint32_t* count);
+
+/* NOLINTEND(readability-identifier-naming, modernize-use-using) */
+#ifdef __cplusplus
+}
+#endif
+
+#endif

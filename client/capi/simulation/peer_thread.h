@@ -1,0 +1,60 @@
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <variant>
+#include <vector>
+
+#include "client/capi/core/client.h"
+#include "client/capi/simulation/scene.h"
+#include "client/lockstep/peer.h"
+#include "server/render/render_view.h"
+
+namespace phalanx::capi {
+
+// A tick whose hashes the daemon has confirmed.
+struct CheckedTick {
+  std::shared_ptr<const Scene> scene;
+  std::shared_ptr<const render::RenderView> view;
+  wire::Instant ready_at;
+};
+
+using PeerNews = std::variant<CheckedTick, Notice, wire::Message>;
+
+// Restores, steps and checks a peer's world away from the game loop, and hands over a copy of each
+// tick. It waits while too many are not yet shown.
+class PeerThread {
+ public:
+  PeerThread(std::shared_ptr<Link> link, const ClientOptions& options, std::size_t threads);
+
+  // The thread's body. The last news is a Goodbye.
+  void run() noexcept;
+
+  std::vector<PeerNews> take_news();
+  // Makes room for more.
+  void release(const CheckedTick& shown);
+  void stop();
+
+ private:
+  wire::Goodbye follow_match();
+  void tell(const client::PeerEvent& event, const sim::World& world);
+  void tell_tick(const sim::World& world, sim::TickHashes hashes);
+  void post(PeerNews news);
+  // False once it is to stop.
+  bool wait_for_room();
+
+  const std::shared_ptr<Link> link_;
+  const std::size_t threads_;
+  std::optional<client::Peer> peer_;
+  std::shared_ptr<const Recipe> recipe_;
+
+  std::mutex mutex_;
+  std::condition_variable has_room_;
+  std::vector<PeerNews> news_;
+  std::size_t unshown_ticks_ = 0;
+  std::size_t unshown_bytes_ = 0;
+  bool is_stopped_ = false;
+};
+
+}  // namespace phalanx::capi

@@ -1,0 +1,49 @@
+#include "client/capi/simulation/renderer.h"
+
+#include "client/capi/core/boundary.h"
+#include "client/capi/core/handles.h"
+
+namespace phalanx::capi {
+namespace {
+
+constexpr render::ViewerId kOnlyViewer{};
+
+// With no network in between, nothing is rounded or held back.
+frames::Subscription for_local_use(frames::Subscription subscription) {
+  subscription.encoding = frames::Encoding::kPlain;
+  subscription.rate_hz = frames::kMaxRateHz;
+  return subscription;
+}
+
+}  // namespace
+
+Renderer::Renderer(const Recipe& recipe, std::optional<sim::TeamId> team,
+                   const frames::Subscription& subscription)
+    : stage_(recipe.scenario, recipe.presentation),
+      tick_period_(render::duration_of(1.0 / recipe.scenario.tick_rate_hz)) {
+  stage_.add_viewer(kOnlyViewer, team, for_local_use(subscription));
+}
+
+void Renderer::subscribe(const frames::Subscription& subscription) {
+  stage_.subscribe(kOnlyViewer, for_local_use(subscription));
+  has_news_ = true;
+}
+
+void Renderer::publish(std::shared_ptr<const render::RenderView> view) {
+  now_ += tick_period_;
+  stage_.publish(std::move(view), now_);
+  has_news_ = true;
+}
+
+std::shared_ptr<const frames::Picture> Renderer::picture() {
+  if (std::exchange(has_news_, false)) {
+    now_ = stage_.next_frame_time(kOnlyViewer, now_).value_or(now_);
+    if (const auto frame = stage_.poll_frame(kOnlyViewer, now_)) {
+      const auto applied = unshared(decoder_).apply(*frame);
+      if (!applied) throw Failure(PHALANX_ERROR_INTERNAL, applied.error());
+    }
+  }
+  return {decoder_, &decoder_->picture()};
+}
+
+}  // namespace phalanx::capi

@@ -1,0 +1,134 @@
+#include "client/capi/simulation/scene.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "client/capi/core/boundary.h"
+#include "client/capi/core/orders.h"
+#include "client/capi/simulation/extensions.h"
+#include "config/cpu_quota.h"
+
+namespace phalanx::capi {
+namespace {
+
+static_assert(PHALANX_SUBCM_PER_CM == sim::kSubcmPerCm);
+static_assert(PHALANX_DIRECTION_LENGTH == sim::kUnitLength);
+static_assert(PHALANX_TASK_PATROL == sim::raw(sim::Task::kPatrol));
+static_assert(PHALANX_EVENT_OBSTACLE_DESTROYED == sim::raw(sim::EventKind::kObstacleDestroyed));
+static_assert(kWorldEdgeSubcm == sim::bounds::kPositionSubcm.max);
+static_assert(kMostUidsInOrder == sim::bounds::kMaxUidsPerOrder);
+static_assert(kMostOrderArguments == sim::bounds::kMaxCustomArguments);
+static_assert(kMostOrderNameBytes == sim::bounds::kMaxNameBytes);
+static_assert(kMostTeams == sim::bounds::kMaxTeams);
+
+phalanx_event c_event_of(const sim::Event& event) {
+  return {.kind = raw(event.kind),
+          .unit = raw(event.unit),
+          .unit_type = raw(event.unit_type),
+          .unit_team = raw(event.unit_team),
+          .source = raw(event.source),
+          .source_type = raw(event.source_type),
+          .source_team = raw(event.source_team),
+          .at_x_subcm = event.at_subcm.x,
+          .at_y_subcm = event.at_subcm.y,
+          .from_x_subcm = event.from_subcm.x,
+          .from_y_subcm = event.from_subcm.y,
+          .amount_milli = event.amount_milli,
+          .object = event.object,
+          .is_critical = event.critical};
+}
+
+}  // namespace
+
+sim::WorldOptions Recipe::world_options() const {
+  return {.workers = sim::make_thread_pool(threads), .extensions = built_in_extensions()};
+}
+
+std::size_t read_thread_count(std::int32_t threads) {
+  if (threads == PHALANX_ALL_CPUS) return std::min(config::usable_cpus(), sim::kMaxThreads);
+  return std::max(1, checked_choice(threads, sim::kMaxThreads, "threads"));
+}
+
+Scene::Scene(std::shared_ptr<const Recipe> recipe, const sim::World& world)
+    : recipe_(std::move(recipe)),
+      tick_(world.tick()),
+      is_finished_(world.outcome().finished() || raw(tick_) >= scenario().time_limit_ticks),
+      winner_(world.winner_name().value_or("")) {
+  events_.reserve(world.events().size());
+  for (const sim::Event& event : world.events()) events_.push_back(c_event_of(event));
+  for (const sim::Table* table : world.state().tables()) {
+    for (const sim::Column* column : table->columns()) {
+      fields_.push_back({table->name(), column->name(), column->values()});
+    }
+  }
+}
+
+std::shared_ptr<const Scene> Scene::frozen(std::optional<sim::TickHashes> hashes) const {
+  Scene copy;
+  copy.recipe_ = recipe_;
+  copy.tick_ = tick_;
+  copy.is_finished_ = is_finished_;
+  copy.winner_ = winner_;
+  copy.hashes_ = hashes;
+  copy.events_ = events_;
+  copy.fields_ = fields_;
+  copy.own_values_.reserve(size_bytes() / sizeof(std::int32_t));
+  for (Field& field : copy.fields_) {
+    const auto first =
+        copy.own_values_.insert(copy.own_values_.end(), field.values.begin(), field.values.end());
+    field.values = {first, field.values.size()};
+  }
+  return std::make_shared<const Scene>(std::move(copy));
+}
+
+const Field& Scene::field(std::string_view table, std::string_view name) const {
+  for (const Field& field : fields_) {
+    if (field.name == name && field.table == table) return field;
+  }
+  throw Failure(PHALANX_ERROR_NOT_FOUND, "this world has no field '" + std::string(name) +
+                                             "' in a table '" + std::string(table) + "'");
+}
+
+phalanx_units Scene::units() const {
+  const auto column = [this](std::string_view name) { return field("units", name).values.data(); };
+  return {.struct_size = sizeof(phalanx_units),
+          .count = count_of(field("units", "uid").values),
+          .uid = column("uid"),
+          .team = column("team"),
+          .type = column("type"),
+          .regiment = column("regiment"),
+          .x_subcm = column("position_x"),
+          .y_subcm = column("position_y"),
+          .facing_x = column("facing_x"),
+          .facing_y = column("facing_y"),
+          .velocity_x_subcm_per_tick = column("velocity_x"),
+          .velocity_y_subcm_per_tick = column("velocity_y"),
+          .health_milli = column("health"),
+          .task = column("task"),
+          .goal_x_subcm = column("goal_x"),
+          .goal_y_subcm = column("goal_y"),
+          .quarry = column("quarry"),
+          .arrived = column("arrived"),
+          .target = column("target")};
+}
+
+sim::Snapshot Scene::snapshot() const {
+  sim::Snapshot snapshot;
+  for (const Field& field : fields_) {
+    if (std::ranges::none_of(field.values, std::identity{})) continue;  // no key is 0
+    if (snapshot.tables.empty() || snapshot.tables.back().name != field.table) {
+      snapshot.tables.push_back({field.table, {}});
+    }
+    snapshot.tables.back().columns.push_back(
+        {field.name, {field.values.begin(), field.values.end()}});
+  }
+  return snapshot;
+}
+
+std::size_t Scene::size_bytes() const {
+  std::size_t bytes = 0;
+  for (const Field& field : fields_) bytes += field.values.size_bytes();
+  return bytes;
+}
+
+}  // namespace phalanx::capi

@@ -1,0 +1,3 @@
+#include "client/capi/simulation/extensions.h"
+
+phalanx::sim::Extensions phalanx::capi::built_in_extensions() { return {}; }
