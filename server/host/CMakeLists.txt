@@ -5,7 +5,7 @@ find_library(PROMETHEUS_CORE_LIBRARY prometheus-cpp-core REQUIRED)
 
 phalanx_add_part(host
   PUBLIC phalanx::sim
-  PRIVATE phalanx::config phalanx::match phalanx::render phalanx::replay phalanx::web_assets
+  PRIVATE phalanx::config phalanx::match phalanx::outbound phalanx::token phalanx::render phalanx::replay phalanx::web_assets
     Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog ${PROMETHEUS_CORE_LIBRARY}
     Threads::Threads)
 

@@ -3,51 +3,89 @@
 #include <csignal>
 #include <iostream>
 
+#include "protocol/token/token.h"
+#include "server/host/outputs/result_file.h"
 #include "server/host/screening.h"
 #include "server/host/startup.h"
 #include "server/host/tick_loop.h"
+#include "server/match/match.h"
+#include "server/outbound/agones.h"
 
 namespace phalanx::host {
 namespace {
 
 using config::ExitStatus;
 
+// Counted from a signal. Both are within StopSignal::kExitWithin, and leave time for the log.
+constexpr auto kWebhookAfterSignal = std::chrono::milliseconds(3500);
+constexpr auto kAgonesAfterSignal = std::chrono::milliseconds(4100);
+constexpr auto kAgonesPatience = std::chrono::seconds(3);
+
 class Daemon {
  public:
   Daemon(const Options& options, const sim::Extensions& extensions)
       : options_(options), extensions_(extensions) {}
+  Daemon(const Daemon&) = delete;
+  Daemon& operator=(const Daemon&) = delete;
+  ~Daemon() { network_.stop({}); }
 
-  // The ports are taken first, so that a busy one leaves no file behind.
+  // The ports are taken first, so that a busy one leaves no file behind, and so that probes are
+  // answered while the match loads.
   OrFailure<ExitStatus> run() {
-    auto addresses = listen(network_, options_);
+    for (const std::string& warning : options_.warnings) log_.warn(warning);
+    if (!options_.result_path.empty()) {
+      if (const auto usable = check_result_path(options_.result_path); !usable)
+        return fail(usable.error());
+    }
+    auto addresses = listen(network_, options_, log_);
     if (!addresses) return tl::unexpected(addresses.error());
     addresses_ = std::move(*addresses);
-    if (!options_.play_path.empty()) return play_recording();
-    return options_.resume_path.empty() ? start_match() : resume_match();
+    open_reception();
+
+    if (options_.uses_agones) start_agones();
+    OrFailure<ExitStatus> status = !options_.play_path.empty()    ? play_recording()
+                                   : options_.resume_path.empty() ? start_match()
+                                                                  : resume_match();
+    if (agones_) leave_agones();
+    return status;
   }
 
  private:
+  void open_reception() {
+    AccessRules rules = options_.access;
+    rules.listens_beyond_loopback = addresses_.reach_beyond_loopback();
+    if (!rules.secret && rules.listens_beyond_loopback) {
+      log_.warn(
+          "this is an open development server: with no secret, anyone who reaches it may watch or "
+          "take a free seat, and the admin API is off. Give --secret-file or PHALANX_SECRET");
+    }
+    gate_ = Gate(std::move(rules));
+    network_.start(front_desk_);
+  }
+
   OrFailure<ExitStatus> start_match() {
-    auto battle = load_battle(options_, extensions_);
+    auto battle = load_battle(options_, world_options(), log_);
     if (!battle) return tl::unexpected(battle.error());
-    auto files = open_outputs(options_, *battle);
+    auto files =
+        check_seats(battle->world).and_then([&] { return open_outputs(options_, *battle); });
     if (!files) return tl::unexpected(files.error());
-    match::Match match(std::move(battle->world), extensions_, options_.match);
-    return serve(match, battle->presentation, std::move(*files));
+    return run_match(std::move(battle->world), battle->presentation, std::move(*files));
   }
 
   OrFailure<ExitStatus> resume_match() {
-    auto battle = load_recording(options_, extensions_);
+    auto battle = load_recording(options_, world_options(), log_);
     if (!battle) return tl::unexpected(battle.error());
-    auto files = open_outputs(options_, *battle);
+    auto files = check_seats(battle->playback.world()).and_then([&] {
+      return open_outputs(options_, *battle);
+    });
     if (!files) return tl::unexpected(files.error());
     if (!files->recording) log_.warn("without --record, the rest of the match is not recorded");
-    match::Match match(std::move(battle->playback).take_world(), extensions_, options_.match);
-    return serve(match, battle->presentation, std::move(*files));
+    return run_match(std::move(battle->playback).take_world(), battle->presentation,
+                     std::move(*files));
   }
 
   OrFailure<ExitStatus> play_recording() {
-    auto battle = load_recording(options_, extensions_);
+    auto battle = load_recording(options_, world_options(), log_);
     if (!battle) return tl::unexpected(battle.error());
     Screening screening(std::move(battle->playback), options_.match.wait_for,
                         options_.match.last_tick, options_.match.limits);
@@ -56,27 +94,109 @@ class Daemon {
     return status;
   }
 
+  OrFailure<void> check_seats(const sim::World& world) const {
+    const auto checked = match::check_seat_names(options_.match.play, world.scenario());
+    if (!checked) return config::fail(ExitStatus::kBadInput, checked.error());
+    return {};
+  }
+
+  ExitStatus run_match(sim::World world, const frames::Presentation& presentation,
+                       OutputFiles files) {
+    match::MatchSettings settings = options_.match;
+    settings.presentation = presentation;
+    match::Match match(std::move(world), extensions_, settings);
+    return serve(match, presentation, std::move(files));
+  }
+
   ExitStatus serve(match::Session& session, const frames::Presentation& presentation,
                    OutputFiles files) {
     const sim::World& world = session.world();
+    const MatchLabel label{options_.access.match_id, world.scenario().name};
+    session.set_authoriser(
+        [this](const wire::Hello& hello) { return gate_.authorise(hello, token::unix_time_s()); });
+    stop_signal_.set_status_if_forced(ExitStatus::kIoFailure);
+
     Reporter reporter(log_, options_.desync_directory);
-    Recorder recorder(std::move(files), reporter);
+    Recorder recorder(std::move(files), options_.max_disk_backlog_bytes, reporter);
     render::Stage stage(world.scenario(), presentation,
                         {.spectator_delay = options_.spectator_delay, .workers = render_workers()});
-    {
-      TickLoop loop(session, {network_, stage, recorder, reporter, log_},
-                    /*keeps_every_view=*/options_.spectator_delay.count() > 0);
-      reporter.ready(addresses_.tcp, addresses_.http);
-      log_.info("'" + world.scenario().name + "' is at tick " + std::to_string(raw(world.tick())) +
-                " with " + std::to_string(world.state().units.size()) + " units; watch at http://" +
-                to_string(addresses_.http) + "/");
-      loop.run();
-    }
-    const bool wrote_all = recorder.finish();
+    TickLoop loop(
+        session, label,
+        {network_, stage, recorder, reporter, monitor_, meter_, health_, stop_signal_, log_},
+        /*keeps_every_view=*/options_.spectator_delay.count() > 0);
+    front_desk_.open(loop);
+    announce(reporter, world);
+    loop.run();
+
+    const bool is_recorded = recorder.finish();
     const wire::MatchEnd ending = session.ending().value_or(wire::MatchEnd{});
-    reporter.end(ending, session.status());
-    if (ending.cause == wire::EndCause::kDesync) return ExitStatus::kMismatch;
-    return wrote_all ? ExitStatus::kSuccess : ExitStatus::kIoFailure;
+    const std::string result = result_document(label, ending, session.status());
+    ExitStatus status =
+        save_result(result) && is_recorded ? ExitStatus::kSuccess : ExitStatus::kIoFailure;
+    if (ending.cause == wire::EndCause::kDesync) status = ExitStatus::kMismatch;
+    stop_signal_.set_status_if_forced(status);
+    reporter.end(result);
+    log_.info("the match ended at tick " + std::to_string(ending.tick) + " (" +
+              std::string(name_of(ending.cause)) + ")");
+
+    const bool has_failed_to_post = !see_out(loop, result);
+    return has_failed_to_post && status == ExitStatus::kSuccess ? ExitStatus::kIoFailure : status;
+  }
+
+  void announce(Reporter& reporter, const sim::World& world) {
+    reporter.ready(addresses_.tcp, addresses_.http);
+    log_.info("'" + world.scenario().name + "' is at tick " + std::to_string(raw(world.tick())) +
+              " with " + std::to_string(world.state().units.size()) + " units; watch at http://" +
+              to_string(addresses_.http) + "/");
+    if (agones_) agones_->ready();
+  }
+
+  bool save_result(const std::string& result) const {
+    if (options_.result_path.empty()) return true;
+    const replay::Result<> written = write_result_file(options_.result_path, result);
+    if (!written) log_.error("the result is not saved: " + written.error().message);
+    return written.has_value();
+  }
+
+  // Keeps serving HTTP while the result is posted, and for --linger. A signal cuts both short.
+  // False if the webhook's attempts ran out first.
+  bool see_out(TickLoop& loop, const std::string& result) {
+    std::optional<outbound::WebhookPost> post;
+    if (!options_.webhook.url.empty()) post.emplace(options_.webhook, result, warner());
+    const auto linger_until = Clock::now() + options_.linger;
+    for (;; loop.idle()) {
+      const auto now = Clock::now();
+      const auto delivery = post ? post->wait_until(now) : outbound::Delivery::kDelivered;
+      const bool is_settled = delivery != outbound::Delivery::kPending;
+      const auto signalled_at = stop_signal_.came_at();
+      if (signalled_at ? is_settled || now >= *signalled_at + kWebhookAfterSignal
+                       : is_settled && now >= linger_until) {
+        if (delivery == outbound::Delivery::kDelivered) return true;
+        log_.error("the result has not reached the webhook");
+        return signalled_at.has_value();
+      }
+    }
+  }
+
+  void start_agones() {
+    agones_.emplace(
+        outbound::AgonesSettings{.port = options_.agones_port},
+        [this] { return !health_.why_unhealthy(Clock::now()); }, warner());
+  }
+
+  void leave_agones() {
+    const auto signalled_at = stop_signal_.came_at();
+    const auto deadline =
+        signalled_at ? *signalled_at + kAgonesAfterSignal : Clock::now() + kAgonesPatience;
+    if (!agones_->shut_down(deadline)) log_.warn("the Agones sidecar has not taken the shutdown");
+  }
+
+  outbound::Warn warner() const {
+    return [this](std::string_view text) { log_.warn(text); };
+  }
+
+  sim::WorldOptions world_options() {
+    return meter_.instrument(options_.simulation.world_options(extensions_));
   }
 
   // The frames' thread is one of these. A small host has no cores to spare for more.
@@ -86,9 +206,16 @@ class Daemon {
 
   const Options& options_;
   const sim::Extensions& extensions_;
-  Logger log_;
-  Network network_;
+  Logger log_{options_.log, options_.access.match_id};
+  StopSignal stop_signal_{log_};
+  Network network_{options_.connections};
   Addresses addresses_;
+  Gate gate_{options_.access};
+  TickMeter meter_;
+  Health health_{options_.stuck_timeout};
+  Monitor monitor_{network_.traffic()};
+  FrontDesk front_desk_{gate_, health_, monitor_, log_};
+  std::optional<outbound::Agones> agones_;
 };
 
 }  // namespace
@@ -98,8 +225,9 @@ int run(int argc, const char* const* argv, const sim::Extensions& extensions) {
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
 
-  const auto options = parse_options({argv + std::min(argc, 1), argv + argc});
+  const auto options = load_options({argv + std::min(argc, 1), argv + argc});
   if (!options) return static_cast<int>(options.error());
+  StopSignal::block_signals();
   const OrFailure<ExitStatus> status = Daemon(*options, extensions).run();
   if (!status) std::cerr << "error: " << status.error().message << '\n';
   return static_cast<int>(status ? *status : status.error().status);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "server/host/work_queue.h"
+
 namespace phalanx::host {
 namespace {
 
@@ -9,10 +11,11 @@ render::ViewerId viewer_id(ClientId client) { return render::ViewerId{sim::raw(c
 
 }  // namespace
 
-FramePump::FramePump(render::Stage& stage, Network& network,
+FramePump::FramePump(render::Stage& stage, Network& network, Monitor& monitor,
                      std::function<void(ClientId)> on_last_frame_gone)
     : stage_(stage),
       network_(network),
+      monitor_(monitor),
       on_last_frame_gone_(std::move(on_last_frame_gone)),
       thread_([this] { run(); }) {}
 
@@ -22,25 +25,26 @@ FramePump::~FramePump() {
 }
 
 void FramePump::run() {
+  give_way_to_the_tick();
   while (!is_stopped_) {
+    const bool has_new_view = has_new_view_.exchange(false);
     stage_.advance(Clock::now());
     Clock::time_point deadline = Clock::now() + std::chrono::seconds(1);
     for (auto& [client, viewer] : viewers_) {
       deadline = std::min(deadline, serve(client, viewer).value_or(deadline));
+      if (has_new_view) count_dropped_frame(client, viewer);
     }
     mailbox_.serve_by(deadline);
   }
 }
 
 std::optional<Clock::time_point> FramePump::serve(ClientId client, Viewer& viewer) {
-  const bool is_window_full = viewer.window > 0 && viewer.unacknowledged >= viewer.window;
-  if (viewer.has_frame_in_outbox || viewer.has_last_frame || (is_window_full && !is_ending_)) {
-    return std::nullopt;
-  }
+  if (!can_take_frame(viewer)) return std::nullopt;
+  viewer.overdue_since.reset();
   if (auto frame = stage_.poll_frame(viewer_id(client), Clock::now())) {
     network_.send_frame(client, match::make_packet(wire::FrameData{std::move(*frame)}));
     viewer.has_frame_in_outbox = true;
-    if (viewer.window > 0) ++viewer.unacknowledged;
+    viewer.window.sent(Clock::now());
     return std::nullopt;
   }
   if (!is_ending_) return stage_.next_frame_time(viewer_id(client), Clock::now());
@@ -49,8 +53,26 @@ std::optional<Clock::time_point> FramePump::serve(ClientId client, Viewer& viewe
   return std::nullopt;
 }
 
+bool FramePump::can_take_frame(const Viewer& viewer) const {
+  if (viewer.has_frame_in_outbox || viewer.has_last_frame) return false;
+  return is_ending_ || viewer.window.is_open(Clock::now());
+}
+
+// A frame is dropped when the next falls due while it still waits.
+void FramePump::count_dropped_frame(ClientId client, Viewer& viewer) {
+  const auto now = Clock::now();
+  if (can_take_frame(viewer) || stage_.next_frame_time(viewer_id(client), now) != now) return;
+  if (!viewer.overdue_since) {
+    viewer.overdue_since = now;
+  } else if (now - *viewer.overdue_since >= viewer.frame_period) {
+    *viewer.overdue_since += viewer.frame_period;
+    monitor_.count_dropped_frames(FrameDrop::kSlowViewer, 1);
+  }
+}
+
 void FramePump::publish(std::shared_ptr<const render::RenderView> view) {
   stage_.publish(std::move(view), Clock::now());
+  has_new_view_ = true;
   mailbox_.wake();
 }
 
@@ -63,7 +85,11 @@ void FramePump::send_last_frames() {
 
 void FramePump::stream(const match::StreamFrames& request) {
   mailbox_.post([this, request] {
-    if (viewers_.try_emplace(request.client, Viewer{request.frame_window}).second) {
+    const auto [entry, is_new] =
+        viewers_.try_emplace(request.client, Viewer{render::FrameWindow(request.frame_window)});
+    entry->second.frame_period = std::chrono::duration_cast<Clock::duration>(
+        std::chrono::duration<float>(1 / request.subscription.rate_hz));
+    if (is_new) {
       stage_.add_viewer(viewer_id(request.client), request.team, request.subscription);
     } else {
       stage_.subscribe(viewer_id(request.client), request.subscription);
@@ -76,8 +102,7 @@ void FramePump::frame_gone(ClientId client) {
 }
 
 void FramePump::frame_acknowledged(ClientId client) {
-  update(client,
-         [](Viewer& viewer) { viewer.unacknowledged = std::max(0, viewer.unacknowledged - 1); });
+  update(client, [](Viewer& viewer) { viewer.window.acknowledged(Clock::now()); });
 }
 
 void FramePump::remove(ClientId client) {

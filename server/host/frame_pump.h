@@ -1,13 +1,16 @@
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <memory>
 #include <thread>
 
 #include "server/host/mailbox.h"
+#include "server/host/monitoring/monitor.h"
 #include "server/host/network/network.h"
 #include "server/match/effects.h"
+#include "server/render/frame_window.h"
 #include "server/render/stage.h"
 
 namespace phalanx::host {
@@ -17,7 +20,7 @@ namespace phalanx::host {
 class FramePump {
  public:
   // `on_last_frame_gone` is called on the pump's thread.
-  FramePump(render::Stage& stage, Network& network,
+  FramePump(render::Stage& stage, Network& network, Monitor& monitor,
             std::function<void(ClientId)> on_last_frame_gone);
   FramePump(const FramePump&) = delete;
   FramePump& operator=(const FramePump&) = delete;
@@ -34,8 +37,9 @@ class FramePump {
 
  private:
   struct Viewer {
-    int window = 0;  // 0: its frames are not acknowledged
-    int unacknowledged = 0;
+    render::FrameWindow window;
+    Clock::duration frame_period{};
+    std::optional<Clock::time_point> overdue_since;  // of the frame that it cannot take yet
     bool has_frame_in_outbox = false;
     bool has_last_frame = false;
   };
@@ -43,14 +47,18 @@ class FramePump {
   void run();
   // Gives the time at which the viewer needs another look, if nothing happens before.
   std::optional<Clock::time_point> serve(ClientId client, Viewer& viewer);
+  bool can_take_frame(const Viewer& viewer) const;
+  void count_dropped_frame(ClientId client, Viewer& viewer);
   void update(ClientId client, void (*change)(Viewer&));
 
   render::Stage& stage_;
   Network& network_;
+  Monitor& monitor_;
   std::function<void(ClientId)> on_last_frame_gone_;
 
   Mailbox mailbox_;
   std::map<ClientId, Viewer> viewers_;
+  std::atomic<bool> has_new_view_ = false;
   bool is_ending_ = false;
   bool is_stopped_ = false;
   std::thread thread_;

@@ -7,15 +7,18 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <future>
 #include <thread>
+
+#include "server/host/outputs/documents.h"
 
 namespace phalanx::host {
 namespace {
 
 constexpr std::size_t kMaxQueuedLines = 4096;
-constexpr auto kDrainPatience = std::chrono::milliseconds(500);
+constexpr auto kDrainPatience = std::chrono::milliseconds(300);
 
 std::string escape_controls(std::string_view text) {
   std::string escaped;
@@ -51,8 +54,20 @@ struct Logger::Backend {
                                              spdlog::async_overflow_policy::overrun_oldest);
 };
 
-Logger::Logger() : backend_(std::make_unique<Backend>()) {
-  backend_->logger->set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l: %v", spdlog::pattern_time_type::utc);
+Logger::Logger(const LogSettings& settings, const std::string& match_id)
+    : is_json_(settings.format == LogFormat::kAuto ? isatty(STDERR_FILENO) == 0
+                                                   : settings.format == LogFormat::kJson),
+      json_start_(match_id.empty() ? "" : R"("match_id":)" + json_string(match_id) + ","),
+      backend_(std::make_unique<Backend>()) {
+  constexpr std::array kLevels{spdlog::level::info, spdlog::level::warn, spdlog::level::err};
+  backend_->logger->set_level(kLevels.at(static_cast<std::size_t>(settings.level)));
+  backend_->logger->set_pattern(is_json_ ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})"
+                                         : "%Y-%m-%dT%H:%M:%S.%eZ %l: %v",
+                                spdlog::pattern_time_type::utc);
+}
+
+std::string Logger::render(std::string_view text) const {
+  return is_json_ ? json_start_ + R"("message":)" + json_string(text) : escape_controls(text);
 }
 
 // Destroying the backend writes out its queue, which takes for ever if stderr is a full pipe.
@@ -70,8 +85,8 @@ Logger::~Logger() {
   }
 }
 
-void Logger::info(std::string_view text) const { backend_->logger->info(escape_controls(text)); }
-void Logger::warn(std::string_view text) const { backend_->logger->warn(escape_controls(text)); }
-void Logger::error(std::string_view text) const { backend_->logger->error(escape_controls(text)); }
+void Logger::info(std::string_view text) const { backend_->logger->info(render(text)); }
+void Logger::warn(std::string_view text) const { backend_->logger->warn(render(text)); }
+void Logger::error(std::string_view text) const { backend_->logger->error(render(text)); }
 
 }  // namespace phalanx::host

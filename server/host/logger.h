@@ -1,15 +1,25 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 
 namespace phalanx::host {
+
+enum class LogLevel { kInfo, kWarning, kError };
+enum class LogFormat { kAuto, kJson, kText };  // auto: text for a terminal, and otherwise JSON
+
+struct LogSettings {
+  LogLevel level = LogLevel::kInfo;
+  LogFormat format = LogFormat::kAuto;
+};
 
 // The log on stderr. Any thread may write to it, and none ever waits: if nobody reads it, the
 // oldest lines are dropped. Control characters are escaped, so a client's text cannot forge a line.
 class Logger {
  public:
-  Logger();
+  // Each JSON line carries the match's id, if there is one.
+  Logger(const LogSettings& settings, const std::string& match_id);
   Logger(const Logger&) = delete;
   Logger& operator=(const Logger&) = delete;
   ~Logger();
@@ -21,6 +31,10 @@ class Logger {
  private:
   struct Backend;
 
+  std::string render(std::string_view text) const;
+
+  bool is_json_;
+  std::string json_start_;
   std::unique_ptr<Backend> backend_;
 };
 

@@ -6,32 +6,52 @@
 
 #include "config/simulation_flags.h"
 #include "protocol/wire/address.h"
-#include "server/match/match.h"
+#include "server/host/logger.h"
+#include "server/host/network/limits.h"
+#include "server/host/reception/gate.h"
+#include "server/match/settings.h"
+#include "server/outbound/webhook.h"
 
 namespace phalanx::host {
 
-// The daemon's command line. An empty path is one that was not given.
+// The daemon's settings. An empty path is one that was not given.
 struct Options {
   std::string scenario_path;
   std::vector<std::string> overrides;
   config::SimulationFlags simulation;
+  match::MatchSettings match;
+  wire::Duration spectator_delay{};
 
   std::optional<wire::Address> listen;
   std::optional<wire::Address> http;
-  match::MatchSettings match;
-  std::chrono::seconds spectator_delay{};
+  ConnectionLimits connections;
+  std::string secret_path;
+  AccessRules access;
 
   std::string record_path;
   bool force = false;
   std::string hashes_path;
   std::string desync_directory;
+  std::size_t max_disk_backlog_bytes = std::size_t{512} << 20;
 
   std::string resume_path;
   std::string play_path;
   std::optional<sim::Tick> from_tick;
+
+  std::string result_path;
+  outbound::WebhookSettings webhook;  // with no URL, none
+  std::string webhook_token_path;
+  bool uses_agones = false;
+  std::uint16_t agones_port = 0;
+  wire::Duration linger{};
+  wire::Duration stuck_timeout = std::chrono::seconds(15);
+  LogSettings log;
+
+  std::vector<std::string> warnings;  // about these settings, for the log
 };
 
+// From the command line, the environment and the file that they name, with the secrets read in.
 // On failure it has printed help, the version or an error, and gives the status to exit with.
-tl::expected<Options, config::ExitStatus> parse_options(std::vector<std::string> arguments);
+tl::expected<Options, config::ExitStatus> load_options(std::vector<std::string> arguments);
 
 }  // namespace phalanx::host

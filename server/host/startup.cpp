@@ -1,7 +1,5 @@
 #include "server/host/startup.h"
 
-#include <iostream>
-
 #include "config/scenario_loader.h"
 #include "protocol/replay/build_info.h"
 
@@ -13,30 +11,23 @@ using config::ExitStatus;
 constexpr std::uint16_t kDefaultTcpPort = 7777;
 constexpr std::uint16_t kDefaultHttpPort = 7778;
 
-tl::unexpected<Failure> refuse_start(ExitStatus status, std::string message) {
-  return tl::unexpected(Failure{status, std::move(message)});
-}
-
 OrFailure<config::LoadedScenario> load_scenario(const Options& options,
-                                                const sim::Extensions& extensions) {
+                                                const sim::Extensions& extensions,
+                                                const Logger& log) {
   const config::LoadOptions load{options.overrides, extensions};
-  auto loaded = options.scenario_path.empty() ? config::load_embedded_scenario(load)
-                                              : config::load_scenario(options.scenario_path, load);
-  if (!loaded) {
-    return refuse_start(loaded.error().io_failure ? ExitStatus::kIoFailure : ExitStatus::kBadInput,
-                        to_string(loaded.error()));
-  }
-  for (const auto& warning : loaded->warnings) std::cerr << to_string(warning) << '\n';
-  return std::move(*loaded);
+  return config::or_failure(options.scenario_path.empty()
+                                ? config::load_embedded_scenario(load)
+                                : config::load_scenario(options.scenario_path, load),
+                            [&log](const std::string& warning) { log.warn(warning); });
 }
 
 // A default port that is busy gives way to a free one, so that several daemons can run at once.
 tl::expected<wire::Address, std::string> listen_on(Network& network, Network::Protocol protocol,
                                                    const std::optional<wire::Address>& wanted,
-                                                   std::uint16_t default_port) {
+                                                   std::uint16_t default_port, const Logger& log) {
   auto bound = network.listen(protocol, wanted.value_or(wire::Address{"127.0.0.1", default_port}));
   if (bound || wanted) return bound;
-  std::cerr << "warning: " << bound.error() << "; taking a free port\n";
+  log.warn(bound.error() + "; taking a free port");
   return network.listen(protocol, {"127.0.0.1", 0});
 }
 
@@ -59,36 +50,36 @@ OrFailure<OutputFiles> open_both(const Options& options, const OpenRecording& op
 
 }  // namespace
 
-tl::unexpected<Failure> fail(const replay::Error& error) {
+tl::unexpected<config::Failure> fail(const replay::Error& error) {
   const bool is_io = error.kind == replay::Error::Kind::kIo;
-  return refuse_start(is_io ? ExitStatus::kIoFailure : ExitStatus::kBadInput, error.message);
+  return config::fail(is_io ? ExitStatus::kIoFailure : ExitStatus::kBadInput, error.message);
 }
 
-OrFailure<NewBattle> load_battle(const Options& options, const sim::Extensions& extensions) {
-  auto loaded = load_scenario(options, extensions);
+OrFailure<NewBattle> load_battle(const Options& options, sim::WorldOptions world_options,
+                                 const Logger& log) {
+  auto loaded = load_scenario(options, world_options.extensions, log);
   if (!loaded) return tl::unexpected(loaded.error());
-  auto world =
-      sim::World::create(std::move(loaded->scenario), options.simulation.world_options(extensions));
-  if (!world) return refuse_start(ExitStatus::kBadInput, world.error());
+  auto world = sim::World::create(std::move(loaded->scenario), std::move(world_options));
+  if (!world) return config::fail(ExitStatus::kBadInput, world.error());
   return NewBattle{std::move(*world), loaded->presentation};
 }
 
-OrFailure<RecordedBattle> load_recording(const Options& options,
-                                         const sim::Extensions& extensions) {
+OrFailure<RecordedBattle> load_recording(const Options& options, sim::WorldOptions world_options,
+                                         const Logger& log) {
   const bool resumes = !options.resume_path.empty();
   const std::string& path = resumes ? options.resume_path : options.play_path;
-  auto playback = replay::Playback::open(path, options.simulation.world_options(extensions));
+  auto playback = replay::Playback::open(path, world_options);
   if (!playback) return fail(playback.error());
   const replay::Reader& reader = playback->reader();
-  if (const auto warning = reader.warning()) std::cerr << "warning: " << *warning << '\n';
+  if (const auto warning = reader.warning()) log.warn(*warning);
 
   auto presentation = frames::read_presentation(reader.header().presentation);
   if (!presentation) return fail(replay::bad_file(path, presentation.error()).value());
   if (!options.scenario_path.empty()) {
-    const auto loaded = load_scenario(options, extensions);
+    const auto loaded = load_scenario(options, world_options.extensions, log);
     if (!loaded) return tl::unexpected(loaded.error());
     if (loaded->scenario != reader.header().scenario) {
-      return refuse_start(ExitStatus::kBadInput, path + " holds another scenario than " +
+      return config::fail(ExitStatus::kBadInput, path + " holds another scenario than " +
                                                      options.scenario_path + "; name only one");
     }
     presentation = loaded->presentation;
@@ -98,11 +89,20 @@ OrFailure<RecordedBattle> load_recording(const Options& options,
   return RecordedBattle{std::move(*playback), *presentation};
 }
 
-OrFailure<Addresses> listen(Network& network, const Options& options) {
-  const auto tcp = listen_on(network, Network::Protocol::kTcp, options.listen, kDefaultTcpPort);
-  if (!tcp) return refuse_start(ExitStatus::kIoFailure, tcp.error());
-  const auto http = listen_on(network, Network::Protocol::kHttp, options.http, kDefaultHttpPort);
-  if (!http) return refuse_start(ExitStatus::kIoFailure, http.error());
+bool Addresses::reach_beyond_loopback() const {
+  const auto is_local = [](const wire::Address& address) {
+    return is_loopback(parse_ip(address.host).value_or(IpAddress{}));
+  };
+  return !is_local(tcp) || !is_local(http);
+}
+
+OrFailure<Addresses> listen(Network& network, const Options& options, const Logger& log) {
+  const auto tcp =
+      listen_on(network, Network::Protocol::kTcp, options.listen, kDefaultTcpPort, log);
+  if (!tcp) return config::fail(ExitStatus::kIoFailure, tcp.error());
+  const auto http =
+      listen_on(network, Network::Protocol::kHttp, options.http, kDefaultHttpPort, log);
+  if (!http) return config::fail(ExitStatus::kIoFailure, http.error());
   return Addresses{*tcp, *http};
 }
 

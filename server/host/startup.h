@@ -3,24 +3,19 @@
 #include <optional>
 #include <string>
 
+#include "config/failure.h"
 #include "protocol/frames/presentation.h"
 #include "protocol/replay/playback.h"
 #include "server/host/network/network.h"
 #include "server/host/options.h"
-#include "server/host/recorder.h"
+#include "server/host/outputs/recorder.h"
 
 // The steps from a command line to a session that is ready to run. Any may refuse.
 namespace phalanx::host {
 
-struct Failure {
-  config::ExitStatus status = config::ExitStatus::kBadInput;
-  std::string message;
-};
+using config::OrFailure;
 
-template <class Value>
-using OrFailure = tl::expected<Value, Failure>;
-
-tl::unexpected<Failure> fail(const replay::Error& error);
+tl::unexpected<config::Failure> fail(const replay::Error& error);
 
 struct NewBattle {
   sim::World world;
@@ -32,16 +27,20 @@ struct RecordedBattle {
   frames::Presentation presentation;
 };
 
-OrFailure<NewBattle> load_battle(const Options& options, const sim::Extensions& extensions);
+OrFailure<NewBattle> load_battle(const Options& options, sim::WorldOptions world_options,
+                                 const Logger& log);
 // For --resume or --play.
-OrFailure<RecordedBattle> load_recording(const Options& options, const sim::Extensions& extensions);
+OrFailure<RecordedBattle> load_recording(const Options& options, sim::WorldOptions world_options,
+                                         const Logger& log);
 
 struct Addresses {
   wire::Address tcp;
   wire::Address http;
+
+  bool reach_beyond_loopback() const;
 };
 
-OrFailure<Addresses> listen(Network& network, const Options& options);
+OrFailure<Addresses> listen(Network& network, const Options& options, const Logger& log);
 
 OrFailure<OutputFiles> open_outputs(const Options& options, const NewBattle& battle);
 OrFailure<OutputFiles> open_outputs(const Options& options, RecordedBattle& battle);

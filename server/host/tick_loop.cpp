@@ -4,59 +4,91 @@ namespace phalanx::host {
 namespace {
 
 constexpr auto kObservationPeriod = std::chrono::milliseconds(100);
+constexpr auto kIdlePeriod = std::chrono::milliseconds(50);
 // For clients to read their last messages and hang up.
 constexpr auto kHangUpPatience = std::chrono::seconds(1);
 // A frame that has gone may still fill the system's buffers, and closing too soon would lose it.
 constexpr auto kLastFramePatience = std::chrono::seconds(5);
+constexpr auto kHangUpAfterSignal = std::chrono::milliseconds(3000);
 
 }  // namespace
 
-TickLoop::TickLoop(match::Session& session, const Services& services, bool keeps_every_view)
+TickLoop::TickLoop(match::Session& session, MatchLabel label, const Services& services,
+                   bool keeps_every_view)
     : session_(session),
+      label_(std::move(label)),
       services_(services),
       keeps_every_view_(keeps_every_view),
-      monitor_(services.network.traffic(), Clock::now()),
-      frames_(services.stage, services.network, [this](ClientId client) {
+      cpu_time_of_loading_(services.meter.cpu_time()),
+      frames_(services.stage, services.network, services.monitor, [this](ClientId client) {
         inbox_.post([this, client] {
           has_last_frame_.insert(client);
           session_.last_frame_gone(client, Clock::now());
         });
       }) {
-  services_.network.start(*this);
+  jobs_.post(give_way_to_the_tick);
+  update_monitor();
+  services_.stop_signal.set_listener([this] {
+    inbox_.post([this] { session_.stop(Clock::now(), "the daemon is shutting down"); });
+  });
+  services_.network.welcome(*this);
 }
 
 TickLoop::~TickLoop() {
-  services_.network.stop(was_signalled_ ? kHangUpPatience : kLastFramePatience);
+  services_.stop_signal.set_listener(nullptr);
+  const auto signalled_at = services_.stop_signal.came_at();
+  services_.network.stop(signalled_at ? *signalled_at + kHangUpAfterSignal - Clock::now()
+                                      : kLastFramePatience);
 }
 
 void TickLoop::run() {
   services_.recorder.log_hashes(session_.world().tick(), session_.hashes());
   if (keeps_every_view_) publish_view();
-  while (!session_.is_finished()) {
-    inbox_.serve_by(session_.next_deadline());
-    session_.advance(Clock::now());
-    carry_out_effects();
-    tick_if_due();
-    update_monitor();
-  }
+  while (!session_.is_finished()) go_round(session_.next_deadline());
+  next_observation_ = {};
+  update_monitor();
+}
+
+void TickLoop::idle() { go_round(Clock::now() + kIdlePeriod); }
+
+void TickLoop::go_round(Clock::time_point deadline) {
+  inbox_.serve_by(deadline);
+  session_.advance(Clock::now());
+  carry_out_effects();
+  tick_if_due();
+  update_monitor();
 }
 
 void TickLoop::tick_if_due() {
+  TickMeter& meter = services_.meter;
   const auto start = Clock::now();
   if (!session_.begin_tick(start)) return;
+  meter.start_tick(start);
   carry_out_effects();
-  session_.finish_tick(start);
+  meter.end_phase(TickTimes::kSealing);
+  session_.finish_tick(Clock::now());
+  meter.end_phase(TickTimes::kHashes);
   carry_out_effects();
-  monitor_.count_tick(Clock::now() - start);
+  meter.end_phase(TickTimes::kPublishing);
+  services_.monitor.count_tick(meter.times());
   if (session_.ending()) inbox_.wake();
 }
 
 void TickLoop::update_monitor() {
   const auto now = Clock::now();
-  monitor_.loop_came_round(now, !session_.ending());
+  services_.health.loop_came_round(now, !session_.ending());
   if (now < next_observation_) return;
   next_observation_ = now + kObservationPeriod;
-  monitor_.observe(session_.status());
+  services_.monitor.observe({.status = session_.status(),
+                             .units = session_.world().state().units.size(),
+                             .disk_backlog_bytes = services_.recorder.backlog_bytes(),
+                             .tick_cpu_time = services_.meter.cpu_time() - cpu_time_of_loading_});
+}
+
+void TickLoop::submit(AdminCall call, Respond respond) {
+  inbox_.post([this, call = std::move(call), respond = std::move(respond)] {
+    respond(call(session_, label_, Clock::now()));
+  });
 }
 
 void TickLoop::publish_view() {
@@ -82,7 +114,7 @@ void TickLoop::on_reading_paused(ClientId client) {
 }
 
 void TickLoop::on_frame_gone(ClientId client) {
-  monitor_.count_frame();
+  services_.monitor.count_frame();
   frames_.frame_gone(client);
 }
 
@@ -90,18 +122,6 @@ void TickLoop::on_failure(ClientId client, wire::Goodbye cause) {
   inbox_.post([this, client, cause = std::move(cause)] {
     session_.disconnect(client, cause, Clock::now());
   });
-}
-
-void TickLoop::on_stop_signal() {
-  services_.log.info("stopping on a signal");
-  inbox_.post([this] {
-    was_signalled_ = true;
-    session_.stop(Clock::now());
-  });
-}
-
-HttpReply TickLoop::on_http_get(std::string_view target) {
-  return monitor_.page(target, Clock::now());
 }
 
 void TickLoop::carry_out_effects() {
@@ -119,7 +139,7 @@ void TickLoop::carry_out(const match::Close& effect) {
   services_.network.close(effect.client, has_last_frame_.contains(effect.client)
                                              ? kLastFramePatience
                                              : kHangUpPatience);
-  monitor_.count_disconnect(effect.reason);
+  services_.monitor.count_disconnect(effect.reason);
 }
 
 void TickLoop::carry_out(match::RunJob& effect) {
@@ -137,7 +157,11 @@ void TickLoop::carry_out(const match::Log& effect) {
 void TickLoop::carry_out(const match::TickDone& effect) {
   services_.recorder.record(effect, session_.world());
   is_view_published_ = false;
-  if (keeps_every_view_ || !viewers_.empty()) publish_view();
+  if (!effect.is_shown) {
+    services_.monitor.count_dropped_frames(FrameDrop::kOverload, viewers_.size());
+  } else if (keeps_every_view_ || !viewers_.empty()) {
+    publish_view();
+  }
 }
 
 void TickLoop::carry_out(match::DesyncFound& effect) {

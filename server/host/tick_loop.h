@@ -3,33 +3,45 @@
 #include <set>
 
 #include "server/host/frame_pump.h"
-#include "server/host/monitor.h"
 #include "server/host/network/network.h"
-#include "server/host/recorder.h"
+#include "server/host/outputs/recorder.h"
+#include "server/host/reception/front_desk.h"
+#include "server/host/stop_signal.h"
 #include "server/match/session.h"
 
 namespace phalanx::host {
 
 // Runs a session on the calling thread: brings it messages and the time, and hands its effects to
 // the other threads. It waits for none of them.
-class TickLoop final : private NetworkObserver {
+class TickLoop final : public AdminDesk, private ClientObserver {
  public:
   struct Services {
     Network& network;
     render::Stage& stage;
     Recorder& recorder;
     Reporter& reporter;
+    Monitor& monitor;
+    TickMeter& meter;
+    Health& health;
+    StopSignal& stop_signal;
     const Logger& log;
   };
 
-  // Starts the network. Delayed spectators need views from before they came: `keeps_every_view`.
-  TickLoop(match::Session& session, const Services& services, bool keeps_every_view);
+  // Takes clients from now on. Delayed spectators need views from before they came:
+  // `keeps_every_view`.
+  TickLoop(match::Session& session, MatchLabel label, const Services& services,
+           bool keeps_every_view);
   TickLoop(const TickLoop&) = delete;
   TickLoop& operator=(const TickLoop&) = delete;
+  // Stops the network.
   ~TickLoop() override;
 
   // Until the session is finished.
   void run();
+  // After that: answers latecomers and the admin API for a moment.
+  void idle();
+
+  void submit(AdminCall call, Respond respond) override;
 
  private:
   void on_open(ClientId client, std::string origin) override;
@@ -37,9 +49,8 @@ class TickLoop final : private NetworkObserver {
   void on_reading_paused(ClientId client) override;
   void on_frame_gone(ClientId client) override;
   void on_failure(ClientId client, wire::Goodbye cause) override;
-  void on_stop_signal() override;
-  HttpReply on_http_get(std::string_view target) override;
 
+  void go_round(Clock::time_point deadline);
   void tick_if_due();
   void update_monitor();
   void publish_view();
@@ -56,16 +67,16 @@ class TickLoop final : private NetworkObserver {
   void carry_out(const match::SendLastFrames& effect);
 
   match::Session& session_;
+  MatchLabel label_;
   Services services_;
   bool keeps_every_view_;
   bool is_view_published_ = false;
-  bool was_signalled_ = false;
   std::set<ClientId> viewers_;
   std::set<ClientId> has_last_frame_;
+  std::chrono::nanoseconds cpu_time_of_loading_;
   Clock::time_point next_observation_;
 
   Mailbox inbox_;
-  Monitor monitor_;
   WorkQueue jobs_;
   FramePump frames_;
 };

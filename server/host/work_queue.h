@@ -1,11 +1,16 @@
 #pragma once
 
+#include <unistd.h>
+
 #include <functional>
 #include <thread>
 
 #include "server/host/mailbox.h"
 
 namespace phalanx::host {
+
+// Lowers the calling thread's priority: on Linux, niceness is a thread's own.
+inline void give_way_to_the_tick() { [[maybe_unused]] const int niceness = nice(5); }
 
 // A thread that runs jobs in the order they came.
 class WorkQueue {

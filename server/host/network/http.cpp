@@ -1,6 +1,6 @@
 // All of Beast is in this one file, because it is slow to compile.
 
-#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
 #include <boost/beast/websocket/stream.hpp>
@@ -17,9 +17,11 @@ using WebSocket = beast::websocket::stream<Tcp::socket, /*deflateSupported=*/fal
 // One handler type keeps Beast from compiling each operation once for every lambda.
 using Completion = std::function<void(ErrorCode, std::size_t)>;
 
-constexpr auto kRequestTimeout = std::chrono::seconds(20);
 // Browsers send every cookie that any other program on localhost has set.
 constexpr std::uint32_t kMaxHeaderBytes = 32 << 10;
+// No route takes a body, but tools send a small one with a POST.
+constexpr std::uint32_t kMaxBodyBytes = 4 << 10;
+constexpr std::size_t kWebSocketReadBytes = 16 << 10;
 
 class WebSocketLink final : public Link {
  public:
@@ -27,30 +29,35 @@ class WebSocketLink final : public Link {
       : Link(context), stream_(std::move(stream)) {
     stream_->binary(true);
     stream_->auto_fragment(false);
-    stream_->read_message_max(wire::kPrefixBytes + wire::kMaxClientMessageBytes);
-  }
-
-  void abort() override {
-    ErrorCode ignored;
-    stream_->next_layer().close(ignored);
+    stream_->read_message_max(0);  // Beast's own limit would close without a Goodbye
   }
 
  private:
+  // In pieces, so that memory grows with what has come and not with what a frame declares.
   void start_read() override {
-    stream_->async_read(
-        buffer_, Completion([this, self = shared_from_this()](ErrorCode error, std::size_t size) {
+    if (!wants_messages()) buffer_.clear();
+    stream_->async_read_some(
+        buffer_, kWebSocketReadBytes,
+        Completion([this, self = shared_from_this()](ErrorCode error, std::size_t size) {
           if (error) return broke(error.message());
-          if (wants_messages()) deliver_buffer();
-          buffer_.clear();
+          has_whole_message_ = stream_->is_message_done();
           read_finished(size);
         }));
   }
 
-  void deliver_buffer() {
+  NextMessage next_message() override {
+    using wire::GoodbyeReason;
+    if (buffer_.size() > wire::kPrefixBytes + max_message_bytes()) {
+      return tl::unexpected(wire::Goodbye{
+          GoodbyeReason::kMessageTooLarge,
+          "a message is too large; the limit is " + std::to_string(max_message_bytes())});
+    }
+    if (!std::exchange(has_whole_message_, false)) return std::optional<wire::Message>{};
     auto message =
         wire::decode({static_cast<const std::uint8_t*>(buffer_.data().data()), buffer_.size()});
-    if (!message) return reject(message.error());
-    deliver(std::move(*message));
+    buffer_.clear();
+    if (!message) return tl::unexpected(wire::Goodbye{GoodbyeReason::kBadMessage, message.error()});
+    return std::optional(std::move(*message));
   }
 
   void start_write(const std::vector<Packet>& packets) override {
@@ -70,97 +77,130 @@ class WebSocketLink final : public Link {
         [this, self = shared_from_this()](ErrorCode /*error*/) { broke("closed"); });
   }
 
+  void close_socket() override {
+    ErrorCode ignored;
+    stream_->next_layer().close(ignored);
+  }
+
   std::shared_ptr<WebSocket> stream_;
   beast::flat_buffer buffer_;
+  bool has_whole_message_ = false;
 };
 
-class HttpSession : public std::enable_shared_from_this<HttpSession> {
+using Request = http::request<http::string_body>;
+
+// A header that comes several times is one list.
+std::string header_of(const Request& request, const char* name) {
+  std::string text;
+  for (auto [field, end] = request.equal_range(name); field != end; ++field) {
+    text += (text.empty() ? "" : ",") + std::string(field->value());
+  }
+  return text;
+}
+
+HttpRequest summary_of(const Request& request) {
+  const bool is_head = request.method() == http::verb::head;
+  return {.method = is_head ? "GET" : std::string(request.method_string()),
+          .target = std::string(request.target()),
+          .host = header_of(request, "Host"),
+          .origin = header_of(request, "Origin"),
+          .authorization = header_of(request, "Authorization"),
+          .is_forwarded = request.count("X-Forwarded-For") + request.count("Forwarded") > 0};
+}
+
+class HttpSession final : public HttpConnection, public std::enable_shared_from_this<HttpSession> {
  public:
-  HttpSession(Tcp::socket socket, NetworkObserver& observer,
-              std::function<void(const LinkFactory&)> adopt, std::shared_ptr<void> ticket)
+  HttpSession(Tcp::socket socket, Reception& reception, AdoptWebSocket adopt)
       : stream_(std::make_shared<WebSocket>(std::move(socket))),
-        timer_(stream_->get_executor()),
-        observer_(observer),
-        adopt_(std::move(adopt)),
-        ticket_(std::move(ticket)) {}
+        reception_(reception),
+        adopt_(std::move(adopt)) {}
+
+  wire::Instant waiting_since() const override { return waiting_since_; }
+  bool is_done() const override { return is_done_; }
+
+  void abort() override {
+    ErrorCode ignored;
+    if (!std::exchange(is_done_, true)) stream_->next_layer().close(ignored);
+  }
 
   void read_request() {
-    restart_timer();
+    waiting_since_ = std::chrono::steady_clock::now();
     parser_.emplace();
     parser_->header_limit(kMaxHeaderBytes);
-    http::async_read_header(
-        stream_->next_layer(), buffer_, *parser_,
-        Completion([self = shared_from_this()](ErrorCode error, std::size_t /*size*/) {
-          if (!error) self->answer();
-        }));
+    parser_->body_limit(kMaxBodyBytes);
+    http::async_read(stream_->next_layer(), buffer_, *parser_,
+                     Completion([self = shared_from_this()](ErrorCode error, std::size_t /*size*/) {
+                       if (error || self->is_done_) return self->abort();
+                       self->answer();
+                     }));
   }
 
  private:
-  void restart_timer() {
-    timer_.expires_after(kRequestTimeout);
-    timer_.async_wait([weak = weak_from_this()](ErrorCode cancelled) {
-      const auto self = weak.lock();
-      if (!cancelled && self && self->stream_) self->stream_->next_layer().close(cancelled);
+  void answer() {
+    const HttpRequest request = summary_of(parser_->get());
+    if (request.path() != "/stream") return reception_.on_request(request, responder());
+    if (!beast::websocket::is_upgrade(parser_->get())) {
+      return reply({.status = 426, .body = "/stream is a WebSocket\n"});
+    }
+    if (auto refusal = reception_.check_upgrade(request)) return reply(std::move(*refusal));
+    stream_->async_accept(parser_->get(), [self = shared_from_this()](ErrorCode error) {
+      if (error || self->is_done_) return self->abort();
+      self->is_done_ = true;
+      self->adopt_(header_of(self->parser_->get(), "X-Forwarded-For"),
+                   [stream = self->stream_](const LinkContext& context) {
+                     return std::make_shared<WebSocketLink>(stream, context);
+                   });
     });
   }
 
-  void answer() {
-    const auto& request = parser_->get();
-    const std::string_view target(request.target().data(), request.target().size());
-    if (request.method() != http::verb::get && request.method() != http::verb::head) {
-      return reply({.status = 405, .body = "only GET and HEAD are served\n"});
-    }
-    if (target.substr(0, target.find('?')) != "/stream") {
-      return reply(observer_.on_http_get(target));
-    }
-    if (!beast::websocket::is_upgrade(request)) {
-      return reply({.status = 426, .body = "/stream is a WebSocket\n"});
-    }
-    stream_->async_accept(request, [self = shared_from_this()](ErrorCode error) {
-      if (error) return;
-      self->adopt_([stream = std::move(self->stream_)](const LinkContext& context) {
-        return std::make_shared<WebSocketLink>(stream, context);
+  Respond responder() {
+    return [weak = weak_from_this(), executor = stream_->get_executor()](HttpReply content) {
+      asio::post(executor, [weak, content = std::move(content)]() mutable {
+        if (const auto self = weak.lock()) self->reply(std::move(content));
       });
-    });
+    };
   }
 
   void reply(HttpReply content) {
-    const auto& request = parser_->get();
+    const Request& request = parser_->get();
     response_ = {};
     response_.version(request.version());
     response_.result(content.status);
     response_.set(http::field::content_type, content.content_type);
     response_.set(http::field::cache_control, "no-cache");
-    response_.set(http::field::allow, "GET, HEAD");
+    if (!content.allow.empty()) response_.set(http::field::allow, content.allow);
+    if (content.status == 401) response_.set(http::field::www_authenticate, "Bearer");
     response_.set("Content-Security-Policy", std::string(web::kContentSecurityPolicy));
     response_.set("X-Content-Type-Options", "nosniff");
-    response_.keep_alive(request.keep_alive() && parser_->is_done());  // a body is never read
+    response_.keep_alive(request.keep_alive());
     response_.content_length(content.body.size());
     if (request.method() != http::verb::head) response_.body() = std::move(content.body);
     http::async_write(
         stream_->next_layer(), response_,
         Completion([self = shared_from_this()](ErrorCode error, std::size_t /*size*/) {
-          if (!error && self->response_.keep_alive()) self->read_request();
+          if (error || !self->response_.keep_alive()) return self->abort();
+          self->read_request();
         }));
   }
 
   std::shared_ptr<WebSocket> stream_;  // plain HTTP runs on its socket
-  asio::steady_timer timer_;
-  NetworkObserver& observer_;
-  std::function<void(const LinkFactory&)> adopt_;
-  std::shared_ptr<void> ticket_;
+  Reception& reception_;
+  AdoptWebSocket adopt_;
+  wire::Instant waiting_since_;
+  bool is_done_ = false;
 
-  beast::flat_buffer buffer_;
-  std::optional<http::request_parser<http::empty_body>> parser_;
+  beast::flat_buffer buffer_{kMaxHeaderBytes + kMaxBodyBytes};
+  std::optional<http::request_parser<http::string_body>> parser_;
   http::response<http::string_body> response_;
 };
 
 }  // namespace
 
-void serve_http(Tcp::socket socket, NetworkObserver& observer,
-                std::function<void(const LinkFactory&)> adopt, std::shared_ptr<void> ticket) {
-  std::make_shared<HttpSession>(std::move(socket), observer, std::move(adopt), std::move(ticket))
-      ->read_request();
+std::shared_ptr<HttpConnection> serve_http(Tcp::socket socket, Reception& reception,
+                                           AdoptWebSocket adopt) {
+  auto session = std::make_shared<HttpSession>(std::move(socket), reception, std::move(adopt));
+  session->read_request();
+  return session;
 }
 
 }  // namespace phalanx::host

@@ -2,13 +2,11 @@
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
-#include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <csignal>
 #include <list>
-#include <map>
 #include <thread>
 
+#include "server/host/network/connections.h"
 #include "server/host/network/transports.h"
 
 namespace phalanx::host {
@@ -18,6 +16,7 @@ using NetworkClock = std::chrono::steady_clock;
 
 constexpr auto kAcceptRetryPause = std::chrono::milliseconds(100);
 constexpr auto kSweepPeriod = std::chrono::milliseconds(100);
+constexpr auto kLastWordsPatience = std::chrono::milliseconds(100);
 constexpr auto kStoppingSweepPeriod = std::chrono::milliseconds(5);
 
 wire::Address address_of(const Tcp::endpoint& endpoint) {
@@ -28,6 +27,8 @@ wire::Address address_of(const Tcp::endpoint& endpoint) {
 
 class Network::Loop {
  public:
+  explicit Loop(ConnectionLimits limits) : limits_(std::move(limits)) {}
+
   tl::expected<wire::Address, std::string> listen(Protocol protocol, const wire::Address& address) {
     try {
       const auto found =
@@ -42,21 +43,26 @@ class Network::Loop {
     }
   }
 
-  void start(NetworkObserver& observer) {
-    observer_ = &observer;
-    signals_.add(SIGTERM);
-    signals_.add(SIGINT);
-    await_signal();
-    for (Listener& listener : listeners_) accept(listener);
+  void start(Reception& reception) {
+    reception_ = &reception;
+    accept_all(Protocol::kHttp);
     sweep();
     thread_ = std::thread([this] { context_.run(); });
+  }
+
+  void welcome(ClientObserver& observer) {
+    asio::post(context_, [this, &observer] {
+      connections_.emplace(limits_, *reception_, observer, traffic_, NetworkClock::now());
+      accept_all(Protocol::kTcp);
+    });
   }
 
   void stop(wire::Duration patience) {
     if (!thread_.joinable()) return;
     asio::post(context_, [this, patience] {
-      stop_by_ = NetworkClock::now() + patience;
-      for (const auto& [client, link] : links_) link->close(NetworkClock::now());
+      const auto now = NetworkClock::now();
+      stop_by_ = now + patience;
+      if (connections_) connections_->close_all(now + kLastWordsPatience);
       sweep();
     });
     thread_.join();
@@ -65,7 +71,7 @@ class Network::Loop {
   template <class Action>
   void with_link(ClientId client, Action action) {
     asio::post(context_, [this, client, action = std::move(action)] {
-      if (const auto found = links_.find(client); found != links_.end()) action(*found->second);
+      if (Link* link = connections_ ? connections_->find(client) : nullptr) action(*link);
     });
   }
 
@@ -78,12 +84,10 @@ class Network::Loop {
     asio::steady_timer retry_timer;
   };
 
-  void await_signal() {
-    signals_.async_wait([this](ErrorCode error, int /*signal*/) {
-      if (error) return;
-      observer_->on_stop_signal();
-      await_signal();
-    });
+  void accept_all(Protocol protocol) {
+    for (Listener& listener : listeners_) {
+      if (listener.protocol == protocol) accept(listener);
+    }
   }
 
   void accept(Listener& listener) {
@@ -94,6 +98,7 @@ class Network::Loop {
         return accept(listener);
       }
       // Out of file descriptors, trying again at once would spin.
+      reception_->on_accept_failure(error.message());
       listener.retry_timer.expires_after(kAcceptRetryPause);
       listener.retry_timer.async_wait([this, &listener](ErrorCode) { accept(listener); });
     });
@@ -102,56 +107,50 @@ class Network::Loop {
   void serve(Protocol protocol, Tcp::socket socket) {
     ErrorCode error;
     socket.set_option(Tcp::no_delay(true), error);
-    const std::string origin = to_string(address_of(socket.remote_endpoint(error)));
-    if (protocol == Protocol::kTcp) {
-      adopt(origin, [&socket](const LinkContext& context) {
-        return make_tcp_link(std::move(socket), context);
-      });
-    } else if (static_cast<std::size_t>(http_ticket_.use_count()) <= kMaxHttpConnections) {
-      serve_http(
-          std::move(socket), *observer_,
-          [this, origin](const LinkFactory& make_link) { adopt(origin, make_link); }, http_ticket_);
+    const wire::Address peer = address_of(socket.remote_endpoint(error));
+    if (error) return;  // it has gone already
+    const auto adopt = [this, peer](const std::string& forwarded_for,
+                                    const LinkFactory& make_link) {
+      if (stop_by_ || !connections_) return;
+      connections_->adopt(identify(peer, forwarded_for, limits_.trusted_proxies), make_link,
+                          NetworkClock::now());
+    };
+    if (protocol == Protocol::kHttp) {
+      return http_.add(identify(peer, "", {}), serve_http(std::move(socket), *reception_, adopt));
     }
-  }
-
-  void adopt(const std::string& origin, const LinkFactory& make_link) {
-    if (links_.size() >= kMaxConnections || stop_by_) return;
-    const ClientId client{++last_client_};
-    const auto link = make_link({client, *observer_, traffic_});
-    links_.emplace(client, link);
-    observer_->on_open(client, origin);
-    link->resume_reading();
+    adopt("", [&socket](const LinkContext& context) {
+      return make_tcp_link(std::move(socket), context);
+    });
   }
 
   void sweep() {
     const auto now = NetworkClock::now();
-    std::erase_if(links_, [now](const auto& entry) {
-      if (!entry.second->is_done(now)) return false;
-      entry.second->abort();
-      return true;
-    });
-    if (stop_by_ && (links_.empty() || now >= *stop_by_)) return context_.stop();
+    if (connections_) connections_->sweep(now);
+    http_.sweep(now);
+    traffic_.http_connections = http_.size();
     sweep_timer_.expires_after(stop_by_ ? kStoppingSweepPeriod : kSweepPeriod);
-    sweep_timer_.async_wait([this](ErrorCode cancelled) {
+    // Stopping waits for one more sweep, so that the last HTTP answers are written.
+    const bool is_last = stop_by_ && (!connections_ || connections_->empty() || now >= *stop_by_);
+    sweep_timer_.async_wait([this, is_last](ErrorCode cancelled) {
+      if (is_last) return context_.stop();
       if (!cancelled) sweep();
     });
   }
 
+  ConnectionLimits limits_;
   Traffic traffic_;
-  NetworkObserver* observer_ = nullptr;
-  std::shared_ptr<void> http_ticket_ = std::make_shared<int>();  // one copy for each connection
+  Reception* reception_ = nullptr;
 
   asio::io_context context_;
-  asio::signal_set signals_{context_};
   asio::steady_timer sweep_timer_{context_};
   std::list<Listener> listeners_;
-  std::map<ClientId, std::shared_ptr<Link>> links_;
-  std::uint32_t last_client_ = 0;
+  HttpPool http_{limits_};
+  std::optional<Connections> connections_;
   std::optional<wire::Instant> stop_by_;
   std::thread thread_;
 };
 
-Network::Network() : loop_(std::make_unique<Loop>()) {}
+Network::Network(ConnectionLimits limits) : loop_(std::make_unique<Loop>(std::move(limits))) {}
 
 Network::~Network() { stop({}); }
 
@@ -160,7 +159,9 @@ tl::expected<wire::Address, std::string> Network::listen(Protocol protocol,
   return loop_->listen(protocol, address);
 }
 
-void Network::start(NetworkObserver& observer) { loop_->start(observer); }
+void Network::start(Reception& reception) { loop_->start(reception); }
+
+void Network::welcome(ClientObserver& observer) { loop_->welcome(observer); }
 
 void Network::stop(wire::Duration patience) { loop_->stop(patience); }
 

@@ -5,26 +5,26 @@
 #include <tl/expected.hpp>
 
 #include "protocol/wire/address.h"
-#include "protocol/wire/heartbeat.h"
+#include "server/host/network/limits.h"
 #include "server/host/network/observer.h"
 
 namespace phalanx::host {
 
-inline constexpr std::size_t kMaxConnections = 768;
-inline constexpr std::size_t kMaxHttpConnections = 192;
-
-// The daemon's sockets and signals, on a thread of their own. Between `start` and `stop` any
-// thread may send and close; neither waits, and a client that has gone is ignored.
+// The daemon's sockets, on a thread of their own. Between `welcome` and `stop` any thread may send
+// and close; neither waits, and a client that has gone is ignored.
 class Network {
  public:
   enum class Protocol { kTcp, kHttp };
 
-  Network();
+  explicit Network(ConnectionLimits limits);
   ~Network();
 
   // Gives the address that was bound.
   tl::expected<wire::Address, std::string> listen(Protocol protocol, const wire::Address& address);
-  void start(NetworkObserver& observer);
+  // Serves HTTP from now on.
+  void start(Reception& reception);
+  // Takes clients from now on. Until then they wait in the system's queue.
+  void welcome(ClientObserver& observer);
   // Lets closing connections finish, for at most `patience`, and ends the thread.
   void stop(wire::Duration patience);
 

@@ -12,29 +12,24 @@ class TcpLink final : public Link {
   TcpLink(Tcp::socket socket, const LinkContext& context)
       : Link(context), socket_(std::move(socket)) {}
 
-  void abort() override {
-    ErrorCode ignored;
-    socket_.close(ignored);
-  }
-
  private:
   void start_read() override {
     socket_.async_read_some(asio::buffer(buffer_),
                             [this, self = shared_from_this()](ErrorCode error, std::size_t size) {
                               if (error) return broke(error.message());
                               if (wants_messages()) decoder_.feed({buffer_.data(), size});
-                              deliver_whole_messages();
                               read_finished(size);
                             });
   }
 
-  void deliver_whole_messages() {
-    while (wants_messages()) {
-      auto message = decoder_.next();
-      if (!message) return reject(message.error());
-      if (!*message) return;
-      deliver(std::move(**message));
-    }
+  NextMessage next_message() override {
+    decoder_.set_limit(max_message_bytes());
+    return decoder_.next().map_error([this](std::string cause) {
+      using wire::GoodbyeReason;
+      return wire::Goodbye{
+          decoder_.is_too_large() ? GoodbyeReason::kMessageTooLarge : GoodbyeReason::kBadMessage,
+          std::move(cause)};
+    });
   }
 
   void start_write(const std::vector<Packet>& packets) override {
@@ -55,9 +50,14 @@ class TcpLink final : public Link {
     socket_.shutdown(Tcp::socket::shutdown_send, ignored);
   }
 
+  void close_socket() override {
+    ErrorCode ignored;
+    socket_.close(ignored);
+  }
+
   Tcp::socket socket_;
   std::array<std::uint8_t, 16 << 10> buffer_{};
-  wire::StreamDecoder decoder_{wire::kMaxClientMessageBytes};
+  wire::StreamDecoder decoder_{kMaxHelloBytes};
 };
 
 }  // namespace

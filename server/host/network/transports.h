@@ -6,6 +6,7 @@
 #include <functional>
 #include <memory>
 
+#include "server/host/network/http_pool.h"
 #include "server/host/network/link.h"
 
 namespace phalanx::host {
@@ -14,13 +15,13 @@ namespace asio = boost::asio;
 using Tcp = asio::ip::tcp;
 using ErrorCode = boost::system::error_code;
 
-using LinkFactory = std::function<std::shared_ptr<Link>(const LinkContext&)>;
-
 std::shared_ptr<Link> make_tcp_link(Tcp::socket socket, const LinkContext& context);
 
-// Answers GET and HEAD from `observer`, until the connection ends or becomes the WebSocket /stream,
-// which it hands to `adopt`. It holds `ticket` until then.
-void serve_http(Tcp::socket socket, NetworkObserver& observer,
-                std::function<void(const LinkFactory&)> adopt, std::shared_ptr<void> ticket);
+// Takes a WebSocket, with the X-Forwarded-For header of its request.
+using AdoptWebSocket = std::function<void(const std::string& forwarded_for, const LinkFactory&)>;
+
+// Passes requests to `reception`, until the connection ends or becomes the WebSocket /stream.
+std::shared_ptr<HttpConnection> serve_http(Tcp::socket socket, Reception& reception,
+                                           AdoptWebSocket adopt);
 
 }  // namespace phalanx::host

@@ -1,70 +1,14 @@
-#include <arpa/inet.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
-#include <array>
-
-#include "protocol/wire/codec.h"
 #include "tests/end_to_end/daemon/fixture.h"
+#include "tests/end_to_end/daemon/raw_socket.h"
 
 namespace phalanx::harness {
 namespace {
 
 using ::testing::StartsWith;
 
-// A connection to one of the test daemon's ports, for bytes that no client of ours would send.
-class RawSocket {
- public:
-  explicit RawSocket(const std::string& address) : socket_(socket(AF_INET, SOCK_STREAM, 0)) {
-    const sockaddr_in target{.sin_family = AF_INET,
-                             .sin_port = htons(wire::parse_address(address).value().port),
-                             .sin_addr = {htonl(INADDR_LOOPBACK)}};
-    EXPECT_EQ(connect(socket_, reinterpret_cast<const sockaddr*>(&target), sizeof(target)), 0);
-  }
-  RawSocket(const RawSocket&) = delete;
-  RawSocket& operator=(const RawSocket&) = delete;
-  ~RawSocket() { close(socket_); }
-
-  void write(const std::string& bytes) const {
-    send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL);
-  }
-
-  // All that has come by the time that `marker` does, or by the end if there is none.
-  std::string read_until(const std::string& marker = "") const {
-    std::string bytes;
-    std::array<char, 1 << 14> buffer{};
-    while (marker.empty() || bytes.find(marker) == std::string::npos) {
-      const ssize_t size = recv(socket_, buffer.data(), buffer.size(), 0);
-      if (size <= 0) break;
-      bytes.append(buffer.data(), size);
-    }
-    return bytes;
-  }
-
- private:
-  int socket_;
-};
-
-// A short binary message, masked with zeros.
-std::string websocket_frame(const wire::Bytes& payload) {
-  const std::string head{'\x82', static_cast<char>(0x80 + payload.size()), 0, 0, 0, 0};
-  return head + std::string(payload.begin(), payload.end());
-}
-
 class Http : public DaemonTest {
  protected:
-  std::string request(const std::string& line) const {
-    const RawSocket socket(daemon.http());
-    socket.write(line + " HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n");
-    return socket.read_until();
-  }
-
-  static void upgrade(const RawSocket& socket) {
-    socket.write(
-        "GET /stream HTTP/1.1\r\nHost: test\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-        "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
-    EXPECT_THAT(socket.read_until("\r\n\r\n"), StartsWith("HTTP/1.1 101"));
-  }
+  std::string request(const std::string& line) const { return ask(daemon.http(), line).text; }
 
   Daemon daemon{{scenario}};
 };
@@ -79,19 +23,52 @@ TEST_F(Http, ProbesAnswerAndWhatIsNotThereIsSaidSo) {
   EXPECT_THAT(request("GET /?seat=red"), HasSubstr("text/html"));
 }
 
-TEST_F(Http, MetricsFollowTheMatch) {
-  const RawViewer viewer(daemon);
-  wait_until("the metrics show the viewer and a tick", [this] {
-    const std::string page = request("GET /metrics");
-    return page.find("phalanx_clients{role=\"thin\"} 1") != std::string::npos &&
-           page.find("phalanx_tick_duration_seconds_count 0") == std::string::npos;
-  });
-  EXPECT_THAT(request("GET /metrics"), HasSubstr("phalanx_desyncs_total 0"));
+TEST_F(Http, MetricsFollowTheMatchAndPassPromtool) {
+  const RawViewer deaf(daemon, {.frame_window = 1});
+  const Process peer("phalanx", {"join", daemon.tcp()});
+  for (const char* series :
+       {R"(phalanx_clients{role="thin"})", R"(phalanx_clients{role="peer"})", "phalanx_tick",
+        "phalanx_tick_duration_seconds_sum",
+        R"(phalanx_tick_phase_duration_seconds_sum{phase="grid"})",
+        R"(phalanx_tick_phase_duration_seconds_sum{phase="hashes"})",
+        "phalanx_tick_cpu_seconds_total", "phalanx_frames_total",
+        R"(phalanx_dropped_frames_total{cause="slow_viewer"})", "phalanx_sent_bytes_total",
+        "phalanx_received_bytes_total", R"(phalanx_match_phase{phase="playing"})"}) {
+    await_metric(daemon, series);
+  }
+  EXPECT_EQ(metric(daemon, "phalanx_units"), 60);
+  EXPECT_EQ(metric(daemon, "phalanx_desyncs_total"), 0);
+
+  const std::string page = scratch.write("metrics", ask(daemon.http(), "GET /metrics").body);
+  Process promtool("/bin/sh", {"-c", R"(promtool check metrics <"$0")", page});
+  EXPECT_TRUE(exits(promtool, 0));
+}
+
+TEST_F(Http, TheWebSocketRefusesAForeignPage) {
+  EXPECT_EQ(RawSocket(daemon.http()).upgrade("Origin: http://localhost\r\n"), 101);
+  EXPECT_EQ(RawSocket(daemon.http()).upgrade("Origin: https://lobby.example\r\n"), 403);
+  EXPECT_EQ(metric(daemon, R"(phalanx_disconnects_total{reason="origin_refused"})"), 1);
+
+  const Daemon friendly({scenario, "--allow-origin", "https://lobby.example"});
+  EXPECT_EQ(RawSocket(friendly.http()).upgrade("Origin: https://lobby.example\r\n"), 101);
+}
+
+TEST_F(Http, ARequestHasALimitOnItsHeaderAndItsBody) {
+  const auto status_with = [this](std::size_t cookie_bytes, std::size_t body_bytes) {
+    return ask(daemon.http(), "GET /healthz",
+               "Cookie: " + std::string(cookie_bytes, 'c') +
+                   "\r\nContent-Length: " + std::to_string(body_bytes) + "\r\n",
+               std::string(body_bytes, 'b'))
+        .status;
+  };
+  EXPECT_EQ(status_with((32 << 10) - 128, 4096), 200);
+  EXPECT_EQ(status_with(33 << 10, 0), 0);
+  EXPECT_EQ(status_with(1, 4097), 0);
 }
 
 TEST_F(Http, TheWebSocketSpeaksTheSameMessagesAndNamesABadOne) {
   const RawSocket socket(daemon.http());
-  upgrade(socket);
+  ASSERT_EQ(socket.upgrade(), 101);
   socket.write(websocket_frame(wire::encode(wire::Hello{.role = wire::Role::kThin})));
   EXPECT_THAT(socket.read_until("blue"), HasSubstr("blue"));
   socket.write(websocket_frame({1, 2, 3}));
@@ -101,7 +78,7 @@ TEST_F(Http, TheWebSocketSpeaksTheSameMessagesAndNamesABadOne) {
 TEST_F(Http, ABrowserAtTheWrongPortIsTurnedAwayAndTheMatchGoesOn) {
   const RawSocket socket(daemon.tcp());
   socket.write("GET / HTTP/1.1\r\n\r\n");
-  EXPECT_THAT(socket.read_until(), HasSubstr("the limit is 8388608"));
+  EXPECT_THAT(socket.read_until(), HasSubstr("the limit is 65536"));
   RawViewer viewer(daemon);
   EXPECT_FALSE(viewer.await<wire::FrameData>().payload.empty());
 }

@@ -62,7 +62,7 @@ TEST_F(LiveMatch, AnInjectedFaultFailsALockstepRunOnThatVeryTick) {
     EXPECT_THAT(event, HasSubstr(R"("tick":50,)"));
     EXPECT_THAT(event, HasSubstr(R"("uid":17,"field":")" + field));
     EXPECT_EQ(daemon.result("ticks"), "50");
-    EXPECT_THAT(daemon.err(), HasSubstr("\"\\x0a#"));
+    EXPECT_THAT(daemon.err(), HasSubstr(R"(\"?#)"));
     EXPECT_EQ(sick.result("desyncs"), "1");
     EXPECT_THAT(sick.err(), HasSubstr("uid 17, field " + field));
 
@@ -119,7 +119,10 @@ TEST_F(LiveMatch, ADelayedSpectatorSeesNothingWhileAPlayerSeesThePresent) {
   Daemon daemon({scenario, "--wait-for", "2", "--spectator-delay", "600"});
   RawViewer spectator(daemon);
   RawViewer player(daemon, {.seats = {"red"}});
-  for (int i = 0; i < 10; ++i) player.await<wire::FrameData>();
+  for (int i = 0; i < 10; ++i) {
+    player.await<wire::FrameData>();
+    player.send(wire::FrameAck{});
+  }
   const std::uint32_t tick = player.await<wire::MatchStatus>().tick;
   spectator.await<wire::MatchStatus>([tick](const auto& status) { return status.tick > tick; });
   EXPECT_LE(spectator.frames(), 1);
@@ -144,7 +147,7 @@ TEST_F(LiveMatch, ClientsExitWithTheStatusThatNamesTheirTrouble) {
   Daemon daemon({scenario, "--wait-for", "9"});
   Process stranger("phalanx", {"join", daemon.tcp(), "--seat", "green"});
   EXPECT_TRUE(exits(stranger, 2));
-  EXPECT_THAT(stranger.err(), HasSubstr("the teams are red, blue"));
+  EXPECT_THAT(stranger.err(), HasSubstr("the seats are red, blue"));
   Process typo("phalanx", {"join", daemon.tcp(), "--inject-fault", "900:1:helth"});
   EXPECT_TRUE(exits(typo, 2));
   EXPECT_THAT(typo.err(), HasSubstr("health"));

@@ -6,16 +6,22 @@
 namespace phalanx::harness {
 namespace {
 
+// The result, less who sat where.
+std::string ending_of(const Daemon& daemon) {
+  const std::string line = lines_of(daemon.out()).back();
+  return line.substr(0, line.find("\"seats\""));
+}
+
 class Recording : public DaemonTest {
  protected:
-  // Two bots play to the end, in lockstep pacing. Gives the daemon's last line.
+  // Two bots play to the end, in lockstep pacing. Gives the ending.
   static std::string play_with_bots(Arguments arguments) {
     arguments.insert(arguments.end(), {"--pace", "lockstep", "--wait-for", "2"});
     Daemon daemon(arguments);
     Process red("phalanx", {"join", daemon.tcp(), "--seat", "red", "--bot"});
     Process blue("phalanx", {"join", daemon.tcp(), "--seat", "blue", "--bot"});
     EXPECT_TRUE(exits(daemon, 0));
-    return lines_of(daemon.out()).back();
+    return ending_of(daemon);
   }
 
   std::string record_a_match() {
@@ -31,7 +37,7 @@ TEST_F(Recording, ReplayGivesItsOrdersToALiveDaemonAndGetsItsHashes) {
   Process replay("phalanx", {"replay", recording, "--to", daemon.tcp(), "--json"});
   EXPECT_TRUE(exits(replay, 0));
   EXPECT_TRUE(exits(daemon, 0));
-  EXPECT_EQ(lines_of(daemon.out()).back(), original);
+  EXPECT_EQ(ending_of(daemon), original);
 }
 
 TEST_F(Recording, ReplayFailsAgainstADaemonWithOtherRules) {
@@ -60,7 +66,7 @@ TEST_F(Recording, AfterAKillResumeLosesAtMostASecondAndEndsOnTheUnbrokenHashes) 
   ASSERT_TRUE(exits(resumed, 0));
 
   EXPECT_LE(std::stoi(lines("seen").back()) - std::stoi(lines("resumed").front()), 30);
-  EXPECT_EQ(lines_of(resumed.out()).back(), unbroken);
+  EXPECT_EQ(ending_of(resumed), unbroken);
   EXPECT_EQ(status_of("phalanx", {"diff", crashed, recording}), 0);
 }
 

@@ -15,7 +15,11 @@
 namespace phalanx::harness {
 namespace {
 
-Arguments on_free_ports(Arguments arguments) {
+Arguments on_free_ports(Arguments arguments, const Arguments& launcher) {
+  if (!launcher.empty()) {
+    arguments.insert(arguments.begin(), program_path("phalanxd"));
+    arguments.insert(arguments.begin(), launcher.begin() + 1, launcher.end());
+  }
   arguments.insert(arguments.end(), {"--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"});
   return arguments;
 }
@@ -122,7 +126,9 @@ std::string Process::result(const std::string& key) const {
   return lines.empty() ? "" : member(lines.back(), key);
 }
 
-Daemon::Daemon(Arguments arguments) : Process("phalanxd", on_free_ports(std::move(arguments))) {
+Daemon::Daemon(Arguments arguments, const Arguments& launcher)
+    : Process(launcher.empty() ? "phalanxd" : launcher.front(),
+              on_free_ports(std::move(arguments), launcher)) {
   wait_until("the daemon is ready", [this] { return has_ended() || !events("ready").empty(); });
   const auto ready = events("ready");
   if (ready.empty()) throw std::runtime_error("the daemon did not start: " + err());

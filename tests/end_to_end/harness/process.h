@@ -56,6 +56,7 @@ class Process {
   int wait();
   bool has_ended();
   void signal(int number);
+  pid_t pid() const { return pid_; }
 
   std::string out() const { return read_file(scratch_.path("out")); }
   std::string err() const { return read_file(scratch_.path("err")); }
@@ -71,7 +72,8 @@ class Process {
 // phalanxd on free ports of the loopback interface. The constructor waits until it is ready.
 class Daemon : public Process {
  public:
-  explicit Daemon(Arguments arguments);
+  // `launcher` is a command that runs it, such as {"/usr/bin/env", "NAME=VALUE"}.
+  explicit Daemon(Arguments arguments, const Arguments& launcher = {});
 
   const std::string& tcp() const { return tcp_; }
   const std::string& http() const { return http_; }

@@ -1,9 +1,11 @@
-#include "server/host/recorder.h"
+#include "server/host/outputs/recorder.h"
 
 namespace phalanx::host {
 namespace {
 
-constexpr std::size_t kJobBytes = 256;
+DiskQueue::OnStop report_as(const char* output, Reporter& reporter) {
+  return [output, &reporter](const std::string& cause) { reporter.output_stopped(output, cause); };
+}
 
 std::size_t size_in_memory(const sim::TickInput& input) {
   std::size_t size = 0;
@@ -23,8 +25,10 @@ std::size_t size_in_memory(const sim::Snapshot& snapshot) {
 
 }  // namespace
 
-Recorder::Recorder(OutputFiles files, Reporter& reporter)
-    : files_(std::move(files)), recording_("recording", reporter), hash_log_("hashes", reporter) {}
+Recorder::Recorder(OutputFiles files, std::size_t max_backlog_bytes, Reporter& reporter)
+    : files_(std::move(files)),
+      recording_(max_backlog_bytes, report_as("recording", reporter)),
+      hash_log_(max_backlog_bytes, report_as("hashes", reporter)) {}
 
 void Recorder::log_hashes(sim::Tick tick, sim::TickHashes hashes) {
   if (!files_.hash_log) return;
@@ -52,27 +56,6 @@ bool Recorder::finish() {
     recording_.write(0, [&writer = *files_.recording] { return writer.finish(); });
   const bool has_recording = recording_.finish();
   return hash_log_.finish() && has_recording;
-}
-
-void Recorder::Output::write(std::size_t size_bytes, std::function<replay::Result<>()> job) {
-  if (has_stopped_) return;
-  if (queued_bytes_ > kMaxQueuedBytes) {
-    return stop("the disk is more than " + std::to_string(kMaxQueuedBytes >> 20) + " MiB behind");
-  }
-  queued_bytes_ += kJobBytes + size_bytes;
-  queue_.post([this, size_bytes, job = std::move(job)] {
-    if (const replay::Result<> written = job(); !written) stop(written.error().message);
-    queued_bytes_ -= kJobBytes + size_bytes;
-  });
-}
-
-void Recorder::Output::stop(const std::string& cause) {
-  if (!has_stopped_.exchange(true)) reporter_.output_stopped(name_, cause);
-}
-
-bool Recorder::Output::finish() {
-  queue_.finish();
-  return !has_stopped_;
 }
 
 }  // namespace phalanx::host

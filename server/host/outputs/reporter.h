@@ -10,7 +10,8 @@
 
 namespace phalanx::host {
 
-// The JSON lines on stdout and the desync bundles, both written on a thread of their own.
+// The JSON lines on stdout and the desync bundles, both written on a thread of their own. The
+// destructor waits for it.
 class Reporter {
  public:
   static constexpr int kMaxBundles = 32;
@@ -24,8 +25,7 @@ class Reporter {
   void desync(match::DesyncFound found);
   // `output` is "recording" or "hashes".
   void output_stopped(const std::string& output, const std::string& cause);
-  // Waits until all is written.
-  void end(const wire::MatchEnd& ending, const wire::MatchStatus& status);
+  void end(const std::string& result_document);
 
  private:
   std::string save(const replay::DesyncBundle& bundle) const;

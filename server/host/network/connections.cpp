@@ -1,0 +1,145 @@
+#include "server/host/network/connections.h"
+
+#include <algorithm>
+
+#include "config/command_line.h"
+
+namespace phalanx::host {
+namespace {
+
+using wire::GoodbyeReason;
+
+constexpr auto kRefusalPatience = std::chrono::seconds(1);
+
+}  // namespace
+
+Connections::Connections(const ConnectionLimits& limits, Reception& reception,
+                         ClientObserver& observer, Traffic& traffic, wire::Instant now)
+    : limits_(limits),
+      reception_(reception),
+      observer_(observer),
+      traffic_(traffic),
+      now_(now),
+      swept_at_(now) {}
+
+void Connections::adopt(const Remote& remote, const LinkFactory& make_link, wire::Instant now) {
+  now_ = now;
+  remove_finished();
+  const ClientId client{++last_client_};
+  const std::shared_ptr<Link> link = make_link({client, *this, limits_, traffic_});
+  entries_.emplace(client, Entry{link, remote, now});
+  enforce_limits(remote);
+  link->resume_reading();
+}
+
+// The newcomer is the youngest stranger, so it goes only if there is no other.
+void Connections::enforce_limits(const Remote& newcomer) {
+  const auto enforce = [this](std::size_t limit, GoodbyeReason reason, const auto& counts) {
+    std::size_t count = 0;
+    Entry* oldest_stranger = nullptr;
+    for (auto& [client, entry] : entries_) {
+      if (entry.standing == Standing::kRefused || !counts(entry.remote)) continue;
+      ++count;
+      if (oldest_stranger == nullptr && entry.standing == Standing::kStranger) {
+        oldest_stranger = &entry;
+      }
+    }
+    if (count <= limit || oldest_stranger == nullptr) return;
+    const char* const scope = reason == GoodbyeReason::kServerFull ? "" : " from one address";
+    refuse(*oldest_stranger,
+           {reason, "the daemon takes " + std::to_string(limit) + " connections" + scope});
+  };
+  const auto per_address = limits_.max_connections_per_address;
+  if (!newcomer.is_proxy && (per_address || !newcomer.is_loopback)) {
+    enforce(per_address.value_or(kDefaultConnectionsPerAddress), GoodbyeReason::kTooManyConnections,
+            [&newcomer](const Remote& other) { return other.group == newcomer.group; });
+  }
+  enforce(limits_.max_connections, GoodbyeReason::kServerFull, [](const Remote&) { return true; });
+}
+
+void Connections::on_message(ClientId client, wire::Message message) {
+  Entry& entry = entries_.at(client);
+  if (entry.standing == Standing::kClient) return observer_.on_message(client, std::move(message));
+  greet(client, entry, std::move(message));
+}
+
+void Connections::greet(ClientId client, Entry& entry, wire::Message message) {
+  const auto* hello = std::get_if<wire::Hello>(&message);
+  if (hello == nullptr) {
+    // A client's heartbeat may run ahead of its Hello.
+    const bool is_ping = std::holds_alternative<wire::Ping>(message);
+    if (is_ping && ++entry.messages <= kMaxMessagesBeforeHello) return;
+    return refuse(entry, {GoodbyeReason::kBadMessage, "Hello must come first"});
+  }
+  if (const auto refusal = reception_.check_hello(*hello)) return refuse(entry, *refusal);
+  entry.standing = Standing::kClient;
+  entry.link->let_in();
+  observer_.on_open(client, entry.remote.name);
+  observer_.on_message(client, std::move(message));
+}
+
+void Connections::on_failure(ClientId client, wire::Goodbye cause) {
+  Entry& entry = entries_.at(client);
+  if (entry.standing == Standing::kClient) return observer_.on_failure(client, std::move(cause));
+  refuse(entry, cause);
+}
+
+void Connections::refuse(Entry& entry, const wire::Goodbye& cause) {
+  entry.standing = Standing::kRefused;
+  reception_.on_refused(entry.remote.name, cause);
+  entry.link->send(match::make_packet(cause), false);
+  entry.link->close(now_ + kRefusalPatience);
+}
+
+void Connections::sweep(wire::Instant now) {
+  now_ = now;
+  const wire::Duration elapsed = now - std::exchange(swept_at_, now);
+  for (auto& [client, entry] : entries_) {
+    entry.link->let_time_pass(elapsed);
+    if (entry.standing != Standing::kStranger) continue;
+    if (now - entry.opened_at < limits_.handshake_timeout) continue;
+    const std::string patience = config::format_seconds(limits_.handshake_timeout);
+    refuse(entry, {GoodbyeReason::kHandshakeTimeout, "no Hello came in " + patience + " s"});
+  }
+  remove_finished();
+}
+
+// A broken client keeps its place until the observer has closed it, so that clients who come and
+// go cannot pile work up for a busy tick.
+void Connections::remove_finished() {
+  std::size_t strangers = 0;
+  std::size_t clients = 0;
+  std::size_t refused = 0;
+  for (auto next = entries_.end(); next != entries_.begin();) {
+    const Entry& entry = (--next)->second;
+    const bool is_surplus =
+        entry.standing == Standing::kRefused && ++refused > kMaxRefusedConnections;
+    if (is_surplus || entry.link->is_done(now_)) {
+      entry.link->abort();
+      if (entry.link->is_closing()) {
+        next = entries_.erase(next);
+        continue;
+      }
+    }
+    strangers += entry.standing == Standing::kStranger ? 1 : 0;
+    clients += entry.standing == Standing::kClient ? 1 : 0;
+  }
+  traffic_.handshaking_connections = strangers;
+  traffic_.client_connections = clients;
+}
+
+void Connections::close_all(wire::Instant deadline) {
+  const Packet goodbye = match::make_packet(wire::Goodbye{GoodbyeReason::kShuttingDown});
+  for (auto& [client, entry] : entries_) {
+    if (entry.standing == Standing::kStranger) entry.standing = Standing::kRefused;
+    entry.link->send(goodbye, false);
+    entry.link->close(deadline);
+  }
+}
+
+Link* Connections::find(ClientId client) {
+  const auto found = entries_.find(client);
+  return found == entries_.end() ? nullptr : found->second.link.get();
+}
+
+}  // namespace phalanx::host

@@ -1,0 +1,93 @@
+#include "server/host/reception/front_desk.h"
+
+#include "client/web/assets.h"
+#include "protocol/token/token.h"
+
+namespace phalanx::host {
+namespace {
+
+constexpr const char* kStillLoading = "the match is loading";
+
+HttpReply probe_reply(std::optional<std::string_view> trouble) {
+  return {.status = trouble ? 503U : 200U, .body = std::string(trouble.value_or("ok")) + "\n"};
+}
+
+}  // namespace
+
+void FrontDesk::on_request(const HttpRequest& request, const Respond& respond) {
+  if (request.path().starts_with("/admin/")) return serve_admin(request, respond);
+  respond(public_page(request));
+}
+
+HttpReply FrontDesk::public_page(const HttpRequest& request) {
+  if (request.method != "GET") {
+    return {.status = 405, .body = "only GET and HEAD are served\n", .allow = "GET, HEAD"};
+  }
+  const auto now = std::chrono::steady_clock::now();
+  if (request.path() == "/healthz") return probe_reply(health_.why_unhealthy(now));
+  if (request.path() == "/readyz") return probe_reply(health_.why_unready(now));
+  if (request.path() == "/metrics") {
+    return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = monitor_.page()};
+  }
+  if (const auto asset = web::find_asset(request.target)) {
+    return {.content_type = std::string(asset->content_type), .body = std::string(asset->body)};
+  }
+  return {.status = 404, .body = "there is no such page\n"};
+}
+
+void FrontDesk::serve_admin(const HttpRequest& request, const Respond& respond) {
+  if (const auto denial = gate_.check_admin(request, token::unix_time_s())) {
+    complain("an admin request is refused (" + describe(denial->cause) + ")");
+    return respond(
+        admin_error(denial->status, name_of(denial->cause.reason), denial->cause.detail));
+  }
+  auto call = parse_admin_call(request);
+  if (!call) return respond(call.error());
+  AdminDesk* const desk = admin_desk_;
+  if (desk == nullptr) return respond(admin_error(503, "unavailable", kStillLoading));
+  if (waiting_admin_calls_ >= kMaxWaitingAdminCalls) {
+    return respond(admin_error(503, "unavailable", "the tick loop has too many calls waiting"));
+  }
+  if (request.method != "GET") log_.info("the operator calls " + std::string(request.path()));
+  ++waiting_admin_calls_;
+  desk->submit(std::move(*call), [this, respond](HttpReply reply) {
+    --waiting_admin_calls_;
+    respond(std::move(reply));
+  });
+}
+
+std::optional<HttpReply> FrontDesk::check_upgrade(const HttpRequest& request) {
+  if (const auto denial = gate_.check_origin(request)) {
+    on_refused("a WebSocket", denial->cause);
+    return HttpReply{.status = denial->status, .body = describe(denial->cause) + "\n"};
+  }
+  return admin_desk_ == nullptr ? std::optional(probe_reply(kStillLoading)) : std::nullopt;
+}
+
+std::optional<wire::Goodbye> FrontDesk::check_hello(const wire::Hello& hello) {
+  const auto grant = gate_.authorise(hello, token::unix_time_s());
+  return grant ? std::nullopt : std::optional(grant.error());
+}
+
+// A load balancer's TCP check opens and closes, which is not worth a line.
+void FrontDesk::on_refused(const std::string& origin, const wire::Goodbye& cause) {
+  monitor_.count_disconnect(cause.reason);
+  if (cause.reason == wire::GoodbyeReason::kConnectionLost) return;
+  complain(origin + " is refused (" + describe(cause) + ")");
+}
+
+void FrontDesk::on_accept_failure(const std::string& cause) {
+  monitor_.count_accept_failure();
+  complain("cannot accept a connection, and will try again: " + cause);
+}
+
+void FrontDesk::complain(const std::string& text) {
+  const auto now = std::chrono::steady_clock::now();
+  if (now - complaints_since_ >= std::chrono::seconds(1)) {
+    complaints_since_ = now;
+    complaints_ = 0;
+  }
+  if (++complaints_ <= kMaxComplaintsPerSecond) log_.warn(text);
+}
+
+}  // namespace phalanx::host

@@ -1,0 +1,112 @@
+#include <gmock/gmock.h>
+
+#include "protocol/token/token.h"
+#include "server/host/reception/front_desk.h"
+
+namespace phalanx::host {
+namespace {
+
+using namespace std::chrono_literals;
+
+const token::Secret kGateSecret = token::Secret::from_text(std::string(32, 's')).value();
+
+bool lets_page_in(const AccessRules& rules, const char* origin, const char* host) {
+  return !Gate(rules).check_origin({.host = host, .origin = origin});
+}
+
+TEST(Origins, OnlyTheDaemonsOwnPageAndThoseThatAreAllowedMayConnect) {
+  AccessRules rules{.secret = kGateSecret};
+  EXPECT_TRUE(lets_page_in(rules, "", "game.example"));
+  EXPECT_TRUE(lets_page_in(rules, "https://game.example:8443", "Game.example:8443"));
+  for (const char* origin : {"https://game.example", "https://game.example:8443.evil.example",
+                             "null", "https://lobby.example"}) {
+    EXPECT_FALSE(lets_page_in(rules, origin, "game.example:8443")) << origin;
+  }
+  EXPECT_FALSE(lets_page_in(rules, "null", ""));
+
+  rules.allowed_origins = {parse_origin("HTTPS://Lobby.example:443/").value()};
+  EXPECT_TRUE(lets_page_in(rules, "https://lobby.example", "game.example"));
+  EXPECT_FALSE(lets_page_in(rules, "http://lobby.example", "game.example"));
+  rules.allowed_origins = {"*"};
+  EXPECT_TRUE(lets_page_in(rules, "null", "game.example"));
+  EXPECT_FALSE(parse_origin("lobby.example"));
+  EXPECT_FALSE(parse_origin("https://*.example"));
+}
+
+TEST(Origins, ANameThatWasPointedAtLoopbackDoesNotReachAnOpenDaemon) {
+  EXPECT_TRUE(lets_page_in({}, "http://localhost:7778", "localhost:7778"));
+  EXPECT_TRUE(lets_page_in({}, "http://[::1]", "[::1]"));
+  EXPECT_FALSE(lets_page_in({}, "http://evil.example:7778", "evil.example:7778"));
+  EXPECT_TRUE(lets_page_in({.listens_beyond_loopback = true}, "http://box:7778", "box:7778"));
+}
+
+TEST(Gates, WithNoSecretOnlyADirectLocalCallerIsAnAdmin) {
+  const Gate local({});
+  EXPECT_FALSE(local.check_admin({.host = "127.0.0.1:7778"}, 0));
+  EXPECT_TRUE(local.check_admin({.host = "127.0.0.1:7778", .origin = "https://evil.example"}, 0));
+  EXPECT_TRUE(local.check_admin({.host = "127.0.0.1:7778", .is_forwarded = true}, 0));
+  EXPECT_TRUE(local.check_admin({.host = "evil.example:7778"}, 0));
+  EXPECT_TRUE(Gate({.listens_beyond_loopback = true}).check_admin({.host = "127.0.0.1:7778"}, 0));
+}
+
+TEST(Gates, TokensWithOneSubjectAreOnePlayer) {
+  const Gate gate({.secret = kGateSecret, .match_id = "m"});
+  const auto identity = [&gate](const char* subject, const char* id) {
+    const token::Claims claims{.match_id = "m", .expires_at_s = 9, .subject = subject, .id = id};
+    return gate.authorise({.token = token::mint(claims, kGateSecret).value()}, 0).value().identity;
+  };
+  EXPECT_EQ(identity("ann", "1"), identity("ann", "2"));
+  EXPECT_NE(identity("ann", "1"), identity("bob", "1"));
+  EXPECT_NE(identity("", "1"), identity("", "2"));
+}
+
+TEST(Probes, LoadingIsHealthyAStuckLoopIsNotAndOnlyAnOpenMatchIsReady) {
+  const wire::Instant start;
+  Health health(15s);
+  EXPECT_FALSE(health.why_unhealthy(start + 1h));
+  EXPECT_EQ(health.why_unready(start), "the match is loading");
+
+  health.loop_came_round(start, /*takes_clients=*/true);
+  EXPECT_FALSE(health.why_unready(start + 15s));
+  EXPECT_TRUE(health.why_unhealthy(start + 15s + 1ns));
+  EXPECT_TRUE(health.why_unready(start + 15s + 1ns));
+
+  health.loop_came_round(start + 16s, /*takes_clients=*/false);
+  EXPECT_FALSE(health.why_unhealthy(start + 17s));
+  EXPECT_EQ(health.why_unready(start + 17s), "the match is over");
+}
+
+struct StuckDesk final : AdminDesk {
+  void submit(AdminCall /*call*/, Respond respond) override {
+    waiting.push_back(std::move(respond));
+  }
+  std::vector<Respond> waiting;
+};
+
+TEST(FrontDesks, AdminCallsCannotPileUpBehindAStuckTick) {
+  const Gate gate({});
+  const Health health(15s);
+  const Traffic traffic;
+  Monitor monitor(traffic);
+  const Logger log({.level = LogLevel::kError}, "");
+  FrontDesk front_desk(gate, health, monitor, log);
+  std::vector<unsigned> answers;
+  const auto ask = [&](const std::string& query = "") {
+    front_desk.on_request({.target = "/admin/status" + query, .host = "localhost"},
+                          [&answers](const HttpReply& reply) { answers.push_back(reply.status); });
+  };
+  ask();  // while loading
+
+  StuckDesk desk;
+  front_desk.open(desk);
+  ask("?" + std::string(1024, 'q'));
+  ask("?" + std::string(1023, 'q'));
+  for (int i = 1; i <= FrontDesk::kMaxWaitingAdminCalls; ++i) ask();
+  EXPECT_EQ(desk.waiting.size(), 64U);
+  desk.waiting.front()({});
+  ask();
+  EXPECT_THAT(answers, ::testing::ElementsAre(503, 400, 503, 200));
+}
+
+}  // namespace
+}  // namespace phalanx::host
