@@ -114,11 +114,13 @@ OrFailure<ExitStatus> OutputFlags::finish(const Context& context, ResultsFile& f
       .add("csv", csv_path_)
       .add("report", report_path())
       .add("settings", settings);
-  print_verdict(context, verdict, json_);
 
-  if (const auto finished = file.finish(); !finished) return tl::unexpected(finished.error());
-  const auto written = replay::write_text_file(report_path(), html_report(results, statistics));
-  if (!written) return fail(written.error());
+  // The files come first, since a reader of stdout that has gone ends the process.
+  const OrFailure<void> ordered = file.finish();
+  const auto reported = replay::write_text_file(report_path(), html_report(results, statistics));
+  print_verdict(context, verdict, json_);
+  if (!ordered) return tl::unexpected(ordered.error());
+  if (!reported) return fail(reported.error());
   context.err << printable("wrote " + csv_path_ + " and " + report_path()) << '\n';
   return ExitStatus::kSuccess;
 }
