@@ -1,24 +1,45 @@
 cmake_minimum_required(VERSION 3.25)
 project(phalanx VERSION 0.1.0 LANGUAGES CXX)
 
-option(PHALANX_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+include(CMakeDependentOption)
+option(PHALANX_BUILD_PROGRAMS "Build phalanxd and phalanx, beside the C libraries"
+  ${PROJECT_IS_TOP_LEVEL})
+cmake_dependent_option(PHALANX_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
+  PHALANX_BUILD_PROGRAMS OFF)
 option(PHALANX_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
 
 include(cmake/toolchain_defaults.cmake)
 include(cmake/parts.cmake)
 include(cmake/c_library.cmake)
+include(cmake/extend.cmake)
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(tl-expected REQUIRED)
 
-add_subdirectory(sim)
-add_subdirectory(protocol)
-add_subdirectory(config)
-add_subdirectory(server)
-add_subdirectory(client)
+if(PHALANX_BUILD_PROGRAMS)
+  set(folders sim protocol config server client)
+else()
+  # Just what the C libraries link, so that nothing else's dependencies are looked for.
+  set(folders sim protocol/schema protocol/wire protocol/frames protocol/lockstep protocol/desync
+    protocol/replay config server/render client/connection client/playout client/thin
+    client/lockstep client/bots client/capi)
+endif()
+foreach(folder IN LISTS folders)
+  add_subdirectory(${folder})
+endforeach()
+
+if(PHALANX_BUILD_PROGRAMS)
+  add_executable(phalanx::phalanx ALIAS phalanx)
+  add_executable(phalanx::phalanxd ALIAS phalanxd)
+endif()
 
 if(PHALANX_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/package/install.cmake)
+  include(cmake/package/deb.cmake)
 endif()

@@ -1,5 +1,5 @@
 add_subdirectory(${PROJECT_SOURCE_DIR}/examples/morale morale)
-foreach(target morale morale_phalanx morale_phalanxd)
+foreach(target morale morale_c morale_phalanx morale_phalanxd)
   phalanx_set_compile_options(${target})
 endforeach()
 
