@@ -1,6 +1,10 @@
 find_package(tomlplusplus REQUIRED)
 
 phalanx_add_part(config PUBLIC phalanx::sim phalanx::frames PRIVATE tomlplusplus::tomlplusplus)
+if(NOT PHALANX_BUILD_PROGRAMS)
+  # Only the programs have a command line, so only they need CLI11.
+  set_source_files_properties(command_line_parser.cpp PROPERTIES HEADER_FILE_ONLY ON)
+endif()
 
 # The daemon's default scenario and the files that it includes, as {path, text} pairs.
 set(scenarios ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)
