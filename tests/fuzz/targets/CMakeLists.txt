@@ -1,2 +1,3 @@
 phalanx_add_part(fuzz_targets
-  PRIVATE phalanx::config phalanx::lockstep_protocol phalanx::render phalanx::replay)
+  PRIVATE phalanx::config phalanx::lockstep_client phalanx::lockstep_protocol phalanx::match
+    phalanx::render phalanx::replay phalanx::thin)

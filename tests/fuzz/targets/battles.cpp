@@ -37,8 +37,7 @@ class Audience {
     for (std::size_t viewer = 0; viewer < decoders_.size(); ++viewer) {
       const auto frame = stage_.poll_frame(render::ViewerId{viewer}, now_);
       if (!frame) continue;
-      const auto applied = decoders_[viewer].apply(*frame);
-      require(applied.has_value(), applied ? "" : "our own frames decode: " + applied.error());
+      require(decoders_[viewer].apply(*frame), "our own frames decode");
     }
   }
 
@@ -50,7 +49,7 @@ class Audience {
 
 void require_faithful_restore(sim::World& world) {
   auto twin = sim::World::restore(world.scenario(), world.snapshot());
-  require(twin.has_value(), twin ? "" : "our own snapshots restore: " + twin.error());
+  require(twin, "our own snapshots restore");
   world.step();
   twin->step();
   require(world.hashes() == twin->hashes(), "a restored world goes on as the original does");

@@ -3,6 +3,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <tl/expected.hpp>
 #include <vector>
 
 #include "tests/fuzz/targets/targets.h"
@@ -11,6 +12,11 @@ namespace phalanx::fuzz {
 
 inline void require(bool holds, std::string_view promise) {
   if (!holds) throw std::logic_error("broken promise: " + std::string(promise));
+}
+
+template <class Value>
+void require(const tl::expected<Value, std::string>& result, std::string_view promise) {
+  if (!result) require(false, std::string(promise) + ": " + result.error());
 }
 
 inline std::string as_text(Input bytes) { return {bytes.begin(), bytes.end()}; }

@@ -29,7 +29,7 @@ bool run_scenario(Input input) {
   coarsen_navigation(scenario);
   if (!is_small(scenario)) return true;
   auto world = sim::World::create(scenario);
-  require(world.has_value(), world ? "" : "a valid scenario starts: " + world.error());
+  require(world, "a valid scenario starts");
   exercise(*world, loaded->presentation, kTicks);
   return true;
 }
