@@ -1,0 +1,2 @@
+phalanx_add_tests(daemon_outbound phalanx::outbound_mocks)
+add_dependencies(daemon_outbound_tests phalanx phalanxd)
