@@ -6,18 +6,22 @@ WORKDIR /src
 COPY dev ./
 RUN ./dev install
 COPY . ./
-RUN ./dev build && strip build/bin/phalanxd build/bin/phalanx
+RUN ./dev build && cmake --install build --component runtime --prefix /runtime --strip
 
 FROM debian:12-slim
+# The health check uses curl, whose library the webhook needs anyway.
 RUN apt-get update \
- && apt-get install -y --no-install-recommends \
-      libhwy1 libprometheus-cpp-core1.0 libspdlog1.10 libtomlplusplus3 libzstd1 \
+ && apt-get install -y --no-install-recommends ca-certificates curl \
+      libhwy1 libprometheus-cpp-core1.0 libsodium23 libspdlog1.10 libtomlplusplus3 libzstd1 \
  && rm -rf /var/lib/apt/lists/* \
- && useradd --uid 10001 --user-group --create-home --home-dir /data phalanx
-COPY --from=build /src/build/bin/ /usr/local/bin/
-COPY --from=build /src/config/scenarios/ /usr/share/phalanx/scenarios/
-USER 10001:10001
-WORKDIR /data
+ && useradd --uid 10001 --user-group --home-dir /data phalanx \
+ && install -d -o phalanx -g phalanx /data
+COPY --from=build /runtime/ /usr/
+ENV PHALANX_LISTEN=0.0.0.0:7777 PHALANX_HTTP=0.0.0.0:7778
 EXPOSE 7777 7778
-# Arguments after the image's name are added to these.
-ENTRYPOINT ["phalanxd", "--listen", "0.0.0.0:7777", "--http", "0.0.0.0:7778"]
+USER 10001:10001
+VOLUME /data
+WORKDIR /data
+HEALTHCHECK --interval=5s --timeout=3s --start-period=30s \
+  CMD curl -fsS --noproxy '*' --max-time 2 "http://127.0.0.1:${PHALANX_HTTP##*:}/healthz" || exit 1
+ENTRYPOINT ["phalanxd"]
