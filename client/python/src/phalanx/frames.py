@@ -1,0 +1,206 @@
+"""Render batches as NumPy views. docs/frames.md says what each array means."""
+
+import enum
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _structs
+from ._library import Handle, reals, whole
+from .styles import Setup, setup_of
+
+Floats = npt.NDArray[np.float32]
+Words = npt.NDArray[np.uint32]
+Styles = npt.NDArray[np.uint16]
+Bytes = npt.NDArray[np.uint8]
+Flags = npt.NDArray[np.bool_]
+Rows = npt.NDArray[np.void]
+
+_VIEW, _CAMERA, _PLAIN = 1, 2, 4
+
+
+class Array(enum.IntFlag):
+    """The arrays that a subscription can ask for."""
+
+    IDENTITY = 1 << 0
+    HIDDEN = 1 << 1
+    LOCATION = 1 << 2
+    ORIENTATION = 1 << 3
+    SCALE = 1 << 4
+    VELOCITY = 1 << 5
+    ANGULAR_VELOCITY = 1 << 6
+    INTERPOLATION = 1 << 7
+    HEALTH_BAR = 1 << 8
+    LOD = 1 << 9
+    STYLE = 1 << 10
+    DYNAMIC_PARAMETERS = 1 << 11
+    ANIMATION_A = 1 << 12
+    ANIMATION_B = 1 << 13
+    RELATIVE_LOCATION = 1 << 14
+    RELATIVE_ROTATION = 1 << 15
+    RELATIVE_SCALE = 1 << 16
+    POPUPS = 1 << 17
+    ATTACHED_EFFECTS = 1 << 18
+    BURSTS = 1 << 19
+    DOUBLE_LOCATION = 1 << 20
+    HUD = 1 << 21
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Subscription:
+    """What frames hold. By default: everything in the battle, with the browser viewer's arrays."""
+
+    arrays: Array | None = None
+    view_cm: npt.ArrayLike | None = None
+    camera_cm: npt.ArrayLike | None = None
+    overview_cells: int = 0
+    max_units: int | None = None
+    rate_hz: float = 20
+    plain: bool = False
+
+
+def subscription_struct(wishes: Subscription) -> Any:
+    struct = _structs.new(
+        _structs.subscription,
+        flags=_PLAIN if wishes.plain else 0,
+        arrays=whole(wishes.arrays or 0, "arrays", low=0),
+        rate_hz=wishes.rate_hz,
+        overview_cells=whole(wishes.overview_cells, "overview_cells", low=0),
+    )
+    if wishes.max_units is not None:
+        struct.max_units = whole(wishes.max_units, "max_units", low=1)
+    if wishes.view_cm is not None:
+        struct.flags |= _VIEW
+        struct.view = tuple(reals(wishes.view_cm, 4, "view_cm"))
+    if wishes.camera_cm is not None:
+        struct.flags |= _CAMERA
+        struct.camera_cm = tuple(reals(wishes.camera_cm, 3, "camera_cm"))
+    return struct
+
+
+class Transforms:
+    """A row for each slot. An array that was not subscribed has no rows."""
+
+    def __init__(self, frame: Handle, struct: Any, count: int) -> None:
+        def floats(address: int | None, width: int) -> Floats:
+            return frame.view(address, np.float32, count, width)
+
+        self.location = floats(struct.location, 3)
+        self.location_double: npt.NDArray[np.float64]
+        self.location_double = frame.view(struct.location_double, np.float64, count, 3)
+        self.orientation = floats(struct.orientation, 4)
+        self.scale = floats(struct.scale, 3)
+        self.velocity = floats(struct.velocity, 3)
+        self.angular_velocity = floats(struct.angular_velocity, 3)
+        self.interpolation = floats(struct.interpolation, 4)
+        self.relative_location = floats(struct.relative_location, 3)
+        self.relative_rotation = floats(struct.relative_rotation, 4)
+        self.relative_scale = floats(struct.relative_scale, 3)
+
+
+class AgentBatch:
+    """Up to 4,096 slots of units and corpses, and the popups over them."""
+
+    def __init__(self, frame: Handle, number: int) -> None:
+        batch = frame.get("frame_get_agents", _structs.agent_batch, number)
+        slots, popups = batch.slot_count, batch.popup_count
+        self.index: int = batch.index
+        self.slot_count: int = slots
+        self.transforms = Transforms(frame, batch.transforms, slots)
+        self.token: npt.NDArray[np.int32] = frame.view(batch.token, np.int32, slots)
+        self.hidden: Flags = frame.view(batch.hidden, np.bool_, slots)
+        self.health_bar: Floats = frame.view(batch.health_bar, np.float32, slots, 3)
+        self.lod: Bytes = frame.view(batch.lod, np.uint8, slots)
+        self.style: Styles = frame.view(batch.style, np.uint16, slots)
+        self.dynamic_parameters: Words = frame.view(batch.dynamic_parameters, np.uint32, slots, 4)
+        self.animation_a: Words = frame.view(batch.animation_a, np.uint32, slots, 4)
+        self.animation_b: Words = frame.view(batch.animation_b, np.uint32, slots, 4)
+        self.popup_transforms = Transforms(frame, batch.popup_transforms, popups)
+        self.popup_values: Floats = frame.view(batch.popup_values, np.float32, popups, 4)
+
+    @property
+    def uid(self) -> npt.NDArray[np.int32]:
+        """0 in a hidden slot."""
+        return self.token & np.int32(0x7FFFFFFF)
+
+    @property
+    def team(self) -> Words:
+        return self.dynamic_parameters[:, 3] >> np.uint32(8) & np.uint32(0xFF)
+
+    @property
+    def is_alive(self) -> Flags:
+        """False for a corpse or a hidden slot."""
+        is_corpse: Flags = self.dynamic_parameters[:, 3] & 7 == 4
+        return ~(self.hidden | is_corpse)
+
+
+class EffectBatch:
+    """Up to 2,048 slots of projectiles and other attached effects, and the bursts."""
+
+    def __init__(self, frame: Handle, number: int) -> None:
+        batch = frame.get("frame_get_effects", _structs.effect_batch, number)
+        slots, bursts = batch.slot_count, batch.burst_count
+        self.index: int = batch.index
+        self.slot_count: int = slots
+        self.own_world = bool(batch.own_world)
+        self.transforms = Transforms(frame, batch.transforms, slots)
+        self.identity: Words = frame.view(batch.identity, np.uint32, slots, 2)
+        self.hidden: Flags = frame.view(batch.hidden, np.bool_, slots)
+        self.is_free: Flags = frame.view(batch.is_free, np.bool_, slots)
+        self.style: Styles = frame.view(batch.style, np.uint16, slots)
+        self.burst_transforms = Transforms(frame, batch.burst_transforms, bursts)
+        self.burst_style: Styles = frame.view(batch.burst_style, np.uint16, bursts)
+
+
+class Frame:
+    """One moment's batches. Its read-only arrays outlast the world or client that it came from."""
+
+    def __init__(self, frame: Handle) -> None:
+        self._frame = frame
+        self._info = info = frame.get("frame_get_info", _structs.frame_info)
+        self.sequence: int = info.sequence
+        self.tick: int = info.tick
+        self.time_since_tick_s: float = info.time_since_tick_s
+        self.is_overview_only = bool(info.is_overview_only)
+        self.dropped_popups: int = info.dropped_popups
+        self.dropped_bursts: int = info.dropped_bursts
+
+        self.obstacles = self._rows("obstacle")
+        self.hud_teams = self._rows("hud_team")
+        self.hud_regiments = self._rows("hud_regiment")
+        self.hud_orders = self._rows("hud_order")
+        self.hud_events = self._rows("hud_event")
+
+        cells = info.overview_rows, info.overview_columns
+        self.overview_count: Bytes = frame.view(info.overview_count, np.uint8, *cells)
+        self.overview_team: Bytes = frame.view(info.overview_team, np.uint8, *cells)
+        self.overview_cell_cm: float = info.overview_cell_cm
+        self.overview_origin_cm: tuple[float, float]
+        self.overview_origin_cm = info.overview_origin_x_cm, info.overview_origin_y_cm
+
+    @functools.cached_property
+    def agents(self) -> list[AgentBatch]:
+        return [AgentBatch(self._frame, n) for n in range(self._info.agent_batch_count)]
+
+    @functools.cached_property
+    def effects(self) -> list[EffectBatch]:
+        return [EffectBatch(self._frame, n) for n in range(self._info.effect_batch_count)]
+
+    @functools.cached_property
+    def setup(self) -> Setup:
+        return setup_of(self._frame.get("frame_get_setup", _structs.setup))
+
+    def _rows(self, name: str) -> Rows:
+        address, count = getattr(self._info, name + "s"), getattr(self._info, name + "_count")
+        return self._frame.view(address, row_type(name), count)
+
+
+@functools.cache
+def row_type(struct: str) -> np.dtype[np.void]:
+    """For an array of such structs, with their reserved members out of sight."""
+    whole_row: Any = np.dtype(_structs.ALL[struct])
+    visible: np.dtype[np.void] = whole_row[[name for name in whole_row.names if name != "reserved"]]
+    return visible

@@ -1,0 +1,126 @@
+"""Orders, which offline worlds and clients take alike."""
+
+import ctypes
+import enum
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal, get_args
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _structs
+from ._library import encode, number_of, reals, whole
+from .errors import InputError
+
+# In the order of their numbers in phalanx.h.
+OrderKind = Literal[
+    "move",
+    "attack_move",
+    "attack_unit",
+    "attack_obstacle",
+    "stop",
+    "hold",
+    "patrol",
+    "set_formation",
+    "spawn",
+    "surrender",
+    "open_obstacle",
+    "close_obstacle",
+    "place_obstacle",
+    "destroy_obstacle",
+    "custom",
+]
+Formation = Literal["none", "line", "column", "wedge", "box"]
+NameKind = Literal["team", "type", "regiment", "obstacle"]
+_SELECT_REGIMENT, _SELECT_UIDS, _SELECT_AREA, _SELECT_ALL = 1, 2, 3, 4
+_QUEUED, _STRAIGHT, _FACING = 1, 2, 4
+
+_NEEDS_A_PLACE = {"move", "attack_move", "patrol", "spawn", "place_obstacle"}
+
+IdFinder = Callable[[NameKind, int | str], int]
+
+
+class Task(enum.IntEnum):
+    """What a unit is doing about its orders."""
+
+    IDLE = 0
+    MOVE = 1
+    ATTACK_MOVE = 2
+    ATTACK_UNIT = 3
+    ATTACK_OBSTACLE = 4
+    HOLD = 5
+    PATROL = 6
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """One of `regiment`, `uids` and `area_cm` picks the units; with none, it is the whole team."""
+
+    kind: OrderKind
+    _: KW_ONLY
+    regiment: int | str | None = None
+    uids: npt.ArrayLike | None = None
+    area_cm: npt.ArrayLike | None = None
+    to_cm: npt.ArrayLike | None = None
+    facing_deg: float | None = None
+    queued: bool = False
+    pathfind: bool = True
+    target: int = 0
+    obstacle: int | str = 0
+    formation: Formation = "none"
+    spacing_cm: float = 0
+    type: int | str = 0
+    count: int = 1
+    name: str = ""
+    arguments: Sequence[int] = ()
+
+
+def _int32s(values: npt.ArrayLike, name: str) -> Any:
+    array = np.asarray(values).ravel()
+    narrowed = array.astype(np.int32) if array.dtype.kind in "iu" or not array.size else None
+    if narrowed is None or not np.array_equal(array, narrowed):
+        raise InputError(f"{name} must be 32-bit integers, such as units.uid[mask]")
+    return (ctypes.c_int32 * narrowed.size).from_buffer_copy(narrowed.tobytes())
+
+
+def _selection(order: Order, find_id: IdFinder) -> dict[str, Any]:
+    if sum(part is not None for part in (order.regiment, order.uids, order.area_cm)) > 1:
+        raise InputError("give only one of regiment, uids and area_cm")
+    if order.regiment is not None:
+        return {"select": _SELECT_REGIMENT, "regiment": find_id("regiment", order.regiment)}
+    if order.uids is not None:
+        uids = _int32s(order.uids, "uids")
+        return {"select": _SELECT_UIDS, "uids": uids, "uid_count": len(uids)}
+    if order.area_cm is not None:
+        return {"select": _SELECT_AREA, "area": tuple(reals(order.area_cm, 4, "area_cm"))}
+    return {"select": _SELECT_ALL}
+
+
+def order_struct(order: Order, team: int | str, find_id: IdFinder, wanted_tick: int = 0) -> Any:
+    if order.to_cm is None and order.kind in _NEEDS_A_PLACE:
+        raise InputError(f"a {order.kind} order needs to_cm")
+    x_cm, y_cm = (0, 0) if order.to_cm is None else reals(order.to_cm, 2, "to_cm")
+    has_facing = order.facing_deg is not None
+    return _structs.new(
+        _structs.order,
+        kind=number_of(order.kind, get_args(OrderKind), "kind"),
+        team=find_id("team", team),
+        flags=_QUEUED * bool(order.queued)
+        | _STRAIGHT * (not order.pathfind)
+        | _FACING * has_facing,
+        target=whole(order.target, "target"),
+        x_cm=x_cm,
+        y_cm=y_cm,
+        facing_deg=order.facing_deg or 0,
+        spacing_cm=order.spacing_cm,
+        formation=number_of(order.formation, get_args(Formation), "formation"),
+        obstacle=find_id("obstacle", order.obstacle),
+        type=find_id("type", order.type),
+        count=whole(order.count, "count", low=1),
+        name=encode(order.name),
+        arguments=_int32s(order.arguments, "arguments"),
+        argument_count=len(order.arguments),
+        wanted_tick=whole(wanted_tick, "wanted_tick", low=0),
+        **_selection(order, find_id),
+    )

@@ -1,0 +1,75 @@
+import sys
+from pathlib import Path
+
+import pytest
+from programs import DUEL, output_of, run_offline, running_daemon
+
+import phalanx
+from phalanx import Order
+
+BOT = Path("examples/python/bot.py")
+LOCKSTEP = ("--pace", "lockstep", "--wait-for", "1")
+
+
+def test_the_example_bot_beats_a_side_that_would_win_if_nobody_moved() -> None:
+    assert len(BOT.read_text(encoding="utf-8").splitlines()) < 50
+    assert run_offline(DUEL)["winner"] == "blue"
+    assert output_of(sys.executable, BOT, DUEL) == "winner: red\n"
+
+
+def test_the_example_bot_wins_on_a_daemon_too() -> None:
+    with running_daemon(DUEL, *LOCKSTEP) as daemon:
+        assert output_of(sys.executable, BOT, daemon.address) == "winner: red\n"
+        assert daemon.end()["winner"] == "red"
+
+
+def test_a_clone_of_a_peers_world_foresees_the_daemons_last_hashes() -> None:
+    charge = Order("attack_move", regiment="host", to_cm=(0, 0))
+    with running_daemon(DUEL, *LOCKSTEP, "--ticks", "40") as daemon:
+        with phalanx.Peer(daemon.address, seats=["red"]) as peer:
+            peer.wait()
+            first = peer.world()
+            sequence = peer.order("red", charge)
+            assert [world.tick for world in peer.ticks()] == list(range(1, 41))
+            result, (notice,) = peer.result(), peer.notices()
+        assert result.hashes.state == daemon.end()["state_hash"]
+    assert (notice.kind, notice.sequence, notice.tick) == ("order_sealed", sequence, 1)
+
+    with pytest.raises(phalanx.StateError):
+        first.step()
+    future = first.clone()
+    future.order("red", charge)
+    future.step(40)
+    assert future.hashes() == result.hashes
+
+
+def test_a_thin_client_plays_through_its_fog_and_keeps_old_frames() -> None:
+    with running_daemon(DUEL, "--required-seats", "red") as daemon:
+        with phalanx.ThinClient(daemon.address, seat="red", ready=False) as client:
+            assert client.wait().state == "waiting"
+            start = client.frame().agents[0].transforms.location
+            start_x_cm = start[:, 0].mean()
+            assert start.shape == (96, 3)
+            client.set_ready()
+            client.order("red", Order("move", regiment="host", to_cm=(0, 0)))
+            for frame in client.frames():
+                if frame.agents[0].transforms.location[:, 0].mean() > start_x_cm + 50:
+                    break
+            client.order("red", Order("surrender"))
+            last = list(client.frames())[-1]
+            result = client.result()
+    assert not last.agents[0].is_alive.any()
+    assert (result.winner, result.seats[0].outcome) == ("blue", "surrendered")
+    assert start[:, 0].mean() == start_x_cm
+    with pytest.raises(phalanx.ClosedError):
+        client.poll()
+
+
+def test_a_refusal_and_a_lost_daemon_are_exceptions() -> None:
+    with running_daemon(DUEL) as daemon:
+        with pytest.raises(phalanx.DaemonError, match="unknown_seat"):
+            phalanx.Peer(daemon.address, seats=["green"]).wait()
+        client = phalanx.ThinClient(daemon.address)
+        client.wait()
+    with pytest.raises(phalanx.TransportError):
+        list(client.frames())

@@ -1,0 +1,71 @@
+import gc
+import weakref
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+import pytest
+from programs import DUEL, SKIRMISH
+
+from phalanx import Array, Subscription, World
+
+
+def views_of(world: World) -> list[npt.NDArray[Any]]:
+    frame = world.frame()
+    return [
+        world.units.x_subcm,
+        world.units.uid[::2],
+        world.events["unit"],
+        world.field("projectiles", "position_x"),
+        frame.agents[0].transforms.location,
+        frame.effects[0].transforms.location,
+        frame.hud_regiments["alive"],
+    ]
+
+
+def test_views_are_read_only_and_outlive_steps_resets_and_the_close() -> None:
+    world = World(SKIRMISH)
+    while len(world.events) == 0 or len(world.field("projectiles", "id")) == 0:
+        world.step()
+    views = views_of(world)
+    copies = [view.copy() for view in views]
+    world.step(30)
+    assert not np.array_equal(views_of(world)[4], copies[4])
+    world.reset()
+    world.close()
+    del world
+    gc.collect()
+    for _ in range(3):  # takes over whatever memory was freed
+        World(SKIRMISH).frame()
+
+    for view, before in zip(views, copies):
+        assert len(view) > 0 and not view.flags.owndata
+        assert np.array_equal(view, before)
+        with pytest.raises(ValueError):
+            view.setflags(write=True)
+
+
+def test_the_last_view_frees_its_memory_without_the_cycle_collector() -> None:
+    world = World(DUEL)
+    view = world.units.uid
+    owner = weakref.ref(world.units._frozen)
+    world.step()
+    assert owner() is not None
+    del view
+    assert owner() is None
+
+
+def test_a_frame_has_the_subscribed_arrays_of_the_units_in_sight() -> None:
+    world = World(DUEL)
+    arrays = Array.IDENTITY | Array.HIDDEN | Array.LOCATION | Array.DYNAMIC_PARAMETERS
+    world.subscribe(Subscription(arrays=arrays, overview_cells=8), team="blue")
+    frame, units = world.frame(), world.units
+    (batch,) = frame.agents
+    order = batch.uid.argsort()
+    assert batch.uid[order].tolist() == units.uid[units.team == 1].tolist()
+    places = batch.transforms.location[order, :2]
+    assert np.allclose(places, units.position_cm[units.team == 1], atol=0.1)
+    assert batch.is_alive.all() and (batch.team == 1).all()
+    assert batch.transforms.orientation.shape == (0, 4)
+    assert frame.overview_count.sum() == 100
+    assert (frame.setup.team, frame.setup.agent_styles[0].name) == (1, "footman")
