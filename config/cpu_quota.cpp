@@ -65,15 +65,18 @@ CpuLimit quota_along(std::filesystem::path group, const std::filesystem::path& m
 
 }  // namespace
 
-std::optional<std::size_t> cpu_limit(const std::filesystem::path& root) {
+std::optional<std::size_t> cpu_quota(const std::filesystem::path& root) {
   const std::filesystem::path groups = root / "proc/self/cgroup";
   const std::filesystem::path mount = root / "sys/fs/cgroup";
-  CpuLimit limit = affinity_limit(root);
-  limit = tighter(limit, quota_along(mount, text_after(groups, "0::")));
+  CpuLimit limit = quota_along(mount, text_after(groups, "0::"));
   for (const char* controller : {":cpu:", ":cpu,cpuacct:"}) {
     limit = tighter(limit, quota_along(mount / "cpu", text_after(groups, controller)));
   }
   return limit;
+}
+
+std::optional<std::size_t> cpu_limit(const std::filesystem::path& root) {
+  return tighter(affinity_limit(root), cpu_quota(root));
 }
 
 std::size_t usable_cpus() {

@@ -38,7 +38,10 @@ std::size_t SimulationFlags::threads() const {
 }
 
 sim::WorldOptions SimulationFlags::world_options(const sim::Extensions& extensions) const {
-  return {.workers = sim::make_thread_pool(threads()), .simd = simd_, .extensions = extensions};
+  // Threads beyond a quota would use it up early, and the kernel would then stop the whole process
+  // for the rest of its period, which is several ticks.
+  const std::size_t at_once = std::min(threads(), cpu_quota("/").value_or(sim::kMaxThreads));
+  return {.workers = sim::make_thread_pool(at_once), .simd = simd_, .extensions = extensions};
 }
 
 }  // namespace phalanx::config
