@@ -12,8 +12,9 @@ Battle::Battle(Scenario scenario, WorldOptions options, SimdLevel simd, const Ke
     : scenario_(std::move(scenario)),
       options_(std::move(options)),
       simd_(simd),
+      progress_(scenario_, kernels, state_),
       steering_(scenario_, landscape_, kernels),
-      solver_(scenario_, body_rules_, kernels) {
+      solver_(scenario_, body_rules_, kernels, grid_) {
   if (!options_.workers) options_.workers = make_thread_pool(1);
   for (const ScriptedOrder& scripted : scenario_.script) script_.push_back(&scripted);
   std::ranges::stable_sort(script_, {}, &ScriptedOrder::tick);
@@ -41,9 +42,10 @@ void Battle::step(const TickInput& input) {
   end_phase(Phase::kNavigation);
 
   steering_.steer(targeting_.engagements(), grid_, units, workers());
+  steering_.for_each_turned_capsule([&](Vec2 position) { unsettle_at(position, grid_); });
   end_phase(Phase::kSteering);
 
-  solver_.find_neighbours(grid_, obstacles(), units, workers());
+  solver_.find_neighbours(obstacles(), units, workers());
   end_phase(Phase::kNeighbours);
 
   solver_.solve(obstacles(), units, workers());
@@ -54,7 +56,7 @@ void Battle::step(const TickInput& input) {
   end_phase(Phase::kLifecycle);
 
   arrivals_.add_due_waves();
-  spawn_and_rebuild_grid();
+  spawn_and_update_grid();
   end_phase(Phase::kGrid);
 
   run_systems();
@@ -70,7 +72,7 @@ tl::expected<void, std::string> Battle::start() {
   landscape_.raise_initial_obstacles();
   commit_obstacles();
   for (const Regiment& regiment : scenario_.regiments) arrivals_.add(Arrival(regiment));
-  spawn_and_rebuild_grid();
+  spawn_and_update_grid();
   return {};
 }
 
@@ -81,22 +83,24 @@ tl::expected<void, std::string> Battle::resume(const Snapshot& snapshot) {
   if (!loaded) return loaded;
   landscape_.commit(events_, workers());
   navigator_.survey();
-  grid_.rebuild(state_.units, workers());
+  grid_.update(state_.units, workers());
   return {};
 }
 
 void Battle::commit_obstacles() {
-  if (landscape_.commit(events_, workers())) navigator_.on_obstacles_changed(workers());
+  if (!landscape_.commit(events_, workers())) return;
+  navigator_.on_obstacles_changed(workers());
+  unsettle_all(grid_);
 }
 
-// Systems and first orders may search the grid, so they come after the build.
-void Battle::spawn_and_rebuild_grid() {
+// Systems and first orders may search the grid, so they come after the update.
+void Battle::spawn_and_update_grid() {
   const std::vector<Arrival> arrivals = arrivals_.take();
   std::vector<SlotRange> newcomers;
   newcomers.reserve(arrivals.size());
   for (const Arrival& arrival : arrivals)
     newcomers.push_back(spawn(arrival, scenario_, state_, events_));
-  grid_.rebuild(state_.units, workers());
+  grid_.update(state_.units, workers());
 
   for (std::size_t index = 0; index < arrivals.size(); ++index) {
     for (const auto& system : systems_.all()) system->on_spawn(*this, newcomers[index]);
@@ -109,7 +113,7 @@ void Battle::run_systems() {
   if (systems_.all().empty()) return;
   for (const auto& system : systems_.all()) system->step(*this);
   order_queue_.commit(workers());
-  if (remove_dead(scenario_, state_, events_, workers())) grid_.rebuild(state_.units, workers());
+  if (remove_dead(scenario_, state_, events_, workers())) grid_.update(state_.units, workers());
 }
 
 void Battle::end_phase(Phase phase) const {

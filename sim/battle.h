@@ -49,7 +49,7 @@ class Battle final : public SystemContext {
   void order_units(const TeamOrder& order, std::vector<Slot> units);
   void surrender(TeamId team);
   void commit_obstacles();
-  void spawn_and_rebuild_grid();
+  void spawn_and_update_grid();
   void give_first_orders(const Regiment& regiment, SlotRange units);
   void run_systems();
   void end_phase(Phase phase) const;
@@ -69,7 +69,7 @@ class Battle final : public SystemContext {
   UnitOrders unit_orders_{scenario_, state_, order_queue_};
   Targeting targeting_{scenario_};
   Combat combat_{scenario_, body_rules_};
-  Progress progress_{scenario_, state_};
+  Progress progress_;
   Navigator navigator_{scenario_, landscape_, state_};
   Steering steering_;
   Solver solver_;

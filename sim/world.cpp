@@ -110,7 +110,7 @@ tl::expected<void, std::string> World::inject_fault(std::int32_t key, std::strin
         (*column)[*row] = static_cast<std::int32_t>(std::int64_t{(*column)[*row]} + 1);
       } else if (table != &state.globals && table != &state.teams) {
         table->remove_rows({&*row, 1}, battle_->workers());
-        if (table == &state.units) battle_->grid().rebuild(state.units, battle_->workers());
+        if (table == &state.units) battle_->grid().update(state.units, battle_->workers());
       } else {
         break;
       }

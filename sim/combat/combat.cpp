@@ -39,14 +39,16 @@ void Combat::resolve(const ChunkLists<Attack>& attacks, const Grid& grid, Landsc
   if (has_lasting_effects_) run_lasting_effects(state.tick(), units, workers);
 
   impacts_.clear();
+  shots_.clear();
   ballistics_.fly(grid, obstacles, state, impacts_, workers);
   attacks.for_each([&](const Attack& attack) {
     if (Source::of(units, attack.attacker).weapon(scenario_).delivery == Delivery::kInstant) {
       impacts_.push_back(instant_impact(attack, obstacles, units));
     } else {
-      ballistics_.launch(attack, state, events);
+      shots_.push_back(attack);
     }
   });
+  ballistics_.launch(shots_, state, events, workers);
 
   hits_.fill(workers, impacts_.size(), [&](Slot impact, std::vector<Hit>& hits) {
     find_hits(impacts_[raw(impact)], grid, obstacles, units, hits);

@@ -28,6 +28,7 @@ class Combat {
   const BodyRules& bodies_;
   bool has_lasting_effects_ = false;
   Ballistics ballistics_;
+  std::vector<Attack> shots_;
   std::vector<Impact> impacts_;
   ChunkLists<Hit> hits_;
 };

@@ -26,13 +26,15 @@ class Shadows {
   }
 
   // A convex shape casts a convex shadow, so the corners speak for the box.
-  bool cover(const Rect& box, std::int32_t layers) const {
-    return met_ > 0 && std::ranges::any_of(known_, [&](const Barrier* barrier) {
-             return barrier != nullptr && hides(*barrier, box.min, layers) &&
-                    hides(*barrier, box.max, layers) &&
-                    hides(*barrier, {box.min.x, box.max.y}, layers) &&
-                    hides(*barrier, {box.max.x, box.min.y}, layers);
-           });
+  template <class GetBox>
+  bool cover(const GetBox& get_box, std::int32_t layers) const {
+    if (met_ == 0) return false;
+    const Rect box = get_box();
+    return std::ranges::any_of(known_, [&](const Barrier* barrier) {
+      return barrier != nullptr && hides(*barrier, box.min, layers) &&
+             hides(*barrier, box.max, layers) && hides(*barrier, {box.min.x, box.max.y}, layers) &&
+             hides(*barrier, {box.max.x, box.min.y}, layers);
+    });
   }
 
  private:
@@ -57,6 +59,7 @@ bool screens(const Barrier& barrier, const UnitType& attacker, std::int32_t targ
 }
 
 EnemyIndex::EnemyIndex(const Scenario& scenario) : scenario_(scenario) {
+  for (const UnitType& type : scenario.types) bounds_subcm_.push_back(type.bound_subcm());
   for (const Team& team : scenario.teams) {
     for (const UnitType& type : scenario.types) {
       const auto side = std::ranges::find_if(sides_, [&](const Side& known) {
@@ -69,7 +72,22 @@ EnemyIndex::EnemyIndex(const Scenario& scenario) : scenario_(scenario) {
   }
 }
 
-void EnemyIndex::rebuild(const Units& units, Workers& workers) {
+// Sorting costs several times a refit, and a tree that is a second out of order is still a good
+// one.
+void EnemyIndex::update(const Units& units, Workers& workers) {
+  constexpr std::int32_t kUpdatesPerSort = 32;
+  bool have_left = units.size() != known_units_;
+  if (units.last_key() > newest_uid_ || --updates_until_sort_ <= 0) {
+    sort(units, workers);
+    updates_until_sort_ = kUpdatesPerSort;
+    newest_uid_ = units.last_key();
+    have_left = false;
+  }
+  known_units_ = units.size();
+  for (Side& side : sides_) side.tree.refit(units, bounds_subcm_, have_left, workers);
+}
+
+void EnemyIndex::sort(const Units& units, Workers& workers) {
   for (Side& side : sides_) side.units.clear();
   for (const Slot unit : units.slots()) {
     const std::size_t side =
@@ -77,45 +95,36 @@ void EnemyIndex::rebuild(const Units& units, Workers& workers) {
     sides_[side].units.push_back(unit);
   }
   workers.for_each(sides_.size(), [&](std::size_t index, std::size_t /*worker*/) {
-    Side& side = sides_[index];
-    side.boxes.resize(side.units.size());
-    std::ranges::transform(side.units, side.boxes.begin(), [&](Slot unit) {
-      return Rect::around(units.position[unit], scenario_.type(units.type_of(unit)).bound_subcm());
-    });
-    side.tree.build(side.boxes);
+    sides_[index].tree.arrange(sides_[index].units, units);
   });
 }
 
-std::optional<Slot> EnemyIndex::nearest_enemy(Slot seeker, Vec2 centre, std::int32_t reach_subcm,
-                                              const Units& units,
-                                              const ObstacleMap& obstacles) const {
+Slot EnemyIndex::nearest_enemy(Slot seeker, Vec2 centre, std::int32_t reach_subcm,
+                               const Units& units, const ObstacleMap& obstacles) const {
   const UnitType& attacker = scenario_.type(units.type_of(seeker));
   const std::int32_t target_layers = attacker.weapon ? attacker.weapon->target_layers : 0;
   const AllianceId own_alliance = scenario_.alliance_of(units.team_of(seeker));
   Shadows shadows(units.position[seeker], attacker, obstacles);
 
-  std::optional<Slot> best;
+  Slot best = kNoUnit;
   std::int32_t best_gap = reach_subcm;
-  // Gaps are rounded down, so an equal one may lie up to 1 further off.
-  std::int64_t limit_squared = square(best_gap + 1);
+  UnitTree::Limit limit(best_gap);
   for (const Side& side : sides_) {
     if (side.alliance == own_alliance || (side.layers & target_layers) == 0) continue;
-    const auto consider = [&](std::uint32_t item) {
-      const Slot unit = side.units[item];
-      const Rect& box = side.boxes[item];
-      const std::int32_t bound = (box.max.x - box.min.x) / 2;
-      const Vec2 position = box.min + Vec2{bound, bound};
+    const auto consider = [&](Slot unit) {
+      const std::int32_t bound = bounds_subcm_[units.type[unit]];
+      const Vec2 position = units.position[unit];
+      // Gaps are rounded down, so an equal one may lie up to 1 further off.
       if (length_squared(position - centre) >= square(best_gap + bound + 1)) return;
       const std::int32_t gap = std::max(0, length(position - centre) - bound);
-      if (gap == best_gap && best && *best < unit) return;
+      if (gap == best_gap && best < unit) return;
       if (!obstacles.empty() && shadows.hide(position, side.layers)) return;
       best = unit;
       best_gap = gap;
-      limit_squared = square(gap + 1);
+      limit = UnitTree::Limit(gap);
     };
     side.tree.for_each_within(
-        centre, limit_squared, [&](const Rect& box) { return !shadows.cover(box, side.layers); },
-        consider);
+        centre, limit, [&](const auto& box) { return !shadows.cover(box, side.layers); }, consider);
   }
   return best;
 }

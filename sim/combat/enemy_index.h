@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "sim/math/box_tree.h"
+#include "sim/combat/unit_tree.h"
 #include "sim/parallel/workers.h"
 #include "sim/state/tables.h"
 #include "sim/terrain/obstacle_map.h"
@@ -20,26 +19,32 @@ class EnemyIndex {
  public:
   explicit EnemyIndex(const Scenario& scenario);
 
-  void rebuild(const Units& units, Workers& workers);
+  // Since the last call, units may have moved, died and been added.
+  void update(const Units& units, Workers& workers);
 
   // The enemy with the nearest surface, within `reach_subcm` of `centre`, that the seeker's
-  // weapon can hit and no barrier screens from it. Ties go to the lower UID.
-  std::optional<Slot> nearest_enemy(Slot seeker, Vec2 centre, std::int32_t reach_subcm,
-                                    const Units& units, const ObstacleMap& obstacles) const;
+  // weapon can hit and no barrier screens from it. Ties go to the lower UID. kNoUnit if none.
+  Slot nearest_enemy(Slot seeker, Vec2 centre, std::int32_t reach_subcm, const Units& units,
+                     const ObstacleMap& obstacles) const;
 
  private:
   // The units of one alliance that are on the same layers.
   struct Side {
     AllianceId alliance{};
     std::int32_t layers = 0;
-    std::vector<Slot> units;
-    std::vector<Rect> boxes;
-    BoxTree tree;
+    std::vector<Slot> units;  // as of the last sort
+    UnitTree tree;
   };
+
+  void sort(const Units& units, Workers& workers);
 
   const Scenario& scenario_;
   std::vector<Side> sides_;
   std::vector<std::uint16_t> side_by_team_and_type_;
+  std::vector<std::int32_t> bounds_subcm_;  // by type
+  std::int32_t newest_uid_ = 0;
+  std::int32_t updates_until_sort_ = 0;
+  std::size_t known_units_ = 0;
 };
 
 }  // namespace phalanx::sim

@@ -1,14 +1,14 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
+#include <vector>
 
 #include "sim/math/vec2.h"
 #include "sim/rules/ids.h"
 
 namespace phalanx::sim {
 
-enum class Stance : std::uint8_t { kFree, kChasing, kInReach };
+enum class Stance : std::int32_t { kFree, kChasing, kInReach };
 
 // What a unit's fight asks of its movement in this tick. Derived anew on every tick.
 struct Engagement {
@@ -17,9 +17,24 @@ struct Engagement {
   bool held_up = false;  // a chaser that others keep from its target
 };
 
-// The list is by slot, or empty in a match without weapons.
-inline Engagement engagement_of(std::span<const Engagement> engagements, Slot unit) {
-  return engagements.empty() ? Engagement{} : engagements[raw(unit)];
-}
+// Those of all units, by slot.
+struct Engagements {
+  void resize(std::size_t units) {
+    stance.resize(units);
+    for (auto* array : {&to_target_x, &to_target_y, &held_up}) array->resize(units);
+  }
+  void set(Slot unit, const Engagement& engagement) {
+    stance[raw(unit)] = engagement.stance;
+    to_target_x[raw(unit)] = engagement.to_target.x;
+    to_target_y[raw(unit)] = engagement.to_target.y;
+    held_up[raw(unit)] = engagement.held_up ? 1 : 0;
+  }
+  Stance stance_of(Slot unit) const { return stance[raw(unit)]; }
+
+  std::vector<Stance> stance;
+  std::vector<std::int32_t> to_target_x;
+  std::vector<std::int32_t> to_target_y;
+  std::vector<std::int32_t> held_up;
+};
 
 }  // namespace phalanx::sim

@@ -70,13 +70,29 @@ Ballistics::Ballistics(const Scenario& scenario) : scenario_(scenario) {
   }
 }
 
-void Ballistics::launch(const Attack& attack, State& state, std::vector<Event>& events) const {
+void Ballistics::launch(std::span<const Attack> shots, State& state, std::vector<Event>& events,
+                        Workers& workers) const {
   Projectiles& projectiles = state.projectiles;
-  const Units& units = state.units;
   std::int32_t& last_id = state.globals.last_projectile[Globals::kRow];
   if (last_id == bounds::kId.max && projectiles.size() == 0) last_id = 0;
-  if (!projectiles.has_room(1, last_id)) return;
+  const std::size_t count = std::min({shots.size(), projectiles.max_rows() - projectiles.size(),
+                                      static_cast<std::size_t>(bounds::kId.max - last_id)});
+  if (count == 0) return;
 
+  const SlotRange rows = projectiles.append_rows(last_id + 1, count);
+  last_id = projectiles.last_key();
+  const std::size_t first_event = events.size();
+  events.resize(first_event + count);
+  for_each_chunk(workers, count, [&](SlotRange part, std::size_t /*worker*/) {
+    for (std::size_t shot = part.first; shot < part.last; ++shot) {
+      events[first_event + shot] = launch_one(shots[shot], slot_at(rows.first + shot), state);
+    }
+  });
+}
+
+Event Ballistics::launch_one(const Attack& attack, Slot projectile, State& state) const {
+  Projectiles& projectiles = state.projectiles;
+  const Units& units = state.units;
   const Source source = Source::of(units, attack.attacker);
   const Weapon& weapon = source.weapon(scenario_);
   const Vec2 from = units.position[attack.attacker];
@@ -100,7 +116,6 @@ void Ballistics::launch(const Attack& attack, State& state, std::vector<Event>& 
         ticks_to_fly(whole_range, weapon) * (weapon.delivery == Delivery::kHoming ? 4 : 1);
   }
 
-  const Slot projectile = projectiles.append_row(++last_id);
   projectiles.source[projectile] = raw(source.uid);
   projectiles.type[projectile] = raw(source.type);
   projectiles.team[projectile] = raw(source.team);
@@ -110,8 +125,10 @@ void Ballistics::launch(const Attack& attack, State& state, std::vector<Event>& 
   projectiles.velocity.set(projectile, velocity);
   projectiles.launch_tick[projectile] = raw(state.tick());
   projectiles.end_tick[projectile] = raw(state.tick()) + flight_ticks;
-  events.push_back(source.caused(
-      {.kind = EventKind::kLaunch, .at_subcm = aim, .from_subcm = from, .object = last_id}));
+  return source.caused({.kind = EventKind::kLaunch,
+                        .at_subcm = aim,
+                        .from_subcm = from,
+                        .object = projectiles.key()[projectile]});
 }
 
 void Ballistics::fly(const Grid& grid, const ObstacleMap& obstacles, State& state,

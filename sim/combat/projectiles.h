@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "sim/combat/impact.h"
@@ -17,8 +18,9 @@ class Ballistics {
   void fly(const Grid& grid, const ObstacleMap& obstacles, State& state,
            std::vector<Impact>& impacts, Workers& workers);
 
-  // With the table full, the shot is lost.
-  void launch(const Attack& attack, State& state, std::vector<Event>& events) const;
+  // With the table full, the later shots are lost.
+  void launch(std::span<const Attack> shots, State& state, std::vector<Event>& events,
+              Workers& workers) const;
 
  private:
   struct FlightEnd {
@@ -26,6 +28,7 @@ class Ballistics {
     Impact impact;
   };
 
+  Event launch_one(const Attack& attack, Slot projectile, State& state) const;
   std::optional<Impact> fly_one(Slot projectile, const Grid& grid, const ObstacleMap& obstacles,
                                 State& state) const;
   void meet_first_unit(Impact& way, const Grid& grid, const Units& units) const;

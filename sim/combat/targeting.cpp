@@ -2,12 +2,17 @@
 
 #include "sim/math/random.h"
 #include "sim/movement/stall.h"
+#include "sim/movement/unit_runs.h"
 #include "sim/physics/body_rules.h"
 
 namespace phalanx::sim {
 namespace {
 
 bool chases(Task task) { return task == Task::kAttackMove || task == Task::kPatrol; }
+
+bool shoots(const UnitType& type) {
+  return type.weapon && type.weapon->delivery != Delivery::kInstant;
+}
 
 bool is_screened(const ObstacleMap& obstacles, Vec2 from, Vec2 to, const UnitType& attacker,
                  std::int32_t target_layers, ObstacleId except) {
@@ -18,8 +23,8 @@ bool is_screened(const ObstacleMap& obstacles, Vec2 from, Vec2 to, const UnitTyp
 
 // A target that flees excuses a chaser from gaining on it. One that is being carried along by the
 // crowd does not.
-bool is_held_up(Slot chaser, Slot target, std::int32_t top_speed, const Units& units) {
-  const Vec2 heading = units.position[target] - units.position[chaser];
+inline bool is_held_up(Slot chaser, Slot target, Vec2 heading, std::int32_t top_speed,
+                       const Units& units) {
   const bool flees = units.is_under_way(target) && dot(units.facing[target], heading) > 0;
   const Vec2 closing = units.velocity[chaser] - (flees ? Vec2{} : units.velocity[target]);
   return is_stalled(closing, heading, top_speed);
@@ -48,65 +53,119 @@ Targeting::Targeting(const Scenario& scenario) : scenario_(scenario), enemies_(s
 }
 
 void Targeting::update(Tick tick, const ObstacleMap& obstacles, Units& units, Workers& workers) {
-  if (!has_weapons_) return;
-  enemies_.rebuild(units, workers);
   engagements_.resize(units.size());
-  const Stagger retarget(tick, scenario_.combat.retarget_period_ticks);
-  attacks_.fill(workers, units.size(), [&](Slot unit, std::vector<Attack>& attacks) {
-    const std::optional<Weapon>& weapon = scenario_.type(units.type_of(unit)).weapon;
-    engagements_[raw(unit)] = {};
-    if (!weapon) return;
-
-    const Aim aim = choose_aim(unit, tick, retarget, obstacles, units);
-    engagements_[raw(unit)] = aim.engagement;
-    const bool in_reach = aim.engagement.stance == Stance::kInReach;
-    if (run_timers(unit, *weapon, in_reach, tick, units) && aim.blow_can_land) {
-      attacks.push_back(aim.attack);
-    }
+  if (!has_weapons_) return;
+  enemies_.update(units, workers);
+  const Field field{tick, Stagger(tick, scenario_.combat.retarget_period_ticks), obstacles, units};
+  attacks_.fill_by_chunk(workers, units.size(), [&](SlotRange slots, std::vector<Attack>& attacks) {
+    for_each_run(units, slots, [&](SlotRange run) { update_run(run, field, attacks); });
   });
 }
 
-Targeting::Aim Targeting::choose_aim(Slot unit, Tick tick, const Stagger& retarget,
-                                     const ObstacleMap& obstacles, Units& units) const {
+// Inlined, since a returned Aim would go through memory for every unit.
+[[gnu::always_inline]] inline Targeting::Aim Targeting::aim_at_unit(Slot unit, const UnitType& type,
+                                                                    Slot target,
+                                                                    const Field& field) const {
+  const Units& units = field.units;
+  Aim aim{.target = target};
+  if (target == kNoUnit || !type.weapon) return aim;
+  const UnitType& target_type = scenario_.type(units.type_of(target));
   const Task task = units.order.task_of(unit);
-  if (task == Task::kAttackObstacle) return aim_at_obstacle(unit, obstacles, units);
+  const bool marches_past = task == Task::kMove && units.arrived[unit] == 0;
+  if (marches_past || (type.weapon->target_layers & target_type.layers) == 0) return aim;
+
+  const Vec2 from = units.position[unit];
+  const Vec2 to = units.position[target];
+  const std::int64_t centres_squared = length_squared(to - from);
+  const std::int64_t gap_squared =
+      type.half_length_subcm + target_type.half_length_subcm == 0
+          ? centres_squared
+          : std::min(centres_squared,
+                     length_squared(offset_between(shaft_of(scenario_, units, unit),
+                                                   shaft_of(scenario_, units, target))));
+  const std::int32_t reach =
+      type.radius_subcm + target_type.radius_subcm + type.weapon->range_subcm;
+  // A blow that has been wound up still lands on a target that has drawn back by a radius.
+  const bool can_land = gap_squared <= square(reach + type.radius_subcm);
+  const bool in_sight =
+      chases(task) && centres_squared <= square(type.sight_subcm + target_type.bound_subcm());
+  if (!can_land && !in_sight) return aim;
+  const ObstacleMap& obstacles = field.obstacles;
+  if (!obstacles.empty() && is_screened(obstacles, from, to, type, target_type.layers, {}))
+    return aim;
+
+  aim.blow_can_land = can_land;
+  aim.engagement.to_target = to - from;
+  if (gap_squared <= square(reach)) {
+    aim.engagement.stance = Stance::kInReach;
+  } else if (in_sight && (obstacles.empty() || !obstacles.blocks_walk(from, to, 0, type.layers))) {
+    aim.engagement.stance = Stance::kChasing;
+    aim.engagement.held_up = is_held_up(unit, target, to - from, type.speed_subcm_per_tick, units);
+  }
+  return aim;
+}
+
+[[gnu::always_inline]] inline Targeting::Aim Targeting::choose_aim(Slot unit, const UnitType& type,
+                                                                   const Field& field) const {
+  Units& units = field.units;
+  const Task task = units.order.task_of(unit);
+  if (task == Task::kAttackObstacle) return aim_at_obstacle(unit, field);
   std::int32_t& target_uid = units.target[unit];
   if (task == Task::kAttackUnit) target_uid = units.order.quarry[unit];
-  std::optional<Slot> target = target_uid == 0 ? std::nullopt : units.find_key(target_uid);
-  const auto aim_at_target = [&] {
-    return target ? aim_at_unit(unit, *target, obstacles, units) : Aim{};
-  };
-  if (task == Task::kAttackUnit) return aim_at_target();
+  Slot target = units.find_key(target_uid).value_or(kNoUnit);
 
   // Friendly fire allows an order to attack a friend, which must not outlast the order.
-  if (target &&
-      scenario_.alliance_of(units.team_of(*target)) == scenario_.alliance_of(units.team_of(unit)))
-    target.reset();
+  if (task != Task::kAttackUnit && target != kNoUnit &&
+      scenario_.alliance_of(units.team_of(target)) == scenario_.alliance_of(units.team_of(unit))) {
+    target = kNoUnit;
+  }
+  Aim aim = aim_at_unit(unit, type, target, field);
+  if (task == Task::kAttackUnit) return aim;
+
   // ready_tick is 0 until the unit's first tick.
-  const bool must_look = units.ready_tick[unit] == 0 || (target_uid != 0 && !target);
-  units.ready_tick[unit] = std::max(units.ready_tick[unit], 1);
-  Aim aim = aim_at_target();
-  if (must_look ||
-      (retarget.is_due(units.uid(unit)) && aim.engagement.stance != Stance::kInReach)) {
-    target = find_nearest(unit, target, obstacles, units);
-    aim = aim_at_target();
+  const bool must_look = units.ready_tick[unit] == 0 || (target_uid != 0 && target == kNoUnit);
+  // A shooter picks its next victim on its last turn before the draw, so that a volley's searches
+  // do not all fall on one tick.
+  const bool draws_soon =
+      shoots(type) &&
+      units.ready_tick[unit] < raw(field.tick) + scenario_.combat.retarget_period_ticks;
+  if (must_look || (field.retarget.is_due(units.uid(unit)) &&
+                    (aim.engagement.stance != Stance::kInReach || draws_soon))) {
+    units.ready_tick[unit] = std::max(units.ready_tick[unit], 1);
+    aim = look_around(unit, target, field);
+    if (draws_soon && aim.engagement.stance == Stance::kInReach)
+      aim = spread_fire(unit, aim, field);
   }
-  const std::optional<Weapon>& weapon = scenario_.type(units.type_of(unit)).weapon;
-  const bool draws_now = aim.engagement.stance == Stance::kInReach &&
-                         units.strike_tick[unit] == 0 && units.ready_tick[unit] <= raw(tick);
-  if (draws_now && weapon && weapon->delivery != Delivery::kInstant) {
-    aim = spread_fire(unit, aim, tick, obstacles, units);
-    target = aim.attack.unit;
-  }
-  target_uid = target ? units.key()[*target] : 0;
+  target_uid = aim.target != kNoUnit ? units.key()[aim.target] : 0;
   return aim;
+}
+
+void Targeting::update_run(SlotRange run, const Field& field, std::vector<Attack>& attacks) {
+  Units& units = field.units;
+  const UnitType& type = scenario_.type(units.type_of(*run.begin()));
+  if (!type.weapon) {
+    for (const Slot unit : run) engagements_.set(unit, {});
+    return;
+  }
+  for (const Slot unit : run) {
+    const Aim aim = choose_aim(unit, type, field);
+    engagements_.set(unit, aim.engagement);
+    const bool in_reach = aim.engagement.stance == Stance::kInReach;
+    if (!run_timers(unit, *type.weapon, in_reach, field.tick, units) || !aim.blow_can_land)
+      continue;
+    const Vec2 at = units.position[unit] + aim.engagement.to_target;
+    if (aim.target != kNoUnit) {
+      attacks.push_back({unit, aim.target, {}, at});
+    } else {
+      attacks.push_back({unit, std::nullopt, ObstacleId{units.order.quarry[unit]}, at});
+    }
+  }
 }
 
 // A search looks as much further as an enemy can come before the next. So whose turn comes first
 // does not decide who strikes first.
-std::optional<Slot> Targeting::find_nearest(Slot unit, std::optional<Slot> known,
-                                            const ObstacleMap& obstacles,
-                                            const Units& units) const {
+Targeting::Aim Targeting::look_around(Slot unit, Slot known, const Field& field) const {
+  const Units& units = field.units;
   const UnitType& type = scenario_.type(units.type_of(unit));
   const std::int32_t range = type.bound_subcm() + (type.weapon ? type.weapon->range_subcm : 0);
   const std::int32_t closing = (type.speed_subcm_per_tick + top_speed_subcm_per_tick_) *
@@ -115,62 +174,33 @@ std::optional<Slot> Targeting::find_nearest(Slot unit, std::optional<Slot> known
       std::max(range, chases(units.order.task_of(unit)) ? type.sight_subcm : 0) + closing;
   const Vec2 position = units.position[unit];
   // The nearest is no further than the one it knows, unless that one is now hidden.
-  if (known && length(units.position[*known] - position) < reach) {
-    const auto found = enemies_.nearest_enemy(
-        unit, position, length(units.position[*known] - position), units, obstacles);
-    if (found) return found;
-  }
-  return enemies_.nearest_enemy(unit, position, reach, units, obstacles);
+  const std::int32_t known_distance =
+      known != kNoUnit ? length(units.position[known] - position) : reach;
+  Slot nearest = kNoUnit;
+  if (known_distance < reach)
+    nearest = enemies_.nearest_enemy(unit, position, known_distance, units, field.obstacles);
+  if (nearest == kNoUnit)
+    nearest = enemies_.nearest_enemy(unit, position, reach, units, field.obstacles);
+  return aim_at_unit(unit, type, nearest, field);
 }
 
 // Missiles are long in the air, so a whole volley at the nearest enemy would be wasted on one man.
 // Each shot goes to the enemy nearest to a random point around that one.
-Targeting::Aim Targeting::spread_fire(Slot unit, Aim aim, Tick tick, const ObstacleMap& obstacles,
-                                      const Units& units) const {
-  const auto prefer = [&](std::optional<Slot> other) {
-    const Aim other_aim = other ? aim_at_unit(unit, *other, obstacles, units) : Aim{};
-    if (other_aim.engagement.stance == Stance::kInReach) aim = other_aim;
-  };
-  prefer(find_nearest(unit, aim.attack.unit, obstacles, units));
+Targeting::Aim Targeting::spread_fire(Slot unit, Aim aim, const Field& field) const {
+  const Units& units = field.units;
   const std::int32_t spread = length(aim.engagement.to_target) / 4;
   constexpr Purpose kSpread("spread of a volley");
-  const Vec2 offset = Random(scenario_.seed, tick).offset_within(spread, units.uid(unit), kSpread);
-  prefer(enemies_.nearest_enemy(unit, aim.attack.at + offset, length(offset), units, obstacles));
-  return aim;
+  const Vec2 offset =
+      Random(scenario_.seed, field.tick).offset_within(spread, units.uid(unit), kSpread);
+  const Slot other = enemies_.nearest_enemy(unit, units.position[aim.target] + offset,
+                                            length(offset), units, field.obstacles);
+  const Aim other_aim = aim_at_unit(unit, scenario_.type(units.type_of(unit)), other, field);
+  return other_aim.engagement.stance == Stance::kInReach ? other_aim : aim;
 }
 
-Targeting::Aim Targeting::aim_at_unit(Slot unit, Slot target, const ObstacleMap& obstacles,
-                                      const Units& units) const {
-  const UnitType& type = scenario_.type(units.type_of(unit));
-  const UnitType& target_type = scenario_.type(units.type_of(target));
-  if (!type.weapon || (type.weapon->target_layers & target_type.layers) == 0) return {};
-  const bool marches_past = units.order.task_of(unit) == Task::kMove && units.arrived[unit] == 0;
-  if (marches_past) return {};
-  const Vec2 from = units.position[unit];
-  const Vec2 to = units.position[target];
-  // A blow that has been wound up still lands on a target that has drawn back by this much.
-  const std::int32_t lunge = type.radius_subcm;
-  const bool can_land =
-      within_gap(scenario_, units, unit, target, type.weapon->range_subcm + lunge);
-  const bool in_sight =
-      chases(units.order.task_of(unit)) &&
-      length_squared(to - from) <= square(type.sight_subcm + target_type.bound_subcm());
-  if (!can_land && !in_sight) return {};
-  if (!obstacles.empty() && is_screened(obstacles, from, to, type, target_type.layers, {}))
-    return {};
-
-  Aim aim{{Stance::kFree, to - from}, {unit, target, {}, to}, can_land};
-  if (can_land && within_gap(scenario_, units, unit, target, type.weapon->range_subcm)) {
-    aim.engagement.stance = Stance::kInReach;
-  } else if (in_sight && (obstacles.empty() || !obstacles.blocks_walk(from, to, 0, type.layers))) {
-    aim.engagement.stance = Stance::kChasing;
-    aim.engagement.held_up = is_held_up(unit, target, type.speed_subcm_per_tick, units);
-  }
-  return aim;
-}
-
-Targeting::Aim Targeting::aim_at_obstacle(Slot unit, const ObstacleMap& obstacles,
-                                          const Units& units) const {
+Targeting::Aim Targeting::aim_at_obstacle(Slot unit, const Field& field) const {
+  const Units& units = field.units;
+  const ObstacleMap& obstacles = field.obstacles;
   const UnitType& type = scenario_.type(units.type_of(unit));
   const Barrier* barrier = obstacles.find(ObstacleId{units.order.quarry[unit]});
   if (barrier == nullptr || !type.weapon) return {};
@@ -188,7 +218,7 @@ Targeting::Aim Targeting::aim_at_obstacle(Slot unit, const ObstacleMap& obstacle
       face + along(surface.outward, std::min(type.radius_subcm, surface.distance_subcm));
   if (is_screened(obstacles, from, before_face, type, barrier->layers, barrier->id)) return {};
   const Stance stance = gap <= type.weapon->range_subcm ? Stance::kInReach : Stance::kFree;
-  return {{stance, face - from}, {unit, std::nullopt, barrier->id, face}, true};
+  return {{stance, face - from}, kNoUnit, true};
 }
 
 }  // namespace phalanx::sim

@@ -25,31 +25,36 @@ class Targeting {
 
   void update(Tick tick, const ObstacleMap& obstacles, Units& units, Workers& workers);
 
-  // By slot; empty in a match without weapons.
-  std::span<const Engagement> engagements() const { return engagements_; }
+  const Engagements& engagements() const { return engagements_; }
   const ChunkLists<Attack>& attacks() const { return attacks_; }
 
  private:
   struct Aim {
     Engagement engagement;
-    Attack attack;
+    Slot target = kNoUnit;
     bool blow_can_land = false;
   };
 
-  Aim choose_aim(Slot unit, Tick tick, const Stagger& retarget, const ObstacleMap& obstacles,
-                 Units& units) const;
-  std::optional<Slot> find_nearest(Slot unit, std::optional<Slot> known,
-                                   const ObstacleMap& obstacles, const Units& units) const;
-  Aim spread_fire(Slot unit, Aim aim, Tick tick, const ObstacleMap& obstacles,
-                  const Units& units) const;
-  Aim aim_at_unit(Slot unit, Slot target, const ObstacleMap& obstacles, const Units& units) const;
-  Aim aim_at_obstacle(Slot unit, const ObstacleMap& obstacles, const Units& units) const;
+  // What the search of one tick reads.
+  struct Field {
+    Tick tick;
+    Stagger retarget;
+    const ObstacleMap& obstacles;
+    Units& units;
+  };
+
+  void update_run(SlotRange run, const Field& field, std::vector<Attack>& attacks);
+  Aim choose_aim(Slot unit, const UnitType& type, const Field& field) const;
+  Aim look_around(Slot unit, Slot known, const Field& field) const;
+  Aim spread_fire(Slot unit, Aim aim, const Field& field) const;
+  Aim aim_at_unit(Slot unit, const UnitType& type, Slot target, const Field& field) const;
+  Aim aim_at_obstacle(Slot unit, const Field& field) const;
 
   const Scenario& scenario_;
   bool has_weapons_ = false;
   std::int32_t top_speed_subcm_per_tick_ = 0;
   EnemyIndex enemies_;
-  std::vector<Engagement> engagements_;
+  Engagements engagements_;
   ChunkLists<Attack> attacks_;
 };
 

@@ -1,28 +1,16 @@
 #include "sim/grid/cell.h"
 
 #include <algorithm>
-#include <atomic>
-#include <thread>
 
 namespace phalanx::sim {
 
-void Cell::append_locked(Member member) {
-  const std::atomic_ref lock(locked_);
-  // The holder may have been descheduled, so spinning could cost a whole time slice.
-  while (lock.exchange(1, std::memory_order_acquire) != 0) std::this_thread::yield();
-  append(member);
-  lock.store(0, std::memory_order_release);
-}
-
-void Cell::remove(Uid uid) {
-  const Member* end = std::remove_if(storage(), storage() + count_,
-                                     [&](Member member) { return member.uid() == uid; });
-  count_ = static_cast<std::uint32_t>(end - storage());
-}
-
-void Cell::sort() {
-  // Slots rise with UIDs, so a cell that one thread filled is in order already.
-  if (!std::is_sorted(storage(), storage() + count_)) std::sort(storage(), storage() + count_);
+void Cell::insert(Member member) {
+  if (count_ == capacity_) grow();
+  Member* place = storage() + count_++;
+  for (const Member* first = storage(); place != first && member < place[-1]; --place) {
+    *place = place[-1];
+  }
+  *place = member;
 }
 
 void Cell::grow() {

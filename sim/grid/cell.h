@@ -29,7 +29,8 @@ class Member {
   std::uint64_t word_ = 0;
 };
 
-// Holds eight members inline, and moves them all to the heap beyond that.
+// Holds a packed cell of footmen inline, in two cache lines, and moves them all to the heap beyond
+// that.
 class Cell {
  public:
   explicit Cell(Vec2 coordinates) : coordinates_(coordinates) {}
@@ -39,18 +40,23 @@ class Cell {
     return {spill_ ? spill_.get() : inline_.data(), count_};
   }
 
-  void append(Member member) {
-    if (count_ == capacity_) grow();
-    storage()[count_++] = member;
+  // In its place in the order.
+  void insert(Member member);
+  // Calls stays(member), which may change the member's slot, and drops those for which it is false.
+  template <class Stays>
+  void sift(const Stays& stays) {
+    Member* members = storage();
+    std::uint32_t kept = 0;
+    for (Member member : std::span(members, count_)) {
+      const bool is_kept = stays(member);
+      members[kept] = member;
+      kept += is_kept ? 1 : 0;
+    }
+    count_ = kept;
   }
-  // Safe beside other calls of the same, and nothing else.
-  void append_locked(Member member);
-  void remove(Uid uid);
-  void sort();
-  void empty() { count_ = 0; }
 
  private:
-  static constexpr std::uint32_t kInlineMembers = 8;
+  static constexpr std::uint32_t kInlineMembers = 13;
 
   Member* storage() { return spill_ ? spill_.get() : inline_.data(); }
   void grow();
@@ -59,7 +65,6 @@ class Cell {
   std::uint32_t count_ = 0;
   std::uint32_t capacity_ = kInlineMembers;
   std::unique_ptr<Member[]> spill_;
-  std::uint32_t locked_ = 0;
   std::array<Member, kInlineMembers> inline_;
 };
 

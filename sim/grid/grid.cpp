@@ -2,10 +2,20 @@
 
 #include <algorithm>
 #include <bit>
-#include <tuple>
 
 namespace phalanx::sim {
 namespace {
+
+constexpr Slot kGone{0xffff'ffff};
+
+template <class Visit>
+void for_each_cell_of_one_only(const Rect& cells, const Rect& others, const Visit& visit) {
+  for (Vec2 cell = cells.min; cell.y <= cells.max.y; ++cell.y) {
+    for (cell.x = cells.min.x; cell.x <= cells.max.x; ++cell.x) {
+      if (!others.contains(cell)) visit(cell);
+    }
+  }
+}
 
 std::uint64_t block_key(Vec2 coordinates) {
   // The odd factor keeps keys distinct and scatters a lattice of blocks over the map's buckets.
@@ -28,137 +38,166 @@ Grid::Grid(const Scenario& scenario)
   for (const UnitType& type : scenario.types) {
     const bool giant = type.bound_subcm() > cell_subcm_;
     giant_bounds_subcm_.push_back(giant ? type.bound_subcm() : 0);
-    has_giant_types_ = has_giant_types_ || giant;
     if (!giant) {
       largest_ordinary_bound_subcm_ = std::max(largest_ordinary_bound_subcm_, type.bound_subcm());
     }
   }
 }
 
-void Grid::rebuild(const Units& units, Workers& workers) {
-  begin_frame(workers);
-  register_bodies(units, workers);
-  flush_pending();
-  finish_frame(workers);
+void Grid::update(const Units& units, Workers& workers) {
+  const bool have_left = note_removals(units);
+  movers_.resize(workers.count());
+  for_each_block(*this, workers, [&](Block& block, std::size_t worker) {
+    if (have_left) renumber_members(block);
+    if (!block.settled) refile_members(block, units, movers_[worker]);
+  });
+  for (Movers& movers : movers_) {
+    for (const Member member : movers.pending) add_body(member, units);
+    movers.pending.clear();
+  }
+  for (const Slot slot : SlotRange{uids_.size(), units.size()}) {
+    add_body(Member(units.uid(slot), slot), units);
+    uids_.push_back(units.key()[slot]);
+  }
+  for (Giant& giant : giants_) move_giant(giant, units);
   shrink();
 }
 
 void Grid::clear() {
   block_map_ = decltype(block_map_){};
   blocks_ = decltype(blocks_){};
-  registrars_ = decltype(registrars_){};
+  uids_ = decltype(uids_){};
+  giants_ = decltype(giants_){};
+  last_block_ = nullptr;
   cell_count_ = 0;
 }
 
 void Grid::drop_from_cell(Vec2 cell, Uid uid) {
-  Block* block = find_block(block_of(cell));
-  const std::size_t number = block == nullptr ? 0 : block->cell_numbers[place_in_block(cell)];
-  if (number == 0) return;
-  block->cells[number - 1].remove(uid);
-  drop_empty_cells(*block);
+  remove_member(cell, uid);
   shrink();
 }
 
-void Grid::begin_frame(Workers& workers) {
-  for_each_block(*this, workers, [](Block& block, std::size_t /*worker*/) {
-    for (Cell& cell : block.cells) cell.empty();
-  });
-  registrars_.resize(workers.count());
-  for (Registrar& registrar : registrars_) registrar.last_block = nullptr;
-  shared_registration_ = workers.count() > 1;
-}
+// New rows come after all old ones, so the last old row keeps its slot unless some were removed.
+bool Grid::note_removals(const Units& units) {
+  const std::span<const std::int32_t> uids = units.key().values();
+  if (uids_.empty() || (uids.size() >= uids_.size() && uids[uids_.size() - 1] == uids_.back()))
+    return false;
 
-inline void Grid::register_entry(Vec2 cell, Member member, Registrar& registrar) {
-  Block* block = registrar.last_block;
-  if (block == nullptr || block->coordinates != block_of(cell)) {
-    block = registrar.last_block = find_block(block_of(cell));
+  new_slots_.resize(uids_.size());
+  std::size_t kept = 0;
+  for (std::size_t row = 0; row < uids_.size(); ++row) {
+    new_slots_[row] = kept < uids.size() && uids[kept] == uids_[row] ? slot_at(kept++) : kGone;
   }
-  const std::size_t number = block == nullptr ? 0 : block->cell_numbers[place_in_block(cell)];
-  if (number == 0) {
-    registrar.pending.push_back({cell, member});
-  } else if (shared_registration_) {
-    block->cells[number - 1].append_locked(member);
-  } else {
-    block->cells[number - 1].append(member);
+  uids_.assign(uids.begin(), uids.begin() + static_cast<std::ptrdiff_t>(kept));
+  for (Giant& giant : giants_) giant.slot = new_slots_[raw(giant.slot)];
+  std::erase_if(giants_, [](const Giant& giant) { return giant.slot == kGone; });
+  return true;
+}
+
+// Leaves the cells that it empties to refile_members.
+void Grid::renumber_members(Block& block) const {
+  std::uint32_t members = 0;
+  for (Cell& cell : block.cells) {
+    cell.sift([&](Member& member) {
+      member = Member(member.uid(), new_slots_[raw(member.slot())]);
+      return member.slot() != kGone;
+    });
+    members += static_cast<std::uint32_t>(cell.members().size());
   }
+  block.settled = block.settled && members == block.members;
+  block.members = members;
 }
 
-void Grid::register_bodies(const Units& units, Workers& workers) {
-  for_each_chunk(workers, units.size(), [&](SlotRange slots, std::size_t worker) {
-    Registrar& registrar = registrars_[worker];
-    for (const Slot slot : slots) {
-      const Member member(units.uid(slot), slot);
-      const std::int32_t giant_bound = giant_bounds_subcm_[units.type[slot]];
-      if (giant_bound == 0) {
-        register_entry(cell_at(units.position[slot]), member, registrar);
-        continue;
-      }
-      const Rect cells = cells_over(Rect::around(units.position[slot], giant_bound));
-      for (Vec2 cell = cells.min; cell.y <= cells.max.y; ++cell.y) {
-        for (cell.x = cells.min.x; cell.x <= cells.max.x; ++cell.x) {
-          register_entry(cell, member, registrar);
-        }
-      }
-    }
-  });
-}
-
-void Grid::flush_pending() {
-  std::vector<PendingEntry>& pending = registrars_.front().pending;
-  for (std::size_t worker = 1; worker < registrars_.size(); ++worker) {
-    std::vector<PendingEntry>& more = registrars_[worker].pending;
-    pending.insert(pending.end(), more.begin(), more.end());
-    more.clear();
+void Grid::refile_members(Block& block, const Units& units, Movers& movers) const {
+  if (movers.of_block.size() <= block.members) movers.of_block.resize(block.members + 1);
+  Member* next_mover = movers.of_block.data();
+  const auto side = static_cast<std::uint32_t>(cell_subcm_);
+  const bool has_giants = !giants_.empty();
+  const std::int32_t* x = units.position.x.values().data();
+  const std::int32_t* y = units.position.y.values().data();
+  for (Cell& cell : block.cells) {
+    const Vec2 corner{cell.coordinates().x * cell_subcm_, cell.coordinates().y * cell_subcm_};
+    cell.sift([&](Member member) {
+      const std::size_t row = raw(member.slot());
+      // Below the corner wraps to far above it.
+      const bool inside = std::max<std::uint32_t>(x[row] - corner.x, y[row] - corner.y) < side;
+      const bool stays = has_giants ? inside || is_giant(units.type_of(member.slot())) : inside;
+      *next_mover = member;
+      next_mover += stays ? 0 : 1;
+      return stays;
+    });
   }
-  std::ranges::sort(pending, [](const PendingEntry& a, const PendingEntry& b) {
-    return std::tie(a.cell.y, a.cell.x, a.member) < std::tie(b.cell.y, b.cell.x, b.member);
-  });
-
-  Block* block = nullptr;
-  for (const auto& [cell, member] : pending) {
-    if (block == nullptr || block->coordinates != block_of(cell)) {
-      block = &find_or_add_block(block_of(cell));
-    }
-    std::uint16_t& number = block->cell_numbers[place_in_block(cell)];
-    if (number == 0) {
-      block->cells.emplace_back(cell);
-      number = static_cast<std::uint16_t>(block->cells.size());
-      ++cell_count_;
-    }
-    block->cells[number - 1].append(member);
+  for (const Member member : std::span(movers.of_block.data(), next_mover)) {
+    --block.members;
+    const Vec2 cell = cell_at(units.position[member.slot()]);
+    block_of(cell) == block.coordinates ? add_member(block, cell, member)
+                                        : movers.pending.push_back(member);
   }
-  pending.clear();
-}
-
-void Grid::finish_frame(Workers& workers) {
-  for_each_block(*this, workers, [&](Block& block, std::size_t /*worker*/) {
-    drop_empty_cells(block);
-    for (Cell& cell : block.cells) {
-      cell.sort();
-    }
-  });
-}
-
-void Grid::drop_empty_cells(Block& block) const {
   for (std::size_t index = block.cells.size(); index-- > 0;) {
-    Cell& cell = block.cells[index];
-    if (!cell.members().empty()) continue;
-    std::swap(cell, block.cells.back());
-    block.cell_numbers[place_in_block(cell.coordinates())] = static_cast<std::uint16_t>(index + 1);
-    block.cell_numbers[place_in_block(block.cells.back().coordinates())] = 0;
-    block.cells.pop_back();
+    if (block.cells[index].members().empty()) drop_cell(block, index);
   }
+}
+
+void Grid::add_body(Member member, const Units& units) {
+  constexpr Rect kNoCells{{1, 1}, {0, 0}};
+  if (is_giant(units.type_of(member.slot()))) return giants_.push_back({member.slot(), kNoCells});
+  const Vec2 cell = cell_at(units.position[member.slot()]);
+  add_member(find_or_add_block(block_of(cell)), cell, member);
+}
+
+void Grid::move_giant(Giant& giant, const Units& units) {
+  const Member member(units.uid(giant.slot), giant.slot);
+  const Rect cells = cells_over(
+      Rect::around(units.position[giant.slot], giant_bounds_subcm_[units.type[giant.slot]]));
+  if (cells == giant.cells) return;
+  for_each_cell_of_one_only(giant.cells, cells,
+                            [&](Vec2 cell) { remove_member(cell, member.uid()); });
+  for_each_cell_of_one_only(cells, giant.cells, [&](Vec2 cell) {
+    add_member(find_or_add_block(block_of(cell)), cell, member);
+  });
+  giant.cells = cells;
+}
+
+void Grid::add_member(Block& block, Vec2 cell, Member member) const {
+  std::uint16_t& number = block.cell_numbers[place_in_block(cell)];
+  if (number == 0) {
+    block.cells.emplace_back(cell);
+    number = static_cast<std::uint16_t>(block.cells.size());
+  }
+  block.cells[number - 1].insert(member);
+  ++block.members;
+  block.settled = false;
+}
+
+void Grid::remove_member(Vec2 cell, Uid uid) {
+  Block& block = find_or_add_block(block_of(cell));
+  block.settled = false;
+  const std::size_t number = block.cell_numbers[place_in_block(cell)];
+  if (number == 0) return;
+  block.cells[number - 1].sift([&](Member member) { return member.uid() != uid; });
+  --block.members;
+  if (block.cells[number - 1].members().empty()) drop_cell(block, number - 1);
+}
+
+void Grid::drop_cell(Block& block, std::size_t index) const {
+  std::swap(block.cells[index], block.cells.back());
+  block.cell_numbers[place_in_block(block.cells[index].coordinates())] =
+      static_cast<std::uint16_t>(index + 1);
+  block.cell_numbers[place_in_block(block.cells.back().coordinates())] = 0;
+  block.cells.pop_back();
 }
 
 void Grid::shrink() {
+  last_block_ = nullptr;
   cell_count_ = 0;
   for (std::unique_ptr<Block>& block : blocks_) {
     block->first_cell = static_cast<std::uint32_t>(cell_count_);
     cell_count_ += block->cells.size();
-    if (block->cells.empty()) {
-      block_map_.erase(block_key(block->coordinates));
-      block.reset();
-    }
+    if (!block->cells.empty()) continue;
+    // Its neighbours may have leant on the bodies that left.
+    for_each_block_around(*block, 1, [](Block& neighbour) { neighbour.settled = false; });
+    block_map_.erase(block_key(block->coordinates));
+    block.reset();
   }
   std::erase(blocks_, nullptr);
 }
@@ -169,12 +208,14 @@ Block* Grid::find_block(Vec2 coordinates) const {
 }
 
 Block& Grid::find_or_add_block(Vec2 coordinates) {
+  if (last_block_ != nullptr && last_block_->coordinates == coordinates) return *last_block_;
   Block*& block = block_map_[block_key(coordinates)];
   if (block == nullptr) {
     block = blocks_.emplace_back(std::make_unique<Block>()).get();
     block->coordinates = coordinates;
     block->cell_numbers.resize(std::size_t{1} << 2 * block_shift_);
   }
+  last_block_ = block;
   return *block;
 }
 

@@ -19,22 +19,38 @@ struct Block {
   std::vector<Cell> cells;
   std::vector<std::uint16_t> cell_numbers;  // row by row: a place in `cells` plus 1, or 0
   std::uint32_t first_cell = 0;             // the cells of all blocks before it in the list
+  std::uint32_t members = 0;                // of all its cells
+
+  // The solver's notes: see physics/sleep.h. The members of a settled block have not moved, and any
+  // change of members unsettles it.
+  bool settled = false;
+  bool awake = true;
+  bool on_fringe = false;
 };
 
 // The sparse index that the solver and the grid hash share. It is derived from the units' positions
-// and never changes between builds, so any thread may read it.
+// and never changes between updates, so any thread may read it.
 class Grid {
  public:
   explicit Grid(const Scenario& scenario);
 
-  void rebuild(const Units& units, Workers& workers);
+  // Moves only the bodies that have changed cells, and ends with the cells that a fresh grid would
+  // have. Since the last update, rows may have been removed and appended.
+  void update(const Units& units, Workers& workers);
   void clear();
-  // Breaks the grid on purpose, until the next build.
+  // Breaks the grid on purpose, for good.
   void drop_from_cell(Vec2 cell, Uid uid);
 
   // A giant is in every cell of its bounding square; any other body in its centre's alone.
   bool is_giant(TypeId type) const { return giant_bounds_subcm_[raw(type)] > 0; }
-  bool has_giant_types() const { return has_giant_types_; }
+
+  struct Giant {
+    Slot slot{};
+    Rect cells;
+  };
+  // By slot.
+  std::span<const Giant> giants() const { return giants_; }
+  std::int32_t block_side_subcm() const { return cell_subcm_ << block_shift_; }
 
   Vec2 cell_at(Vec2 position) const {
     if (cell_shift_ >= 0) return {position.x >> cell_shift_, position.y >> cell_shift_};
@@ -45,6 +61,20 @@ class Grid {
   // Their order must never reach a result.
   std::span<const std::unique_ptr<Block>> blocks() const { return blocks_; }
   std::size_t cell_count() const { return cell_count_; }
+
+  Block* find_block(Vec2 coordinates) const;
+  Vec2 block_of(Vec2 cell) const { return {cell.x >> block_shift_, cell.y >> block_shift_}; }
+
+  // Calls visit(block) for the others within so many blocks of this one.
+  template <class Visit>
+  void for_each_block_around(const Block& centre, std::int32_t rings, const Visit& visit) const {
+    for (Vec2 step{0, -rings}; step.y <= rings; ++step.y) {
+      for (step.x = -rings; step.x <= rings; ++step.x) {
+        if (step == Vec2{}) continue;
+        if (Block* block = find_block(centre.coordinates + step)) visit(*block);
+      }
+    }
+  }
 
   // Calls visit(member), in UID order.
   template <class Visit>
@@ -85,7 +115,7 @@ class Grid {
     for_each_cell_in(cells, [&](const Cell& cell, std::size_t /*number*/) {
       for (const Member member : cell.members()) {
         const std::int32_t bound =
-            has_giant_types_ ? giant_bounds_subcm_[units.type[member.slot()]] : 0;
+            giants_.empty() ? 0 : giant_bounds_subcm_[units.type[member.slot()]];
         // A giant counts in the first of its cells that the search covers.
         if (bound == 0 ||
             cell.coordinates() ==
@@ -97,32 +127,27 @@ class Grid {
   }
 
  private:
-  struct PendingEntry {
-    Vec2 cell;
-    Member member;
+  // What one worker has taken out of the cells.
+  struct alignas(64) Movers {
+    std::vector<Member> of_block;  // it only grows
+    std::vector<Member> pending;   // those who have left their blocks
   };
 
-  // What one worker keeps while it registers bodies.
-  struct alignas(64) Registrar {
-    Block* last_block = nullptr;
-    std::vector<PendingEntry> pending;
-  };
-
-  void begin_frame(Workers& workers);
-  void register_bodies(const Units& units, Workers& workers);
-  void register_entry(Vec2 cell, Member member, Registrar& registrar);
-  void flush_pending();
-  void finish_frame(Workers& workers);
+  bool note_removals(const Units& units);
+  void renumber_members(Block& block) const;
+  void refile_members(Block& block, const Units& units, Movers& movers) const;
+  void add_body(Member member, const Units& units);
+  void move_giant(Giant& giant, const Units& units);
+  void add_member(Block& block, Vec2 cell, Member member) const;
+  void remove_member(Vec2 cell, Uid uid);
   void shrink();
 
-  Vec2 block_of(Vec2 cell) const { return {cell.x >> block_shift_, cell.y >> block_shift_}; }
   std::size_t place_in_block(Vec2 cell) const {
     const std::int32_t mask = (1 << block_shift_) - 1;
     return static_cast<std::size_t>((cell.y & mask) << block_shift_ | (cell.x & mask));
   }
-  Block* find_block(Vec2 coordinates) const;
   Block& find_or_add_block(Vec2 coordinates);
-  void drop_empty_cells(Block& block) const;
+  void drop_cell(Block& block, std::size_t index) const;
 
   template <class Visit>
   void visit_cells(const Block& block, const Rect& cells, const Visit& visit) const {
@@ -144,13 +169,16 @@ class Grid {
   int block_shift_;
   std::vector<std::int32_t> giant_bounds_subcm_;  // by type; 0 for an ordinary one
   std::int32_t largest_ordinary_bound_subcm_ = 0;
-  bool has_giant_types_ = false;
 
   std::unordered_map<std::uint64_t, Block*> block_map_;
   std::vector<std::unique_ptr<Block>> blocks_;
   std::size_t cell_count_ = 0;
-  bool shared_registration_ = false;
-  std::vector<Registrar> registrars_;
+  Block* last_block_ = nullptr;  // the next change is likely to be there too
+
+  std::vector<std::int32_t> uids_;  // by slot, as of the last update
+  std::vector<Slot> new_slots_;     // by old slot
+  std::vector<Giant> giants_;
+  std::vector<Movers> movers_;  // by worker
 };
 
 // Calls body(block, worker), taking so many blocks a task that sparse worlds are not all overhead.

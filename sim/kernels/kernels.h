@@ -4,85 +4,108 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
+#include "sim/math/stagger.h"
 #include "sim/math/vec2.h"
 #include "sim/parallel/simd.h"
 
-// The hot loops of a step. scalar_kernels.cpp defines their results, and vector_kernels.cpp gives
-// the same at each SIMD level.
+// For a loop whose rounds touch nothing of each other's, which the compiler cannot prove.
+#if defined(__GNUC__) && !defined(__clang__)
+#define PHALANX_INDEPENDENT_ROUNDS _Pragma("GCC ivdep")
+#else
+#define PHALANX_INDEPENDENT_ROUNDS
+#endif
+
+// The hot loops of a step. Those in unit_loops.h and motion_loops.h are plain code that is compiled
+// once for each SIMD level. For the others, scalar_kernels.cpp defines the result, and
+// vector_kernels.cpp gives the same at each level.
 namespace phalanx::sim {
+
+struct UnitRun;
 
 inline constexpr std::size_t kBatchSize = 256;
 
-// A kernel may read, or write rubbish to, this many elements past the end of an array that says so.
-inline constexpr std::size_t kKernelPadding = 16;
-
-// Every element must hold valid values, also past the count in use.
 template <class Element>
 using BatchArray = std::array<Element, kBatchSize>;
 
 // An aim this far off is never braked for.
 inline constexpr std::int32_t kFarAim = 1 << 29;
 
+// Every element must hold a valid value, also past the count in use.
 struct alignas(64) DriveBatch {
-  BatchArray<std::int32_t> aim_x{};  // from the unit to where it wants to stop
+  BatchArray<std::int32_t> aim_x{};  // from the unit to where it wants to go
   BatchArray<std::int32_t> aim_y{};
+  BatchArray<std::int32_t> least_distance{};  // kFarAim to pass the aim, or 0 to stop on it
+  BatchArray<std::int32_t> look_x{};
+  BatchArray<std::int32_t> look_y{};
+  BatchArray<std::int32_t> turns{};
   BatchArray<std::int32_t> top_speed{};
   BatchArray<std::int32_t> acceleration{};
   BatchArray<std::int32_t> acceleration_root{};
   BatchArray<std::int32_t> velocity_x{};  // updated in place
   BatchArray<std::int32_t> velocity_y{};
+
+  BatchArray<std::int32_t> work_x{};  // the kernel's own
+  BatchArray<std::int32_t> work_y{};
+  BatchArray<std::int32_t> work_length{};
 };
+
+// The most bodies in a range that a kernel is given. It may read that many from the range's start,
+// so arrays by body are padded by as much.
+inline constexpr std::uint32_t kMaxGroupBodies = 16;
 
 struct BodyRange {
   std::uint32_t first = 0;
   std::uint32_t count = 0;
+
+  constexpr std::uint32_t last() const { return first + count; }
 };
 
-// For each body, a circle that it cannot leave in this tick. Padded.
-struct Sweeps {
-  const std::int32_t* x;
-  const std::int32_t* y;
-  const std::int32_t* radius;
+inline constexpr std::int32_t kMaxShort = 32'767;
+// The pushes of one type on one body are held to this on each axis, before the gain.
+inline constexpr std::int32_t kMaxPushSum = 65'535;
+
+// How one type of disc yields to another. Offsets are scaled so that the distance at rest has 14 or
+// 15 bits, which lets the kernel work in 16-bit lanes.
+struct DiscProfile {
+  int shift_right = 0;
+  int shift_left = 0;
+  std::int32_t rest_squared = 0;     // scaled, and then divided by 2^16
+  std::int32_t terms_per_short = 1;  // so many pushes cannot overflow 16 bits
+  std::int32_t gain = 0;             // with its shift, from a sum of pushes to subcm
+  int gain_shift = 0;
 };
 
-// Sweeps near one place, relative to it. Floats are safe here, since they only pick a superset of
-// the contacts, and a pair that does not touch pushes by exactly zero. Padded.
-struct Candidates {
-  float* x;
-  float* y;
-  float* radius;
-  std::uint32_t* body;
+// A group of discs against all the discs of one type that any of them may touch. One that does not
+// touch pushes by exactly zero, so no result depends on how bodies were grouped.
+struct DiscRun {
+  BodyRange own;
+  BodyRange candidates;  // an even number
+  const DiscProfile* profile = nullptr;
+  bool lists_own = false;
 };
 
-// Pairs of bodies. Padded where they are written.
-struct PairArrays {
-  std::uint32_t* first;
-  std::uint32_t* second;
+struct DiscPushes {
+  std::span<const DiscRun> runs;
+  const std::uint32_t* candidates;
+  const Vec2* predicted;
+  std::uint32_t first_body;  // whose correction is the first
+  Vec2* corrections;         // added to, and padded
+  // If given, gets each body that has another on its very point, once for each such run.
+  std::vector<std::uint32_t>* stacked;
 };
 
-// How two types of body meet, packed for the push kernel.
-struct ContactProfile {
-  // Lengths are shifted right by `shift` so that the sum of two squares fits 31 bits.
-  static constexpr int kRestBits = 15;
-  // A share is that of the overlap by which one body yields in one substep.
-  static constexpr int kShareBits = 15;
-  // Below this shifted distance, two bodies have no reliable direction between them.
-  static constexpr std::int32_t kCoincident = 64;
-
-  std::int32_t size = 0;    // the shifted distance at rest, with the shift in the high half
-  std::int32_t shares = 0;  // the first body's, with the second's in the high half
-
-  constexpr int shift() const { return size >> 16; }
+// The start of a tick for a run of bodies.
+struct MotionStart {
+  const Vec2* position;
+  const Vec2* velocity;
+  Vec2* low;  // comes in as each body's allowance
+  Vec2* high;
+  Vec2* predicted;
 };
 
-struct alignas(64) ContactBatch {
-  BatchArray<Vec2> offsets{};  // from the second body to the first
-  BatchArray<Vec2> first_pushes{};
-  BatchArray<Vec2> second_pushes{};  // to be subtracted
-};
-
-// One substep of a run of bodies. Not padded.
+// One substep of a run of bodies.
 struct Motion {
   Vec2* corrections;  // summed pushes; replaced by the step that each body took
   const Vec2* predicted;
@@ -92,29 +115,30 @@ struct Motion {
   Vec2* next_predicted;
 };
 
-// Sums of pushes wrap, and are held to this before use.
-inline constexpr std::int32_t kMaxCorrection = 1 << 24;
+// Sums of pushes wrap, so that their order cannot matter.
+constexpr void add_wrapping(Vec2& sum, Vec2 term) {
+  sum = {static_cast<std::int32_t>(std::int64_t{sum.x} + term.x),
+         static_cast<std::int32_t>(std::int64_t{sum.y} + term.y)};
+}
 
 struct Kernels {
+  bool (*track_progress)(const UnitRun& run, Stagger look_around, std::int32_t patience_ticks,
+                         std::int32_t* needs);
+  std::int32_t (*choose_aims)(const UnitRun& run, DriveBatch& batch);
+  void (*choose_efforts)(const UnitRun& run, std::int32_t acceleration, DriveBatch& batch);
   // Accelerates toward the aim, and brakes in time to stop on it.
   void (*drive)(DriveBatch& batch, std::size_t count);
 
-  // Keeps the sweeps that reach into a box of this half size around the origin. Returns how many.
-  std::size_t (*gather_candidates)(const Sweeps& sweeps, std::span<const BodyRange> ranges,
-                                   Vec2 origin, Vec2 half_size, const Candidates& out);
-  // Pairs each of the `own` candidates with the later ones that it meets. Returns how many pairs.
-  std::size_t (*pair_candidates)(const Candidates& candidates, BodyRange own, std::size_t total,
-                                 const PairArrays& out);
-
-  void (*measure_pairs)(const PairArrays& pairs, std::size_t count, const Vec2* positions,
-                        ContactBatch& batch);
-  // `sizes` and `shares` are padded. Returns whether a pair was coincident, and so got no push.
-  bool (*push_pairs)(const std::int32_t* sizes, const std::int32_t* shares, std::size_t count,
-                     ContactBatch& batch);
-  // Corrections start at own.first. Pushes on any other body go to one spare element at the end.
-  void (*sum_pushes)(const PairArrays& pairs, std::size_t count, const ContactBatch& batch,
-                     BodyRange own, Vec2* corrections);
-  void (*advance)(const Motion& motion, std::size_t count);
+  std::int32_t (*start_motion)(MotionStart start, std::size_t count, std::int32_t substeps);
+  Rect (*join_boxes)(const Vec2* low, const Vec2* high, std::size_t count);
+  // Lists the bodies whose boxes overlap the area, and returns how many. `out` has room for
+  // kMaxGroupBodies a range.
+  std::size_t (*select_bodies)(const Vec2* low, const Vec2* high, std::span<const BodyRange> ranges,
+                               const Rect& area, std::uint32_t* out);
+  void (*push_discs)(const DiscPushes& job);
+  bool (*advance)(Motion motion, std::size_t count);
+  void (*derive_velocities)(const Vec2* before, const Vec2* shoved_limits, Vec2* steps,
+                            std::size_t count, std::int32_t substeps);
 };
 
 extern const Kernels kScalarKernels;

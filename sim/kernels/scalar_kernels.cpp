@@ -2,10 +2,10 @@
 #include <cstdlib>
 
 #include "sim/kernels/kernels.h"
+#include "sim/kernels/motion_loops.h"
+#include "sim/kernels/unit_loops.h"
 #include "sim/math/fixed.h"
 
-// Products are taken of magnitudes and signed afterwards. So swapping the bodies of a pair, which
-// storage order may do, negates its push exactly.
 namespace phalanx::sim {
 namespace {
 
@@ -44,7 +44,8 @@ void scalar_drive(DriveBatch& batch, std::size_t count) {
   for (std::size_t unit = 0; unit < count; ++unit) {
     const Vec2 aim{batch.aim_x[unit], batch.aim_y[unit]};
     const Polar to_aim = to_polar(aim);
-    const std::int32_t distance = std::min(to_aim.length, kFarAim);
+    const std::int32_t distance =
+        std::max(std::min(to_aim.length, kFarAim), batch.least_distance[unit]);
     const auto stoppable =
         static_cast<std::int32_t>(square_root(distance)) * batch.acceleration_root[unit];
     const std::int32_t speed = std::min({batch.top_speed[unit], stoppable, distance});
@@ -60,104 +61,59 @@ void scalar_drive(DriveBatch& batch, std::size_t count) {
   }
 }
 
-std::size_t scalar_gather_candidates(const Sweeps& sweeps, std::span<const BodyRange> ranges,
-                                     Vec2 origin, Vec2 half_size, const Candidates& out) {
+std::size_t scalar_select_bodies(const Vec2* low, const Vec2* high,
+                                 std::span<const BodyRange> ranges, const Rect& area,
+                                 std::uint32_t* out) {
   std::size_t count = 0;
   for (const BodyRange range : ranges) {
-    for (std::uint32_t body = range.first; body < range.first + range.count; ++body) {
-      const Vec2 at = Vec2{sweeps.x[body], sweeps.y[body]} - origin;
-      const std::int32_t radius = sweeps.radius[body];
-      if (std::abs(at.x) > half_size.x + radius || std::abs(at.y) > half_size.y + radius) continue;
-      out.x[count] = static_cast<float>(at.x);
-      out.y[count] = static_cast<float>(at.y);
-      out.radius[count] = static_cast<float>(radius);
-      out.body[count++] = body;
+    for (std::uint32_t body = range.first; body < range.last(); ++body) {
+      if (area.overlaps({low[body], high[body]})) out[count++] = body;
     }
   }
   return count;
 }
 
-std::size_t scalar_pair_candidates(const Candidates& candidates, BodyRange own, std::size_t total,
-                                   const PairArrays& out) {
-  std::size_t count = 0;
-  for (std::size_t first = own.first; first < own.first + own.count; ++first) {
-    for (std::size_t second = first + 1; second < total; ++second) {
-      const float dx = candidates.x[second] - candidates.x[first];
-      const float dy = candidates.y[second] - candidates.y[first];
-      const float reach = candidates.radius[second] + candidates.radius[first];
-      if (dx * dx + dy * dy >= reach * reach) continue;
-      out.first[count] = candidates.body[first];
-      out.second[count++] = candidates.body[second];
+// Two discs a distance d apart that rest at r push each other by offset * (r^2 - d^2) / 2r^2. Near
+// rest that is their overlap, along their offset, and it needs no root and no division. It peaks at
+// d = 0.58 r, far deeper than a crowd presses. Returns how many candidates lie on the body's point.
+std::int32_t push_disc(Vec2 at, const DiscRun& run, const DiscPushes& job, Vec2& correction) {
+  const DiscProfile& profile = *run.profile;
+  const std::int32_t limit = kMaxShort >> profile.shift_left;
+  const auto scaled = [&](std::int32_t offset) {
+    return std::clamp(offset >> profile.shift_right, -limit, limit) * (1 << profile.shift_left);
+  };
+  Vec2 sum;
+  std::int32_t stacked = 0;
+  for (const std::uint32_t other :
+       std::span(job.candidates + run.candidates.first, run.candidates.count)) {
+    const Vec2 offset{scaled(at.x - job.predicted[other].x), scaled(at.y - job.predicted[other].y)};
+    const std::int32_t distance_squared = (offset.x * offset.x + offset.y * offset.y) >> 16;
+    const std::int32_t depth = std::max(0, profile.rest_squared - distance_squared);
+    add_wrapping(sum, {(offset.x * depth + (1 << 14)) >> 15, (offset.y * depth + (1 << 14)) >> 15});
+    stacked += distance_squared == 0 ? 1 : 0;
+  }
+  const auto share_of = [&](std::int32_t part) {
+    const std::int32_t size = std::abs(std::clamp(part, -kMaxPushSum, kMaxPushSum));
+    return with_sign_of(size * profile.gain >> profile.gain_shift, part);
+  };
+  add_wrapping(correction, {share_of(sum.x), share_of(sum.y)});
+  return stacked;
+}
+
+void scalar_push_discs(const DiscPushes& job) {
+  for (const DiscRun& run : job.runs) {
+    for (std::uint32_t body = run.own.first; body < run.own.last(); ++body) {
+      const std::int32_t stacked =
+          push_disc(job.predicted[body], run, job, job.corrections[body - job.first_body]);
+      if (job.stacked != nullptr && stacked > (run.lists_own ? 1 : 0)) job.stacked->push_back(body);
     }
-  }
-  return count;
-}
-
-void scalar_measure_pairs(const PairArrays& pairs, std::size_t count, const Vec2* positions,
-                          ContactBatch& batch) {
-  for (std::size_t pair = 0; pair < count; ++pair) {
-    batch.offsets[pair] = positions[pairs.first[pair]] - positions[pairs.second[pair]];
-  }
-}
-
-// Two bodies a distance d apart that rest at r overlap by r - d. Along their offset, that is
-// offset * (r - d) / d, of which each takes its share.
-bool scalar_push_pairs(const std::int32_t* sizes, const std::int32_t* shares, std::size_t count,
-                       ContactBatch& batch) {
-  bool any_coincident = false;
-  for (std::size_t pair = 0; pair < count; ++pair) {
-    const std::int32_t rest = sizes[pair] & 0xffff;
-    const int shift = sizes[pair] >> 16;
-    const Vec2 offset = batch.offsets[pair];
-    const Vec2 apart{std::min(std::abs(offset.x) >> shift, rest),
-                     std::min(std::abs(offset.y) >> shift, rest)};
-    const std::int32_t distance = length(apart);
-    const bool coincident = distance < ContactProfile::kCoincident;
-    any_coincident = any_coincident || coincident;
-    const std::int32_t ratio =
-        coincident || distance >= rest ? 0 : ((rest - distance) << kDirectionBits) / distance;
-    const Vec2 overlap{apart.x * ratio >> kDirectionBits, apart.y * ratio >> kDirectionBits};
-    const auto push = [&](std::int32_t share) {
-      const int unshift = ContactProfile::kShareBits - shift;
-      return Vec2{with_sign_of(overlap.x * share >> unshift, offset.x),
-                  with_sign_of(overlap.y * share >> unshift, offset.y)};
-    };
-    batch.first_pushes[pair] = push(shares[pair] & 0xffff);
-    batch.second_pushes[pair] = push(shares[pair] >> 16);
-  }
-  return any_coincident;
-}
-
-void add_wrapping(Vec2& sum, Vec2 term) {
-  sum = {static_cast<std::int32_t>(std::int64_t{sum.x} + term.x),
-         static_cast<std::int32_t>(std::int64_t{sum.y} + term.y)};
-}
-
-void scalar_sum_pushes(const PairArrays& pairs, std::size_t count, const ContactBatch& batch,
-                       BodyRange own, Vec2* corrections) {
-  for (std::size_t pair = 0; pair < count; ++pair) {
-    add_wrapping(corrections[pairs.first[pair] - own.first], batch.first_pushes[pair]);
-    add_wrapping(corrections[std::min(pairs.second[pair] - own.first, own.count)],
-                 -batch.second_pushes[pair]);
-  }
-}
-
-void scalar_advance(const Motion& motion, std::size_t count) {
-  for (std::size_t body = 0; body < count; ++body) {
-    const Rect box{motion.low[body], motion.high[body]};
-    const Vec2 correction = Rect::around({}, kMaxCorrection).nearest_to(motion.corrections[body]);
-    const Vec2 position = box.nearest_to(motion.predicted[body] + correction);
-    const Vec2 step = position - motion.position[body];
-    motion.corrections[body] = step;
-    motion.position[body] = position;
-    motion.next_predicted[body] = box.nearest_to(position + step);
   }
 }
 
 }  // namespace
 
-const Kernels kScalarKernels{scalar_drive,         scalar_gather_candidates, scalar_pair_candidates,
-                             scalar_measure_pairs, scalar_push_pairs,        scalar_sum_pushes,
-                             scalar_advance};
+const Kernels kScalarKernels{
+    track_progress, choose_aims,          choose_efforts,    scalar_drive,   start_motion,
+    join_boxes,     scalar_select_bodies, scalar_push_discs, advance_motion, derive_velocities};
 
 }  // namespace phalanx::sim

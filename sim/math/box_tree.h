@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -9,7 +8,7 @@
 
 namespace phalanx::sim {
 
-// A packed bounding-box tree over items in Z order, built whole and never edited.
+// A packed bounding-box tree over items along Hilbert's curve, built whole and never edited.
 class BoxTree {
  public:
   // Item i is boxes[i]. Boxes lie within ±2^30.
@@ -30,16 +29,6 @@ class BoxTree {
   template <class Visit>
   void for_each_along(Vec2 from, Vec2 to, std::int32_t margin, const Visit& visit) const {
     search([&](const Rect& box) { return segment_crosses(box.grown(margin), from, to); }, visit);
-  }
-
-  // Visits the items whose boxes lie within the square root of `limit_squared` of the point,
-  // nearer ones tending to come first. `visit` may lower the limit as it goes, and `admits` may
-  // rule out a box of several items.
-  template <class Admits, class Visit>
-  void for_each_within(Vec2 point, const std::int64_t& limit_squared, const Admits& admits,
-                       const Visit& visit) const {
-    if (!items_.empty())
-      nearest_below(level_starts_.size() - 2, 0, point, limit_squared, admits, visit);
   }
 
  private:
@@ -67,38 +56,9 @@ class BoxTree {
     }
   }
 
-  template <class Admits, class Visit>
-  void nearest_below(std::size_t level, std::size_t first, Vec2 point,
-                     const std::int64_t& limit_squared, const Admits& admits,
-                     const Visit& visit) const {
-    const std::span<const Rect> boxes = siblings(level, first);
-    std::array<std::int64_t, kFanOut> gaps_squared{};
-    std::size_t nearest = 0;
-    for (std::size_t child = 0; child < boxes.size(); ++child) {
-      gaps_squared[child] = length_squared(boxes[child].nearest_to(point) - point);
-      if (gaps_squared[child] < gaps_squared[nearest]) nearest = child;
-    }
-    const auto enter = [&](std::size_t child) {
-      if (gaps_squared[child] > limit_squared) return;
-      if (level == 0) {
-        visit(items_[first + child]);
-      } else if (admits(boxes[child])) {
-        nearest_below(level - 1, (first + child) * kFanOut, point, limit_squared, admits, visit);
-      }
-    };
-    enter(nearest);
-    for (std::size_t child = 0; child < boxes.size(); ++child) {
-      if (child != nearest) enter(child);
-    }
-  }
-
-  void sort_items(std::span<const Rect> boxes);
-
   std::vector<Rect> boxes_;                // level by level, the items' own first
   std::vector<std::size_t> level_starts_;  // with the end of the last level
   std::vector<std::uint32_t> items_;
-  std::vector<std::uint64_t> sort_keys_;
-  std::vector<std::uint64_t> sort_spare_;
 };
 
 }  // namespace phalanx::sim

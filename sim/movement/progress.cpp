@@ -3,58 +3,53 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "sim/math/stagger.h"
-#include "sim/movement/stall.h"
+#include "sim/kernels/unit_loops.h"
+#include "sim/movement/unit_runs.h"
 #include "sim/orders/assign.h"
 #include "sim/physics/body_rules.h"
 
 namespace phalanx::sim {
 namespace {
 
-constexpr std::int32_t kArrivalSubcm = kSubcmPerCm;
-constexpr std::int32_t kCreepSubcmPerTick = 16;
 // Within so many of its own bounds from its goal, a unit that stays blocked stops where it is.
 constexpr std::int32_t kAmongCrowdBounds = 20;
 
-bool has_quarry(Task task) { return task == Task::kAttackUnit || task == Task::kAttackObstacle; }
-
-// Counting down, not resetting, sees through the jostling of a crowd.
-void count_stall(std::int32_t& stalled_ticks, bool stalled, std::int32_t most_ticks) {
-  stalled_ticks = std::clamp(stalled_ticks + (stalled ? 1 : -2), 0, most_ticks);
-}
-
 }  // namespace
 
-void Progress::update(std::span<const Engagement> engagements, const Grid& grid,
+void Progress::update(const Engagements& engagements, const Grid& grid,
                       const ObstacleMap& obstacles, Workers& workers) {
-  Units& units = state_.units;
-  for_each_chunk(workers, units.size(), [&](SlotRange slots, std::size_t /*worker*/) {
-    for (const Slot unit : slots) {
-      const auto [stance, to_target, held_up] = engagement_of(engagements, unit);
-      if (has_quarry(units.order.task_of(unit))) {
-        follow_quarry(unit, obstacles);
-      } else if (units.arrived[unit] != 0) {
-        leave_if_due(unit, stance);
-      } else if (units.is_under_way(unit) && stance == Stance::kFree &&
-                 units.leg_of(unit) != Leg::kWaiting) {
-        track_approach(unit);
-      } else if (stance == Stance::kChasing) {
-        count_stall(units.stalled_ticks[unit], held_up, ticks_until_chaser_waits(scenario_) + 4);
-      } else {
-        units.stalled_ticks[unit] = 0;
-      }
-    }
+  const Units& units = state_.units;
+  blocked_.fill_by_chunk(workers, units.size(), [&](SlotRange slots, std::vector<Slot>& blocked) {
+    for_each_run(units, slots, [&](SlotRange run) { track(run, engagements, obstacles, blocked); });
   });
 
   note_regiments_with_arrivals();
-  const std::int32_t patience_ticks = scenario_.tick_rate_hz / 4 + 1;
-  const Stagger look_around(state_.tick(), patience_ticks);
-  remedies_.fill(workers, units.size(), [&](Slot unit, std::vector<Remedy>& remedies) {
-    if (!look_around.is_due(units.uid(unit)) || units.stalled_ticks[unit] < patience_ticks) return;
-    if (engagement_of(engagements, unit).stance != Stance::kFree) return;
-    if (const auto remedy = remedy_for(unit, grid)) remedies.push_back(*remedy);
-  });
+  remedies_.fill_by_chunk(workers, units.size(),
+                          [&](SlotRange slots, std::vector<Remedy>& remedies) {
+                            for (const Slot unit : blocked_.of_chunk(slots)) {
+                              if (const auto remedy = remedy_for(unit, grid))
+                                remedies.push_back(*remedy);
+                            }
+                          });
   remedies_.for_each([&](const Remedy& remedy) { apply(remedy); });
+}
+
+void Progress::track(SlotRange run, const Engagements& engagements, const ObstacleMap& obstacles,
+                     std::vector<Slot>& blocked) {
+  Units& units = state_.units;
+  const std::int32_t patience_ticks = scenario_.tick_rate_hz / 4 + 1;
+  const UnitRun lanes{units, engagements, scenario_.type(units.type_of(*run.begin())), scenario_,
+                      run};
+  BatchArray<std::int32_t> needs;
+  if (!kernels_.track_progress(lanes, Stagger(state_.tick(), patience_ticks), patience_ticks,
+                               needs.data()))
+    return;
+  for_each_marked(run, needs, [&](Slot unit, std::int32_t need) {
+    if ((need & kFollowsQuarry) != 0) follow_quarry(unit, obstacles);
+    if ((need & kLeaves) != 0) leave(unit, engagements.stance_of(unit));
+    if ((need & kArrives) != 0) arrive(unit);
+    if ((need & kIsBlocked) != 0 && units.stalled_ticks[unit] > 0) blocked.push_back(unit);
+  });
 }
 
 void Progress::follow_quarry(Slot unit, const ObstacleMap& obstacles) {
@@ -80,41 +75,21 @@ void Progress::follow_quarry(Slot unit, const ObstacleMap& obstacles) {
   }
 }
 
-void Progress::leave_if_due(Slot unit, Stance stance) {
+// To chase, to patrol back, or to return to the place from which it was shoved.
+void Progress::leave(Slot unit, Stance stance) {
   Units& units = state_.units;
-  const Task task = units.order.task_of(unit);
-  const Vec2 goal = units.order.goal[unit];
   if (stance == Stance::kChasing) return set_off(units, unit);
-  if (task == Task::kPatrol) {
+  if (units.order.task_of(unit) == Task::kPatrol) {
+    const Vec2 goal = units.order.goal[unit];
     const Vec2 other_end = units.patrol_return[unit];
     units.order.rally.set(unit,
                           bounds::kWorld.nearest_to(units.order.rally[unit] + (other_end - goal)));
     units.order.goal.set(unit, other_end);
     units.patrol_return.set(unit, goal);
-    return set_off(units, unit);
-  }
-  const bool keeps_place = task == Task::kHold || units.returns_left[unit] > 0;
-  if (!keeps_place || stance != Stance::kFree || units.leg_of(unit) == Leg::kFinal) return;
-  if (length_squared(goal - units.position[unit]) >
-      square(scenario_.type(units.type_of(unit)).radius_subcm / 2 + kArrivalSubcm)) {
+  } else {
     units.returns_left[unit] = std::max(0, units.returns_left[unit] - 1);
-    set_off(units, unit);
   }
-}
-
-inline void Progress::track_approach(Slot unit) {
-  Units& units = state_.units;
-  const UnitType& type = scenario_.type(units.type_of(unit));
-  const Vec2 remaining = units.next_point(unit) - units.position[unit];
-  const Vec2 velocity = units.velocity[unit];
-  const std::int64_t distance = std::max(std::abs(remaining.x), std::abs(remaining.y));
-  if (distance <= kArrivalSubcm && units.leg_of(unit) != Leg::kVia &&
-      length_squared(velocity) <=
-          square(type.acceleration_subcm_per_tick2 / 2 + kCreepSubcmPerTick)) {
-    return arrive(unit);
-  }
-  count_stall(units.stalled_ticks[unit], is_stalled(velocity, remaining, type.speed_subcm_per_tick),
-              2 * scenario_.tick_rate_hz);
+  set_off(units, unit);
 }
 
 void Progress::arrive(Slot unit) {

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "sim/combat/engagement.h"
 #include "sim/grid/grid.h"
+#include "sim/kernels/kernels.h"
 #include "sim/parallel/chunk_lists.h"
 #include "sim/terrain/obstacle_map.h"
 
@@ -13,10 +13,11 @@ namespace phalanx::sim {
 // Follows each unit through its order: moving goals, arrival, and coming to rest in a crowd.
 class Progress {
  public:
-  Progress(const Scenario& scenario, State& state) : scenario_(scenario), state_(state) {}
+  Progress(const Scenario& scenario, const Kernels& kernels, State& state)
+      : scenario_(scenario), kernels_(kernels), state_(state) {}
 
-  void update(std::span<const Engagement> engagements, const Grid& grid,
-              const ObstacleMap& obstacles, Workers& workers);
+  void update(const Engagements& engagements, const Grid& grid, const ObstacleMap& obstacles,
+              Workers& workers);
 
  private:
   // What a blocked unit does: trade goals with a neighbour, or else stop where it is.
@@ -25,9 +26,10 @@ class Progress {
     std::optional<Slot> trade_with;
   };
 
+  void track(SlotRange run, const Engagements& engagements, const ObstacleMap& obstacles,
+             std::vector<Slot>& blocked);
   void follow_quarry(Slot unit, const ObstacleMap& obstacles);
-  void leave_if_due(Slot unit, Stance stance);
-  void track_approach(Slot unit);
+  void leave(Slot unit, Stance stance);
   void arrive(Slot unit);
 
   void note_regiments_with_arrivals();
@@ -36,8 +38,10 @@ class Progress {
   void apply(const Remedy& remedy);
 
   const Scenario& scenario_;
+  const Kernels& kernels_;
   State& state_;
   std::vector<std::uint8_t> regiment_has_arrivals_;
+  ChunkLists<Slot> blocked_;
   ChunkLists<Remedy> remedies_;
 };
 

@@ -6,10 +6,13 @@
 
 namespace phalanx::sim {
 
-// Whether a unit gains ground along its heading at less than about an eighth of its top speed.
+// A unit is stalled while it gains ground along its heading at less than about this part of its top
+// speed.
+inline constexpr std::int32_t kStallDivisor = 8;
+
 inline bool is_stalled(Vec2 velocity, Vec2 heading, std::int32_t top_speed) {
   const std::int64_t distance = std::max(std::abs(heading.x), std::abs(heading.y));
-  return 8 * dot(velocity, heading) < distance * top_speed;
+  return kStallDivisor * dot(velocity, heading) < distance * top_speed;
 }
 
 // A chaser that has been held up for this long only leans on those in front. At full force, the

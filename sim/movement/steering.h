@@ -1,6 +1,5 @@
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "sim/combat/engagement.h"
@@ -15,8 +14,15 @@ class Steering {
  public:
   Steering(const Scenario& scenario, const Landscape& landscape, const Kernels& kernels);
 
-  void steer(std::span<const Engagement> engagements, const Grid& grid, Units& units,
-             Workers& workers);
+  void steer(const Engagements& engagements, const Grid& grid, Units& units, Workers& workers);
+
+  // Calls visit(position) for each capsule that the last call turned, in no useful order.
+  template <class Visit>
+  void for_each_turned_capsule(const Visit& visit) const {
+    for (const std::vector<Vec2>& places : turned_capsules_) {
+      for (const Vec2 place : places) visit(place);
+    }
+  }
 
  private:
   struct Handling {
@@ -26,23 +32,11 @@ class Steering {
     Vec2 turn;  // the direction at one tick's turn from +x
   };
 
-  // Either may be zero: to stop, and to keep the present facing.
-  struct Intent {
-    Vec2 aim;
-    Vec2 look;
-  };
-
-  struct Effort {
-    std::int32_t speed = 0;
-    std::int32_t acceleration = 0;
-  };
-
-  Effort effort_of(Slot unit, Stance stance, Effort full, const Units& units) const;
-  Intent intent_of(Slot unit, const Engagement& engagement, const Units& units) const;
-  std::int32_t speed_of(Slot unit, const Units& units) const;
+  void steer_run(const UnitRun& run, const Grid& grid, std::size_t worker);
+  void adapt_course(Slot unit, const UnitRun& run, const Grid& grid, DriveBatch& batch) const;
+  void turn_units(const UnitRun& run, const DriveBatch& batch,
+                  std::vector<Vec2>& turned_capsules) const;
   void turn(Slot unit, Vec2 look, Units& units) const;
-  void steer_batch(SlotRange slots, std::span<const Engagement> engagements, const Grid& grid,
-                   Units& units, DriveBatch& batch) const;
 
   const Scenario& scenario_;
   const Landscape& landscape_;
@@ -50,7 +44,8 @@ class Steering {
   std::vector<Handling> handling_;  // by type
   bool has_avoidance_ = false;
   std::vector<Vec2> old_velocities_;
-  std::vector<DriveBatch> batches_;  // by worker
+  std::vector<DriveBatch> batches_;                 // by worker
+  std::vector<std::vector<Vec2>> turned_capsules_;  // their positions, by worker
 };
 
 }  // namespace phalanx::sim

@@ -18,7 +18,7 @@ void Navigator::on_obstacles_changed(Workers& workers) {
   }
 }
 
-void Navigator::plan(std::span<const Engagement> engagements, Workers& workers) {
+void Navigator::plan(const Engagements& engagements, Workers& workers) {
   Units& units = state_.units;
   if (routes_.lattice().empty()) {
     std::ranges::fill(units.leg.values(), raw(Leg::kDirect));
@@ -29,8 +29,7 @@ void Navigator::plan(std::span<const Engagement> engagements, Workers& workers) 
   routes_.work(tick, workers);
   const Stagger replan(tick, scenario_.navigation.replan_period_ticks);
   wanted_.fill(workers, units.size(), [&](Slot unit, std::vector<RouteKey>& wanted) {
-    if (!units.is_under_way(unit) || engagement_of(engagements, unit).stance != Stance::kFree)
-      return;
+    if (!units.is_under_way(unit) || engagements.stance_of(unit) != Stance::kFree) return;
     if (replan.is_due(units.uid(unit)) || units.leg_of(unit) == Leg::kUnplanned ||
         has_reached_waypoint(unit)) {
       plan_unit(unit, wanted);

@@ -21,7 +21,7 @@ class Navigator {
   void survey() { routes_.survey(); }
   void on_obstacles_changed(Workers& workers);
 
-  void plan(std::span<const Engagement> engagements, Workers& workers);
+  void plan(const Engagements& engagements, Workers& workers);
 
  private:
   bool has_reached_waypoint(Slot unit) const;

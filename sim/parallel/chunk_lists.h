@@ -10,18 +10,28 @@ namespace phalanx::sim {
 template <class Item>
 class ChunkLists {
  public:
-  // Calls body(slot, list) for each row, where the list is that of the row's chunk.
+  // Calls body(slots, list) for each chunk of rows, with the chunk's own list, emptied.
   template <class Body>
-  void fill(Workers& workers, std::size_t rows, const Body& body) {
+  void fill_by_chunk(Workers& workers, std::size_t rows, const Body& body) {
     lists_.resize(chunk_count(rows));
     for_each_chunk(workers, rows, [&](SlotRange slots, std::size_t /*worker*/) {
       // Neighbouring lists share a cache line, so this one is filled away from them.
       std::vector<Item> list = std::move(lists_[chunk_of(slots)]);
       list.clear();
-      for (const Slot slot : slots) body(slot, list);
+      body(slots, list);
       lists_[chunk_of(slots)] = std::move(list);
     });
   }
+
+  // Calls body(slot, list) for each row, where the list is that of the row's chunk.
+  template <class Body>
+  void fill(Workers& workers, std::size_t rows, const Body& body) {
+    fill_by_chunk(workers, rows, [&](SlotRange slots, std::vector<Item>& list) {
+      for (const Slot slot : slots) body(slot, list);
+    });
+  }
+
+  const std::vector<Item>& of_chunk(SlotRange slots) const { return lists_[chunk_of(slots)]; }
 
   template <class Visit>
   void for_each(const Visit& visit) const {

@@ -1,149 +1,209 @@
 #include "sim/physics/bodies.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <utility>
 
 namespace phalanx::sim {
 namespace {
 
-// A pair across two chunks is solved in both, so chunks are large, but for giants, which have
-// many contacts each.
-constexpr std::uint32_t kChunkBodies = 2048;
-constexpr std::uint32_t kGiantWeight = 16;
+// Small enough for a chunk's arrays to stay in the core's own cache. Giants have many contacts
+// each.
+constexpr std::uint32_t kChunkBodies = 1024;
+constexpr std::size_t kChunkGiants = 128;
 
-// Covers rounding in the search's floats and in the push kernel's shifted lengths.
-constexpr std::int32_t kSweepSlackSubcm = 32;
-
-// At least the length of `v`, and at most a twelfth more.
-std::int32_t length_from_above(Vec2 v) {
-  const Vec2 size{std::abs(v.x), std::abs(v.y)};
-  return std::max(size.x, size.y) + (std::min(size.x, size.y) * 27 >> 6) + 1;
-}
+constexpr Vec2 kFarOutside{1 << 30, 1 << 30};
 
 }  // namespace
 
 void Bodies::gather(const Grid& grid, const Units& units, const BodyRules& rules,
-                    Workers& workers) {
-  list_groups(grid, units, workers);
-  split_into_chunks();
-  resize(units.size());
-  workers.for_each(chunks.size(), [&](std::size_t chunk, std::size_t /*worker*/) {
-    list_slots(chunks[chunk], grid, units);
-    copy_motion(chunks[chunk], grid, units, rules);
+                    const Kernels& kernels, Workers& workers) {
+  plan_chunks(grid);
+  make_room();
+  cell_groups_.resize(grid.cell_count());
+  workers.for_each(used_chunks_, [&](std::size_t index, std::size_t /*worker*/) {
+    BodyChunk& chunk = chunks_[index];
+    list_groups(chunk, grid, units);
+    copy_motion(chunk, units, rules, kernels);
+    if (index < awake_chunks_) return;
+    std::copy_n(&predicted[chunk.bodies.first], chunk.bodies.count,
+                &next_predicted[chunk.bodies.first]);
   });
-  overhang_subcm = 0;
-  for (const BodyChunk& chunk : chunks) {
-    overhang_subcm = std::max(overhang_subcm, chunk.overhang_subcm);
+  overhang_subcm_ = 0;
+  for (const BodyChunk& chunk : std::span(chunks_).first(used_chunks_)) {
+    overhang_subcm_ = std::max(overhang_subcm_, chunk.overhang_subcm);
   }
 }
 
-const BodyGroup& Bodies::group_of_giant(Slot giant) const {
-  return *(groups.end() - (giants_.end() - std::ranges::lower_bound(giants_, giant)));
+const BodyGroup& Bodies::group_of_giant(Slot giant, const Grid& grid) const {
+  const std::span<const Grid::Giant> giants = grid.giants();
+  const std::size_t index =
+      std::ranges::lower_bound(giants, giant, {}, &Grid::Giant::slot) - giants.begin();
+  return chunks_[first_giant_chunk_ + index / kChunkGiants].groups[index % kChunkGiants];
 }
 
-void Bodies::list_groups(const Grid& grid, const Units& units, Workers& workers) {
-  giants_.clear();
-  if (grid.has_giant_types()) {
-    is_giant_.resize(units.size());
-    for (const Slot unit : units.slots()) {
-      is_giant_[raw(unit)] = grid.is_giant(units.type_of(unit)) ? 1 : 0;
-      if (is_giant(unit)) giants_.push_back(unit);
-    }
+void Bodies::plan_chunks(const Grid& grid) {
+  used_chunks_ = 0;
+  body_count_ = 0;
+  last_chunk_is_open_ = false;
+  for (const auto& block : grid.blocks()) {
+    if (block->awake) add_block(*block);
   }
-  groups.resize(grid.cell_count());
-  groups.resize(grid.cell_count() + giants_.size(), {.bodies = {0, 1}});
-
-  const auto is_ordinary = [&](Member member) { return !is_giant(member.slot()); };
-  for_each_block(grid, workers, [&](const Block& block, std::size_t /*worker*/) {
-    BodyGroup* group = &groups[block.first_cell];
-    for (const Cell& cell : block.cells) {
-      const std::size_t members = cell.members().size();
-      const std::size_t ordinary =
-          giants_.empty() ? members : std::ranges::count_if(cell.members(), is_ordinary);
-      *group++ = {.bodies = {0, static_cast<std::uint32_t>(ordinary)},
-                  .cell_has_giants = ordinary < members,
-                  .cell = &cell,
-                  .block = &block};
-    }
-  });
-}
-
-void Bodies::split_into_chunks() {
-  chunks.clear();
-  std::uint32_t body_count = 0;
-  std::uint32_t weight = kChunkBodies;
-  for (std::uint32_t index = 0; index < groups.size(); ++index) {
-    if (weight >= kChunkBodies) {
-      chunks.push_back({.first_group = index, .bodies = {body_count, 0}});
-      weight = 0;
-    }
-    BodyGroup& group = groups[index];
-    group.bodies.first = body_count;
-    body_count += group.bodies.count;
-    weight += group.cell != nullptr ? group.bodies.count : kGiantWeight;
-    chunks.back().last_group = index + 1;
-    chunks.back().bodies.count += group.bodies.count;
+  first_giant_chunk_ = used_chunks_;
+  for (std::span giants = grid.giants(); !giants.empty();) {
+    BodyChunk& chunk = open_chunk();
+    chunk.giants = giants.first(std::min(giants.size(), kChunkGiants));
+    chunk.bodies.count = static_cast<std::uint32_t>(chunk.giants.size());
+    body_count_ += chunk.bodies.count;
+    giants = giants.subspan(chunk.giants.size());
+  }
+  awake_chunks_ = used_chunks_;
+  last_chunk_is_open_ = false;
+  for (const auto& block : grid.blocks()) {
+    if (block->on_fringe) add_block(*block);
   }
 }
 
-void Bodies::resize(std::size_t count) {
-  slot.resize(count);
-  type.resize(count);
-  for (auto* array : {&position, &predicted, &next_predicted, &low, &high}) array->resize(count);
-  for (auto* array : {&sweep_x, &sweep_y, &sweep_radius}) array->resize(count + kKernelPadding);
+// Sets aside a place for every member, though giants will not take theirs.
+void Bodies::add_block(Block& block) {
+  const auto add_parcel = [&](std::span<const Cell> cells, std::uint32_t members) {
+    BodyChunk& chunk = last_chunk_is_open_ ? chunks_[used_chunks_ - 1] : open_chunk();
+    chunk.parcels.push_back({&block, cells});
+    chunk.bodies.count += members;
+    body_count_ += members;
+    last_chunk_is_open_ = chunk.bodies.count < kChunkBodies;
+  };
+  std::span<const Cell> cells = block.cells;
+  std::uint32_t left = block.members;
+  while (left > 3 * kChunkBodies) {
+    std::uint32_t members = 0;
+    std::size_t taken = 0;
+    while (members < kChunkBodies)
+      members += static_cast<std::uint32_t>(cells[taken++].members().size());
+    add_parcel(cells.first(taken), members);
+    cells = cells.subspan(taken);
+    left -= members;
+  }
+  if (left > 0) add_parcel(cells, left);
 }
 
-void Bodies::list_slots(const BodyChunk& chunk, const Grid& grid, const Units& units) {
-  for (std::uint32_t index = chunk.first_group; index < chunk.last_group; ++index) {
-    BodyGroup& group = groups[index];
-    Slot* next = slot.data() + group.bodies.first;
-    std::int32_t lowest_type = bounds::kMaxTypes;
-    std::int32_t highest_type = 0;
-    const auto add = [&](Slot unit) {
-      *next++ = unit;
-      lowest_type = std::min(lowest_type, units.type[unit]);
-      highest_type = std::max(highest_type, units.type[unit]);
-    };
-    if (group.cell == nullptr) {
-      add(giants_[index - grid.cell_count()]);
-    } else {
-      for (const Member member : group.cell->members()) {
-        if (!group.cell_has_giants || !is_giant(member.slot())) add(member.slot());
+BodyChunk& Bodies::open_chunk() {
+  if (used_chunks_ == chunks_.size()) chunks_.emplace_back();
+  BodyChunk& chunk = chunks_[used_chunks_++];
+  chunk.parcels.clear();
+  chunk.giants = {};
+  chunk.bodies = {body_count_, 0};
+  return chunk;
+}
+
+void Bodies::make_room() {
+  const std::size_t size = body_count_ + 1 + kMaxGroupBodies;
+  if (slot.size() < size) {
+    slot.resize(size);
+    for (auto* array : {&position, &velocity, &predicted, &next_predicted, &low, &high})
+      array->resize(size);
+  }
+  predicted[nobody()] = next_predicted[nobody()] = kFarOutside;
+}
+
+void Bodies::list_groups(BodyChunk& chunk, const Grid& grid, const Units& units) {
+  chunk.groups.clear();
+  chunk.groups.reserve(std::exchange(chunk.bodies.count, 0));  // so that cells may point into it
+  const std::int32_t* types = units.type.values().data();
+  for (const Parcel& parcel : chunk.parcels) {
+    CellGroups* groups = &cell_groups_[parcel.block->first_cell +
+                                       (parcel.cells.data() - parcel.block->cells.data())];
+    for (const Cell& cell : parcel.cells) {
+      const std::span<const Member> members = cell.members();
+      const std::int32_t type = types[raw(members.front().slot())];
+      std::int32_t other_types = 0;
+      Slot* next = &slot[chunk.bodies.last()];
+      for (const Member member : members) {
+        *next++ = member.slot();
+        other_types |= types[raw(member.slot())] ^ type;
       }
+      const std::size_t first_group = chunk.groups.size();
+      const std::uint32_t first_body = chunk.bodies.last();
+      if (other_types == 0 && members.size() <= kMaxGroupBodies && !grid.is_giant(TypeId{type})) {
+        chunk.groups.push_back(
+            {{first_body, static_cast<std::uint32_t>(members.size())}, type, {}, parcel.block});
+        chunk.bodies.count += chunk.groups.back().bodies.count;
+      } else {
+        split_cell(chunk, parcel, members.size(), grid, units);
+      }
+      *groups++ = {chunk.groups.data() + first_group,
+                   static_cast<std::uint32_t>(chunk.groups.size() - first_group),
+                   chunk.bodies.last() - first_body < members.size()};
     }
-    if (lowest_type == highest_type) group.type = static_cast<std::int16_t>(lowest_type);
+  }
+  for (const Grid::Giant& giant : chunk.giants) {
+    slot[chunk.bodies.last()] = giant.slot;
+    chunk.groups.push_back({{chunk.bodies.last(), 1}, units.type[giant.slot]});
+    ++chunk.bodies.count;
   }
 }
 
-// A body keeps to the box around its free course, grown by its allowance. Its sweep is the circle
-// around that box, grown by its bound.
-void Bodies::copy_motion(BodyChunk& chunk, const Grid& grid, const Units& units,
-                         const BodyRules& rules) {
-  std::int32_t overhang = 0;
-  for (std::uint32_t body = chunk.bodies.first; body < chunk.bodies.first + chunk.bodies.count;
-       ++body) {
-    const Slot unit = slot[body];
-    const MotionLimits& limits = rules.limits(units.type[unit]);
-    const Vec2 start = units.position[unit];
-    const Vec2 velocity = units.velocity[unit];
-    const Rect course = Rect::spanning(start, start + velocity).grown(limits.allowance_subcm);
-    const Rect box{bounds::kWorld.nearest_to(course.min), bounds::kWorld.nearest_to(course.max)};
-    const Vec2 half_size{(box.max.x - box.min.x + 1) >> 1, (box.max.y - box.min.y + 1) >> 1};
-    const std::int32_t travel =
-        length_from_above(half_size) + kSweepSlackSubcm + (limits.bound_subcm >> 12);
-
-    type[body] = static_cast<std::uint8_t>(units.type[unit]);
-    position[body] = start;
-    predicted[body] = box.nearest_to(start + rules.per_substep(velocity));
-    low[body] = box.min;
-    high[body] = box.max;
-    sweep_x[body] = box.min.x + half_size.x;
-    sweep_y[body] = box.min.y + half_size.y;
-    sweep_radius[body] = limits.bound_subcm + travel;
-    const std::int32_t unregistered = grid.is_giant(units.type_of(unit)) ? 0 : limits.bound_subcm;
-    overhang = std::max(overhang, unregistered + travel + std::max(half_size.x, half_size.y));
+// The cell's members are the next in `slot`.
+void Bodies::split_cell(BodyChunk& chunk, const Parcel& parcel, std::size_t members,
+                        const Grid& grid, const Units& units) {
+  Slot* first = &slot[chunk.bodies.last()];
+  Slot* const last = std::remove_if(first, first + members,
+                                    [&](Slot unit) { return grid.is_giant(units.type_of(unit)); });
+  while (first != last) {
+    const std::int32_t type = units.type[*first];
+    Slot* const others =
+        std::partition(first, last, [&](Slot unit) { return units.type[unit] == type; });
+    const auto count = static_cast<std::uint32_t>(others - first);
+    split_crowd(chunk, {{chunk.bodies.last(), count}, type, {}, parcel.block}, units);
+    chunk.bodies.count += count;
+    first = others;
   }
-  chunk.overhang_subcm = overhang;
+}
+
+// Halves it across its longer side, which keeps the lists short however large the cells are.
+void Bodies::split_crowd(BodyChunk& chunk, BodyGroup crowd, const Units& units) {
+  if (crowd.bodies.count <= kMaxGroupBodies) return chunk.groups.push_back(crowd);
+  const std::span<Slot> slots = std::span(slot).subspan(crowd.bodies.first, crowd.bodies.count);
+  Rect extent = Rect::around(units.position[slots.front()], 0);
+  for (const Slot unit : slots) extent = extent.joined(Rect::around(units.position[unit], 0));
+  const Vec2 size = extent.max - extent.min;
+  const Column& axis = size.x > size.y ? units.position.x : units.position.y;
+  const std::uint32_t half = (crowd.bodies.count + 7) / 8 * 4;  // whole vectors
+  std::ranges::nth_element(slots, slots.begin() + half, {}, [&](Slot unit) { return axis[unit]; });
+
+  const BodyRange second{crowd.bodies.first + half, crowd.bodies.count - half};
+  crowd.bodies.count = half;
+  split_crowd(chunk, crowd, units);
+  crowd.bodies = second;
+  split_crowd(chunk, crowd, units);
+}
+
+void Bodies::copy_motion(BodyChunk& chunk, const Units& units, const BodyRules& rules,
+                         const Kernels& kernels) {
+  for (std::uint32_t body = chunk.bodies.first, last = chunk.bodies.last(); body < last; ++body) {
+    const Slot unit = slot[body];
+    const std::int32_t allowance = rules.limits(units.type[unit]).allowance_subcm;
+    position[body] = units.position[unit];
+    velocity[body] = units.velocity[unit];
+    low[body] = {allowance, allowance};
+  }
+  const std::uint32_t first = chunk.bodies.first;
+  const std::int32_t top_speed = kernels.start_motion(
+      {&position[first], &velocity[first], &low[first], &high[first], &predicted[first]},
+      chunk.bodies.count, rules.substeps());
+  chunk.stirred = top_speed != 0;
+
+  std::int32_t overhang = 0;
+  for (BodyGroup& group : chunk.groups) {
+    const MotionLimits& limits = rules.limits(group.type);
+    group.reach =
+        kernels.join_boxes(&low[group.bodies.first], &high[group.bodies.first], group.bodies.count)
+            .grown(limits.reach_subcm);
+    // A giant is registered over its whole bound, which is its reach but for rounding.
+    const std::int32_t unregistered =
+        group.block != nullptr ? limits.reach_subcm : 1 + (limits.reach_subcm >> 12);
+    overhang = std::max(overhang, unregistered + limits.allowance_subcm);
+  }
+  chunk.overhang_subcm = overhang + top_speed;
 }
 
 }  // namespace phalanx::sim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sim/grid/grid.h"
@@ -9,63 +10,85 @@
 
 namespace phalanx::sim {
 
-// The ordinary bodies of one cell, or one giant.
+// Up to kMaxGroupBodies bodies of one type from one cell, or one giant. They share one list of
+// candidates for contact.
 struct BodyGroup {
-  static constexpr std::int16_t kMixedTypes = -1;
-
   BodyRange bodies;
-  std::int16_t type = kMixedTypes;
-  bool cell_has_giants = false;
-  const Cell* cell = nullptr;  // none for a giant
-  const Block* block = nullptr;
+  std::int32_t type = 0;
+  Rect reach;                    // all that its bodies can cover in this tick
+  const Block* block = nullptr;  // none for a giant
 };
 
-// One task's share of the bodies: whole groups, which lie next to each other in every array.
-struct BodyChunk {
-  std::uint32_t first_group = 0;
-  std::uint32_t last_group = 0;
+struct CellGroups {
+  const BodyGroup* first = nullptr;
+  std::uint32_t count = 0;
+  bool has_giants = false;
+};
+
+// Some or all of a block's cells.
+struct Parcel {
+  Block* block = nullptr;
+  std::span<const Cell> cells;
+};
+
+// One task's share of the bodies, which lie next to each other in every array.
+struct alignas(64) BodyChunk {
+  std::vector<Parcel> parcels;
+  std::span<const Grid::Giant> giants;  // in a chunk without parcels
+  std::vector<BodyGroup> groups;
   BodyRange bodies;
   std::int32_t overhang_subcm = 0;
+  bool stirred = false;  // one of its bodies has had a velocity or taken a step in this tick
 };
 
-// The units copied into cell order for one tick of the solver, so that neighbours are near in
-// memory. The order is the grid's, which is arbitrary, and never reaches a result.
+// The units of the blocks that are awake or on the fringe, copied into cell order for one tick of
+// the solver so that neighbours are near in memory. The order never reaches a result.
 class Bodies {
  public:
-  void gather(const Grid& grid, const Units& units, const BodyRules& rules, Workers& workers);
+  void gather(const Grid& grid, const Units& units, const BodyRules& rules, const Kernels& kernels,
+              Workers& workers);
 
-  Sweeps sweeps() const { return {sweep_x.data(), sweep_y.data(), sweep_radius.data()}; }
-  Rect sweep_box(std::uint32_t body) const {
-    return Rect::around({sweep_x[body], sweep_y[body]}, sweep_radius[body]);
-  }
-  bool is_giant(Slot unit) const { return is_giant_[raw(unit)] != 0; }
-  const BodyGroup& group_of_giant(Slot giant) const;
+  // Those to solve.
+  std::span<BodyChunk> chunks() { return std::span(chunks_).first(awake_chunks_); }
+  std::span<const BodyChunk> chunks() const { return std::span(chunks_).first(awake_chunks_); }
+  // A body keeps to this box for the tick.
+  Rect box(std::uint32_t body) const { return {low[body], high[body]}; }
+  const CellGroups& groups_of_cell(std::size_t number) const { return cell_groups_[number]; }
+  const BodyGroup& group_of_giant(Slot giant, const Grid& grid) const;
+  // No body reaches further than this beyond the cells in which it is registered.
+  std::int32_t overhang_subcm() const { return overhang_subcm_; }
+  // A body that touches nothing, to make a list's length even.
+  std::uint32_t nobody() const { return body_count_; }
 
-  std::vector<BodyGroup> groups;  // by the grid's cell numbers, then the giants
-  std::vector<BodyChunk> chunks;
-  // No sweep reaches further than this beyond the cells in which its body is registered.
-  std::int32_t overhang_subcm = 0;
-
+  // By body, and padded.
   std::vector<Slot> slot;
-  std::vector<std::uint8_t> type;
   std::vector<Vec2> position;
+  std::vector<Vec2> velocity;  // as the tick began
   std::vector<Vec2> predicted;
   std::vector<Vec2> next_predicted;
   std::vector<Vec2> low;
   std::vector<Vec2> high;
-  std::vector<std::int32_t> sweep_x;
-  std::vector<std::int32_t> sweep_y;
-  std::vector<std::int32_t> sweep_radius;
 
  private:
-  void list_groups(const Grid& grid, const Units& units, Workers& workers);
-  void split_into_chunks();
-  void resize(std::size_t count);
-  void list_slots(const BodyChunk& chunk, const Grid& grid, const Units& units);
-  void copy_motion(BodyChunk& chunk, const Grid& grid, const Units& units, const BodyRules& rules);
+  void plan_chunks(const Grid& grid);
+  void add_block(Block& block);
+  BodyChunk& open_chunk();
+  void make_room();
+  void list_groups(BodyChunk& chunk, const Grid& grid, const Units& units);
+  void split_cell(BodyChunk& chunk, const Parcel& parcel, std::size_t members, const Grid& grid,
+                  const Units& units);
+  void split_crowd(BodyChunk& chunk, BodyGroup crowd, const Units& units);
+  void copy_motion(BodyChunk& chunk, const Units& units, const BodyRules& rules,
+                   const Kernels& kernels);
 
-  std::vector<Slot> giants_;
-  std::vector<std::uint8_t> is_giant_;  // by slot; filled only where there are giant types
+  std::vector<BodyChunk> chunks_;  // the awake, the fringe's, then spares that keep their memory
+  std::size_t first_giant_chunk_ = 0;
+  std::size_t awake_chunks_ = 0;
+  std::size_t used_chunks_ = 0;
+  bool last_chunk_is_open_ = false;
+  std::uint32_t body_count_ = 0;
+  std::vector<CellGroups> cell_groups_;  // by the grid's cell numbers
+  std::int32_t overhang_subcm_ = 0;
 };
 
 }  // namespace phalanx::sim

@@ -5,28 +5,29 @@
 namespace phalanx::sim {
 namespace {
 
-constexpr std::int32_t kMaxSubsteps = 32;
+constexpr std::int32_t kMaxSubsteps = 64;
 constexpr std::int32_t kMaxAllowanceSubcm = bounds::cm(64);
-constexpr std::int32_t kWholeShare = 1 << ContactProfile::kShareBits;
 
-// A body that moves half its radius a substep cannot step over another.
+// A body that moves a quarter of its radius a substep is stopped before it can pass another.
 std::int32_t substeps_for(const Scenario& scenario) {
   std::int32_t substeps = scenario.physics.substeps;
   for (const UnitType& type : scenario.types) {
     const std::int32_t needed =
-        (2 * type.speed_subcm_per_tick + type.radius_subcm - 1) / type.radius_subcm;
+        (4 * type.speed_subcm_per_tick + type.radius_subcm - 1) / type.radius_subcm;
     substeps = std::max(substeps, std::min(needed, kMaxSubsteps));
   }
   return substeps;
 }
 
 MotionLimits limits_of(const UnitType& type, std::int32_t substeps) {
-  if (type.immovable) return {.bound_subcm = type.bound_subcm()};
+  const std::int32_t reach =
+      type.bound_subcm() + (type.half_length_subcm > 0 ? 1 + (type.half_length_subcm >> 12) : 0);
+  if (type.immovable) return {.reach_subcm = reach};
   const std::int32_t allowance = std::min(type.radius_subcm / 4, kMaxAllowanceSubcm);
   const std::int32_t shoved_speed = std::max(type.speed_subcm_per_tick, allowance);
   const std::int32_t knocked_speed =
-      std::min(type.radius_subcm / 2 * substeps, bounds::kSpeedSubcmPerTick.max);
-  return {type.bound_subcm(), allowance, shoved_speed, std::max(knocked_speed, shoved_speed)};
+      std::min(type.radius_subcm / 4 * substeps, bounds::kSpeedSubcmPerTick.max);
+  return {reach, allowance, shoved_speed, std::max(knocked_speed, shoved_speed)};
 }
 
 // By inverse mass.
@@ -47,6 +48,29 @@ std::int32_t stable_softening(const UnitType& own, const UnitType& other, std::i
   return std::max(1, scale(kWholeShare, std::min<std::int64_t>(stable_share, share), share));
 }
 
+// For a small overlap o at a distance r, the kernel's term is r * 2ro / 2^31, and should become o.
+// The term falls behind the overlap as that grows, so it is made to match at 3% of r, not at none.
+DiscProfile disc_profile(std::int32_t rest_subcm, std::int32_t share) {
+  constexpr std::int32_t kLeastUnscaled = 12'288;
+  const int width = static_cast<int>(std::bit_width(static_cast<std::uint32_t>(rest_subcm)));
+  DiscProfile profile;
+  if (width > 15) profile.shift_right = width - 15;
+  if (rest_subcm < kLeastUnscaled) profile.shift_left = 15 - width;
+  const std::int64_t rest = rest_subcm >> profile.shift_right << profile.shift_left;
+  profile.rest_squared = static_cast<std::int32_t>(rest * rest >> 16);
+  // The largest term is 2 / sqrt(27) of rest^3 / 2^31, and rounding adds at most 2.
+  profile.terms_per_short =
+      static_cast<std::int32_t>(32'767 / ((rest * rest * rest >> 31) * 2 / 5 + 3));
+
+  constexpr int kSpareBits = 17;
+  const std::int64_t gain = (std::int64_t{share} << (30 + kSpareBits)) / (rest * rest) * 22 / 21;
+  const int excess = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(gain) >> 15));
+  const int shift = 15 + kSpareBits - excess - profile.shift_right + profile.shift_left;
+  profile.gain_shift = std::min(shift, 30);
+  profile.gain = static_cast<std::int32_t>(gain >> (excess + shift - profile.gain_shift));
+  return profile;
+}
+
 PairRule rule_for(const UnitType& first, const UnitType& second, const PhysicsRules& physics) {
   if ((first.layers & second.layers) == 0 || (first.immovable && second.immovable)) return {};
 
@@ -54,15 +78,12 @@ PairRule rule_for(const UnitType& first, const UnitType& second, const PhysicsRu
   const std::int32_t second_share = share_of_overlap(second, first);
   const std::int32_t softening = std::min(stable_softening(first, second, first_share),
                                           stable_softening(second, first, second_share));
-  const auto relaxed = [&](std::int32_t share) {
-    return scale(share, std::int64_t{softening} * physics.relaxation_sixteenths, 16 * kWholeShare);
-  };
+  const std::int32_t share =
+      scale(first_share, std::int64_t{softening} * physics.relaxation_sixteenths, 16 * kWholeShare);
   const std::int32_t rest = first.radius_subcm + second.radius_subcm;
-  const auto shift = static_cast<int>(
-      std::bit_width(static_cast<std::uint32_t>(rest) >> ContactProfile::kRestBits));
-  const bool discs = first.half_length_subcm == 0 && second.half_length_subcm == 0;
-  return {{rest >> shift | shift << 16, relaxed(first_share) | relaxed(second_share) << 16},
-          discs ? PairKind::kDiscs : PairKind::kCapsules};
+  if (first.half_length_subcm + second.half_length_subcm > 0)
+    return {PairKind::kCapsules, rest, share};
+  return {PairKind::kDiscs, rest, share, disc_profile(rest, share)};
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "sim/kernels/kernels.h"
@@ -12,20 +13,27 @@ namespace phalanx::sim {
 
 enum class PairKind : std::uint8_t { kApart, kDiscs, kCapsules };
 
+inline constexpr std::int32_t kWholeShare = 1 << 15;
+
+// How one type of body yields to another.
 struct PairRule {
-  ContactProfile profile;
   PairKind kind = PairKind::kApart;
+  std::int32_t rest_subcm = 0;  // the sum of the radii
+  // Of an overlap, how much the first body yields in one substep, out of kWholeShare.
+  std::int32_t share = 0;
+  DiscProfile discs;
 };
 
 // How one type of body may move.
 struct MotionLimits {
-  std::int32_t bound_subcm = 0;
+  // Its bound, and for a capsule what rounding may add to that.
+  std::int32_t reach_subcm = 0;
   // How far contacts may take it off its own course in a tick, on each axis. This bounds every
   // sweep, so one neighbour list a tick holds every contact.
   std::int32_t allowance_subcm = 0;
   // Contacts never speed it up beyond this, on each axis, so a pile spreads without being flung.
   std::int32_t shoved_speed_subcm_per_tick = 0;
-  // Nor does knockback beyond this, which keeps each substep shorter than half its radius.
+  // Nor does knockback beyond this, which keeps each substep shorter than a quarter of its radius.
   std::int32_t knocked_speed_subcm_per_tick = 0;
 };
 
@@ -36,12 +44,7 @@ class BodyRules {
 
   // The scenario's, or more where a type is fast for its size.
   std::int32_t substeps() const { return substeps_; }
-  Vec2 per_substep(Vec2 velocity) const {
-    // The default gets a constant divisor, which is several times cheaper.
-    constexpr std::int32_t kUsual = PhysicsRules{}.substeps;
-    return substeps_ == kUsual ? Vec2{velocity.x / kUsual, velocity.y / kUsual}
-                               : Vec2{velocity.x / substeps_, velocity.y / substeps_};
-  }
+  std::span<const MotionLimits> limits() const { return limits_; }
   const MotionLimits& limits(std::int32_t type) const { return limits_[type]; }
   const PairRule& pair(std::int32_t first_type, std::int32_t second_type) const {
     return pairs_[first_type * limits_.size() + second_type];

@@ -1,6 +1,8 @@
 #include "sim/physics/neighbours.h"
 
 #include <algorithm>
+#include <array>
+#include <cstdlib>
 #include <utility>
 
 namespace phalanx::sim {
@@ -8,131 +10,142 @@ namespace {
 
 template <class Element>
 void grow_to(std::vector<Element>& array, std::size_t size) {
-  if (array.size() < size + kKernelPadding) array.resize(size + size / 8 + kKernelPadding);
-}
-
-// Gives each pair its profile, moves the capsules out, and drops those that pass through each
-// other.
-void sort_pairs_by_kind(const Bodies& bodies, const BodyRules& rules, ChunkPairs& pairs) {
-  PairList& discs = pairs.discs;
-  grow_to(discs.sizes, discs.count);
-  grow_to(discs.shares, discs.count);
-  const std::size_t found = std::exchange(discs.count, 0);
-  for (std::size_t pair = 0; pair < found; ++pair) {
-    const std::uint32_t first = discs.first[pair];
-    const std::uint32_t second = discs.second[pair];
-    const PairRule& rule = rules.pair(bodies.type[first], bodies.type[second]);
-    if (rule.kind == PairKind::kDiscs) {
-      discs.add(first, second, rule.profile);
-    } else if (rule.kind == PairKind::kCapsules) {
-      pairs.capsules.reserve_more(1);
-      grow_to(pairs.capsules.sizes, pairs.capsules.count + 1);
-      grow_to(pairs.capsules.shares, pairs.capsules.count + 1);
-      pairs.capsules.add(first, second, rule.profile);
-    }
-  }
+  if (array.size() < size) array.resize(size + size / 4);
 }
 
 }  // namespace
 
-void PairList::reserve_more(std::size_t pairs) {
-  grow_to(first, count + pairs);
-  grow_to(second, count + pairs);
-}
-
-void PairList::add(std::uint32_t first_body, std::uint32_t second_body, ContactProfile profile) {
-  first[count] = first_body;
-  second[count] = second_body;
-  sizes[count] = profile.size;
-  shares[count++] = profile.shares;
-}
-
-Rect swept_box(const BodyGroup& group, const Bodies& bodies) {
-  Rect box = bodies.sweep_box(group.bodies.first);
-  for (std::uint32_t index = 1; index < group.bodies.count; ++index) {
-    box = box.joined(bodies.sweep_box(group.bodies.first + index));
+void NeighbourSearch::find(const BodyChunk& chunk, const Units& units, Neighbours& found) {
+  found.runs.clear();
+  found.capsules.clear();
+  found.candidate_count = 0;
+  for (const BodyGroup& group : chunk.groups) {
+    list_groups_near(group);
+    while (near_count_ > 0) {
+      const std::int32_t type = near_[0]->type;
+      if (rules_.pair(group.type, type).kind == PairKind::kCapsules) {
+        add_capsule_pairs(group, type, chunk.bodies, units, found);
+      } else {
+        add_run(group, type, found);
+      }
+    }
   }
-  return box;
+  order_runs(found.runs);
 }
 
-void NeighbourSearch::find_pairs(const BodyChunk& chunk, const Bodies& bodies, const Grid& grid,
-                                 const BodyRules& rules, const Kernels& kernels,
-                                 ChunkPairs& pairs) {
-  pairs.discs.count = 0;
-  pairs.capsules.count = 0;
-  pairs.shared_profile.reset();
-  common_type_.reset();
-  for (std::uint32_t index = chunk.first_group; index < chunk.last_group; ++index) {
-    const BodyGroup& group = bodies.groups[index];
-    if (group.bodies.count == 0) continue;
-    const Rect box = swept_box(group, bodies);
-    list_ranges(group, box, chunk, bodies, grid);
-    if (bodies_in_ranges_ > 1) pair_group(group, box, bodies, kernels, pairs.discs);
-  }
-
-  const std::int16_t type = common_type_.value_or(BodyGroup::kMixedTypes);
-  if (type != BodyGroup::kMixedTypes && rules.pair(type, type).kind == PairKind::kDiscs) {
-    pairs.shared_profile = rules.pair(type, type).profile;
-  } else {
-    sort_pairs_by_kind(bodies, rules, pairs);
-  }
-}
-
-// The group's own bodies, then those of each group in reach that will not list this one in turn.
-void NeighbourSearch::list_ranges(const BodyGroup& group, const Rect& box, const BodyChunk& chunk,
-                                  const Bodies& bodies, const Grid& grid) {
-  ranges_.clear();
+void NeighbourSearch::list_groups_near(const BodyGroup& group) {
+  std::size_t count = 0;
+  const auto consider = [&](std::span<const BodyGroup> others) {
+    grow_to(near_, count + others.size());
+    for (const BodyGroup& other : others) {
+      near_[count] = &other;
+      // Whether two boxes overlap is too hard to predict for a branch.
+      const Vec2 gap = other.reach.max - group.reach.min;
+      const Vec2 other_gap = group.reach.max - other.reach.min;
+      count += (gap.x | gap.y | other_gap.x | other_gap.y) >= 0 ? 1 : 0;
+    }
+  };
   giants_.clear();
-  bodies_in_ranges_ = 0;
-  add_range(group);
-  const auto consider = [&](const BodyGroup& other) {
-    const bool has_had_its_turn =
-        other.bodies.first >= chunk.bodies.first && other.bodies.first <= group.bodies.first;
-    if (!has_had_its_turn && other.bodies.count > 0) add_range(other);
-  };
   const auto visit_cell = [&](const Cell& cell, std::size_t number) {
-    consider(bodies.groups[number]);
-    if (!bodies.groups[number].cell_has_giants) return;
+    const CellGroups& groups = bodies_.groups_of_cell(number);
+    consider({groups.first, groups.count});
+    if (!groups.has_giants) return;
     for (const Member member : cell.members()) {
-      if (bodies.is_giant(member.slot())) giants_.push_back(member.slot());
+      if (std::ranges::binary_search(grid_.giants(), member.slot(), {}, &Grid::Giant::slot))
+        giants_.push_back(member.slot());
     }
   };
-  grid.for_each_cell_in(grid.cells_over(box.grown(bodies.overhang_subcm)), visit_cell, group.block);
+  grid_.for_each_cell_in(grid_.cells_over(group.reach.grown(bodies_.overhang_subcm())), visit_cell,
+                         group.block);
 
-  if (giants_.empty()) return;
-  std::ranges::sort(giants_);
-  giants_.erase(std::unique(giants_.begin(), giants_.end()), giants_.end());
-  for (const Slot giant : giants_) consider(bodies.group_of_giant(giant));
+  if (!giants_.empty()) {
+    std::ranges::sort(giants_);
+    giants_.erase(std::unique(giants_.begin(), giants_.end()), giants_.end());
+    for (const Slot giant : giants_) consider({&bodies_.group_of_giant(giant, grid_), 1});
+  }
+  near_count_ = count;
 }
 
-inline void NeighbourSearch::add_range(const BodyGroup& other) {
-  ranges_.push_back(other.bodies);
-  bodies_in_ranges_ += other.bodies.count;
-  common_type_ =
-      common_type_.value_or(other.type) == other.type ? other.type : BodyGroup::kMixedTypes;
+// Takes the near groups of one type off the list, and puts those of their bodies that the group can
+// reach after the candidates so far.
+std::span<std::uint32_t> NeighbourSearch::select_candidates(const BodyGroup& group,
+                                                            std::int32_t type, Neighbours& found) {
+  grow_to(ranges_, near_count_);
+  std::size_t ranges = 0;
+  std::size_t left = 0;
+  for (const BodyGroup* other : std::span(near_).first(near_count_)) {
+    ranges_[ranges] = other->bodies;
+    near_[left] = other;
+    ranges += other->type == type ? 1 : 0;
+    left += other->type == type ? 0 : 1;
+  }
+  near_count_ = left;
+  if (rules_.pair(group.type, type).kind == PairKind::kApart) return {};
+
+  grow_to(found.candidates, found.candidate_count + (ranges + 1) * kMaxGroupBodies);
+  std::uint32_t* out = &found.candidates[found.candidate_count];
+  return {out, kernels_.select_bodies(bodies_.low.data(), bodies_.high.data(),
+                                      std::span(ranges_).first(ranges),
+                                      group.reach.grown(rules_.limits(type).reach_subcm), out)};
 }
 
-void NeighbourSearch::pair_group(const BodyGroup& group, const Rect& box, const Bodies& bodies,
-                                 const Kernels& kernels, PairList& pairs) {
-  if (candidate_body_.size() < bodies_in_ranges_ + kKernelPadding) {
-    for (auto* array : {&candidate_x_, &candidate_y_, &candidate_radius_}) {
-      grow_to(*array, bodies_in_ranges_);
+void NeighbourSearch::add_run(const BodyGroup& group, std::int32_t type, Neighbours& found) {
+  const PairRule& rule = rules_.pair(group.type, type);
+  auto count = static_cast<std::uint32_t>(select_candidates(group, type, found).size());
+  const bool lists_own = type == group.type;
+  if (rule.share == 0 || count <= (lists_own ? 1U : 0U)) return;
+  found.candidates[found.candidate_count + count] = bodies_.nobody();
+  count += count % 2;
+  found.runs.push_back({group.bodies,
+                        {static_cast<std::uint32_t>(found.candidate_count), count},
+                        &rule.discs,
+                        lists_own});
+  found.candidate_count += count;
+}
+
+// A pair within the chunk is listed once, and moves both its bodies.
+void NeighbourSearch::add_capsule_pairs(const BodyGroup& group, std::int32_t type, BodyRange chunk,
+                                        const Units& units, Neighbours& found) {
+  const PairRule& rule = rules_.pair(group.type, type);
+  const auto half_shaft_of = [&](std::uint32_t body, std::int32_t body_type) {
+    return half_shaft(scenario_.types[body_type], units.facing[bodies_.slot[body]]);
+  };
+  const auto covered_by = [&](std::uint32_t body, Vec2 half) {
+    const Vec2 extent{std::abs(half.x), std::abs(half.y)};
+    return Rect{bodies_.low[body] - extent, bodies_.high[body] + extent};
+  };
+  std::array<Vec2, kMaxGroupBodies> own_halves;
+  for (std::uint32_t index = 0; index < group.bodies.count; ++index) {
+    own_halves[index] = half_shaft_of(group.bodies.first + index, group.type);
+  }
+  for (const std::uint32_t other : select_candidates(group, type, found)) {
+    const bool in_chunk = other >= chunk.first && other < chunk.last();
+    const std::uint32_t last =
+        in_chunk ? std::min(group.bodies.last(), other) : group.bodies.last();
+    if (last <= group.bodies.first) continue;
+    const Vec2 other_half = half_shaft_of(other, type);
+    const Rect reach = covered_by(other, other_half).grown(rule.rest_subcm);
+    for (std::uint32_t body = group.bodies.first; body < last; ++body) {
+      const Vec2 half = own_halves[body - group.bodies.first];
+      if (!covered_by(body, half).overlaps(reach)) continue;
+      found.capsules.push_back({body, other, half, other_half, rule.rest_subcm, rule.share,
+                                in_chunk ? rules_.pair(type, group.type).share : 0});
     }
-    grow_to(candidate_body_, bodies_in_ranges_);
   }
-  const Candidates candidates{candidate_x_.data(), candidate_y_.data(), candidate_radius_.data(),
-                              candidate_body_.data()};
-  const Vec2 half_size{(box.max.x - box.min.x + 1) / 2, (box.max.y - box.min.y + 1) / 2};
-  const std::size_t total = kernels.gather_candidates(bodies.sweeps(), ranges_, box.min + half_size,
-                                                      half_size, candidates);
+}
 
-  // In slices, so that the room set aside for a crowded cell stays near what it needs.
-  constexpr std::uint32_t kSliceBodies = 32;
-  for (std::uint32_t first = 0; first < group.bodies.count; first += kSliceBodies) {
-    const BodyRange slice{first, std::min(kSliceBodies, group.bodies.count - first)};
-    pairs.reserve_more(slice.count * total);
-    pairs.count += kernels.pair_candidates(candidates, slice, total, pairs.from(pairs.count));
-  }
+// Runs of one shape in a row let the CPU predict the kernel's loops.
+void NeighbourSearch::order_runs(std::vector<DiscRun>& runs) {
+  constexpr std::uint32_t kLengths = 32;
+  const auto shape_of = [](const DiscRun& run) {
+    return (run.own.count - 1) / 4 * kLengths + std::min(run.candidates.count / 2, kLengths - 1);
+  };
+  std::array<std::uint32_t, kMaxGroupBodies / 4 * kLengths> starts{};
+  for (const DiscRun& run : runs) ++starts[shape_of(run)];
+  std::uint32_t total = 0;
+  for (std::uint32_t& start : starts) total += std::exchange(start, total);
+  ordered_runs_.assign(runs.begin(), runs.end());
+  for (const DiscRun& run : ordered_runs_) runs[starts[shape_of(run)]++] = run;
 }
 
 }  // namespace phalanx::sim

@@ -1,58 +1,59 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <vector>
 
 #include "sim/physics/bodies.h"
 
 namespace phalanx::sim {
 
-// Pairs of bodies that may touch in this tick. The arrays only grow, and are padded.
-struct PairList {
-  void reserve_more(std::size_t pairs);
-  void add(std::uint32_t first_body, std::uint32_t second_body, ContactProfile profile);
-  PairArrays from(std::size_t pair) { return {first.data() + pair, second.data() + pair}; }
-
-  std::size_t count = 0;
-  std::vector<std::uint32_t> first;  // always of the list's own chunk
-  std::vector<std::uint32_t> second;
-  std::vector<std::int32_t> sizes;
-  std::vector<std::int32_t> shares;
+// Two bodies of which one or both are capsules. The first is of the list's own chunk.
+struct CapsulePair {
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+  Vec2 first_half_shaft;
+  Vec2 second_half_shaft;
+  std::int32_t rest_subcm = 0;
+  std::int32_t first_share = 0;
+  std::int32_t second_share = 0;  // 0 where another chunk moves the second
 };
 
-// Each pair with a body in one chunk, once.
-struct ChunkPairs {
-  PairList discs;
-  std::optional<ContactProfile> shared_profile;  // of all the discs, whose own are then not filled
-  PairList capsules;
+// All that one chunk's bodies may touch in this tick.
+struct Neighbours {
+  std::vector<DiscRun> runs;
+  std::vector<std::uint32_t> candidates;  // of all runs; it only grows, and is padded
+  std::size_t candidate_count = 0;
+  std::vector<CapsulePair> capsules;
 };
 
 // One worker's means to find them.
-class NeighbourSearch {
+class alignas(64) NeighbourSearch {
  public:
-  void find_pairs(const BodyChunk& chunk, const Bodies& bodies, const Grid& grid,
-                  const BodyRules& rules, const Kernels& kernels, ChunkPairs& pairs);
+  NeighbourSearch(const Scenario& scenario, const BodyRules& rules, const Kernels& kernels,
+                  const Grid& grid, const Bodies& bodies)
+      : scenario_(scenario), rules_(rules), kernels_(kernels), grid_(grid), bodies_(bodies) {}
+
+  void find(const BodyChunk& chunk, const Units& units, Neighbours& found);
 
  private:
-  void list_ranges(const BodyGroup& group, const Rect& box, const BodyChunk& chunk,
-                   const Bodies& bodies, const Grid& grid);
-  void add_range(const BodyGroup& other);
-  void pair_group(const BodyGroup& group, const Rect& box, const Bodies& bodies,
-                  const Kernels& kernels, PairList& pairs);
+  void list_groups_near(const BodyGroup& group);
+  std::span<std::uint32_t> select_candidates(const BodyGroup& group, std::int32_t type,
+                                             Neighbours& found);
+  void add_run(const BodyGroup& group, std::int32_t type, Neighbours& found);
+  void add_capsule_pairs(const BodyGroup& group, std::int32_t type, BodyRange chunk,
+                         const Units& units, Neighbours& found);
+  void order_runs(std::vector<DiscRun>& runs);
 
+  const Scenario& scenario_;
+  const BodyRules& rules_;
+  const Kernels& kernels_;
+  const Grid& grid_;
+  const Bodies& bodies_;
+  std::vector<const BodyGroup*> near_;  // it only grows
+  std::size_t near_count_ = 0;
   std::vector<BodyRange> ranges_;
-  std::size_t bodies_in_ranges_ = 0;
   std::vector<Slot> giants_;
-  std::optional<std::int16_t> common_type_;  // of all the groups that the chunk has met
-
-  std::vector<float> candidate_x_;
-  std::vector<float> candidate_y_;
-  std::vector<float> candidate_radius_;
-  std::vector<std::uint32_t> candidate_body_;
+  std::vector<DiscRun> ordered_runs_;
 };
-
-// The box around the sweeps of a group, which is not empty.
-Rect swept_box(const BodyGroup& group, const Bodies& bodies);
 
 }  // namespace phalanx::sim

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include "sim/physics/neighbours.h"
-
 namespace phalanx::sim {
 namespace {
+
+// Covers rounding in the distances to a slanted face.
+constexpr std::int32_t kSlackSubcm = 32;
 
 // One body among the barriers in its reach, which are in order of id.
 class BodyAmongBarriers {
@@ -96,24 +97,25 @@ void ObstacleContacts::find(const BodyChunk& chunk, const Bodies& bodies, const 
   near_bodies_.clear();
   barriers_.clear();
   if (map.empty()) return;
-  for (std::uint32_t index = chunk.first_group; index < chunk.last_group; ++index) {
-    const BodyRange range = bodies.groups[index].bodies;
-    if (range.count == 0) continue;
+  for (const BodyGroup& group : chunk.groups) {
+    const UnitType& type = scenario.types[group.type];
+    if (type.immovable) continue;
     near_group_.clear();
-    map.for_each_near(swept_box(bodies.groups[index], bodies),
+    map.for_each_near(group.reach.grown(kSlackSubcm),
                       [&](const Barrier& barrier) { near_group_.push_back(&barrier); });
     if (near_group_.empty()) continue;
     std::ranges::sort(near_group_, {}, &Barrier::id);
 
-    for (std::uint32_t body = range.first; body < range.first + range.count; ++body) {
-      const UnitType& type = scenario.types[bodies.type[body]];
-      if (type.immovable) continue;
-      const Vec2 centre{bodies.sweep_x[body], bodies.sweep_y[body]};
+    for (std::uint32_t body = group.bodies.first; body < group.bodies.last(); ++body) {
+      const Rect box = bodies.box(body);
+      const Vec2 half_size = scale(box.max - box.min, 1, 2);
+      const Vec2 centre = box.min + half_size;
+      const std::int32_t reach = type.bound_subcm() + (type.bound_subcm() >> 12) + kSlackSubcm;
       const auto first = static_cast<std::uint32_t>(barriers_.size());
       for (const Barrier* barrier : near_group_) {
         if ((barrier->layers & type.layers) != 0 &&
-            barrier->shape.bounds().overlaps(bodies.sweep_box(body)) &&
-            barrier->shape.meets(centre, centre, bodies.sweep_radius[body])) {
+            barrier->shape.bounds().overlaps(box.grown(reach)) &&
+            barrier->shape.meets(centre, centre, reach + length(half_size))) {
           barriers_.push_back(barrier);
         }
       }
@@ -125,20 +127,23 @@ void ObstacleContacts::find(const BodyChunk& chunk, const Bodies& bodies, const 
   }
 }
 
-void ObstacleContacts::resolve(const BodyChunk& chunk, const ObstacleMap& map, Bodies& bodies,
+bool ObstacleContacts::resolve(const BodyChunk& chunk, const ObstacleMap& map, Bodies& bodies,
                                Vec2* steps) const {
+  bool moved = false;
   for (const NearBody& entry : near_bodies_) {
     const BodyAmongBarriers body(
         *entry.type, entry.half_shaft,
         std::span(barriers_).subspan(entry.first_barrier, entry.barrier_count));
-    const Rect box{bodies.low[entry.body], bodies.high[entry.body]};
+    const Rect box = bodies.box(entry.body);
     Vec2& position = bodies.position[entry.body];
     Vec2& step = steps[entry.body - chunk.bodies.first];
     const Vec2 from = position - step;
     position = body.end_of_step(from, position, box, map);
     step = position - from;
     bodies.next_predicted[entry.body] = box.nearest_to(position + step);
+    moved = moved || step != Vec2{};
   }
+  return moved;
 }
 
 }  // namespace phalanx::sim

@@ -16,8 +16,9 @@ class ObstacleContacts {
   void find(const BodyChunk& chunk, const Bodies& bodies, const Scenario& scenario,
             const Units& units, const ObstacleMap& map);
 
-  // Amends the substep just taken. `steps` start at the chunk's first body.
-  void resolve(const BodyChunk& chunk, const ObstacleMap& map, Bodies& bodies, Vec2* steps) const;
+  // Amends the substep just taken. `steps` start at the chunk's first body. Returns whether any of
+  // its bodies moved.
+  bool resolve(const BodyChunk& chunk, const ObstacleMap& map, Bodies& bodies, Vec2* steps) const;
 
  private:
   struct NearBody {

@@ -6,6 +6,7 @@
 #include "sim/physics/bodies.h"
 #include "sim/physics/neighbours.h"
 #include "sim/physics/obstacle_contacts.h"
+#include "sim/physics/sleep.h"
 
 namespace phalanx::sim {
 
@@ -13,47 +14,43 @@ namespace phalanx::sim {
 // only then applies them (Jacobi), so no order of work can show in the result.
 class Solver {
  public:
-  Solver(const Scenario& scenario, const BodyRules& rules, const Kernels& kernels)
-      : scenario_(scenario), rules_(rules), kernels_(kernels) {}
+  Solver(const Scenario& scenario, const BodyRules& rules, const Kernels& kernels, Grid& grid)
+      : scenario_(scenario), rules_(rules), kernels_(kernels), grid_(grid), sleep_(grid, rules) {}
 
   // Lists every pair that can touch in this tick, given the units' velocities.
-  void find_neighbours(const Grid& grid, const ObstacleMap& obstacles, const Units& units,
-                       Workers& workers);
+  void find_neighbours(const ObstacleMap& obstacles, const Units& units, Workers& workers);
   // Moves the units through the tick, and leaves them the velocity of its last substep.
   void solve(const ObstacleMap& obstacles, Units& units, Workers& workers);
 
-  // Each listed pair, once from each chunk that it has a body in.
-  void for_each_neighbour_pair(const std::function<void(Slot, Slot)>& visit) const;
+  // Calls visit(unit, other) for each other that is listed as able to push the unit.
+  void for_each_neighbour(const std::function<void(Slot, Slot)>& visit) const;
 
  private:
   struct alignas(64) ChunkContacts {
-    ChunkPairs pairs;
+    Neighbours neighbours;
     ObstacleContacts obstacles;
   };
 
   struct WorkerScratch {
-    ContactBatch batch;
-    BatchArray<std::int32_t> shared_sizes{};
-    BatchArray<std::int32_t> shared_shares{};
-    std::vector<Vec2> corrections;
     NeighbourSearch search;
+    std::vector<Vec2> corrections;
+    std::vector<Vec2> spare;
+    std::vector<std::uint32_t> stacked;
   };
 
-  void take_substep(std::size_t chunk, const ObstacleMap& obstacles, const Units& units,
-                    WorkerScratch& scratch);
-  void project_discs(ChunkPairs& pairs, BodyRange own, const Units& units, WorkerScratch& scratch);
-  void project_capsules(PairList& pairs, BodyRange own, const Units& units, WorkerScratch& scratch);
-  void push_apart(const PairArrays& pairs, const std::int32_t* sizes, const std::int32_t* shares,
-                  std::size_t count, BodyRange own, const Units& units, WorkerScratch& scratch);
-  Vec2 offset_between_shafts(std::uint32_t first, std::uint32_t second, int shift,
-                             const Units& units) const;
-  void store_motion(BodyRange own, const Vec2* steps, Units& units) const;
+  void take_substep(std::size_t index, bool is_first, const ObstacleMap& obstacles,
+                    const Units& units, WorkerScratch& scratch);
+  void unstack(std::uint32_t body, const Units& units, Vec2& correction);
+  void store_motion(const BodyChunk& chunk, WorkerScratch& scratch, Units& units) const;
+  void note_settled_blocks();
 
   const Scenario& scenario_;
   const BodyRules& rules_;
   const Kernels& kernels_;
+  Grid& grid_;
+  Sleep sleep_;
   Bodies bodies_;
-  std::vector<ChunkContacts> contacts_;
+  std::vector<ChunkContacts> contacts_;  // by chunk; it only grows
   std::vector<WorkerScratch> scratch_;
 };
 

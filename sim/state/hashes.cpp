@@ -11,6 +11,8 @@
 namespace phalanx::sim {
 namespace {
 
+constexpr std::size_t kRunsAtOnce = 8;
+
 std::int32_t run_of(std::int32_t key) { return key / kKeysPerDigest; }
 
 // The first row from `row` on that starts a run.
@@ -28,15 +30,22 @@ bool is_all_zero(std::span<const std::int32_t> values) {
   return std::memcmp(values.data(), kZeros.data(), values.size_bytes()) == 0;
 }
 
-// A field at a time, which reads each array straight through.
+// A field at a time through several runs, since long stretches of one array are fetched fastest.
 std::uint64_t hash_slots(const Table& table, SlotRange slots) {
   std::uint64_t sum = 0;
-  for (std::size_t first = slots.first, last = 0; first < slots.last; first = last) {
-    last = std::min(slots.last, start_of_run(table, first + 1));
-    const std::int32_t run = run_of(table.key().values()[first]);
+  for (std::size_t first = slots.first; first < slots.last;) {
+    std::array<SlotRange, kRunsAtOnce> runs;
+    std::array<std::int32_t, kRunsAtOnce> numbers;
+    std::size_t count = 0;
+    for (; count < runs.size() && first < slots.last; first = runs[count++].last) {
+      runs[count] = {first, std::min(slots.last, start_of_run(table, first + 1))};
+      numbers[count] = run_of(table.key().values()[first]);
+    }
     for (const Column* column : table.columns()) {
-      const std::span<const std::int32_t> values = column->values().subspan(first, last - first);
-      if (!is_all_zero(values)) sum += digest(values, column->hash_seed() + run);
+      for (std::size_t run = 0; run < count; ++run) {
+        const auto values = column->values().subspan(runs[run].first, runs[run].size());
+        if (!is_all_zero(values)) sum += digest(values, column->hash_seed() + numbers[run]);
+      }
     }
   }
   return sum;
@@ -51,10 +60,13 @@ std::uint64_t hash_rows(const Table& table, Range keys) {
 std::uint64_t hash_state(const State& state, Workers& workers) {
   std::atomic<std::uint64_t> sum = 0;
   for (const Table* table : state.tables()) {
-    for_each_chunk(workers, table->size(), [&](SlotRange slots, std::size_t /*worker*/) {
-      const SlotRange runs{start_of_run(*table, slots.first), start_of_run(*table, slots.last)};
-      sum.fetch_add(hash_slots(*table, runs), std::memory_order_relaxed);
-    });
+    constexpr std::size_t kTaskRows = kRunsAtOnce * kKeysPerDigest / 2;
+    workers.for_each((table->size() + kTaskRows - 1) / kTaskRows,
+                     [&](std::size_t task, std::size_t /*worker*/) {
+                       const SlotRange runs{start_of_run(*table, task * kTaskRows),
+                                            start_of_run(*table, (task + 1) * kTaskRows)};
+                       sum.fetch_add(hash_slots(*table, runs), std::memory_order_relaxed);
+                     });
   }
   return sum;
 }

@@ -43,7 +43,7 @@ struct RandomWorld {
            within_gap(scenario, units, a, b, 0);
   }
 
-  // Tries every pair, with no help from the grid.
+  // Tries every pair, with no help from the grid. Each contact is there from both sides.
   std::set<std::pair<Slot, Slot>> contacts_by_brute_force() const {
     const std::int32_t* x = state.units.position.x.values().data();
     const std::int32_t* y = state.units.position.y.values().data();
@@ -58,7 +58,8 @@ struct RandomWorld {
         if (x[a] - x[b] > reach || x[b] - x[a] > reach || y[a] - y[b] > reach ||
             y[b] - y[a] > reach)
           continue;
-        if (touch(slot_at(a), slot_at(b))) contacts.emplace(slot_at(a), slot_at(b));
+        if (touch(slot_at(a), slot_at(b)))
+          contacts.insert({{slot_at(a), slot_at(b)}, {slot_at(b), slot_at(a)}});
       }
     }
     return contacts;
@@ -99,16 +100,16 @@ TEST(Grid, FindsExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) {
     const BodyRules rules(world.scenario);
     const ObstacleMap obstacles(world.scenario, world.state.obstacles);
     Grid grid(world.scenario);
-    Solver solver(world.scenario, rules, *kernels_for(levels[seed % levels.size()]));
-    grid.rebuild(world.state.units, *workers);
-    solver.find_neighbours(grid, obstacles, world.state.units, *workers);
+    Solver solver(world.scenario, rules, *kernels_for(levels[seed % levels.size()]), grid);
+    grid.update(world.state.units, *workers);
+    solver.find_neighbours(obstacles, world.state.units, *workers);
 
     for (const char* moment : {"before", "after"}) {
       std::set<std::pair<Slot, Slot>> listed;
       std::set<std::pair<Slot, Slot>> touching;
-      solver.for_each_neighbour_pair([&](Slot a, Slot b) {
+      solver.for_each_neighbour([&](Slot a, Slot b) {
         ASSERT_TRUE(listed.emplace(a, b).second) << "a pair is listed twice";
-        if (world.touch(a, b)) touching.insert(std::minmax(a, b));
+        if (world.touch(a, b)) touching.emplace(a, b);
       });
       const auto expected = world.contacts_by_brute_force();
       EXPECT_GT(expected.size(), 10'000U);
@@ -120,17 +121,30 @@ TEST(Grid, FindsExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) {
   }
 }
 
-TEST(Grid, HoldsEachBodyInItsCellsInUidOrderThroughRebuilds) {
+TEST(Grid, HoldsEachBodyInItsCellsInUidOrderThroughMovesRemovalsAndAdditions) {
   for (unsigned seed = 0; seed < 4; ++seed) {
     RandomWorld world(seed);
     const auto workers = make_thread_pool(3);
     Grid grid(world.scenario);
-    for (int build = 0; build < 3; ++build) {
-      grid.rebuild(world.state.units, *workers);
+    Units& units = world.state.units;
+    for (int round = 0; round < 6; ++round) {
+      grid.update(units, *workers);
       ASSERT_TRUE(list_cells(grid, bounds::kWorld) == cells_by_definition(world)) << seed;
-      for (const Slot unit : world.state.units.slots()) {
-        world.state.units.position.set(unit,
-                                       world.state.units.position[unit] + world.within(cm(300)));
+      grid.for_each_cell_in(bounds::kWorld, [&](const Cell& cell, std::size_t /*number*/) {
+        for (const Member member : cell.members())
+          ASSERT_EQ(units.uid(member.slot()), member.uid());
+      });
+
+      std::vector<Slot> dead;
+      for (const Slot unit : units.slots()) {
+        units.position.set(unit, units.position[unit] + world.within(cm(300)));
+        if (round % 2 == 1 && world.random() % 5 == 0) dead.push_back(unit);
+      }
+      const std::int32_t next_uid = units.last_key() + 1;
+      units.remove_rows(dead, *workers);
+      for (const Slot unit : units.append_rows(next_uid, round % 3 == 0 ? 0 : 600)) {
+        units.type[unit] = raw(unit) % 300 == 0 ? 3 : 0;
+        units.position.set(unit, world.within(cm(3000)));
       }
     }
   }
@@ -140,7 +154,7 @@ TEST(Grid, VisitsEachUnitNearAnAreaOnceAndEachMemberOfACellInOrder) {
   RandomWorld world(1);
   const Units& units = world.state.units;
   Grid grid(world.scenario);
-  grid.rebuild(units, *make_thread_pool(1));
+  grid.update(units, *make_thread_pool(1));
   std::vector<int> visits(units.size());
   const Rect area = Rect::around({}, cm(1500));
   grid.for_each_unit_near(area, units, [&](Slot unit) { ++visits[raw(unit)]; });
@@ -160,13 +174,15 @@ TEST(Grid, DropsTheBlocksThatUnitsHaveLeft) {
   RandomWorld world(0);
   const auto workers = make_thread_pool(1);
   Grid grid(world.scenario);
-  grid.rebuild(world.state.units, *workers);
+  grid.update(world.state.units, *workers);
   EXPECT_GT(grid.blocks().size(), 30U);
+  std::vector<Slot> giants;
   for (const Slot unit : world.state.units.slots()) {
-    world.state.units.type[unit] = 0;
+    if (world.state.units.type[unit] == 3) giants.push_back(unit);
     world.state.units.position.set(unit, at_cm(100'000, -100'000));
   }
-  grid.rebuild(world.state.units, *workers);
+  world.state.units.remove_rows(giants, *workers);
+  grid.update(world.state.units, *workers);
   EXPECT_EQ(grid.blocks().size(), 1U);
   EXPECT_EQ(grid.cell_count(), 1U);
   grid.clear();
