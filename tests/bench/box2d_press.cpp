@@ -1,10 +1,12 @@
+#include "tests/bench/box2d_press.h"
+
 #include <box2d/box2d.h>
 
 #include <algorithm>
 #include <chrono>
 #include <cmath>
 
-#include "tests/bench/press.h"
+#include "tests/bench/workloads.h"
 
 namespace phalanx::bench {
 namespace {
@@ -48,7 +50,7 @@ void steer(const Disc& disc, float top_speed, float most_change) {
 
 }  // namespace
 
-PressResult run_box2d(const sim::Scenario& scenario) {
+Baseline run_box2d(const sim::Scenario& scenario) {
   const sim::UnitType& type = scenario.types[0];
   const auto rate_hz = static_cast<float>(scenario.tick_rate_hz);
   b2World world({0, 0});

@@ -1,75 +1,58 @@
+#include <algorithm>
+#include <array>
 #include <cstdio>
 #include <exception>
-#include <string>
+#include <string_view>
+#include <vector>
 
-#include "tests/bench/press.h"
+#include "tests/bench/overlap.h"
+#include "tests/bench/sections.h"
+#include "tests/bench/timed_world.h"
+#include "tests/bench/workloads.h"
 
 namespace phalanx::bench {
 namespace {
 
-constexpr int kPairs = 50;
-constexpr double kLeastRatio = 10;
-constexpr Overlap kOverlapLimit{1.2, 4.5};
+struct Section {
+  std::string_view name;
+  void (*measure)(Scoreboard&);
+};
 
-bool within_limits(Overlap overlap) {
-  return overlap.mean > 0 && overlap.mean <= kOverlapLimit.mean && overlap.p99 <= kOverlapLimit.p99;
+void check_overlap(Scoreboard& scores) {
+  TimedWorld press(compile(press_text(8'000)), 1);
+  score_overlap(measure_overlap(press.run(kPressTicks).world()), scores);
 }
 
-void print_row(const std::string& engine, const PressResult& result, const PressResult& baseline) {
-  std::printf("%-28s %9.2f %8.1fx %8.2f%% %8.2f%%\n", engine.c_str(), result.tick_ms,
-              baseline.tick_ms / result.tick_ms, result.overlap.mean, result.overlap.p99);
-  std::fflush(stdout);
-}
+// Memory comes first, since a child's peak counts that of its parent at the time.
+constexpr std::array<Section, 5> kSections{{{"memory", measure_memory},
+                                            {"speed", measure_speed},
+                                            {"scale", measure_scale},
+                                            {"cliffs", measure_cliffs},
+                                            {"overlap", check_overlap}}};
 
-void print_phases(const PressResult& result) {
-  double hashes_ms = result.tick_ms;
-  for (std::size_t phase = 0; phase < sim::kPhaseNames.size(); ++phase) {
-    std::printf("  %-12s %6.2f\n", std::string(sim::kPhaseNames[phase]).c_str(),
-                result.phase_ms[phase]);
-    hashes_ms -= result.phase_ms[phase];
+int run(const std::vector<std::string_view>& names) {
+  const auto is_known = [](std::string_view name) {
+    return std::ranges::count(kSections, name, &Section::name) > 0;
+  };
+  if (names.empty() || !std::ranges::all_of(names, is_known)) {
+    std::fputs("usage: speed_bench (memory | speed | scale | cliffs | overlap)...\n", stderr);
+    return 2;
   }
-  std::printf("  %-12s %6.2f\n", "hashes", hashes_ms);
-}
-
-bool check_overlap_alone() {
-  const Overlap overlap = run_phalanx(press_scenario(4), 1, sim::best_simd_level()).overlap;
-  std::printf("overlap: mean %.2f%%, p99 %.2f%%\n", overlap.mean, overlap.p99);
-  return within_limits(overlap);
-}
-
-bool compare_with_box2d() {
-  const sim::Scenario scenario = press_scenario(kPairs);
-  std::printf("The press: %d units, %d ticks\n%-28s %9s %9s %9s %9s\n", kPairs * kUnitsPerPair,
-              kPressTicks, "", "ms a tick", "vs Box2D", "mean lap", "p99 lap");
-  const PressResult box2d = run_box2d(scenario);
-  print_row("Box2D, step alone", box2d, box2d);
-
-  PressResult best;
-  for (const sim::SimdLevel level : sim::available_simd_levels()) {
-    best = run_phalanx(scenario, 1, level);
-    print_row("Phalanx, 1 thread, " + std::string(name_of(level)), best, box2d);
+  std::setvbuf(stdout, nullptr, _IOLBF, 0);
+  Scoreboard scores;
+  for (const Section& section : kSections) {
+    if (std::ranges::count(names, section.name) > 0) section.measure(scores);
   }
-  print_row("Phalanx, 2 threads, " + std::string(name_of(sim::best_simd_level())),
-            run_phalanx(scenario, 2, sim::best_simd_level()), box2d);
-  std::printf("ms a tick by phase, on 1 thread:\n");
-  print_phases(best);
-
-  const bool met = box2d.tick_ms / best.tick_ms >= kLeastRatio && within_limits(best.overlap);
-  std::printf("Target (%.0f times Box2D on 1 thread, overlap within %.1f%% and %.1f%%): %s\n",
-              kLeastRatio, kOverlapLimit.mean, kOverlapLimit.p99, met ? "met" : "MISSED");
-  return met;
+  scores.print();
+  return scores.all_met() ? 0 : 1;
 }
 
 }  // namespace
 }  // namespace phalanx::bench
 
 int main(int argc, char** argv) try {
-  if (argc == 1) return phalanx::bench::compare_with_box2d() ? 0 : 1;
-  if (argc == 2 && std::string(argv[1]) == "--overlap-only")
-    return phalanx::bench::check_overlap_alone() ? 0 : 1;
-  std::fputs("usage: press_bench [--overlap-only]\n", stderr);
-  return 2;
+  return phalanx::bench::run({argv + 1, argv + argc});
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "press_bench: %s\n", error.what());
+  std::fprintf(stderr, "speed_bench: %s\n", error.what());
   return 3;
 }

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "tests/bench/overlap.h"
+
+namespace phalanx::bench {
+
+struct Baseline {
+  double step_ms = 0;
+  Overlap overlap;
+};
+
+// Starts from the press's discs and goals, steers by the same rule, and times only Box2D's step.
+Baseline run_box2d(const sim::Scenario& scenario);
+
+}  // namespace phalanx::bench

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "tests/bench/scoreboard.h"
+
+// Each prints its figures, and adds its ratios to the scoreboard.
+namespace phalanx::bench {
+
+inline constexpr int kUnits = 100'000;
+
+// The press, the battle and resting units, beside Box2D.
+void measure_speed(Scoreboard& scores);
+// From small armies to a million, with a plot in build/scale.svg.
+void measure_scale(Scoreboard& scores);
+// The worst ticks of sudden events, and a pile.
+void measure_cliffs(Scoreboard& scores);
+// Of `phalanx run`, as a process of its own.
+void measure_memory(Scoreboard& scores);
+
+}  // namespace phalanx::bench
