@@ -137,8 +137,9 @@ frames::Presentation read_presentation(const Value& root, const sim::Scenario& s
     presentation.lod_distances_cm = read_lod_distances(list);
   }
   for (const sim::Team& team : scenario.teams) {
-    if (const auto colour = read_colour(table["teams"][team.name]["colour"])) {
-      presentation.team_colours[team.name] = *colour;
+    for (const Value& owner : {table["teams"][team.name], root["seats"][team.name]}) {
+      if (const auto colour = read_colour(owner["colour"]))
+        presentation.team_colours[team.name] = *colour;
     }
   }
   for (const sim::UnitType& type : scenario.types) {

@@ -14,8 +14,7 @@ constexpr int kMaxRefusalsShown = 10;
 }  // namespace
 
 void PeerRun::declare(config::Flags& flags) {
-  flags.text("--name", "NAME", name_, "What the daemon's logs and viewers call this peer");
-  flags.text("--token", "T", token_, "Keeps the seat for whoever returns with the same token");
+  console_.declare(flags);
   flags.text("--hashes", "FILE", hashes_path_, "Write this peer's hashes, one line a tick");
   flags.toggle("--json", json_, "Print the result as one JSON object");
   simulation_.declare(flags);
@@ -23,8 +22,9 @@ void PeerRun::declare(config::Flags& flags) {
 
 OrFailure<ExitStatus> PeerRun::run(const std::string& address, client::PeerOptions options,
                                    const Context& context, const OnTick& on_tick) {
-  if (!name_.empty()) options.name = name_;
-  options.token = token_;
+  if (!console_.name().empty()) options.name = console_.name();
+  options.token = console_.token();
+  options.starts_unready = console_.is_interactive();
   options.world = simulation_.world_options(context.extensions);
   options.build = replay::describe_build(options.world.simd.value_or(sim::best_simd_level()));
 
@@ -47,16 +47,26 @@ OrFailure<void> PeerRun::follow(const std::string& address, client::Peer& peer,
 
   OrFailure<void> result;
   for (;;) {
+    console_.pass_commands(peer, context);
     for (const wire::Message& message : peer.take_messages()) connection->send(message);
     if (peer.goodbye()) break;
-    const auto message = connection->receive(wire::kPingInterval);
+    const auto message = connection->receive(console_.patience());
     if (!message) return fail(ExitStatus::kIoFailure, address + ": " + message.error());
-    if (*message) peer.receive(**message, std::chrono::steady_clock::now());
+    if (*message) hear(**message, peer, context);
+    console_.note_round_trip(connection->round_trip());
     result = take_events(peer, context, on_tick);
     if (!result) peer.leave({wire::GoodbyeReason::kLeft});
   }
   connection->close();
   return result;
+}
+
+void PeerRun::hear(const wire::Message& message, client::Peer& peer, const Context& context) {
+  if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
+    for (const wire::SeatGrant& seat : welcome->seats) seats_.push_back(sim::TeamId{seat.team});
+  }
+  console_.observe(message, context);
+  peer.receive(message, std::chrono::steady_clock::now());
 }
 
 OrFailure<void> PeerRun::take_events(client::Peer& peer, const Context& context,
@@ -140,6 +150,7 @@ void PeerRun::print_result(const Context& context) const {
                 << replay::format_hash(last_->hashes.state) << ", grid "
                 << replay::format_hash(last_->hashes.grid) << "; " << desyncs_ << " desyncs, "
                 << resyncs_ << " resyncs, " << orders_sealed_ << " orders\n";
+    for (const std::string& line : console_.result_lines()) context.out << line << '\n';
     return;
   }
   JsonObject result;
@@ -147,7 +158,7 @@ void PeerRun::print_result(const Context& context) const {
   result.add("desyncs", desyncs_).add("resyncs", resyncs_);
   result.add("orders", orders_sealed_).add("orders_refused", orders_refused_);
   if (first_desync_) result.add("first_desync", desync::describe(*first_desync_));
-  context.out << result.text() << '\n';
+  context.out << result.add_all(console_.result_json()).text() << '\n';
 }
 
 }  // namespace phalanx::cli

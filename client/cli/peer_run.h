@@ -5,6 +5,7 @@
 #include <string>
 
 #include "client/cli/command.h"
+#include "client/cli/player_console.h"
 #include "client/lockstep/peer.h"
 #include "config/simulation_flags.h"
 #include "protocol/replay/hash_log.h"
@@ -19,6 +20,8 @@ class PeerRun {
 
   void declare(config::Flags& flags);
   const std::string& hashes_path() const { return hashes_path_; }
+  // Those that the daemon has granted.
+  const std::vector<sim::TeamId>& seats() const { return seats_; }
 
   // It fills in the options that its flags stand for.
   OrFailure<ExitStatus> run(const std::string& address, client::PeerOptions options,
@@ -27,6 +30,7 @@ class PeerRun {
  private:
   OrFailure<void> follow(const std::string& address, client::Peer& peer, const Context& context,
                          const OnTick& on_tick);
+  void hear(const wire::Message& message, client::Peer& peer, const Context& context);
   OrFailure<void> take_events(client::Peer& peer, const Context& context, const OnTick& on_tick);
   OrFailure<void> note_tick(const client::TickChecked& checked);
   void tell_user(const client::PeerEvent& event, const client::Peer& peer, const Context& context);
@@ -34,11 +38,11 @@ class PeerRun {
   void print_result(const Context& context) const;
 
   config::SimulationFlags simulation_;
-  std::string name_;
-  std::string token_;
+  PlayerConsole console_;
   std::string hashes_path_;
   bool json_ = false;
 
+  std::vector<sim::TeamId> seats_;
   replay::HashLogWriter hash_log_;
   std::optional<client::TickChecked> last_;
   std::optional<wire::DesyncReport> first_desync_;

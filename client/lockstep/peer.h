@@ -81,7 +81,7 @@ class Peer {
   void set_ready(bool ready);
   // Each call gets one PauseResult.
   void set_paused(bool paused);
-  void leave(wire::Goodbye goodbye);
+  void leave(wire::Goodbye goodbye = {});
 
   std::vector<wire::Message> take_messages() { return std::exchange(outbox_, {}); }
   std::vector<PeerEvent> take_events() { return std::exchange(events_, {}); }

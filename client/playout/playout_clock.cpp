@@ -18,6 +18,8 @@ constexpr double kSlewShare = 0.1;
 constexpr double kJumpS = 0.25;
 // Arrivals closer than this share of a tick were held up together, and count as one.
 constexpr double kBurstShare = 0.25;
+// A step forward by more than this is a seek.
+constexpr double kLongestStepS = 5;
 
 double in_seconds(wire::Duration duration) {
   return std::chrono::duration<double>(duration).count();
@@ -42,7 +44,9 @@ void PlayoutClock::observe(const wire::Message& message) {
 
 void PlayoutClock::on_arrival(std::uint32_t tick, wire::Instant now) {
   if (latest_tick_ == tick) return;
-  const bool follows_on = latest_tick_ && tick > *latest_tick_;
+  const bool follows_on = latest_tick_ && tick > *latest_tick_ &&
+                          (tick - *latest_tick_) * period_s_ <= kLongestStepS &&
+                          phase_ != wire::Phase::kPaused;
   // Drawing heads for a tick from the moment that it has reached the one before.
   const double needed_from = follows_on ? *latest_tick_ : tick - 1.0;
   if (!follows_on) position_ = needed_from;

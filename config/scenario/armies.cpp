@@ -10,11 +10,17 @@ std::int32_t loose_spacing_subcm(const sim::UnitType& type) {
   return 2 * type.bound_subcm() + type.radius_subcm / 2;
 }
 
+std::optional<sim::TeamId> read_commander(const Value& regiment, const Draft& draft) {
+  const Value team = regiment["team"].required();
+  const std::string* seat = draft.seat_plan.seat_of(regiment);
+  return seat != nullptr ? draft.scenario.find_team(*seat)
+                         : read_id<sim::TeamId>(team, draft.teams);
+}
+
 sim::Regiment read_regiment(const Value& table, const Draft& draft) {
   sim::Regiment regiment;
   regiment.name = read_name(table["name"]);
-  regiment.team =
-      read_id<sim::TeamId>(table["team"].required(), draft.teams).value_or(sim::TeamId{});
+  regiment.team = read_commander(table, draft).value_or(sim::TeamId{});
   const auto type = read_id<sim::TypeId>(table["type"].required(), draft.types);
   regiment.type = type.value_or(sim::TypeId{});
   regiment.at_subcm = read_position(table["at_cm"].required());

@@ -6,6 +6,7 @@
 
 #include "config/reader/value.h"
 #include "config/scenario/quantities.h"
+#include "config/scenario/seats.h"
 #include "sim/extension/extension.h"
 #include "sim/rules/scenario.h"
 
@@ -21,6 +22,7 @@ struct Draft {
   std::vector<std::string> layers{"ground", "air"};
   std::vector<std::string> types;
   std::vector<std::string> teams;
+  SeatPlan seat_plan;
   std::vector<std::string> obstacles;
   std::vector<std::string> regiments;
   std::vector<std::string> custom_orders;

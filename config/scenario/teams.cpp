@@ -21,6 +21,24 @@ void add_team(const std::string& name, const std::string& alliance, Draft& draft
   draft.teams.push_back(name);
 }
 
+bool has_room_for_team(const Value& newcomer, const Draft& draft) {
+  if (draft.teams.size() < bounds::kMaxTeams) return true;
+  newcomer.fail("more than " + std::to_string(bounds::kMaxTeams) + " teams");
+  return false;
+}
+
+// Its seats have taken all its regiments, and so stand in its place.
+bool is_shared_out(const Value& team, const std::vector<Value>& regiments, const SeatPlan& plan) {
+  if (plan.seats.empty() || team["spawn"].present()) return false;
+  bool has_regiments = false;
+  for (const Value& regiment : regiments) {
+    if (read_name(regiment["team"]) != team.key()) continue;
+    if (plan.seat_of(regiment) == nullptr) return false;
+    has_regiments = true;
+  }
+  return has_regiments;
+}
+
 std::string without_case_or_spaces(std::string name) {
   std::erase(name, ' ');
   for (char& letter : name) {
@@ -34,10 +52,7 @@ void found_team_of(const Value& regiment, Draft& draft) {
   const Value team = regiment["team"];
   const std::string name = read_name(team);
   if (name.empty() || std::count(draft.teams.begin(), draft.teams.end(), name) > 0) return;
-  if (draft.teams.size() == bounds::kMaxTeams) {
-    team.fail("more than " + std::to_string(bounds::kMaxTeams) + " teams");
-    return;
-  }
+  if (!has_room_for_team(team, draft)) return;
   for (const std::string& other : draft.teams) {
     if (without_case_or_spaces(other) == without_case_or_spaces(name)) {
       team.warn(quoted_text(name) + " is a different team from " + quoted_text(other));
@@ -62,23 +77,37 @@ sim::SpawnAllowance read_allowance(const Value& table, const Draft& draft) {
 }  // namespace
 
 void read_teams(const Value& root, Draft& draft) {
+  std::vector<Value> regiments = root["regiments"].items(bounds::kMaxRegiments);
+  for (const Value& spawner : root["spawners"].items(bounds::kMaxSpawners)) {
+    regiments.push_back(spawner);
+  }
+  const SeatPlan& plan = draft.seat_plan = read_seats(root, regiments);
+
   for (const Value& table : root["teams"].entries(bounds::kMaxTeams)) {
     const std::string name = read_entry_name(table);
-    add_team(name, read_name(table["alliance"]), draft);
+    const std::string alliance = read_name(table["alliance"]);
+    const bool is_seat = std::ranges::count(plan.seats, name, &DeclaredSeat::name) > 0;
+    if (!is_seat && !is_shared_out(table, regiments, plan)) add_team(name, alliance, draft);
   }
-  const std::vector<Value> regiments = root["regiments"].items(bounds::kMaxRegiments);
-  for (const Value& regiment : regiments) found_team_of(regiment, draft);
-  const std::vector<Value> spawners = root["spawners"].items(bounds::kMaxSpawners);
-  for (const Value& spawner : spawners) found_team_of(spawner, draft);
+  for (const DeclaredSeat& seat : plan.seats) {
+    if (has_room_for_team(seat.table, draft)) add_team(seat.name, seat.alliance, draft);
+  }
+  for (const Value& regiment : regiments) {
+    if (plan.seat_of(regiment) == nullptr) found_team_of(regiment, draft);
+  }
 
-  if (draft.teams.empty() && regiments.empty() && spawners.empty()) {
+  if (draft.teams.empty() && regiments.empty()) {
     root["regiments"].fail("a scenario needs at least one [[regiments]] or [[spawners]] table");
   }
 }
 
 void read_spawn_allowances(const Value& root, Draft& draft) {
   for (sim::Team& team : draft.scenario.teams) {
-    team.spawn = read_allowance(root["teams"][team.name]["spawn"], draft);
+    const Value of_team = root["teams"][team.name]["spawn"];
+    const Value of_seat = root["seats"][team.name]["spawn"];
+    if (of_team.present() && of_seat.present()) of_seat.fail("is also given in " + of_team.path());
+    team.spawn = read_allowance(of_team, draft);
+    if (of_seat.present()) team.spawn = read_allowance(of_seat, draft);
   }
 }
 

@@ -20,11 +20,12 @@ tl::expected<client::Fault, std::string> parse_fault(const std::string& text) {
                        text.substr(second + 1)};
 }
 
-std::vector<client::TimedOrder> bot_orders(const sim::World& world, const std::string& seat) {
+std::vector<client::TimedOrder> bot_orders(const sim::World& world,
+                                           const std::vector<sim::TeamId>& seats) {
   std::vector<client::TimedOrder> orders;
-  if (const auto team = world.scenario().find_team(seat)) {
-    for (sim::Order& order : bots::choose_orders(world, *team)) {
-      orders.push_back({world.tick() + 1, {*team, std::move(order)}});
+  for (const sim::TeamId team : seats) {
+    for (sim::Order& order : bots::choose_orders(world, team)) {
+      orders.push_back({world.tick() + 1, {team, std::move(order)}});
     }
   }
   return orders;
@@ -39,7 +40,9 @@ class JoinCommand final : public Command {
                             "phalanx join 127.0.0.1:7777 --seat red --bot\n"
                             "phalanx join 127.0.0.1:7777 --inject-fault 120:17:health"};
     usage.flags.argument("HOST:PORT", address_, "The daemon's TCP address");
-    usage.flags.text("--seat", "TEAM", seat_, "Command this team; with no seat, only check hashes");
+    usage.flags.text("--seat", "TEAM", seat_,
+                     "Take this seat, or a free one of this alliance; with none, the token's, or "
+                     "only check hashes");
     usage.flags.toggle("--bot", is_bot_, "Let the built-in bot give the seat's orders");
     usage.flags.custom(
         "--inject-fault", "TICK:UID:FIELD",
@@ -52,13 +55,20 @@ class JoinCommand final : public Command {
   }
 
   OrFailure<ExitStatus> run(const Context& context) override {
-    if (is_bot_ && seat_.empty()) context.warn("--bot has no effect without --seat TEAM");
     client::PeerOptions options{.name = is_bot_ ? "bot" : "peer", .fault = fault_};
     if (!seat_.empty()) options.seats = {seat_};
     if (is_bot_) {
-      options.give_orders = [this](const sim::World& world) { return bot_orders(world, seat_); };
+      options.give_orders = [this](const sim::World& world) {
+        return bot_orders(world, peer_.seats());
+      };
     }
-    return peer_.run(address_, std::move(options), context, {});
+    bool is_first_tick = true;
+    return peer_.run(address_, std::move(options), context, [&](const client::TickChecked&) {
+      if (std::exchange(is_first_tick, false) && is_bot_ && peer_.seats().empty()) {
+        context.warn("--bot has no effect without --seat TEAM");
+      }
+      return OrFailure<bool>(true);
+    });
   }
 
  private:

@@ -5,6 +5,7 @@
 
 #include "client/cli/commands/commands.h"
 #include "client/cli/goodbye_status.h"
+#include "client/cli/player_console.h"
 #include "client/cli/text.h"
 #include "client/cli/verdict.h"
 #include "client/connection/connection.h"
@@ -57,10 +58,9 @@ class WatchCommand final : public Command {
                  "How frames travel (default: packed)");
     flags.number("--max-units", {0, sim::bounds::kMaxUnits}, options_.subscription.max_units,
                  "With more units than this in view, get only the overview");
-    flags.text("--seat", "TEAM", options_.seat, "Take this team's seat, and see only what it sees");
-    flags.text("--token", "T", options_.token, "Keeps the seat for whoever has the same token");
-    flags.text("--name", "NAME", options_.name,
-               "What the daemon's logs and viewers call this client");
+    flags.text("--seat", "TEAM", options_.seat,
+               "Take this seat, or a free one of this alliance, and see only what it sees");
+    console_.declare(flags);
     flags.text("--dump", "FILE", dump_path_, "Write the last frame's living units as CSV");
     flags.toggle("--json", json_, "Print the result as one JSON object");
     return {.name = "watch",
@@ -78,8 +78,11 @@ class WatchCommand final : public Command {
     if (!connection) return fail(ExitStatus::kIoFailure, connection.error());
 
     if (encoding_ == "plain") options_.subscription.encoding = frames::Encoding::kPlain;
+    if (!console_.name().empty()) options_.name = console_.name();
+    options_.token = console_.token();
+    options_.starts_unready = console_.is_interactive();
     client::ThinClient client(options_);
-    const OrFailure<void> followed = follow(*connection, client);
+    const OrFailure<void> followed = follow(*connection, client, context);
     const OrFailure<void> dumped = write_dump(client.picture());
     if (followed || frames_ > 0) {
       print_verdict(context, summary(client.picture(), connection->bytes_received()), json_);
@@ -107,12 +110,16 @@ class WatchCommand final : public Command {
     return frames::validate(options_.subscription);
   }
 
-  OrFailure<void> follow(client::Connection& connection, client::ThinClient& client) {
+  OrFailure<void> follow(client::Connection& connection, client::ThinClient& client,
+                         const Context& context) {
     while (true) {
+      console_.pass_commands(client, context);
       for (const wire::Message& message : client.take_messages()) connection.send(message);
       if (client.goodbye()) break;
-      const auto message = connection.receive(wire::kPingInterval);
+      const auto message = connection.receive(console_.patience());
       if (!message) return fail(ExitStatus::kIoFailure, address_ + ": " + message.error());
+      console_.note_round_trip(connection.round_trip());
+      if (*message) console_.observe(**message, context);
       if (*message && client.receive(**message, std::chrono::steady_clock::now())) {
         ++frames_;
         unit_updates_ += client::count_living_units(client.picture());
@@ -121,7 +128,9 @@ class WatchCommand final : public Command {
     connection.close();
     const wire::Goodbye goodbye = client.goodbye().value_or(wire::Goodbye{});
     // A viewer has no part in a desync, so for it any end of the match is a good one.
-    if (client.match_end() || goodbye.reason == wire::GoodbyeReason::kMatchOver) return {};
+    if (client.match_end() || goodbye.reason == wire::GoodbyeReason::kMatchOver ||
+        goodbye.reason == wire::GoodbyeReason::kLeft)
+      return {};
     return fail(status_after(goodbye.reason),
                 (frames_ > 0 ? "disconnected: " : "refused: ") + describe(goodbye));
   }
@@ -147,11 +156,14 @@ class WatchCommand final : public Command {
         .add("bytes", bytes)
         .add("unit_updates", unit_updates_)
         .add("ticks", picture.header.tick)
-        .add("units_visible", units);
+        .add("units_visible", units)
+        .add_all(console_.result_json());
+    for (const std::string& line : console_.result_lines()) verdict.lines.push_back(line);
     return verdict;
   }
 
   std::string address_;
+  PlayerConsole console_;
   client::ThinOptions options_;
   std::string encoding_;
   std::string dump_path_;

@@ -6,8 +6,13 @@ import { Viewer } from "./viewer";
 const streamUrl = new URL("stream", location.href);
 streamUrl.protocol = location.protocol === "https:" ? "wss:" : "ws:";
 
+// A link that differs only in its token does not load the page by itself.
+addEventListener("hashchange", () => {
+  location.reload();
+});
+
 try {
-  new Viewer(streamUrl, readSettings(new URLSearchParams(location.search), tabToken()));
+  new Viewer(streamUrl, readSettings(new URL(location.href), tabToken()));
 } catch (error) {
   // A malformed address, or a browser without WebGL 2.
   showBanner(`The viewer cannot start. ${error instanceof Error ? error.message : String(error)}`);

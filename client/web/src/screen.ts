@@ -13,6 +13,7 @@ import type { Settings } from "./settings";
 import { Controls } from "./ui/controls";
 import { DamageNumbers } from "./ui/damage_numbers";
 import { byId, clearedContext } from "./ui/dom";
+import { type MatchControls, MatchPanel } from "./ui/match_panel";
 import { Minimap } from "./ui/minimap";
 import { drawOrderMarks, drawSelectionBox } from "./ui/order_marks";
 import * as overlay from "./ui/overlay";
@@ -23,17 +24,20 @@ import { Timeline } from "./ui/timeline";
 const ROAMING_CM = 10_000;
 const LONGEST_STEERING_STEP_S = 0.25;
 
-export interface ScreenListener {
+export interface ScreenListener extends MatchControls {
+  /** The user is going to another seat, or to none. */
+  leave(): void;
   order(order: OrderT): void;
   controlPlayback(action: PlaybackAction, value?: number): void;
-  /** The page has had time to draw, and so can take more. */
-  readyForFrames(): void;
+  /** The page is about to draw, and so can take more frames. */
+  beforeDrawing(nowS: number): void;
 }
 
 /** All that the user sees and touches. */
 export class Screen {
   readonly camera = new Camera();
   readonly timeline: Timeline;
+  readonly match: MatchPanel;
   private readonly canvas = byId("field", HTMLCanvasElement);
   private readonly marks = byId("marks", HTMLCanvasElement);
   private readonly grid = byId("grid", HTMLInputElement);
@@ -55,6 +59,7 @@ export class Screen {
     this.renderer = new Renderer(this.canvas, settings.frugal);
     this.commander = new Commander(this.camera, listener.order.bind(listener));
     this.timeline = new Timeline(listener.controlPlayback.bind(listener));
+    this.match = new MatchPanel(listener);
     this.regiments = new RegimentBar(this.commander, this.camera);
     this.controls = new Controls(this.canvas, this.camera, this.commander, this.shortcuts());
     this.resize();
@@ -72,7 +77,7 @@ export class Screen {
     this.field = new Battlefield(battle, this.renderer.materials);
     this.damageNumbers = new DamageNumbers();
     this.commander.enter(this.field, seat);
-    overlay.showSetup(setup, seat);
+    overlay.showSetup(setup, seat, this.listener.leave.bind(this.listener));
     if (sameField) return;
     this.confineCamera(setup.field);
     this.camera.frame(this.settings.view ?? setup.field);
@@ -110,6 +115,7 @@ export class Screen {
       ["KeyO", () => document.body.classList.toggle("bare")],
       ["KeyX", this.commander.halt.bind(this.commander, OrderKind.Stop)],
       ["KeyH", this.commander.halt.bind(this.commander, OrderKind.Hold)],
+      ["KeyP", this.match.togglePause.bind(this.match)],
       ["Escape", this.commander.deselect.bind(this.commander)],
       ["Space", this.timeline.togglePause.bind(this.timeline)],
     ]);
@@ -123,7 +129,7 @@ export class Screen {
   private animate(lastS: number): void {
     const nowS = wallClockS();
     requestAnimationFrame(this.animate.bind(this, nowS));
-    this.listener.readyForFrames();
+    this.listener.beforeDrawing(nowS);
     this.controls.steer(Math.min(nowS - lastS, LONGEST_STEERING_STEP_S));
     if (this.field === undefined || nowS - this.drawn.atS < 1 / this.settings.maxDrawsPerS) return;
     if (this.renderer.isBusy) return;
@@ -138,9 +144,9 @@ export class Screen {
     const stale = filledFor?.cameraVersion !== camera.version || filledFor.selection !== selection;
     if (stale) field.refill(camera, selection);
     this.filledFor = { cameraVersion: camera.version, selection };
-    this.drawn = { atS: nowS, shownS: field.battle.shownS(nowS), grid: this.grid.checked };
+    this.drawn = { atS: nowS, shownS: field.battle.shownS, grid: this.grid.checked };
     if (stale || this.drawn.shownS !== drawn.shownS || this.drawn.grid !== drawn.grid) {
-      this.renderer.draw(field, camera, nowS, this.drawn.grid);
+      this.renderer.draw(field, camera, this.drawn.grid);
     }
   }
 
@@ -148,7 +154,7 @@ export class Screen {
     const { camera, controls } = this;
     const { battle, units } = field;
     const context = clearedContext(this.marks);
-    this.damageNumbers.draw(context, camera, battle.shownS(nowS));
+    this.damageNumbers.draw(context, camera, battle.shownS);
     drawOrderMarks(context, camera, this.commander, battle.hud, nowS);
     if (controls.box !== undefined) drawSelectionBox(context, controls.box);
 

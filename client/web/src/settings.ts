@@ -48,7 +48,10 @@ function readView(given: string | null): Rect | undefined {
 }
 
 /** Throws an error for the user to read if a parameter is malformed. */
-export function readSettings(query: URLSearchParams, defaultToken: string): Settings {
+export function readSettings(address: URL, defaultToken: string): Settings {
+  const query = address.searchParams;
+  // A browser keeps the fragment to itself, so a token there reaches no proxy's log.
+  const token = new URLSearchParams(address.hash.slice(1)).get("token") ?? query.get("token");
   const quality = query.get("quality") ?? "high";
   if (quality !== "high" && quality !== "low") {
     throw new Error(`quality=${quality} in the address must be high or low.`);
@@ -57,7 +60,8 @@ export function readSettings(query: URLSearchParams, defaultToken: string): Sett
     identity: {
       name: query.get("name") ?? "browser",
       seat: query.get("seat") ?? undefined,
-      token: query.get("token") ?? defaultToken,
+      token: token ?? defaultToken,
+      tokenMayNameSeat: token !== null,
     },
     view: readView(query.get("view")),
     rateHz: readNumber(query, "rate", 1, 240) ?? 20,

@@ -1,31 +1,28 @@
-import { EndCause, type MatchEndT, type MatchStatusT } from "#schema/wire";
+import type { Frame } from "#schema/frames";
+import { type MatchEndT, type MatchStatusT, Pace, Phase, type WelcomeT } from "#schema/wire";
 
 import { Battle } from "./battle/battle";
-import { wallClockS } from "./battle/clock";
-import { FrameDecoder } from "./frames/decoder";
+import { Clock, wallClockS } from "./battle/clock";
+import { FrameDecoder, openFrame } from "./frames/decoder";
 import type { Setup } from "./frames/setup";
-import { text } from "./net/messages";
 import { Session, type SessionListener } from "./net/session";
 import { subscriptionFor } from "./net/subscription";
 import { Screen } from "./screen";
 import type { Settings } from "./settings";
+import { describeEnd, describePhase } from "./ui/match_panel";
 import * as overlay from "./ui/overlay";
 
 const RESUBSCRIBE_PERIOD_MS = 150;
 const METER_PERIOD_MS = 1_000;
-
-function describeEnd({ cause, winner, tick }: MatchEndT): string {
-  if (text(winner) !== "") return `Victory for ${text(winner)}`;
-  if (cause === EndCause.Decided) return "A draw";
-  if (cause === EndCause.Desync) return `A desync ended the match at tick ${tick}`;
-  return `The match ended at tick ${tick}`;
-}
 
 /** Joins the stream to the screen: frames go one way, and the camera's view and orders the other. */
 export class Viewer implements SessionListener {
   private readonly session: Session;
   private readonly screen: Screen;
   private decoder = new FrameDecoder();
+  private clock = new Clock(0);
+  /** The jitter buffer. Frames are acknowledged as the page draws, which bounds it. */
+  private waiting: Frame[] = [];
   private battle: Battle | undefined;
   private teams: readonly string[] = [];
   private seat: number | undefined;
@@ -44,8 +41,18 @@ export class Viewer implements SessionListener {
       controlPlayback: (action, value) => {
         this.session.controlPlayback(action, value);
       },
-      readyForFrames: () => {
+      setReady: (ready) => {
+        this.session.setReady(ready);
+      },
+      setPaused: (paused) => {
+        this.session.setPaused(paused);
+      },
+      leave: () => {
+        this.session.leave();
+      },
+      beforeDrawing: (nowS) => {
         this.session.acknowledgeFrames();
+        this.showDueFrames(nowS);
       },
     });
     this.session = new Session(streamUrl, settings.identity, this);
@@ -55,11 +62,14 @@ export class Viewer implements SessionListener {
     this.meter(wallClockS(), 0, 0);
   }
 
-  joined(teams: readonly string[], seat: number | undefined): void {
+  joined({ teams, seats, pace, tickRateHz }: WelcomeT): void {
+    this.clock = new Clock(pace === Pace.Realtime ? tickRateHz : 0);
+    this.waiting = [];
+    this.screen.match.showResult(undefined);
     this.decoder = new FrameDecoder();
     this.battle = undefined;
     this.teams = teams;
-    this.seat = seat;
+    this.seat = seats.at(0)?.team;
     this.result = undefined;
     this.subscribedTo = "";
     this.subscribe();
@@ -69,32 +79,57 @@ export class Viewer implements SessionListener {
     overlay.showBanner(this.result ?? "Reconnecting…");
   }
 
+  barred(explanation: string): void {
+    overlay.showBanner(explanation);
+  }
+
   frame(payload: Uint8Array): void {
-    const frame = this.decoder.decode(payload);
-    const battle = this.battleOf(frame.setup);
-    this.screen.absorb(frame, battle.update(frame, wallClockS()));
+    const frame = openFrame(payload);
+    this.clock.arrived(frame.tick(), wallClockS());
+    this.waiting.push(frame);
     this.frames++;
   }
 
   status(status: MatchStatusT): void {
+    this.clock.setPace(status.phase === Phase.Paused, status.speedPercent);
     overlay.showStatus(status, this.teams);
     this.screen.timeline.update(status, this.battle?.setup.tickRateHz ?? 1);
-    if (status.waitingFor > 0) overlay.showBanner(`Waiting for ${status.waitingFor} more to join`);
-    else overlay.showBanner(this.result ?? (this.battle ? "" : "Waiting for the first frame…"));
+    this.screen.match.update(status, this.seat);
+    const hindrance = describePhase(status) || (this.battle ? "" : "Waiting for the first frame…");
+    overlay.showBanner(this.result ?? hindrance);
+  }
+
+  orderSealed(tick: number): void {
+    overlay.showSealedOrder(tick);
   }
 
   ended(end: MatchEndT): void {
     this.result = describeEnd(end);
     overlay.showBanner(this.result);
+    this.screen.match.showResult(end);
   }
 
   trouble(explanation: string): void {
     overlay.showNotice(explanation);
   }
 
+  private showDueFrames(nowS: number): void {
+    this.clock.advance(nowS);
+    try {
+      while (this.waiting.length > 0 && this.clock.isDue(this.waiting[0].tick())) {
+        const frame = this.decoder.decode(this.waiting.splice(0, 1)[0]);
+        const battle = this.battleOf(frame.setup);
+        this.screen.absorb(frame, battle.update(frame));
+      }
+    } catch (error) {
+      this.waiting = [];
+      this.session.startOver(error);
+    }
+  }
+
   private battleOf(setup: Setup): Battle {
     if (this.battle?.setup !== setup) {
-      this.battle = new Battle(setup);
+      this.battle = new Battle(setup, this.clock);
       this.screen.enter(this.battle, this.seat);
     }
     return this.battle;
@@ -116,6 +151,7 @@ export class Viewer implements SessionListener {
       const [nowS, bytes, frames] = [wallClockS(), this.session.receivedBytes, this.frames];
       const elapsedS = nowS - sinceS;
       overlay.showRates((bytes - bytesThen) / elapsedS, (frames - framesThen) / elapsedS);
+      overlay.showDelays(this.session.roundTripS, this.clock.delayS);
       this.meter(nowS, bytes, frames);
     }, METER_PERIOD_MS);
   }

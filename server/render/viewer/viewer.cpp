@@ -89,8 +89,19 @@ void Viewer::observe(const Happenings& happenings) {
 
 bool Viewer::has_new_picture() const { return resubscribed_ || revision_ != audience_.revision(); }
 
+// A view that has had to wait for the rate gives way to the next tick's, if that comes in time. The
+// rate stays the same, and each frame leaves as its tick ends.
+bool Viewer::would_be_stale() const {
+  return !finished_ && !resubscribed_ && audience_.view_time() < next_due_ &&
+         subscription_.rate_hz <= static_cast<float>(book_.scenario.tick_rate_hz);
+}
+
 std::optional<Time> Viewer::next_frame_time() const {
   if (!audience_.has_view()) return std::nullopt;
+  if (has_new_picture() && would_be_stale()) {
+    const Duration tick_period = duration_of(1.0 / book_.scenario.tick_rate_hz);
+    return std::max(next_due_, audience_.view_time() + 3 * tick_period / 2);
+  }
   if (has_new_picture() || !moving_effect_batches_.empty()) return rate_allows_at();
   if (reports_revision_ == revision_) return std::nullopt;
   return finished_ ? Time::min() : std::max(next_due_, last_frame_ + kReportPatience);

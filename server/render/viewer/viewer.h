@@ -30,6 +30,7 @@ class Viewer {
 
  private:
   bool has_new_picture() const;
+  bool would_be_stale() const;
   frames::Frame start_frame(Time now);
   void choose_level();
   void add_agents(const Filling& filling, Workshop& workshop, Time now, frames::Frame& frame);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { test, type TestContext } from "node:test";
 
 import type { Browser } from "playwright-core";
@@ -48,6 +48,7 @@ async function playsByMouse(t: TestContext, browser: Browser): Promise<void> {
   assert.ok(distance(await tab.middleOf("red"), goalPx) > 200);
   await selectRed(tab);
   await marchRed(tab, goalPx);
+  await tab.waitForText("#last-order", /^tick \d+$/);
 
   // Another client confirms that the daemon's world obeyed, and not just the picture.
   const dump = scratchFile(t, "units.csv");
@@ -122,6 +123,45 @@ async function steersPlayback(t: TestContext, browser: Browser): Promise<void> {
   assert.deepEqual(tab.faults, []);
 }
 
+async function playsAMatch(t: TestContext, browser: Browser): Promise<void> {
+  const rules = ["--required-seats", "red", "--pauses-per-seat", "1", "--pause-timeout", "0"];
+  const daemon = await startDaemon(t, [DRILL, ...rules, "--on-absence", "forfeit"]);
+  const tab = await Tab.open(t, browser, daemon.http, `${VIEW}&seat=red&name=Ann`);
+  await tab.waitForText("#banner", /^Waiting for red \(\d+ s\)$/);
+  await tab.waitForText("#round-trip", /^\d+ ms$/);
+  assert.equal(await tab.tick(), 0);
+  await tab.page.click("#ready");
+  await tab.waitForText("#seat-0", /^Ann#/);
+  await tab.until("play starts", async () => (await tab.tick()) > 0);
+
+  await tab.page.keyboard.press("p");
+  await tab.waitForText("#banner", /^Paused by red$/);
+  await tab.page.click("#pause-match");
+  await tab.waitForText("#pause-match", /^Pause \(0 left\)$/);
+
+  const rival = await Tab.open(t, browser, daemon.http, `${VIEW}&seat=blue`);
+  await rival.page.getByText("leave").click();
+  await tab.waitForText("#banner", /^Victory for red$/);
+  await tab.waitForText("#outcomes", /^redAnn#\d+won16bluebrowser#\d+forfeited0$/);
+  assert.deepEqual(tab.faults, []);
+}
+
+async function usesTokens(t: TestContext, browser: Browser): Promise<void> {
+  const secret = scratchFile(t, "secret");
+  writeFileSync(secret, "a secret for this test, long enough to be taken");
+  const access = ["--secret-file", secret, "--match-id", "drill"];
+  const token = await new Program(t, "phalanx", ["token", ...access, "--seat", "blue"]).firstLine;
+  const daemon = await startDaemon(t, [DRILL, ...access]);
+  const tab = await Tab.open(t, browser, daemon.http, `${VIEW}#token=${token}`);
+  await tab.waitForText("#seat-1", /#\d+$/);
+  await tab.waitForText("#state-hash", /^hidden by fog$/);
+
+  const stranger = await browser.newPage();
+  t.after(() => stranger.close());
+  await stranger.goto(`http://${daemon.http}/?quality=low`);
+  await stranger.getByText(/^Refused: /).waitFor();
+}
+
 test("the viewer, in Chromium", async (t) => {
   const browser = await launchChromium();
   t.after(() => browser.close());
@@ -130,5 +170,7 @@ test("the viewer, in Chromium", async (t) => {
   await t.test("shows too many units as an overview, and names as text", (t) =>
     showsOverviewAndNames(t, browser),
   );
+  await t.test("gets ready, pauses, and shows each seat's outcome", (t) => playsAMatch(t, browser));
+  await t.test("takes the seat that its token names", (t) => usesTokens(t, browser));
   await t.test("pauses, seeks and hurries a recording", (t) => steersPlayback(t, browser));
 });

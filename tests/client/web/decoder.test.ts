@@ -8,7 +8,7 @@ import { ByteBuffer } from "flatbuffers";
 
 import { type AgentBatchT, type EffectBatchT, Frame, type TransformsT } from "#schema/frames";
 import { ColumnReader } from "#viewer/frames/columns";
-import { type DecodedFrame, FrameDecoder } from "#viewer/frames/decoder";
+import { type DecodedFrame, FrameDecoder, openFrame } from "#viewer/frames/decoder";
 import { required } from "#viewer/frames/setup";
 import type { Transforms } from "#viewer/frames/transforms";
 
@@ -94,7 +94,7 @@ test("every array of every frame agrees with the C++ decoder's", () => {
   const decoder = new FrameDecoder();
   const comparison = new Comparison();
   packed.forEach((bytes, sequence) => {
-    const ours = decoder.decode(bytes);
+    const ours = decoder.decode(openFrame(bytes));
     const theirs = Frame.getRootAsFrame(new ByteBuffer(plain[sequence])).unpack();
     comparison.where = `frame ${sequence}`;
     assert.equal(ours.table.tick(), theirs.tick);
@@ -111,7 +111,7 @@ test("every array of every frame agrees with the C++ decoder's", () => {
 
 test("a stream that does not begin with its setup is refused", () => {
   const second = readFrames("carnival.packed")[1];
-  assert.throws(() => new FrameDecoder().decode(second), /lacks the setup/);
+  assert.throws(() => new FrameDecoder().decode(openFrame(second)), /lacks the setup/);
 });
 
 function readColumn(masks: number[], residuals: number[]): number[] {

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import { readSettings, type Settings } from "#viewer/settings";
 
 function read(query: string): Settings {
-  return readSettings(new URLSearchParams(query), "the tab's token");
+  return readSettings(new URL(`http://localhost/?${query}`), "the tab's token");
 }
 
 test("a bare address makes a spectator at 20 frames a second", () => {
@@ -12,8 +12,13 @@ test("a bare address makes a spectator at 20 frames a second", () => {
     name: "browser",
     seat: undefined,
     token: "the tab's token",
+    tokenMayNameSeat: false,
   });
   assert.equal(read("").rateHz, 20);
+});
+
+test("a token may come in the fragment", () => {
+  assert.equal(read("seat=red#token=a.b-c_d").identity.token, "a.b-c_d");
 });
 
 test("a view's corners may come in any order", () => {

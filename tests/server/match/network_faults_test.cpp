@@ -1,8 +1,5 @@
 #include <gtest/gtest.h>
 
-#include <map>
-
-#include "protocol/lockstep/codec.h"
 #include "tests/server/match/simulation.h"
 
 namespace phalanx::match::testing {
@@ -120,93 +117,75 @@ TEST(Network, APeerLeavesRatherThanLoadADamagedSnapshot) {
   EXPECT_TRUE(peer.events.empty());
 }
 
-// Two players who order, stall, lose their connections and return, for six seconds.
-class StormyMatch {
- public:
-  explicit StormyMatch(std::uint32_t seed)
-      : simulation_(
-            {.settings = {.pace = seed % 4 == 0 ? wire::Pace::kLockstep : wire::Pace::kRealtime,
-                          .wait_for = 2},
-             .weather = {.delay = 20ms * (seed % 5),
-                         .jitter = 40ms,
-                         .max_read_bytes = seed % 8 == 1 ? 1U : 300U},
-             .seed = seed}),
-        players_{&join(kRed), &join(kBlue)} {
-    for (int round = 0; round < 30; ++round) {
-      simulation_.run_for(200ms);
-      strike(sim::TeamId{static_cast<std::int32_t>(simulation_.random_below(2))});
-    }
-    simulation_.run_for(2s);
-    simulation_.match().stop(simulation_.now());
-    simulation_.run_to_the_end();
-  }
+// Its frames are many kilobytes each.
+constexpr const char* kMarchingCrowd = R"(
+types.walker = { radius_cm = 40 }
+[[regiments]]
+team = "red"
+type = "walker"
+at_cm = [0, 0]
+size = [8, 8]
+order = { kind = "move", to_cm = [90000, 0], pathfind = false }
+)";
 
-  void expect_one_hash() {
-    EXPECT_TRUE(simulation_.desyncs().empty());
-    for (const Node* player : players_) {
-      EXPECT_EQ(player->closed_for, GoodbyeReason::kMatchOver);
-      EXPECT_EQ(player->saw<client::TickChecked>().back().hashes, simulation_.match().hashes());
-    }
-  }
+TEST(Network, AViewerThatStopsReadingAloneLosesFramesAndThenSeesThePresent) {
+  Simulation simulation;
+  Node& deaf = simulation.add_viewer();
+  const Node& sound = simulation.add_viewer();
+  simulation.run_for(1s);
+  const std::size_t frames_before = deaf.got<wire::FrameData>().size();
+  deaf.down.stalled_until = simulation.now() + 5s;
+  simulation.run_for(5s + 200ms);
 
-  // Each order has a goal of its own, which tells it from the others.
-  void expect_each_order_once_in_the_tick_after_it_arrived() {
-    std::multimap<std::int32_t, std::int32_t> sealed;
-    for (const TickDone& tick : simulation_.ticks()) {
-      for (const auto& given : tick.input->orders) {
-        sealed.emplace(given.order.to_subcm.x, raw(tick.input->tick));
-      }
-    }
-    std::erase_if(due_ticks_, [this](const auto& due) { return due.second > simulation_.tick(); });
-    EXPECT_GT(sealed.size(), 10U);
-    EXPECT_EQ(sealed, due_ticks_);
-  }
+  EXPECT_EQ(simulation.match().status().late_ticks, 0U);
+  EXPECT_GT(sound.got<wire::FrameData>().size(), 120U);
+  EXPECT_LE(deaf.got<wire::FrameData>().size(), frames_before + 10);
+  EXPECT_GE(deaf.thin->picture().header.tick + 3, sound.thin->picture().header.tick);
+}
 
- private:
-  Node& join(sim::TeamId team) {
-    const auto give_orders = [this, team](const sim::World& /*world*/) {
-      const sim::Uid uid{1 + 12 * raw(team) + orders_ % 12};
-      return std::vector<client::TimedOrder>{{{}, {team, move_order({uid}, ++orders_)}}};
-    };
-    const char* seat = team == kRed ? "red" : "blue";
-    Node& node = simulation_.add_peer({.seats = {seat}, .token = seat, .give_orders = give_orders});
-    node.up.tamper = [this](wire::Message& message) {
-      if (const auto* order = std::get_if<wire::SubmitOrder>(&message)) {
-        due_ticks_.emplace(lockstep::decode_order(order->payload)->to_subcm.x,
-                           simulation_.tick() + 1);
-      }
-      return true;
-    };
-    return node;
-  }
+TEST(Network, FramesDoNotGoStaleOnALineThatIsTooSlowForThem) {
+  Simulation simulation({.scenario = kMarchingCrowd});
+  Node& viewer = simulation.add_viewer({.subscription = {.encoding = frames::Encoding::kPlain}});
+  simulation.run_until([&] { return viewer.got<wire::FrameData>().size() == 3; });
+  // Five frames a second fit, of the twenty that it asks for.
+  const auto frame_bytes = std::ssize(viewer.got<wire::FrameData>().back().payload);
+  viewer.down.time_per_byte = Duration(200ms) / frame_bytes;
+  simulation.run_for(5s);
 
-  void strike(sim::TeamId team) {
-    Node*& player = players_[raw(team)];
-    const std::uint32_t luck = simulation_.random_below(12);
-    if (luck == 0) player->up.stalled_until = simulation_.now() + 300ms;
-    if (luck == 1) player->down.stalled_until = simulation_.now() + 700ms;
-    if (luck == 2 || luck == 3) {
-      // Half the time the server does not notice, and the token must oust the old connection.
-      if (luck == 2) simulation_.reset(*player);
-      player->is_frozen = true;
-      player->up.in_flight.clear();
-      player = &join(team);
-    }
-  }
+  std::int32_t worst_ticks = 0;
+  viewer.draw = [&] {
+    const auto shown = static_cast<std::int32_t>(viewer.thin->picture().header.tick);
+    worst_ticks = std::max(worst_ticks, simulation.tick() - shown);
+  };
+  simulation.run_for(5s);
+  // A window that was always full would be 8 frames long, and the picture 54 ticks old.
+  EXPECT_LT(worst_ticks, 40);
+}
 
-  Simulation simulation_;
-  std::int32_t orders_ = 0;
-  std::multimap<std::int32_t, std::int32_t> due_ticks_;  // by goal, of those that arrived
-  std::array<Node*, 2> players_;
-};
+TEST(Network, ASlowPeersHashesAreCheckedHoweverLateTheyCome) {
+  Simulation simulation({.settings = {.wait_for = 1}});
+  Node& slow = simulation.add_peer({.fault = client::Fault{sim::Tick{40}, 1, "health"}});
+  simulation.run_to_tick(30);
+  slow.down.stalled_until = simulation.now() + 25s;
+  simulation.run_for(27s);
+  ASSERT_EQ(simulation.desyncs().size(), 1U);
+  EXPECT_EQ(simulation.desyncs()[0].report.tick, 40U);
+  EXPECT_EQ(slow.saw<wire::DesyncReport>().at(0).field, "health");
+}
 
-TEST(Network, StormyMatchesEndOnOneHashWithNoOrderLostOrDoubled) {
-  for (std::uint32_t seed = 1; seed <= 40; ++seed) {
-    SCOPED_TRACE("seed " + std::to_string(seed));
-    StormyMatch match(seed);
-    match.expect_one_hash();
-    match.expect_each_order_once_in_the_tick_after_it_arrived();
-  }
+TEST(Network, BytesThatComeOneAtATimeOrAllAtOnceMakeTheSameMatch) {
+  const auto last_hashes = [](std::size_t max_read_bytes) {
+    Simulation simulation({.settings = {.wait_for = 1, .last_tick = sim::Tick{40}},
+                           .weather = {.max_read_bytes = max_read_bytes}});
+    const Node& red =
+        simulation.add_peer({.seats = {"red"}, .give_orders = [](const sim::World& world) {
+                               return std::vector<client::TimedOrder>{
+                                   {{}, {kRed, move_order({sim::Uid{1}}, raw(world.tick()))}}};
+                             }});
+    simulation.run_to_the_end();
+    return red.saw<client::TickChecked>().at(40).hashes;
+  };
+  EXPECT_EQ(last_hashes(1), last_hashes(1 << 20));
 }
 
 }  // namespace

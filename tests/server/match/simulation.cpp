@@ -35,7 +35,7 @@ jitter_cm = 8
 
 namespace {
 
-constexpr Duration kStep = 5ms;
+render::ViewerId viewer_of(ClientId client) { return render::ViewerId{sim::raw(client)}; }
 
 sim::World world_for(const Plan& plan) {
   auto loaded = config::parse_scenario(plan.scenario, {.extensions = plan.extensions});
@@ -47,18 +47,26 @@ sim::World world_for(const Plan& plan) {
 
 Simulation::Simulation(const Plan& plan)
     : weather_(plan.weather),
+      step_(plan.step),
       random_(plan.seed),
-      match_(world_for(plan), plan.extensions, plan.settings) {}
+      match_(world_for(plan), plan.extensions, plan.settings),
+      presentation_(plan.settings.presentation) {}
 
-Node& Simulation::add_silent_client() {
+Node& Simulation::add_silent_client(std::string origin) {
   const ClientId id{static_cast<std::uint32_t>(nodes_.size() + 1)};
-  match_.connect(id, "simulation", now_);
-  return nodes_.emplace_back(Node{.id = id, .heartbeat = {now_, 1h}});
+  match_.connect(id, std::move(origin), now_);
+  return nodes_.emplace_back(Node{.id = id, .heartbeat = {Instant{}, 1h}});
 }
 
 Node& Simulation::add_peer(client::PeerOptions options) {
   Node& node = add_silent_client();
   node.peer.emplace(std::move(options));
+  return node;
+}
+
+Node& Simulation::add_viewer(const client::ThinOptions& options) {
+  Node& node = add_silent_client();
+  node.thin.emplace(options);
   return node;
 }
 
@@ -78,6 +86,11 @@ void Simulation::reset(Node& node) {
   node.is_frozen = true;
   node.up.in_flight.clear();
   match_.disconnect(node.id, {wire::GoodbyeReason::kConnectionLost}, now_);
+}
+
+void Simulation::set_cost(Duration tick, Duration view) {
+  tick_cost_ = tick;
+  view_cost_ = view;
 }
 
 void Simulation::run_for(Duration duration) {
@@ -103,36 +116,57 @@ void Simulation::run_to_the_end() {
 }
 
 void Simulation::step() {
-  now_ += kStep;
+  now_ += step_;
   for (; !jobs_.empty() && jobs_.front().first <= now_; jobs_.pop_front()) {
     jobs_.front().second.job();
   }
   for (Node& node : nodes_) {
-    if (!node.is_frozen) serve(node);
+    if (!node.is_frozen && now_ >= node.next_poll) serve(node);
+  }
+  if (now_ >= busy_until_) run_server();
+  pump_frames();
+}
+
+void Simulation::run_server() {
+  for (Node& node : nodes_) {
     for (const wire::Message& message : take_arrivals(node.up)) {
       match_.receive(node.id, message, now_);
     }
   }
   match_.advance(now_);
-  if (match_.begin_tick(now_)) match_.finish_tick(now_);
+  if (match_.begin_tick(now_)) {
+    busy_until_ = now_ + tick_cost_;
+    match_.finish_tick(busy_until_);
+  }
   carry_out_effects();
 }
 
 void Simulation::serve(Node& node) {
-  for (const wire::Message& message : take_arrivals(node.down)) {
+  node.next_poll = std::max(node.next_poll + node.poll_period, now_);
+  const Instant now = node.skew.read(now_);
+  for (wire::Message& message : take_arrivals(node.down)) {
     if (const auto* ping = std::get_if<wire::Ping>(&message)) {
       say(node, wire::Pong{ping->stamp});
-    } else if (!std::holds_alternative<wire::Pong>(message)) {
-      node.received.push_back(message);
-      if (node.peer) node.peer->receive(message, now_);
+    } else if (const auto* pong = std::get_if<wire::Pong>(&message)) {
+      node.heartbeat.answered(*pong, now);
+    } else {
+      if (node.peer) node.peer->receive(message, now);
+      if (node.thin) node.thin->receive(message, now);
+      node.received.push_back(std::move(message));
     }
   }
+  while ((node.peer && node.peer->advance(now)) || (node.thin && node.thin->advance(now))) {
+  }
+  if (node.draw) node.draw();
   if (node.peer) {
     for (const wire::Message& message : node.peer->take_messages()) say(node, message);
-    for (client::PeerEvent& event : node.peer->take_events())
+    for (client::PeerEvent& event : node.peer->take_events()) {
       node.events.push_back(std::move(event));
+    }
+  } else if (node.thin) {
+    for (const wire::Message& message : node.thin->take_messages()) say(node, message);
   }
-  if (const auto ping = node.heartbeat.poll_ping(now_)) say(node, *ping);
+  if (const auto ping = node.heartbeat.poll_ping(now)) say(node, *ping);
 }
 
 void Simulation::carry_out_effects() {
@@ -142,18 +176,58 @@ void Simulation::carry_out_effects() {
       put(node_of(send->client).down, *send->packet);
     } else if (const auto* close = std::get_if<Close>(&effect)) {
       node_of(close->client).closed_for = close->reason;
+      if (windows_.erase(close->client) > 0 && stage_)
+        stage_->remove_viewer(viewer_of(close->client));
     } else if (auto* job = std::get_if<RunJob>(&effect)) {
       jobs_.emplace_back(now_ + weather_.job_time, std::move(*job));
     } else if (const auto* done = std::get_if<TickDone>(&effect)) {
       ticks_.push_back(*done);
+      if (done->is_shown) publish_view();
     } else if (const auto* found = std::get_if<DesyncFound>(&effect)) {
       desyncs_.push_back(*found);
-    } else if (const auto* stream = std::get_if<StreamFrames>(&effect)) {
-      viewers_.push_back(stream->client);
+    } else if (const auto* request = std::get_if<StreamFrames>(&effect)) {
+      stream(*request);
+    } else if (const auto* taken = std::get_if<FrameAcknowledged>(&effect)) {
+      if (windows_.contains(taken->client)) windows_.at(taken->client).acknowledged(now_);
     } else if (std::holds_alternative<SendLastFrames>(effect)) {
+      publish_view();
+      is_ending_ = true;
       for (const ClientId viewer : viewers_) {
         if (!node_of(viewer).is_frozen) match_.last_frame_gone(viewer, now_);
       }
+    }
+  }
+}
+
+void Simulation::publish_view() {
+  busy_until_ += view_cost_;
+  if (stage_) stage_->publish(render::capture_view(world(), match_.hashes()), now_);
+}
+
+void Simulation::stream(const StreamFrames& request) {
+  if (!node_of(request.client).thin) return viewers_.push_back(request.client);
+  if (!stage_) {
+    stage_.emplace(world().scenario(), presentation_);
+    stage_->publish(render::capture_view(world(), match_.hashes()), now_);
+  }
+  if (windows_.try_emplace(request.client, request.frame_window).second) {
+    stage_->add_viewer(viewer_of(request.client), request.team, request.subscription);
+  } else {
+    stage_->subscribe(viewer_of(request.client), request.subscription);
+  }
+}
+
+void Simulation::pump_frames() {
+  if (!stage_) return;
+  if (is_ending_) stage_->finish();
+  stage_->advance(now_);
+  for (auto& [id, window] : windows_) {
+    if (!is_ending_ && !window.is_open(now_)) continue;
+    if (auto frame = stage_->poll_frame(viewer_of(id), now_)) {
+      put(node_of(id).down, wire::encode(wire::FrameData{std::move(*frame)}));
+      window.sent(now_);
+    } else if (is_ending_) {
+      match_.last_frame_gone(id, now_);
     }
   }
 }
@@ -167,7 +241,7 @@ void Simulation::put(Pipe& pipe, wire::Bytes bytes) {
 }
 
 std::vector<wire::Message> Simulation::take_arrivals(Pipe& pipe) {
-  if (now_ < pipe.stalled_until) return {};
+  if (pipe.in_flight.empty() || now_ < pipe.stalled_until) return {};
   wire::Bytes arrived;
   for (auto& queue = pipe.in_flight; !queue.empty() && queue.front().arrives_at <= now_;) {
     arrived.insert(arrived.end(), queue.front().bytes.begin(), queue.front().bytes.end());

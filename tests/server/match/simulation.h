@@ -4,14 +4,18 @@
 #include <deque>
 #include <functional>
 #include <list>
+#include <map>
 #include <optional>
 #include <random>
 #include <string>
 #include <vector>
 
 #include "client/lockstep/peer.h"
+#include "client/thin/thin_client.h"
 #include "protocol/wire/stream_decoder.h"
 #include "server/match/match.h"
+#include "server/render/frame_window.h"
+#include "server/render/stage.h"
 
 // A match and its clients, joined by a seeded, faulty network in virtual time.
 namespace phalanx::match::testing {
@@ -25,7 +29,7 @@ inline constexpr sim::TeamId kBlue{1};
 
 struct Weather {
   Duration delay = 20ms;  // one way
-  Duration jitter = 0ms;
+  Duration jitter = 0ms;  // up to this much more
   std::size_t max_read_bytes = 1 << 16;
   Duration job_time = 30ms;
 };
@@ -46,14 +50,31 @@ struct Pipe {
   std::function<bool(wire::Message&)> tamper;
 };
 
-// A client: a real Peer, or one that says only what a test makes it say. Both keep a heartbeat.
+// A client's own clock, which agrees with nobody's.
+struct Skew {
+  Duration offset{};
+  std::int64_t drift_per_thousand = 0;
+
+  Instant read(Instant now) const {
+    return now + offset + now.time_since_epoch() / 1000 * drift_per_thousand;
+  }
+};
+
+// A client: a real Peer, a real ThinClient, or one that says only what a test makes it say. All
+// keep a heartbeat.
 struct Node {
   ClientId id;
   wire::Heartbeat heartbeat;
   std::optional<client::Peer> peer;
+  std::optional<client::ThinClient> thin;
   Pipe up;
   Pipe down;
   bool is_frozen = false;
+  Skew skew;
+  // It is polled this often, as from a game's loop, which then calls `draw`.
+  Duration poll_period{};
+  Instant next_poll;
+  std::function<void()> draw;
 
   std::vector<wire::Message> received;
   std::vector<client::PeerEvent> events;
@@ -86,6 +107,7 @@ struct Plan {
   std::uint32_t seed = 1;
   std::string scenario = kSmallBattle;
   sim::Extensions extensions;
+  Duration step = 5ms;
 };
 
 class Simulation {
@@ -93,12 +115,16 @@ class Simulation {
   explicit Simulation(const Plan& plan = {});
 
   Node& add_peer(client::PeerOptions options = {});
-  Node& add_silent_client();
+  Node& add_viewer(const client::ThinOptions& options = {});
+  Node& add_silent_client(std::string origin = "simulation:1");
   // Says Hello as a thin client, and subscribes.
   Node& add_thin_client(wire::Hello hello = {});
   void say(Node& node, const wire::Message& message);
   // Breaks the connection, losing whatever is on its way.
   void reset(Node& node);
+
+  // How long the server is busy with each tick from now on, and with each view that it publishes.
+  void set_cost(Duration tick, Duration view = {});
 
   void run_for(Duration duration);
   // These throw after an hour of virtual time.
@@ -118,18 +144,30 @@ class Simulation {
  private:
   void step();
   void serve(Node& node);
+  void run_server();
   void carry_out_effects();
+  void publish_view();
+  void stream(const StreamFrames& request);
+  void pump_frames();
   void put(Pipe& pipe, wire::Bytes bytes);
   std::vector<wire::Message> take_arrivals(Pipe& pipe);
   Node& node_of(ClientId id);
 
   Weather weather_;
+  Duration step_;
+  Duration tick_cost_{};
+  Duration view_cost_{};
+  Instant busy_until_;
   std::mt19937 random_;
   Instant now_ = Instant{} + 1h;
   Match match_;
   std::list<Node> nodes_;
   std::deque<std::pair<Instant, RunJob>> jobs_;
-  std::vector<ClientId> viewers_;
+  std::vector<ClientId> viewers_;  // the scripted ones, which get no frames
+  frames::Presentation presentation_;
+  std::optional<render::Stage> stage_;
+  std::map<ClientId, render::FrameWindow> windows_;
+  bool is_ending_ = false;
   std::vector<TickDone> ticks_;
   std::vector<DesyncFound> desyncs_;
 };

@@ -3,11 +3,8 @@ import type * as fb from "#schema/frames";
 import { Pose, poseOf, teamOf } from "../frames/agents";
 import { type DecodedFrame, listOf } from "../frames/decoder";
 import { required, type Setup } from "../frames/setup";
-import { Clock } from "./clock";
+import { type Clock, LONGEST_STEP_S } from "./clock";
 import { AgentTracks, type Arrival, EffectTracks } from "./tracks";
-
-/** A step forward by more than this is a seek, or a hidden tab's return, and is not animated. */
-const LONGEST_STEP_S = 5;
 
 export type Obstacle = Omit<fb.ObstacleT, "pack"> & { readonly footprint: fb.FootprintT };
 
@@ -47,7 +44,6 @@ function follow<Batch, Tracks extends { update(batch: Batch, arrival: Arrival): 
 
 /** The battle as one connection's frames have shown it so far. */
 export class Battle {
-  readonly clock = new Clock();
   readonly agents = new Map<number, AgentTracks>();
   readonly effects = new Map<number, EffectTracks>();
   obstacles: readonly Obstacle[] = [];
@@ -55,26 +51,24 @@ export class Battle {
   overviewOnly = false;
   private tick = -Infinity;
 
-  constructor(readonly setup: Setup) {}
+  constructor(readonly setup: Setup, readonly clock: Clock) {}
 
   /** The battle's time on show. Animations follow it, so they pause and hurry with a recording. */
-  shownS(nowS: number): number {
-    return this.clock.tickAt(nowS) / this.setup.tickRateHz;
+  get shownS(): number {
+    return this.clock.tick / this.setup.tickRateHz;
   }
 
-  update({ table, agents, effects }: DecodedFrame, nowS: number): Changes {
+  update({ table, agents, effects }: DecodedFrame): Changes {
     const stepS = (table.tick() - this.tick) / this.setup.tickRateHz;
     const jumped = stepS < 0 || stepS > LONGEST_STEP_S;
-    const blend = this.clock.blendAt(nowS);
+    const blend = this.clock.fraction;
     this.tick = table.tick();
+    this.clock.show(this.tick);
     if (jumped) {
-      this.clock.jump(this.tick, nowS);
       this.agents.clear();
       this.effects.clear();
-    } else {
-      this.clock.advance(this.tick, nowS);
     }
-    const arrival = { blend, shownS: this.shownS(nowS), frameS: this.tick / this.setup.tickRateHz };
+    const arrival = { blend, shownS: this.shownS, frameS: this.tick / this.setup.tickRateHz };
     follow(this.agents, agents, AgentTracks, arrival);
     follow(this.effects, effects, EffectTracks, arrival);
 
@@ -87,8 +81,8 @@ export class Battle {
     return { ...arrival, jumped, obstacles: obstacles !== undefined, overview, hud };
   }
 
-  *livingUnits(nowS: number): Generator<Unit> {
-    const blend = this.clock.blendAt(nowS);
+  *livingUnits(): Generator<Unit> {
+    const blend = this.clock.fraction;
     for (const { batch, legs, uid } of this.agents.values()) {
       for (let slot = 0; slot < batch.slotCount; slot++) {
         const status = batch.dynamicParameters[4 * slot + 3];

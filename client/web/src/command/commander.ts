@@ -105,7 +105,7 @@ export class Commander {
   /** Each living unit, the pixel of its middle, and its height. */
   private *unitsOnScreen(): Generator<readonly [Unit, Point, number]> {
     if (this.field === undefined) return;
-    for (const unit of this.field.battle.livingUnits(wallClockS())) {
+    for (const unit of this.field.battle.livingUnits()) {
       const heightCm = this.field.units.heightCm(unit.style);
       const px = this.camera.pixelOf(unit.x, unit.y, unit.z + heightCm / 2);
       if (px !== undefined) yield [unit, px, heightCm];

@@ -29,7 +29,8 @@ export interface DecodedFrame {
   readonly bursts: ReadonlyMap<number, Bursts>;
 }
 
-function openFrame(bytes: Uint8Array): fb.Frame {
+/** Decompresses a frame, which a FrameDecoder can then expand. */
+export function openFrame(bytes: Uint8Array): fb.Frame {
   const wrapper = fb.Frame.getRootAsFrame(new ByteBuffer(bytes));
   const compressed = required(wrapper.compressedArray(), "the packed encoding");
   const frame = fb.Frame.getRootAsFrame(new ByteBuffer(decompress(compressed)));
@@ -54,8 +55,7 @@ export class FrameDecoder {
   private readonly popups = new Map<number, Popups>();
   private readonly bursts = new Map<number, Bursts>();
 
-  decode(bytes: Uint8Array): DecodedFrame {
-    const table = openFrame(bytes);
+  decode(table: fb.Frame): DecodedFrame {
     const newSetup = table.setup();
     if (newSetup !== null) this.setup = readSetup(newSetup.unpack());
     const setup = required(this.setup, "the setup that begins a stream");

@@ -33,6 +33,17 @@ export class Link {
   }
 
   reopen(): void {
+    if (this.socket === undefined) return;
+    this.close();
+    setTimeout(() => {
+      this.open();
+    }, this.retryMs);
+    this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
+    this.listener.closed();
+  }
+
+  /** For good, and without telling the listener. */
+  close(): void {
     const { socket } = this;
     if (socket === undefined) return;
     // Closing a dead connection can take minutes, so nothing waits for it.
@@ -40,11 +51,6 @@ export class Link {
     socket.close();
     this.socket = undefined;
     clearTimeout(this.silenceTimer);
-    setTimeout(() => {
-      this.open();
-    }, this.retryMs);
-    this.retryMs = Math.min(2 * this.retryMs, LONGEST_RETRY_MS);
-    this.listener.closed();
   }
 
   private open(): void {

@@ -5,23 +5,44 @@ import * as wire from "#schema/wire";
 import { Link } from "./link";
 import { type Body, decodeMessage, encodeMessage, payloadOf, text, WIRE_VERSION } from "./messages";
 
-/** A browser buffers a socket without limit, so the daemon may run only this many frames ahead. */
-const FRAME_WINDOW = 3;
+const PING_PERIOD_MS = 1_000;
+/** How much of each new measurement enters the round-trip time. */
+const ROUND_TRIP_WEIGHT = 0.25;
 const SEAT_REFUSALS = [
   wire.GoodbyeReason.UnknownSeat,
   wire.GoodbyeReason.SeatTaken,
   wire.GoodbyeReason.SeatReclaimed,
+  wire.GoodbyeReason.SeatForfeited,
+  wire.GoodbyeReason.NotPermitted,
 ];
+/** Trying again would change nothing. */
+const FINAL_REFUSALS = [
+  wire.GoodbyeReason.WrongWireVersion,
+  wire.GoodbyeReason.TokenRequired,
+  wire.GoodbyeReason.TokenInvalid,
+  wire.GoodbyeReason.TokenExpired,
+  wire.GoodbyeReason.TokenForOtherMatch,
+  wire.GoodbyeReason.Kicked,
+];
+const PAUSE_REFUSALS = new Map([
+  [wire.PauseRefusal.NoneLeft, "You have no pauses left."],
+  [wire.PauseRefusal.NotYours, "Only whoever paused the match can resume it."],
+]);
 
 export interface Identity {
   readonly name: string;
   readonly seat: string | undefined;
   readonly token: string;
+  /** It came with the address, and so may bring its own seat. */
+  readonly tokenMayNameSeat: boolean;
 }
 
 export interface SessionListener {
-  joined(teams: readonly string[], seat: number | undefined): void;
+  joined(welcome: wire.WelcomeT): void;
   lost(): void;
+  /** The session is over, and will not try again. */
+  barred(explanation: string): void;
+  orderSealed(tick: number): void;
   frame(payload: Uint8Array): void;
   status(status: wire.MatchStatusT): void;
   ended(end: wire.MatchEndT): void;
@@ -30,10 +51,13 @@ export interface SessionListener {
 
 /** A thin client's side of the protocol. */
 export class Session {
+  /** Undefined until the daemon has answered a ping. */
+  roundTripS: number | undefined;
   private readonly link: Link;
   private wantedSeat: string | undefined;
   private seat: wire.SeatGrantT | undefined;
   private welcomed = false;
+  private ready = false;
   private unacknowledgedFrames = 0;
 
   constructor(
@@ -55,6 +79,9 @@ export class Session {
         listener.lost();
       },
     });
+    setInterval(() => {
+      if (this.welcomed) this.send(wire.MessageBody.Ping, new wire.PingT(performance.now() >>> 0));
+    }, PING_PERIOD_MS);
   }
 
   get receivedBytes(): number {
@@ -85,6 +112,28 @@ export class Session {
     this.send(wire.MessageBody.SubmitOrder, submission);
   }
 
+  /** It holds across a reconnection. */
+  setReady(ready: boolean): void {
+    this.ready = ready;
+    if (this.welcomed) this.send(wire.MessageBody.SetReady, new wire.SetReadyT(ready));
+  }
+
+  setPaused(paused: boolean): void {
+    if (this.welcomed) this.send(wire.MessageBody.SetPaused, new wire.SetPausedT(paused));
+  }
+
+  /** Gives the seat up at once. A page that just closes has it kept for the grace period. */
+  leave(): void {
+    if (this.welcomed) this.send(wire.MessageBody.Goodbye, new wire.GoodbyeT());
+  }
+
+  /** Each frame builds on the last, so only a new connection gives a whole picture again. */
+  startOver(error: unknown): void {
+    console.error(error);
+    this.listener.trouble(`The daemon's stream could not be read: ${String(error)}`);
+    this.link.reopen();
+  }
+
   controlPlayback(action: wire.PlaybackAction, value = 0): void {
     if (!this.welcomed) return;
     this.send(wire.MessageBody.PlaybackControl, new wire.PlaybackControlT(action, value));
@@ -98,7 +147,7 @@ export class Session {
     const hello = new wire.HelloT(WIRE_VERSION, wire.Role.Thin, this.identity.name);
     hello.seats = this.wantedSeat === undefined ? [] : [this.wantedSeat];
     hello.token = this.identity.token;
-    hello.frameWindow = FRAME_WINDOW;
+    hello.startsUnready = !this.ready;
     this.send(wire.MessageBody.Hello, hello);
   }
 
@@ -106,10 +155,7 @@ export class Session {
     try {
       this.dispatch(decodeMessage(bytes));
     } catch (error) {
-      // Each frame builds on the last, so only a new connection gives a whole picture again.
-      console.error(error);
-      this.listener.trouble(`The daemon's stream could not be read: ${String(error)}`);
-      this.link.reopen();
+      this.startOver(error);
     }
   }
 
@@ -128,13 +174,22 @@ export class Session {
   private handle(body: Body | null): void {
     if (body instanceof wire.PingT) {
       this.send(wire.MessageBody.Pong, new wire.PongT(body.stamp));
+    } else if (body instanceof wire.PongT) {
+      const sampleS = ((performance.now() - body.stamp) >>> 0) / 1000;
+      const beforeS = this.roundTripS ?? sampleS;
+      this.roundTripS = beforeS + ROUND_TRIP_WEIGHT * (sampleS - beforeS);
+    } else if (body instanceof wire.PauseResultT) {
+      const explanation = PAUSE_REFUSALS.get(body.refusal);
+      if (explanation !== undefined) this.listener.trouble(explanation);
     } else if (body instanceof wire.WelcomeT) {
       this.welcomed = true;
       this.seat = body.seats.at(0);
-      this.listener.joined(body.teams, this.seat?.team);
+      this.listener.joined(body);
     } else if (body instanceof wire.MatchStatusT) {
       this.listener.status(body);
-    } else if (body instanceof wire.OrderResultT && body.refusal !== wire.OrderRefusal.None) {
+    } else if (body instanceof wire.OrderResultT && body.refusal === wire.OrderRefusal.None) {
+      this.listener.orderSealed(body.tick);
+    } else if (body instanceof wire.OrderResultT) {
       const cause = text(body.detail) || wire.OrderRefusal[body.refusal];
       this.listener.trouble(`The order was refused: ${cause}`);
     } else if (body instanceof wire.MatchEndT) {
@@ -146,11 +201,19 @@ export class Session {
 
   private dismissed(goodbye: wire.GoodbyeT): void {
     const cause = text(goodbye.detail) || wire.GoodbyeReason[goodbye.reason];
-    if (SEAT_REFUSALS.includes(goodbye.reason)) {
+    const lostSeat = SEAT_REFUSALS.includes(goodbye.reason);
+    const wouldAskAgain = this.wantedSeat === undefined || (this.identity.tokenMayNameSeat && goodbye.reason === wire.GoodbyeReason.SeatReclaimed);
+    if (FINAL_REFUSALS.includes(goodbye.reason) || (lostSeat && wouldAskAgain)) {
+      this.welcomed = false;
+      this.link.close();
+      this.listener.barred(`${goodbye.reason === wire.GoodbyeReason.Kicked ? "Kicked" : "Refused"}: ${cause}`);
+      return;
+    }
+    if (lostSeat) {
       // Asking again would fail for ever, or snatch the seat to and fro between two tabs.
       this.wantedSeat = undefined;
       this.listener.trouble(`Watching without a seat: ${cause}`);
-    } else if (goodbye.reason !== wire.GoodbyeReason.MatchOver) {
+    } else if (goodbye.reason !== wire.GoodbyeReason.MatchOver && goodbye.reason !== wire.GoodbyeReason.Left) {
       this.listener.trouble(`The daemon closed the connection: ${cause}`);
     }
     this.link.reopen();

@@ -36,10 +36,10 @@ export class Renderer {
     this.webgl.setDrawingBufferSize(widthPx, heightPx, ratio);
   }
 
-  draw({ battle, group }: Battlefield, camera: Camera, nowS: number, showGrid: boolean): void {
+  draw({ battle, group }: Battlefield, camera: Camera, showGrid: boolean): void {
     const { uniforms } = this.materials;
-    uniforms.nowS.value = battle.shownS(nowS);
-    uniforms.blend.value = battle.clock.blendAt(nowS);
+    uniforms.nowS.value = battle.shownS;
+    uniforms.blend.value = battle.clock.fraction;
     uniforms.cameraDistanceCm.value = camera.distanceCm;
     uniforms.focalLengthPx.value = camera.focalLengthPx;
     uniforms.cellSizeCm.value = showGrid ? battle.setup.gridCellCm : 0;

@@ -1,6 +1,6 @@
 // The panels that only report: the match's figures, the teams, and messages to the user.
 import type { Frame, HudT } from "#schema/frames";
-import { type ClientStatusT, type MatchStatusT, Role } from "#schema/wire";
+import { type ClientStatusT, Load, type MatchStatusT, Role } from "#schema/wire";
 
 import type { Setup } from "../frames/setup";
 import type { Point } from "../geometry";
@@ -25,6 +25,16 @@ export function showRates(bytesPerS: number, framesPerS: number): void {
   setText("bandwidth", `${megabitsPerS.toFixed(2)} Mbit/s, ${framesPerS.toFixed(0)} Hz`);
 }
 
+export function showDelays(roundTripS: number | undefined, bufferS: number): void {
+  const inMs = (seconds: number): string => `${Math.round(1000 * seconds)} ms`;
+  setText("round-trip", roundTripS === undefined ? "–" : inMs(roundTripS));
+  setText("buffer", inMs(bufferS));
+}
+
+export function showSealedOrder(tick: number): void {
+  setText("last-order", `tick ${tick}`);
+}
+
 /** Undefined when only the overview is sent. */
 export function showUnitsInView(count: number | undefined): void {
   setText("in-view", count === undefined ? "overview" : `${formatCount(count)} units`);
@@ -42,31 +52,38 @@ function clientRow(client: ClientStatusT, teams: readonly string[]): HTMLElement
   return make("li", "", name, make("span", "detail", [...seats, role].join(", ")));
 }
 
+function describeLoad({ load, speedPercent }: MatchStatusT): string {
+  if (load === Load.Normal) return "keeping up";
+  return load === Load.Slowed ? `slowed to ${speedPercent}%` : "fewer frames";
+}
+
 export function showStatus(status: MatchStatusT, teams: readonly string[]): void {
   setText("faults", `${status.desyncs} desyncs, ${status.lateTicks} late`);
+  setText("load", describeLoad(status));
   const rows = status.clients.slice(0, MAX_LISTED_CLIENTS).map((row) => clientRow(row, teams));
-  const unlisted = status.clients.length - rows.length;
+  const unlisted = status.peerCount + status.thinClientCount - rows.length;
   if (unlisted > 0) rows.push(make("li", "detail", `and ${unlisted} more`));
   byId("peers", HTMLElement).replaceChildren(...rows);
 }
 
-function seatLink(label: string, seat: string | undefined): HTMLElement {
+function seatLink(label: string, seat: string | undefined, leave: () => void): HTMLElement {
   const url = new URL(location.href);
   if (seat === undefined) url.searchParams.delete("seat");
   else url.searchParams.set("seat", seat);
-  return Object.assign(make("a", "", label), { href: url.href });
+  return Object.assign(make("a", "", label), { href: url.href, onclick: leave });
 }
 
 /** Lists the teams, each with a link that takes its seat or leaves it. */
-export function showSetup({ name, teams, delayS }: Setup, seat: number | undefined): void {
+export function showSetup({ name, teams, delayS }: Setup, seat: number | undefined, leave: () => void): void {
   document.title = `${name} – Phalanx`;
   setText("scenario", delayS > 0 ? `${name}, ${delayS.toFixed(0)} s behind` : name);
   const rows = teams.map((team, index) => {
     const swatch = make("span", "swatch");
     swatch.style.background = cssColour(team.rgb);
     const alive = Object.assign(make("span", "alive"), { id: `alive-${index}` });
-    const link = index === seat ? seatLink("leave", undefined) : seatLink("play", team.name);
-    return make("div", "team", swatch, make("span", "name", team.name), alive, link);
+    const link = index === seat ? seatLink("leave", undefined, leave) : seatLink("play", team.name, leave);
+    const player = Object.assign(make("span", "name detail"), { id: `seat-${index}` });
+    return make("div", "team", swatch, make("span", "name", team.name), player, alive, link);
   });
   byId("teams", HTMLElement).replaceChildren(...rows);
 }

@@ -1,0 +1,219 @@
+#include <gmock/gmock.h>
+
+#include "protocol/lockstep/codec.h"
+#include "tests/server/match/simulation.h"
+
+namespace phalanx::match::testing {
+namespace {
+
+using wire::GoodbyeReason;
+using wire::Load;
+
+Plan limited_by(const Limits& limits) { return {.settings = {.limits = limits}}; }
+
+TEST(MatchLimits, OrdersMayComeAtTheRateAndTwoSecondsWorthAtOnce) {
+  Simulation simulation(limited_by({.max_orders_per_second = 10}));
+  Node& red = simulation.add_thin_client({.seats = {"red"}});
+  std::uint32_t sequence = 0;
+  const auto give = [&](int count) {
+    while (count-- > 0)
+      simulation.say(red, submission(kRed, sequence++, move_order({sim::Uid{1}})));
+    simulation.run_for(100ms);
+  };
+  give(20);
+  for (int tenth = 0; tenth < 50; ++tenth) give(1);
+  EXPECT_EQ(red.closed_for, std::nullopt);
+  give(2);
+  EXPECT_EQ(red.closed_for, GoodbyeReason::kTooManyOrders);
+}
+
+TEST(MatchLimits, InLockstepPacingOrdersAreCountedInTheMatchsOwnTime) {
+  Simulation simulation({.settings = {.pace = wire::Pace::kLockstep,
+                                      .wait_for = 1,
+                                      .limits = {.max_orders_per_second = 30}},
+                         .weather = {.delay = 0ms}});
+  const Node& red = simulation.add_peer(
+      {.seats = {"red"}, .give_orders = [](const sim::World&) {
+         return std::vector<client::TimedOrder>{{{}, {kRed, move_order({sim::Uid{1}})}}};
+       }});
+  simulation.run_for(2s);
+  EXPECT_GT(red.saw<wire::OrderResult>().size(), 150U);
+  EXPECT_EQ(red.closed_for, std::nullopt);
+}
+
+TEST(MatchLimits, AnOrderMayListOnlySoManyUnits) {
+  Simulation simulation(limited_by({.max_units_per_order = 2}));
+  Node& red = simulation.add_thin_client({.seats = {"red"}});
+  simulation.say(red, submission(kRed, 0, move_order({sim::Uid{1}, sim::Uid{2}})));
+  simulation.run_for(200ms);
+  EXPECT_EQ(red.got<wire::OrderResult>().at(0).refusal, wire::OrderRefusal::kNone);
+  simulation.say(red, submission(kRed, 1, move_order({sim::Uid{1}, sim::Uid{2}, sim::Uid{3}})));
+  simulation.run_for(200ms);
+  EXPECT_EQ(describe(red.got<wire::Goodbye>().at(0)),
+            "order_too_large: an order lists 3 units; the limit is 2");
+}
+
+TEST(MatchLimits, RequestsMayComeTwoSecondsWorthAtOnce) {
+  for (const int count : {100, 101}) {
+    Simulation simulation(limited_by({.max_requests_per_second = 50}));
+    Node& node = simulation.add_thin_client();
+    simulation.run_for(500ms);
+    for (int i = 0; i < count; ++i) simulation.say(node, wire::SetReady{i % 2 == 0});
+    simulation.run_for(100ms);
+    EXPECT_EQ(node.closed_for,
+              count == 100 ? std::nullopt : std::optional(GoodbyeReason::kTooManyRequests));
+  }
+}
+
+TEST(MatchLimits, EachAddressGetsOnlySoManySnapshotsAMinute) {
+  Simulation simulation({.settings = {.wait_for = 9, .limits = {.max_snapshots_per_minute = 2}}});
+  const auto join_from = [&](const char* origin) {
+    Node& node = simulation.add_silent_client(origin);
+    simulation.say(node, wire::Hello{.rules_version = 1});
+    simulation.run_for(100ms);
+    return node.closed_for;
+  };
+  EXPECT_EQ(join_from("[::1]:1"), std::nullopt);
+  EXPECT_EQ(join_from("[::1]:2"), std::nullopt);
+  EXPECT_EQ(join_from("[::1]:3"), GoodbyeReason::kTooManySnapshots);
+  EXPECT_EQ(join_from("[::2]:3"), std::nullopt);
+  simulation.run_for(30s);
+  EXPECT_EQ(join_from("[::1]:4"), std::nullopt);
+}
+
+TEST(MatchLimits, APeersHashesMayLagOnlySoFar) {
+  Simulation simulation({.settings = {.wait_for = 1, .limits = {.max_lag = 2s}}});
+  Node& peer = simulation.add_peer();
+  simulation.run_to_tick(10);
+  peer.down.stalled_until = simulation.now() + 1h;
+  simulation.run_until([&] { return simulation.match().status().clients.at(0).lag_ticks == 60; });
+  simulation.run_for(20ms);
+  EXPECT_EQ(peer.closed_for, std::nullopt);
+  simulation.run_for(20ms);
+  EXPECT_EQ(peer.closed_for, GoodbyeReason::kTooFarBehind);
+}
+
+TEST(MatchLimits, AJoinerMayBeOnlySoFarBehindBeforeItCatchesUp) {
+  Simulation simulation(limited_by({.max_lag = 1s, .max_catch_up = 3s}));
+  Node& peer = simulation.add_peer();
+  peer.down.stalled_until = simulation.now() + 1h;
+  simulation.run_to_tick(89);
+  simulation.run_for(20ms);
+  EXPECT_EQ(peer.closed_for, std::nullopt);
+  simulation.run_for(20ms);
+  EXPECT_EQ(peer.closed_for, GoodbyeReason::kTooFarBehind);
+}
+
+TEST(MatchLimits, AClientMayBeSilentOnlySoLong) {
+  Simulation simulation(limited_by({.heartbeat_timeout = 3s}));
+  Node& node = simulation.add_thin_client();
+  node.is_frozen = true;
+  simulation.run_for(3s);
+  EXPECT_EQ(node.closed_for, std::nullopt);
+  simulation.run_for(300ms);
+  EXPECT_EQ(node.closed_for, GoodbyeReason::kHeartbeatTimeout);
+}
+
+TEST(MatchLimits, APeersRowsMayUnpackToOnlySoMuch) {
+  std::size_t unpacked_bytes = 0;
+  const auto outcome_under = [&](std::size_t limit) {
+    Simulation simulation(limited_by({.max_unpacked_bytes = limit}));
+    Node& peer = simulation.add_peer({.fault = client::Fault{sim::Tick{10}, 1, "health"}});
+    peer.up.tamper = [&](wire::Message& message) {
+      if (const auto* reply = std::get_if<wire::ProbeReply>(&message)) {
+        unpacked_bytes = lockstep::declared_snapshot_bytes(reply->rows);
+      }
+      return true;
+    };
+    simulation.run_for(2s);
+    return std::pair(peer.closed_for, simulation.desyncs().at(0).report.field);
+  };
+  outcome_under(1 << 20);
+  EXPECT_THAT(outcome_under(unpacked_bytes), ::testing::Pair(std::nullopt, "health"));
+  EXPECT_THAT(outcome_under(unpacked_bytes - 1),
+              ::testing::Pair(GoodbyeReason::kMessageTooLarge, ""));
+}
+
+TEST(MatchLimits, AViewerHasOnlySoManyFramesUnacknowledgedWhateverItAsksFor) {
+  for (const auto& [asked, granted] : {std::pair{0, 3}, {2, 2}, {3, 3}, {4, 3}}) {
+    Simulation simulation(limited_by({.max_unacknowledged_frames = 3}));
+    Node& viewer = simulation.add_viewer({.frame_window = static_cast<std::uint8_t>(asked)});
+    viewer.up.tamper = [](wire::Message& message) {
+      return !std::holds_alternative<wire::FrameAck>(message);
+    };
+    simulation.run_for(1s);
+    EXPECT_EQ(viewer.thin->welcome().value().frame_window, granted);
+    EXPECT_EQ(std::ssize(viewer.got<wire::FrameData>()), granted);
+  }
+}
+
+TEST(MatchLimits, AFullServerStillTakesAPlayerBack) {
+  Simulation simulation(limited_by({.max_clients = 1}));
+  Node& lost = simulation.add_thin_client({.seats = {"red"}, .token = "mine"});
+  simulation.run_for(100ms);
+  simulation.reset(lost);
+  simulation.add_thin_client();
+  const Node& back = simulation.add_thin_client({.seats = {"red"}, .token = "mine"});
+  simulation.run_for(100ms);
+  EXPECT_EQ(back.closed_for, std::nullopt);
+}
+
+class Overload : public ::testing::Test {
+ protected:
+  // Each change that the client was told of.
+  std::vector<Load> loads_told() const {
+    std::vector<Load> loads;
+    for (const wire::MatchStatus& status : peer.got<wire::MatchStatus>()) {
+      if (loads.empty() || loads.back() != status.load) loads.push_back(status.load);
+    }
+    return loads;
+  }
+
+  Simulation simulation{{.step = 1ms}};
+  Node& peer = simulation.add_peer();
+};
+
+TEST_F(Overload, OneHitchIsMadeUpAndChangesNothing) {
+  simulation.run_for(1s);
+  simulation.set_cost(2s);
+  simulation.run_for(40ms);
+  simulation.set_cost(15ms);
+  simulation.run_for(9s - 40ms);
+  EXPECT_EQ(simulation.tick(), 299);
+  EXPECT_THAT(loads_told(), ::testing::ElementsAre(Load::kNormal));
+}
+
+TEST_F(Overload, FramesAreShedFirstAndTheMatchKeepsItsSpeedIfThatIsEnough) {
+  simulation.set_cost(20ms, 20ms);
+  simulation.run_for(5s);
+  EXPECT_THAT(loads_told(), ::testing::ElementsAre(Load::kNormal, Load::kSheddingFrames));
+  EXPECT_GE(simulation.tick(), 148);
+  const auto last = simulation.ticks().end();
+  EXPECT_EQ(std::count_if(last - 30, last, [](const TickDone& tick) { return tick.is_shown; }), 10);
+}
+
+TEST_F(Overload, ThenItSlowsEvenlySkipsNoTickAndRecovers) {
+  simulation.set_cost(60ms);
+  simulation.run_for(5s);
+  const wire::MatchStatus slowed = peer.peer->status().value();
+  EXPECT_NEAR(slowed.speed_percent, 50, 2);
+  const Duration period = Duration(100s) / (30 * slowed.speed_percent);
+  simulation.run_to_tick(simulation.tick() + 1);
+  for (int tick = 0; tick < 40; ++tick) {
+    const Instant before = simulation.now();
+    simulation.run_to_tick(simulation.tick() + 1);
+    EXPECT_LT(std::chrono::abs(simulation.now() - before - period), 2ms);
+  }
+  EXPECT_EQ(simulation.match().status().late_ticks, slowed.late_ticks);
+
+  simulation.set_cost(5ms);
+  simulation.run_for(10s);
+  EXPECT_THAT(loads_told(),
+              ::testing::ElementsAre(Load::kNormal, Load::kSheddingFrames, Load::kSlowed,
+                                     Load::kSheddingFrames, Load::kNormal));
+  const auto checked = peer.saw<client::TickChecked>();
+  EXPECT_EQ(raw(checked.back().tick) + 1, std::ssize(checked));
+}
+
+}  // namespace
+}  // namespace phalanx::match::testing
