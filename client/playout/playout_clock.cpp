@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 #include <vector>
 
@@ -9,8 +10,8 @@ namespace phalanx::client {
 namespace {
 
 constexpr std::size_t kLatenessSamples = 64;
-constexpr double kShareOnTime = 0.95;
-constexpr double kMarginS = 0.004;
+constexpr double kShareOnTime = 0.9;
+constexpr double kMarginS = 0.002;
 // The longest that the quickest arrival is made to wait.
 constexpr double kMaxDelayS = 0.5;
 // The clock runs this much faster or slower to reach a new delay, unless that is far off.
@@ -108,7 +109,9 @@ double PlayoutClock::fraction() const {
 
 wire::Duration PlayoutClock::delay() const {
   if (lateness_s_.empty() || period_s_ == 0) return {};
-  const std::chrono::duration<double> delay(std::max(0.0, offset_s_ - quantile_s(0.5)));
+  const double sum_s = std::accumulate(lateness_s_.begin(), lateness_s_.end(), 0.0);
+  const double mean_s = sum_s / static_cast<double>(lateness_s_.size());
+  const std::chrono::duration<double> delay(std::max(0.0, offset_s_ - mean_s));
   return std::chrono::duration_cast<wire::Duration>(delay);
 }
 

@@ -32,7 +32,7 @@ class PlayoutClock {
   double fraction() const;
   // The tick, with its fraction, that belongs on screen. Never beyond the latest arrival.
   double position(wire::Instant now) const;
-  // How long a typical arrival waits to be shown.
+  // How long arrivals wait to be shown, on average.
   wire::Duration delay() const;
 
  private:

@@ -160,7 +160,7 @@ TEST_P(Latency, BothEndsKnowTheRoundTripTime) {
 TEST_P(Latency, TheBufferGrowsWithTheJitterAndShrinksAgain) {
   Game calm(GetParam(), {.delay = 40ms});
   const Game rough(GetParam(), {.delay = 40ms, .jitter = 120ms});
-  EXPECT_GT(rough.playout().delay(), calm.playout().delay() + 20ms);
+  EXPECT_GT(rough.playout().delay(), calm.playout().delay() + 10ms);
 
   const double usual_lag_ticks = calm.lag_ticks();
   calm.node.down.extra_delay = 100ms;

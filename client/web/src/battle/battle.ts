@@ -51,7 +51,10 @@ export class Battle {
   overviewOnly = false;
   private tick = -Infinity;
 
-  constructor(readonly setup: Setup, readonly clock: Clock) {}
+  constructor(
+    readonly setup: Setup,
+    readonly clock: Clock,
+  ) {}
 
   /** The battle's time on show. Animations follow it, so they pause and hurry with a recording. */
   get shownS(): number {

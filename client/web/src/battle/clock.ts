@@ -2,8 +2,8 @@
 import { MathUtils } from "three";
 
 const LATENESS_SAMPLES = 64;
-const SHARE_ON_TIME = 0.95;
-const MARGIN_S = 0.004;
+const SHARE_ON_TIME = 0.9;
+const MARGIN_S = 0.002;
 /** The longest that the quickest arrival is made to wait. */
 const MAX_DELAY_S = 0.5;
 /** The clock runs this much faster or slower to reach a new delay, unless that is far off. */
@@ -52,10 +52,11 @@ export class Clock {
     return MathUtils.lerp(this.shown?.from ?? 0, this.shown?.to ?? 0, this.fraction);
   }
 
-  /** How long a typical frame waits to be shown. */
+  /** How long frames wait to be shown, on average. */
   get delayS(): number {
     if (this.latenessS.length === 0 || this.periodS === 0) return 0;
-    return Math.max(0, this.offsetS - this.quantileS(0.5));
+    const sumS = this.latenessS.reduce((sum, each) => sum + each, 0);
+    return Math.max(0, this.offsetS - sumS / this.latenessS.length);
   }
 
   setPace(paused: boolean, speedPercent: number): void {

@@ -202,18 +202,25 @@ export class Session {
   private dismissed(goodbye: wire.GoodbyeT): void {
     const cause = text(goodbye.detail) || wire.GoodbyeReason[goodbye.reason];
     const lostSeat = SEAT_REFUSALS.includes(goodbye.reason);
-    const wouldAskAgain = this.wantedSeat === undefined || (this.identity.tokenMayNameSeat && goodbye.reason === wire.GoodbyeReason.SeatReclaimed);
+    const wouldAskAgain =
+      this.wantedSeat === undefined ||
+      (this.identity.tokenMayNameSeat && goodbye.reason === wire.GoodbyeReason.SeatReclaimed);
     if (FINAL_REFUSALS.includes(goodbye.reason) || (lostSeat && wouldAskAgain)) {
       this.welcomed = false;
       this.link.close();
-      this.listener.barred(`${goodbye.reason === wire.GoodbyeReason.Kicked ? "Kicked" : "Refused"}: ${cause}`);
+      this.listener.barred(
+        `${goodbye.reason === wire.GoodbyeReason.Kicked ? "Kicked" : "Refused"}: ${cause}`,
+      );
       return;
     }
     if (lostSeat) {
       // Asking again would fail for ever, or snatch the seat to and fro between two tabs.
       this.wantedSeat = undefined;
       this.listener.trouble(`Watching without a seat: ${cause}`);
-    } else if (goodbye.reason !== wire.GoodbyeReason.MatchOver && goodbye.reason !== wire.GoodbyeReason.Left) {
+    } else if (
+      goodbye.reason !== wire.GoodbyeReason.MatchOver &&
+      goodbye.reason !== wire.GoodbyeReason.Left
+    ) {
       this.listener.trouble(`The daemon closed the connection: ${cause}`);
     }
     this.link.reopen();

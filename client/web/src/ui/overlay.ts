@@ -74,14 +74,19 @@ function seatLink(label: string, seat: string | undefined, leave: () => void): H
 }
 
 /** Lists the teams, each with a link that takes its seat or leaves it. */
-export function showSetup({ name, teams, delayS }: Setup, seat: number | undefined, leave: () => void): void {
+export function showSetup(
+  { name, teams, delayS }: Setup,
+  seat: number | undefined,
+  leave: () => void,
+): void {
   document.title = `${name} – Phalanx`;
   setText("scenario", delayS > 0 ? `${name}, ${delayS.toFixed(0)} s behind` : name);
   const rows = teams.map((team, index) => {
     const swatch = make("span", "swatch");
     swatch.style.background = cssColour(team.rgb);
     const alive = Object.assign(make("span", "alive"), { id: `alive-${index}` });
-    const link = index === seat ? seatLink("leave", undefined, leave) : seatLink("play", team.name, leave);
+    const link =
+      index === seat ? seatLink("leave", undefined, leave) : seatLink("play", team.name, leave);
     const player = Object.assign(make("span", "name detail"), { id: `seat-${index}` });
     return make("div", "team", swatch, make("span", "name", team.name), player, alive, link);
   });
