@@ -14,7 +14,7 @@ using testing::HasSubstr;
 
 class Settings : public testing::Test {
  protected:
-  ~Settings() override { std::filesystem::remove(path); }
+  void TearDown() override { std::filesystem::remove(path); }
 
   // Gives the error, or "".
   std::string load(const std::string& file, Environment environment,

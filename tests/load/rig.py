@@ -34,6 +34,9 @@ def argument_parser(description: str | None) -> argparse.ArgumentParser:
 class Rig:
     """Owns the processes that it starts."""
 
+    # The exit stack stands in for `with`.
+    # pylint: disable=consider-using-with
+
     def __init__(self, programs: Path, cleanup: contextlib.ExitStack, arguments: list[str]):
         self._programs = programs
         self._cleanup = cleanup

@@ -110,8 +110,10 @@ HttpRequest summary_of(const Request& request) {
 
 class HttpSession final : public HttpConnection, public std::enable_shared_from_this<HttpSession> {
  public:
-  HttpSession(Tcp::socket socket, Reception& reception, AdoptWebSocket adopt)
-      : stream_(std::make_shared<WebSocket>(std::move(socket))),
+  HttpSession(asio::io_context& context, Tcp::socket socket, Reception& reception,
+              AdoptWebSocket adopt)
+      : context_(context),
+        stream_(std::make_shared<WebSocket>(std::move(socket))),
         reception_(reception),
         adopt_(std::move(adopt)) {}
 
@@ -154,8 +156,8 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
   }
 
   Respond responder() {
-    return [weak = weak_from_this(), executor = stream_->get_executor()](HttpReply content) {
-      asio::post(executor, [weak, content = std::move(content)]() mutable {
+    return [weak = weak_from_this(), &context = context_](HttpReply content) {
+      asio::post(context, [weak, content = std::move(content)]() mutable {
         if (const auto self = weak.lock()) self->reply(std::move(content));
       });
     };
@@ -183,6 +185,7 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
         }));
   }
 
+  asio::io_context& context_;
   std::shared_ptr<WebSocket> stream_;  // plain HTTP runs on its socket
   Reception& reception_;
   AdoptWebSocket adopt_;
@@ -196,9 +199,10 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
 
 }  // namespace
 
-std::shared_ptr<HttpConnection> serve_http(Tcp::socket socket, Reception& reception,
-                                           AdoptWebSocket adopt) {
-  auto session = std::make_shared<HttpSession>(std::move(socket), reception, std::move(adopt));
+std::shared_ptr<HttpConnection> serve_http(asio::io_context& context, Tcp::socket socket,
+                                           Reception& reception, AdoptWebSocket adopt) {
+  auto session =
+      std::make_shared<HttpSession>(context, std::move(socket), reception, std::move(adopt));
   session->read_request();
   return session;
 }

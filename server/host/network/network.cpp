@@ -116,7 +116,8 @@ class Network::Loop {
                           NetworkClock::now());
     };
     if (protocol == Protocol::kHttp) {
-      return http_.add(identify(peer, "", {}), serve_http(std::move(socket), *reception_, adopt));
+      return http_.add(identify(peer, "", {}),
+                       serve_http(context_, std::move(socket), *reception_, adopt));
     }
     adopt("", [&socket](const LinkContext& context) {
       return make_tcp_link(std::move(socket), context);

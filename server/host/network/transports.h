@@ -2,6 +2,7 @@
 
 // This header brings in Asio, so only the network's own source files include it.
 
+#include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <functional>
 #include <memory>
@@ -21,7 +22,7 @@ std::shared_ptr<Link> make_tcp_link(Tcp::socket socket, const LinkContext& conte
 using AdoptWebSocket = std::function<void(const std::string& forwarded_for, const LinkFactory&)>;
 
 // Passes requests to `reception`, until the connection ends or becomes the WebSocket /stream.
-std::shared_ptr<HttpConnection> serve_http(Tcp::socket socket, Reception& reception,
-                                           AdoptWebSocket adopt);
+std::shared_ptr<HttpConnection> serve_http(asio::io_context& context, Tcp::socket socket,
+                                           Reception& reception, AdoptWebSocket adopt);
 
 }  // namespace phalanx::host

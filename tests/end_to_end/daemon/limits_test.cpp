@@ -86,6 +86,20 @@ TEST_F(Limits, AMessageOneByteOverTheLimitIsRefusedBeforeItHasCome) {
   EXPECT_THAT(page.read_until("the limit is 2048"), HasSubstr("the limit is 2048"));
 }
 
+// A slow machine only makes it take longer.
+TEST_F(Limits, AFloodIsReadNoFasterThanTheLimitAndNothingIsLost) {
+  const Daemon daemon({scenario, "--max-messages-per-second", "100"});
+  RawSocket flooder(daemon.tcp());
+  ASSERT_EQ(flooder.greet(), "welcome");
+  std::string flood;
+  for (int i = 0; i < 200; ++i) flood += bytes_of(wire::FrameAck{});
+  const auto start = std::chrono::steady_clock::now();
+  flooder.write(flood + bytes_of(wire::Ping{}));
+  EXPECT_EQ(RawSocket(daemon.tcp()).greet(), "welcome");
+  EXPECT_EQ(flooder.verdict(), "pong");
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(500));
+}
+
 // Each ping is answered, and the system's buffers take megabytes of the answers first.
 TEST_F(Limits, AClientThatNeverReadsIsDroppedAndAPeerPlaysOn) {
   Daemon daemon({scenario, "--max-outbox-bytes", "100000", "--max-messages-per-second", "1000000",
