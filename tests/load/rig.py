@@ -99,6 +99,15 @@ class Rig:
         rows = (line.rsplit(" ", 1) for line in self.get("/metrics").splitlines() if line[0] != "#")
         return {name: float(value) for name, value in rows}
 
+    def memory_mib(self) -> float:
+        """What the daemon has allocated and touched, in memory or in swap.
+
+        Resident memory also counts its code, which the system may evict, and so hide a leak.
+        """
+        lines = Path(f"/proc/{self._daemon.pid}/status").read_text(encoding="utf-8").splitlines()
+        own = (line for line in lines if line.startswith(("RssAnon:", "VmSwap:")))
+        return sum(int(line.split()[1]) for line in own) / 1024
+
     def stop(self) -> dict[str, Any]:
         """Ends the match, and gives its `end` event."""
         self._daemon.terminate()

@@ -2,8 +2,8 @@
 """Checks that the daemon's memory stays flat through constant joins, spawns and deaths.
 
 Every second a peer, a bot or a viewer joins and an earlier one is killed, and two bad connections
-come and go. Memory is flat if its median over the last sixth of the run is within 2% of that over
-the second sixth; the first is for warming up.
+come and go. Memory is flat if its median over the last sixth of the run is within 0.25 MiB of that
+over the second sixth; the first is for warming up.
 """
 
 import collections
@@ -14,8 +14,7 @@ import time
 
 from rig import ROOT, Process, Rig, argument_parser, running
 
-MAX_GROWTH = 0.02
-MIB = 1 << 20
+MAX_GROWTH_MIB = 0.25
 # Each is killed before its next turn comes.
 CLIENTS = [
     ["join", "--threads", "1"],
@@ -27,12 +26,12 @@ CLIENTS = [
 
 
 def churn(rig: Rig, seconds: int) -> list[float]:
-    """Gives the daemon's resident MiB for each second."""
+    """Gives the daemon's memory for each second."""
     clients: collections.deque[Process] = collections.deque()
     nuisances: collections.deque[socket.socket] = collections.deque()
-    resident_mib = []
+    memory_mib = []
     start = time.monotonic()
-    print("minute  resident MiB  units  connections ended", flush=True)
+    print("minute    memory MiB  units  connections ended", flush=True)
     for second in range(1, seconds + 1):
         clients.append(rig.client(*CLIENTS[second % len(CLIENTS)]))
         if len(clients) > 3:
@@ -49,16 +48,14 @@ def churn(rig: Rig, seconds: int) -> list[float]:
             and sum(v for k, v in metrics.items() if k.startswith("phalanx_clients")) == 0
         ):
             raise RuntimeError("no client has been able to join")
-        resident_mib.append(metrics["process_resident_memory_bytes"] / MIB)
+        memory_mib.append(rig.memory_mib())
         if second % 60 == 0:
             gone = sum(v for k, v in metrics.items() if k.startswith("phalanx_disconnects_total"))
             units = metrics["phalanx_units"]
-            print(
-                f"{second // 60:6}  {resident_mib[-1]:12.2f}  {units:5.0f}  {gone:.0f}", flush=True
-            )
+            print(f"{second // 60:6}  {memory_mib[-1]:12.2f}  {units:5.0f}  {gone:.0f}", flush=True)
     for nuisance in nuisances:
         nuisance.close()
-    return resident_mib
+    return memory_mib
 
 
 def main() -> int:
@@ -68,15 +65,15 @@ def main() -> int:
     options = parser.parse_args()
 
     with running(options.bin, str(ROOT / "tests/load/churn.toml"), "--threads", "1") as rig:
-        resident_mib = churn(rig, max(6, round(options.minutes * 60)))
+        memory_mib = churn(rig, max(6, round(options.minutes * 60)))
         end = rig.stop()
 
-    sixth = len(resident_mib) // 6
-    early = statistics.median(resident_mib[sixth : 2 * sixth])
-    late = statistics.median(resident_mib[-sixth:])
-    print(f"{end['ticks']} ticks, {len(resident_mib)} joins, {end['desyncs']} desyncs")
-    print(f"resident memory: {early:.2f} MiB early, {late:.2f} MiB late, {late / early - 1:+.1%}")
-    return 0 if late <= early * (1 + MAX_GROWTH) and end["desyncs"] == 0 else 1
+    sixth = len(memory_mib) // 6
+    early = statistics.median(memory_mib[sixth : 2 * sixth])
+    late = statistics.median(memory_mib[-sixth:])
+    print(f"{end['ticks']} ticks, {len(memory_mib)} joins, {end['desyncs']} desyncs")
+    print(f"memory: {early:.2f} MiB early, {late:.2f} MiB late, {late / early - 1:+.1%}")
+    return 0 if late <= early + MAX_GROWTH_MIB and end["desyncs"] == 0 else 1
 
 
 if __name__ == "__main__":

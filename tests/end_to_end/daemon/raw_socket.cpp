@@ -60,7 +60,10 @@ int RawSocket::upgrade(const std::string& headers) const {
       "GET /stream HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
       "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n" +
       headers + "\r\n");
-  return http_status_in(read_until("\r\n\r\n"));
+  // A byte at a time, so as to leave whatever follows the header.
+  std::string header;
+  for (char c = 0; !header.ends_with("\r\n\r\n") && recv(socket_, &c, 1, 0) == 1;) header += c;
+  return http_status_in(header);
 }
 
 std::string RawSocket::verdict() {

@@ -9,7 +9,7 @@ namespace {
 // The result, less who sat where.
 std::string ending_of(const Daemon& daemon) {
   const std::string line = lines_of(daemon.out()).back();
-  return line.substr(0, line.find("\"seats\""));
+  return line.substr(0, line.find(",\"seats\"")) + "}";
 }
 
 class Recording : public DaemonTest {
