@@ -77,6 +77,7 @@ class Terminal {
 
   private async seeBattle(host: string, query: string): Promise<void> {
     const tab = await Tab.open(this.t, this.browser, host, query);
+    if (query.includes("seat=")) await tab.page.click("#ready");
     await tab.until("the battle is under way", async () => (await tab.tick()) > 5);
     await tab.page.keyboard.press("o");
     await tab.middleOf("red");
