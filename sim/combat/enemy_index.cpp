@@ -72,10 +72,10 @@ EnemyIndex::EnemyIndex(const Scenario& scenario) : scenario_(scenario) {
   }
 }
 
-// Sorting costs several times a refit, and a tree that is a second out of order is still a good
+// Sorting costs several times a refit, and a tree that is two seconds out of order is still a good
 // one.
 void EnemyIndex::update(const Units& units, Workers& workers) {
-  constexpr std::int32_t kUpdatesPerSort = 32;
+  constexpr std::int32_t kUpdatesPerSort = 64;
   bool have_left = units.size() != known_units_;
   if (units.last_key() > newest_uid_ || --updates_until_sort_ <= 0) {
     sort(units, workers);

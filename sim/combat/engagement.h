@@ -30,6 +30,7 @@ struct Engagements {
     held_up[raw(unit)] = engagement.held_up ? 1 : 0;
   }
   Stance stance_of(Slot unit) const { return stance[raw(unit)]; }
+  Vec2 to_target(Slot unit) const { return {to_target_x[raw(unit)], to_target_y[raw(unit)]}; }
 
   std::vector<Stance> stance;
   std::vector<std::int32_t> to_target_x;

@@ -1,5 +1,7 @@
 #include "sim/combat/targeting.h"
 
+#include <utility>
+
 #include "sim/math/random.h"
 #include "sim/movement/stall.h"
 #include "sim/movement/unit_runs.h"
@@ -62,17 +64,15 @@ void Targeting::update(Tick tick, const ObstacleMap& obstacles, Units& units, Wo
   });
 }
 
-// Inlined, since a returned Aim would go through memory for every unit.
-[[gnu::always_inline]] inline Targeting::Aim Targeting::aim_at_unit(Slot unit, const UnitType& type,
-                                                                    Slot target,
-                                                                    const Field& field) const {
+[[gnu::always_inline]] inline bool Targeting::aim_at_unit(Slot unit, const UnitType& type,
+                                                          Slot target, const Field& field) {
   const Units& units = field.units;
-  Aim aim{.target = target};
-  if (target == kNoUnit || !type.weapon) return aim;
+  engagements_.set(unit, {});
+  if (target == kNoUnit || !type.weapon) return false;
   const UnitType& target_type = scenario_.type(units.type_of(target));
   const Task task = units.order.task_of(unit);
   const bool marches_past = task == Task::kMove && units.arrived[unit] == 0;
-  if (marches_past || (type.weapon->target_layers & target_type.layers) == 0) return aim;
+  if (marches_past || (type.weapon->target_layers & target_type.layers) == 0) return false;
 
   const Vec2 from = units.position[unit];
   const Vec2 to = units.position[target];
@@ -89,55 +89,52 @@ void Targeting::update(Tick tick, const ObstacleMap& obstacles, Units& units, Wo
   const bool can_land = gap_squared <= square(reach + type.radius_subcm);
   const bool in_sight =
       chases(task) && centres_squared <= square(type.sight_subcm + target_type.bound_subcm());
-  if (!can_land && !in_sight) return aim;
+  if (!can_land && !in_sight) return false;
   const ObstacleMap& obstacles = field.obstacles;
   if (!obstacles.empty() && is_screened(obstacles, from, to, type, target_type.layers, {}))
-    return aim;
+    return false;
 
-  aim.blow_can_land = can_land;
-  aim.engagement.to_target = to - from;
+  Engagement engagement{Stance::kFree, to - from};
   if (gap_squared <= square(reach)) {
-    aim.engagement.stance = Stance::kInReach;
+    engagement.stance = Stance::kInReach;
   } else if (in_sight && (obstacles.empty() || !obstacles.blocks_walk(from, to, 0, type.layers))) {
-    aim.engagement.stance = Stance::kChasing;
-    aim.engagement.held_up = is_held_up(unit, target, to - from, type.speed_subcm_per_tick, units);
+    engagement.stance = Stance::kChasing;
+    engagement.held_up = is_held_up(unit, target, to - from, type.speed_subcm_per_tick, units);
   }
-  return aim;
+  engagements_.set(unit, engagement);
+  return can_land;
 }
 
-[[gnu::always_inline]] inline Targeting::Aim Targeting::choose_aim(Slot unit, const UnitType& type,
-                                                                   const Field& field) const {
+inline bool Targeting::choose_aim(Slot unit, const UnitType& type, Slot& target,
+                                  const Field& field) {
   Units& units = field.units;
   const Task task = units.order.task_of(unit);
   if (task == Task::kAttackObstacle) return aim_at_obstacle(unit, field);
-  std::int32_t& target_uid = units.target[unit];
-  if (task == Task::kAttackUnit) target_uid = units.order.quarry[unit];
-  Slot target = units.find_key(target_uid).value_or(kNoUnit);
-
+  const bool chooses = task != Task::kAttackUnit;
   // Friendly fire allows an order to attack a friend, which must not outlast the order.
-  if (task != Task::kAttackUnit && target != kNoUnit &&
+  if (chooses && target != kNoUnit &&
       scenario_.alliance_of(units.team_of(target)) == scenario_.alliance_of(units.team_of(unit))) {
     target = kNoUnit;
   }
-  Aim aim = aim_at_unit(unit, type, target, field);
-  if (task == Task::kAttackUnit) return aim;
+  const bool can_land = aim_at_unit(unit, type, target, field);
+  if (!chooses) return can_land;
 
   // ready_tick is 0 until the unit's first tick.
-  const bool must_look = units.ready_tick[unit] == 0 || (target_uid != 0 && target == kNoUnit);
+  const bool must_look =
+      units.ready_tick[unit] == 0 || (units.target[unit] != 0 && target == kNoUnit);
+  if (!must_look && !field.retarget.is_due(units.uid(unit))) return can_land;
   // A shooter picks its next victim on its last turn before the draw, so that a volley's searches
   // do not all fall on one tick.
   const bool draws_soon =
       shoots(type) &&
       units.ready_tick[unit] < raw(field.tick) + scenario_.combat.retarget_period_ticks;
-  if (must_look || (field.retarget.is_due(units.uid(unit)) &&
-                    (aim.engagement.stance != Stance::kInReach || draws_soon))) {
-    units.ready_tick[unit] = std::max(units.ready_tick[unit], 1);
-    aim = look_around(unit, target, field);
-    if (draws_soon && aim.engagement.stance == Stance::kInReach)
-      aim = spread_fire(unit, aim, field);
-  }
-  target_uid = aim.target != kNoUnit ? units.key()[aim.target] : 0;
-  return aim;
+  if (!must_look && !draws_soon && engagements_.stance_of(unit) == Stance::kInReach)
+    return can_land;
+
+  const Slot known = std::exchange(target, look_around(unit, target, draws_soon, field));
+  units.ready_tick[unit] = std::max(units.ready_tick[unit], 1);
+  units.target[unit] = target != kNoUnit ? units.key()[target] : 0;
+  return target == known && !draws_soon ? can_land : aim_at_unit(unit, type, target, field);
 }
 
 void Targeting::update_run(SlotRange run, const Field& field, std::vector<Attack>& attacks) {
@@ -147,24 +144,52 @@ void Targeting::update_run(SlotRange run, const Field& field, std::vector<Attack
     for (const Slot unit : run) engagements_.set(unit, {});
     return;
   }
+  // In a loop of its own, these reads from far apart in memory overlap.
+  BatchArray<Slot> targets;
   for (const Slot unit : run) {
-    const Aim aim = choose_aim(unit, type, field);
-    engagements_.set(unit, aim.engagement);
-    const bool in_reach = aim.engagement.stance == Stance::kInReach;
-    if (!run_timers(unit, *type.weapon, in_reach, field.tick, units) || !aim.blow_can_land)
-      continue;
-    const Vec2 at = units.position[unit] + aim.engagement.to_target;
-    if (aim.target != kNoUnit) {
-      attacks.push_back({unit, aim.target, {}, at});
+    const Task task = units.order.task_of(unit);
+    if (task == Task::kAttackUnit) units.target[unit] = units.order.quarry[unit];
+    targets[raw(unit) - run.first] = task == Task::kAttackObstacle
+                                         ? kNoUnit
+                                         : units.find_key(units.target[unit]).value_or(kNoUnit);
+  }
+  for (const Slot unit : run) {
+    Slot target = targets[raw(unit) - run.first];
+    const bool can_land = choose_aim(unit, type, target, field);
+    const bool in_reach = engagements_.stance_of(unit) == Stance::kInReach;
+    if (!run_timers(unit, *type.weapon, in_reach, field.tick, units) || !can_land) continue;
+    const Vec2 at = units.position[unit] + engagements_.to_target(unit);
+    if (target != kNoUnit) {
+      attacks.push_back({unit, target, {}, at});
     } else {
       attacks.push_back({unit, std::nullopt, ObstacleId{units.order.quarry[unit]}, at});
     }
   }
 }
 
+// Missiles are long in the air, so a whole volley at the nearest enemy would be wasted on one man.
+// Each shot goes to the enemy nearest to a random point around that one.
+Slot Targeting::look_around(Slot unit, Slot known, bool draws_soon, const Field& field) {
+  const Units& units = field.units;
+  const auto is_in_reach = [&](Slot target) {
+    aim_at_unit(unit, scenario_.type(units.type_of(unit)), target, field);
+    return engagements_.stance_of(unit) == Stance::kInReach;
+  };
+  const Slot nearest = find_nearest(unit, known, field);
+  if (!draws_soon || !is_in_reach(nearest)) return nearest;
+
+  const std::int32_t spread = length(engagements_.to_target(unit)) / 4;
+  constexpr Purpose kSpread("spread of a volley");
+  const Vec2 offset =
+      Random(scenario_.seed, field.tick).offset_within(spread, units.uid(unit), kSpread);
+  const Slot other = enemies_.nearest_enemy(unit, units.position[nearest] + offset, length(offset),
+                                            units, field.obstacles);
+  return is_in_reach(other) ? other : nearest;
+}
+
 // A search looks as much further as an enemy can come before the next. So whose turn comes first
 // does not decide who strikes first.
-Targeting::Aim Targeting::look_around(Slot unit, Slot known, const Field& field) const {
+Slot Targeting::find_nearest(Slot unit, Slot known, const Field& field) const {
   const Units& units = field.units;
   const UnitType& type = scenario_.type(units.type_of(unit));
   const std::int32_t range = type.bound_subcm() + (type.weapon ? type.weapon->range_subcm : 0);
@@ -181,29 +206,16 @@ Targeting::Aim Targeting::look_around(Slot unit, Slot known, const Field& field)
     nearest = enemies_.nearest_enemy(unit, position, known_distance, units, field.obstacles);
   if (nearest == kNoUnit)
     nearest = enemies_.nearest_enemy(unit, position, reach, units, field.obstacles);
-  return aim_at_unit(unit, type, nearest, field);
+  return nearest;
 }
 
-// Missiles are long in the air, so a whole volley at the nearest enemy would be wasted on one man.
-// Each shot goes to the enemy nearest to a random point around that one.
-Targeting::Aim Targeting::spread_fire(Slot unit, Aim aim, const Field& field) const {
-  const Units& units = field.units;
-  const std::int32_t spread = length(aim.engagement.to_target) / 4;
-  constexpr Purpose kSpread("spread of a volley");
-  const Vec2 offset =
-      Random(scenario_.seed, field.tick).offset_within(spread, units.uid(unit), kSpread);
-  const Slot other = enemies_.nearest_enemy(unit, units.position[aim.target] + offset,
-                                            length(offset), units, field.obstacles);
-  const Aim other_aim = aim_at_unit(unit, scenario_.type(units.type_of(unit)), other, field);
-  return other_aim.engagement.stance == Stance::kInReach ? other_aim : aim;
-}
-
-Targeting::Aim Targeting::aim_at_obstacle(Slot unit, const Field& field) const {
+bool Targeting::aim_at_obstacle(Slot unit, const Field& field) {
+  engagements_.set(unit, {});
   const Units& units = field.units;
   const ObstacleMap& obstacles = field.obstacles;
   const UnitType& type = scenario_.type(units.type_of(unit));
   const Barrier* barrier = obstacles.find(ObstacleId{units.order.quarry[unit]});
-  if (barrier == nullptr || !type.weapon) return {};
+  if (barrier == nullptr || !type.weapon) return false;
   const Vec2 from = units.position[unit];
   const SurfaceOffset surface = barrier->shape.offset_of(from);
   const std::int32_t shaft_extent =
@@ -212,13 +224,14 @@ Targeting::Aim Targeting::aim_at_obstacle(Slot unit, const Field& field) const {
   const std::int32_t gap = surface.distance_subcm - shaft_extent - type.radius_subcm - kSubcmPerCm;
   const Vec2 face =
       bounds::kWorld.nearest_to(from - along(surface.outward, surface.distance_subcm));
-  if (gap > type.weapon->range_subcm + type.radius_subcm) return {};
+  if (gap > type.weapon->range_subcm + type.radius_subcm) return false;
   // Short of the face, which a neighbouring wall may overlap.
   const Vec2 before_face =
       face + along(surface.outward, std::min(type.radius_subcm, surface.distance_subcm));
-  if (is_screened(obstacles, from, before_face, type, barrier->layers, barrier->id)) return {};
+  if (is_screened(obstacles, from, before_face, type, barrier->layers, barrier->id)) return false;
   const Stance stance = gap <= type.weapon->range_subcm ? Stance::kInReach : Stance::kFree;
-  return {{stance, face - from}, kNoUnit, true};
+  engagements_.set(unit, {stance, face - from});
+  return true;
 }
 
 }  // namespace phalanx::sim

@@ -29,12 +29,6 @@ class Targeting {
   const ChunkLists<Attack>& attacks() const { return attacks_; }
 
  private:
-  struct Aim {
-    Engagement engagement;
-    Slot target = kNoUnit;
-    bool blow_can_land = false;
-  };
-
   // What the search of one tick reads.
   struct Field {
     Tick tick;
@@ -44,11 +38,13 @@ class Targeting {
   };
 
   void update_run(SlotRange run, const Field& field, std::vector<Attack>& attacks);
-  Aim choose_aim(Slot unit, const UnitType& type, const Field& field) const;
-  Aim look_around(Slot unit, Slot known, const Field& field) const;
-  Aim spread_fire(Slot unit, Aim aim, const Field& field) const;
-  Aim aim_at_unit(Slot unit, const UnitType& type, Slot target, const Field& field) const;
-  Aim aim_at_obstacle(Slot unit, const Field& field) const;
+  // These three set the unit's engagement, and return whether a blow can land.
+  bool choose_aim(Slot unit, const UnitType& type, Slot& target, const Field& field);
+  bool aim_at_unit(Slot unit, const UnitType& type, Slot target, const Field& field);
+  bool aim_at_obstacle(Slot unit, const Field& field);
+
+  Slot look_around(Slot unit, Slot known, bool draws_soon, const Field& field);
+  Slot find_nearest(Slot unit, Slot known, const Field& field) const;
 
   const Scenario& scenario_;
   bool has_weapons_ = false;

@@ -48,9 +48,7 @@ class Cell {
     Member* members = storage();
     std::uint32_t kept = 0;
     for (Member member : std::span(members, count_)) {
-      const bool is_kept = stays(member);
-      members[kept] = member;
-      kept += is_kept ? 1 : 0;
+      if (stays(member)) members[kept++] = member;
     }
     count_ = kept;
   }

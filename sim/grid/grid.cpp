@@ -109,10 +109,8 @@ void Grid::renumber_members(Block& block) const {
 }
 
 void Grid::refile_members(Block& block, const Units& units, Movers& movers) const {
-  if (movers.of_block.size() <= block.members) movers.of_block.resize(block.members + 1);
-  Member* next_mover = movers.of_block.data();
+  movers.of_block.clear();
   const auto side = static_cast<std::uint32_t>(cell_subcm_);
-  const bool has_giants = !giants_.empty();
   const std::int32_t* x = units.position.x.values().data();
   const std::int32_t* y = units.position.y.values().data();
   for (Cell& cell : block.cells) {
@@ -121,13 +119,12 @@ void Grid::refile_members(Block& block, const Units& units, Movers& movers) cons
       const std::size_t row = raw(member.slot());
       // Below the corner wraps to far above it.
       const bool inside = std::max<std::uint32_t>(x[row] - corner.x, y[row] - corner.y) < side;
-      const bool stays = has_giants ? inside || is_giant(units.type_of(member.slot())) : inside;
-      *next_mover = member;
-      next_mover += stays ? 0 : 1;
-      return stays;
+      if (inside || is_giant(units.type_of(member.slot()))) return true;
+      movers.of_block.push_back(member);
+      return false;
     });
   }
-  for (const Member member : std::span(movers.of_block.data(), next_mover)) {
+  for (const Member member : movers.of_block) {
     --block.members;
     const Vec2 cell = cell_at(units.position[member.slot()]);
     block_of(cell) == block.coordinates ? add_member(block, cell, member)

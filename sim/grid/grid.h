@@ -129,8 +129,8 @@ class Grid {
  private:
   // What one worker has taken out of the cells.
   struct alignas(64) Movers {
-    std::vector<Member> of_block;  // it only grows
-    std::vector<Member> pending;   // those who have left their blocks
+    std::vector<Member> of_block;
+    std::vector<Member> pending;  // those who have left their blocks
   };
 
   bool note_removals(const Units& units);

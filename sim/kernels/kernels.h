@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/kernels/lookahead.h"
 #include "sim/math/stagger.h"
 #include "sim/math/vec2.h"
 #include "sim/parallel/simd.h"
@@ -94,6 +95,7 @@ struct DiscPushes {
   Vec2* corrections;         // added to, and padded
   // If given, gets each body that has another on its very point, once for each such run.
   std::vector<std::uint32_t>* stacked;
+  Lookahead ahead;  // takes a step for each run
 };
 
 // The start of a tick for a run of bodies.

@@ -51,35 +51,50 @@ inline constexpr auto kSetBits = [] {
   return table;
 }();
 
-// Each range takes the same steps whatever its length, so no branch is mispredicted.
+// A bit for each of the range's bodies whose box overlaps the area.
+HWY_INLINE unsigned overlapping(const Vec2* low, const Vec2* high, BodyRange range, Points area_min,
+                                Points area_max) {
+  unsigned selected = 0;
+  HWY_UNROLL(8)
+  for (std::uint32_t body = 0; body < kMaxGroupBodies; body += kPointsPerVector) {
+    const Points beside =
+        hn::Or(hn::VecFromMask(kPoints, load_points(low + range.first + body) > area_max),
+               hn::VecFromMask(kPoints, load_points(high + range.first + body) < area_min));
+    std::array<std::uint8_t, 8> bits{};
+    hn::StoreMaskBits(kWholePoints, hn::BitCast(kWholePoints, beside) == hn::Zero(kWholePoints),
+                      bits.data());
+    selected |= unsigned{bits[0]} << body;
+  }
+  return selected & ((1U << range.count) - 1);
+}
+
+// Each range takes the same steps whatever its length, so no branch is mispredicted. All the tests
+// come first, so that their loads overlap.
 inline std::size_t select_bodies(const Vec2* low, const Vec2* high,
                                  std::span<const BodyRange> ranges, const Rect& area,
                                  std::uint32_t* out) {
   const hn::Rebind<std::uint8_t, decltype(kPoints)> bytes;
-  const Points area_min = in_every_lane(area.min);
-  const Points area_max = in_every_lane(area.max);
+  std::array<unsigned, 16> selected;
   std::size_t count = 0;
-  for (const BodyRange range : ranges) {
-    unsigned selected = 0;
-    HWY_UNROLL(8)
-    for (std::uint32_t body = 0; body < kMaxGroupBodies; body += kPointsPerVector) {
-      const Points beside =
-          hn::Or(hn::VecFromMask(kPoints, load_points(low + range.first + body) > area_max),
-                 hn::VecFromMask(kPoints, load_points(high + range.first + body) < area_min));
-      std::array<std::uint8_t, 8> bits{};
-      hn::StoreMaskBits(kWholePoints, hn::BitCast(kWholePoints, beside) == hn::Zero(kWholePoints),
-                        bits.data());
-      selected |= unsigned{bits[0]} << body;
+  for (std::size_t taken = 0; !ranges.empty(); ranges = ranges.subspan(taken)) {
+    taken = std::min(ranges.size(), selected.size());
+    for (std::size_t index = 0; index < taken; ++index) {
+      selected[index] =
+          overlapping(low, high, ranges[index], in_every_lane(area.min), in_every_lane(area.max));
     }
-    selected &= (1U << range.count) - 1;
-    for (std::uint32_t body = 0; body < kMaxGroupBodies; body += 8) {
-      const unsigned byte = selected >> body & 0xff;
-      for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(kPoints)) {
-        hn::StoreU(hn::PromoteTo(kPoints, hn::LoadU(bytes, &kSetBits[byte][lane])) +
-                       hn::Set(kPoints, static_cast<std::int32_t>(range.first + body)),
-                   kPoints, reinterpret_cast<std::int32_t*>(out + count + lane));
-      }
-      count += hwy::PopCount(byte);
+    for (std::size_t index = 0; index < taken; ++index) {
+      const unsigned first_byte = selected[index] & 0xff;
+      const unsigned second_byte = selected[index] >> 8;
+      const Points first_body = hn::Set(kPoints, static_cast<std::int32_t>(ranges[index].first));
+      const auto store = [&](unsigned byte, Points base) HWY_ATTR {
+        for (std::size_t lane = 0; lane < 8; lane += hn::Lanes(kPoints)) {
+          hn::StoreU(hn::PromoteTo(kPoints, hn::LoadU(bytes, &kSetBits[byte][lane])) + base,
+                     kPoints, reinterpret_cast<std::int32_t*>(out + count + lane));
+        }
+        count += hwy::PopCount(byte);
+      };
+      store(first_byte, first_body);
+      store(second_byte, first_body + hn::Set(kPoints, 8));
     }
   }
   return count;
@@ -191,7 +206,9 @@ HWY_INLINE void push_vectors(std::uint32_t first_body, const DiscRun& run, const
 
 template <bool kCounts>
 void push_runs(const DiscPushes job) {
+  Lookahead ahead = job.ahead;
   for (const DiscRun run : job.runs) {
+    ahead.step();
     const bool scaled = (run.profile->shift_right | run.profile->shift_left) != 0;
     for (std::uint32_t body = run.own.first; body < run.own.last();) {
       const std::uint32_t left = (run.own.last() - body + kPointsPerVector - 1) / kPointsPerVector;

@@ -15,11 +15,21 @@ void grow_to(std::vector<Element>& array, std::size_t size) {
 
 }  // namespace
 
-void NeighbourSearch::find(const BodyChunk& chunk, const Units& units, Neighbours& found) {
+void NeighbourSearch::find(std::size_t chunk_index, const Units& units, Neighbours& found) {
+  const BodyChunk& chunk = bodies_.chunks()[chunk_index];
   found.runs.clear();
   found.capsules.clear();
   found.candidate_count = 0;
+  Lookahead ahead;
+  if (chunk_index + 1 < bodies_.chunks().size()) {
+    const BodyChunk& next = bodies_.chunks()[chunk_index + 1];
+    ahead.add(next.groups.data(), next.groups.size());
+    ahead.add(&bodies_.low[next.bodies.first], next.bodies.count);
+    ahead.add(&bodies_.high[next.bodies.first], next.bodies.count);
+  }
+  ahead.spread_over(chunk.groups.size());
   for (const BodyGroup& group : chunk.groups) {
+    ahead.step();
     list_groups_near(group);
     while (near_count_ > 0) {
       const std::int32_t type = near_[0]->type;

@@ -33,7 +33,7 @@ class alignas(64) NeighbourSearch {
                   const Grid& grid, const Bodies& bodies)
       : scenario_(scenario), rules_(rules), kernels_(kernels), grid_(grid), bodies_(bodies) {}
 
-  void find(const BodyChunk& chunk, const Units& units, Neighbours& found);
+  void find(std::size_t chunk_index, const Units& units, Neighbours& found);
 
  private:
   void list_groups_near(const BodyGroup& group);

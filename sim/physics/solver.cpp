@@ -13,7 +13,7 @@ void Solver::find_neighbours(const ObstacleMap& obstacles, const Units& units, W
   }
   workers.for_each(bodies_.chunks().size(), [&](std::size_t index, std::size_t worker) {
     const BodyChunk& chunk = bodies_.chunks()[index];
-    scratch_[worker].search.find(chunk, units, contacts_[index].neighbours);
+    scratch_[worker].search.find(index, units, contacts_[index].neighbours);
     contacts_[index].obstacles.find(chunk, bodies_, scenario_, units, obstacles);
   });
 }
@@ -60,7 +60,7 @@ void Solver::take_substep(std::size_t index, bool is_first, const ObstacleMap& o
   // Discs on one point push each other nowhere, so once a tick they are given a way to go.
   scratch.stacked.clear();
   kernels_.push_discs({found.runs, found.candidates.data(), bodies_.predicted.data(), first,
-                       corrections, is_first ? &scratch.stacked : nullptr});
+                       corrections, is_first ? &scratch.stacked : nullptr, look_ahead_of(index)});
   for (const std::uint32_t body : scratch.stacked) unstack(body, units, corrections[body - first]);
   push_capsules(found.capsules, bodies_, units, first, corrections);
 
@@ -69,6 +69,24 @@ void Solver::take_substep(std::size_t index, bool is_first, const ObstacleMap& o
        &bodies_.position[first], &bodies_.next_predicted[first]},
       chunk.bodies.count);
   chunk.stirred |= contacts_[index].obstacles.resolve(chunk, obstacles, bodies_, corrections);
+}
+
+// What the rest of the chunk's substep reads, and the start of the next chunk's.
+Lookahead Solver::look_ahead_of(std::size_t index) const {
+  Lookahead ahead;
+  const BodyRange own = bodies_.chunks()[index].bodies;
+  for (const auto* array :
+       {&bodies_.low, &bodies_.high, &bodies_.position, &bodies_.next_predicted}) {
+    ahead.add(&(*array)[own.first], own.count);
+  }
+  if (index + 1 < bodies_.chunks().size()) {
+    const BodyRange next = bodies_.chunks()[index + 1].bodies;
+    const Neighbours& found = contacts_[index + 1].neighbours;
+    ahead.add(found.candidates.data(), found.candidate_count);
+    ahead.add(&bodies_.predicted[next.first], next.count);
+  }
+  ahead.spread_over(contacts_[index].neighbours.runs.size());
+  return ahead;
 }
 
 // A pile's pushes drive its bodies to the very edges of their boxes, where those who started

@@ -40,6 +40,7 @@ class Solver {
 
   void take_substep(std::size_t index, bool is_first, const ObstacleMap& obstacles,
                     const Units& units, WorkerScratch& scratch);
+  Lookahead look_ahead_of(std::size_t index) const;
   void unstack(std::uint32_t body, const Units& units, Vec2& correction);
   void store_motion(const BodyChunk& chunk, WorkerScratch& scratch, Units& units) const;
   void note_settled_blocks();
