@@ -43,6 +43,7 @@ std::vector<Bytes> make_frame_seeds() {
   const auto plain = read_prefixed_records("tests/fixtures/frames/carnival.plain");
   const auto packed = read_prefixed_records("tests/fixtures/frames/carnival.packed");
   std::vector<Bytes> opened;
+  opened.reserve(packed.size());
   for (const Bytes& frame : packed) opened.push_back(without_compression(frame));
 
   std::vector<Bytes> seeds{join_pieces(std::span(plain).first(2)),
