@@ -1,5 +1,5 @@
 /* A renderer's loop without the drawing: it follows a daemon's match through its frames. */
-#define _POSIX_C_SOURCE 200809L
+#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
 #include <phalanx.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -21,6 +21,8 @@ static_assert(kMostOrderArguments == sim::bounds::kMaxCustomArguments);
 static_assert(kMostOrderNameBytes == sim::bounds::kMaxNameBytes);
 static_assert(kMostTeams == sim::bounds::kMaxTeams);
 
+constexpr std::size_t kUsualFieldCount = 128;
+
 phalanx_event c_event_of(const sim::Event& event) {
   return {.kind = raw(event.kind),
           .unit = raw(event.unit),
@@ -56,11 +58,16 @@ Scene::Scene(std::shared_ptr<const Recipe> recipe, const sim::World& world)
       winner_(world.winner_name().value_or("")) {
   events_.reserve(world.events().size());
   for (const sim::Event& event : world.events()) events_.push_back(c_event_of(event));
+  fields_.reserve(kUsualFieldCount);
   for (const sim::Table* table : world.state().tables()) {
     for (const sim::Column* column : table->columns()) {
       fields_.push_back({table->name(), column->name(), column->values()});
     }
   }
+}
+
+Scene::~Scene() {
+  if (!own_values_.empty()) recipe_->buffers->give_back(std::move(own_values_));
 }
 
 std::shared_ptr<const Scene> Scene::frozen(std::optional<sim::TickHashes> hashes) const {
@@ -72,7 +79,7 @@ std::shared_ptr<const Scene> Scene::frozen(std::optional<sim::TickHashes> hashes
   copy.hashes_ = hashes;
   copy.events_ = events_;
   copy.fields_ = fields_;
-  copy.own_values_.reserve(size_bytes() / sizeof(std::int32_t));
+  copy.own_values_ = recipe_->buffers->take(size_bytes() / sizeof(std::int32_t));
   for (Field& field : copy.fields_) {
     const auto first =
         copy.own_values_.insert(copy.own_values_.end(), field.values.begin(), field.values.end());

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "client/capi/include/phalanx.h"
+#include "client/capi/simulation/buffer_pool.h"
 #include "protocol/frames/presentation.h"
 #include "sim/world.h"
 
@@ -20,6 +21,7 @@ struct Recipe {
   frames::Presentation presentation;
   std::string warnings;
   std::size_t threads = 1;
+  std::shared_ptr<BufferPool> buffers = std::make_shared<BufferPool>();
 
   sim::WorldOptions world_options() const;
 };
@@ -38,7 +40,7 @@ class Scene {
   // Its fields are the world's own columns, until that changes.
   Scene(std::shared_ptr<const Recipe> recipe, const sim::World& world);
   Scene(Scene&&) = default;
-  Scene& operator=(Scene&&) = default;
+  ~Scene();
 
   // A copy that owns its fields.
   std::shared_ptr<const Scene> frozen(std::optional<sim::TickHashes> hashes) const;
@@ -66,7 +68,7 @@ class Scene {
   std::optional<sim::TickHashes> hashes_;
   std::vector<phalanx_event> events_;
   std::vector<Field> fields_;  // table by table, each one's key first
-  std::vector<std::int32_t> own_values_;
+  BufferPool::Buffer own_values_;
 };
 
 }  // namespace phalanx::capi
