@@ -3,7 +3,8 @@
 
 Run it from the checkout's root, after: ./dev build phalanx phalanx_c
 Each figure is a whole process, Python's start and imports included, on one thread, with both
-hashes on every tick. The three take turns, and each one's quickest round counts.
+hashes on every tick. The three take turns, and each one's quickest round counts. The third
+views the units on every tick, which the command line does not, so it is reported and not judged.
 """
 
 import argparse
@@ -59,7 +60,7 @@ def main() -> int:
     for name, seconds in best_s.items():
         print(f"{name:26} {seconds:7.3f} s {overheads[name]:+7.1%}")
     print("last state hashes:", *last_hashes)
-    return 0 if len(last_hashes) == 1 and max(overheads.values()) < MOST_OVERHEAD else 1
+    return 0 if len(last_hashes) == 1 and overheads["Python"] < MOST_OVERHEAD else 1
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from programs import DUEL, output_of, run_offline, running_daemon
+from programs import BUILD, DUEL, output_of, run_offline, running_daemon
 
 import phalanx
 from phalanx import Order
@@ -73,3 +73,22 @@ def test_a_refusal_and_a_lost_daemon_are_exceptions() -> None:
         client.wait()
     with pytest.raises(phalanx.TransportError):
         list(client.frames())
+
+
+def test_a_token_gives_its_seat_and_gives_it_back_after_a_reconnect(tmp_path: Path) -> None:
+    (tmp_path / "secret").write_text("a secret for this one test, long enough")
+    access = ("--secret-file", str(tmp_path / "secret"), "--match-id", "duel")
+    token = output_of(BUILD / "bin/phalanx", "token", *access, "--seat", "blue").strip()
+    with running_daemon(DUEL, *access) as daemon:
+        with pytest.raises(phalanx.DaemonError, match="token_required"):
+            phalanx.ThinClient(daemon.address).wait()
+        with phalanx.ThinClient(daemon.address, token=token) as first:
+            assert first.wait().own_teams == [1]
+            sequence = first.order("blue", Order("hold"))
+            while not first.notices():
+                first.wait()
+            with phalanx.ThinClient(daemon.address, token=token) as second:
+                assert second.wait().own_teams == [1]
+                assert second.order("blue", Order("stop")) == sequence + 1
+            with pytest.raises(phalanx.DaemonError, match="seat_reclaimed"):
+                list(first.frames())
