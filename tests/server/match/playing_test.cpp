@@ -244,6 +244,21 @@ TEST_F(Playing, AForfeitIsFinalAndTheResultListsEachSeat) {
   EXPECT_EQ(seat.player, "ann#3");
 }
 
+TEST(Forfeit, OneWithNoUnitsLeftMayGoAndStillWinsWithItsAlly) {
+  Simulation simulation(
+      {.settings = {.play = {.on_absence = Absence::kForfeit}},
+       .scenario = std::string(kSmallBattle) + "[seats.fallen]\nalliance = 'red'"});
+  for (const char* seat : {"fallen", "blue"}) {
+    simulation.run_for(200ms);
+    simulation.say(simulation.add_thin_client({.seats = {seat}}), wire::Goodbye{});
+  }
+  simulation.run_to_the_end();
+  const std::vector<wire::SeatResult> seats = simulation.match().ending().value().seats;
+  EXPECT_EQ(seats.at(1).name, "fallen");
+  EXPECT_EQ(seats.at(1).outcome, SeatOutcome::kWon);
+  EXPECT_EQ(seats.at(2).outcome, SeatOutcome::kForfeited);
+}
+
 TEST_F(Playing, OneWhoLeavesOrIsKickedGetsNoGraceAndTheKickedStayOut) {
   start({});
   say(sit("ann"), wire::Goodbye{});

@@ -190,12 +190,16 @@ void Simulation::carry_out_effects() {
     } else if (const auto* taken = std::get_if<FrameAcknowledged>(&effect)) {
       if (windows_.contains(taken->client)) windows_.at(taken->client).acknowledged(now_);
     } else if (std::holds_alternative<SendLastFrames>(effect)) {
-      publish_view();
-      is_ending_ = true;
-      for (const ClientId viewer : viewers_) {
-        if (!node_of(viewer).is_frozen) match_.last_frame_gone(viewer, now_);
-      }
+      send_last_frames();
     }
+  }
+}
+
+void Simulation::send_last_frames() {
+  publish_view();
+  is_ending_ = true;
+  for (const ClientId viewer : viewers_) {
+    if (!node_of(viewer).is_frozen) match_.last_frame_gone(viewer, now_);
   }
 }
 

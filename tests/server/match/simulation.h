@@ -149,6 +149,7 @@ class Simulation {
   void publish_view();
   void stream(const StreamFrames& request);
   void pump_frames();
+  void send_last_frames();
   void put(Pipe& pipe, wire::Bytes bytes);
   std::vector<wire::Message> take_arrivals(Pipe& pipe);
   Node& node_of(ClientId id);
