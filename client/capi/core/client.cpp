@@ -191,11 +191,11 @@ void Client::describe_seat(std::int32_t team, phalanx_seat& seat) const {
   if (!welcome_) throw Failure(PHALANX_ERROR_STATE, "the daemon has not yet told its seats");
   const std::size_t index = checked_index(team, welcome_->teams.size(), "team");
   seat.name = welcome_->teams[index].c_str();
-  seat.alliance = seat.player = "";
+  seat.alliance_name = seat.player = "";
   if (status_ && index < status_->seats.size()) {
     const wire::SeatStatus& present = status_->seats[index];
     seat.state = static_cast<std::int32_t>(present.state);
-    seat.alliance = present.alliance.c_str();
+    seat.alliance_name = present.alliance.c_str();
     seat.player = present.player.c_str();
     seat.is_required = present.is_required;
     seat.pauses_left = present.pauses_left;
@@ -204,7 +204,7 @@ void Client::describe_seat(std::int32_t team, phalanx_seat& seat) const {
   if (result_ && index < result_->seats.size()) {
     const wire::SeatResult& last = result_->seats[index];
     seat.state = static_cast<std::int32_t>(last.state);
-    seat.alliance = last.alliance.c_str();
+    seat.alliance_name = last.alliance.c_str();
     seat.player = last.player.c_str();
     seat.outcome = static_cast<std::int32_t>(last.outcome);
     seat.units_alive = last.units_alive;

@@ -144,12 +144,15 @@ class OpenFrame final : public Object {
 frames::Subscription read_subscription(const phalanx_subscription* given) {
   const phalanx_subscription& wishes = struct_to_read(given, "subscription");
   check_flags(wishes.flags,
-              PHALANX_SUBSCRIBE_VIEW | PHALANX_SUBSCRIBE_CAMERA | PHALANX_SUBSCRIBE_PLAIN,
+              PHALANX_SUBSCRIBE_VIEW | PHALANX_SUBSCRIBE_CAMERA | PHALANX_SUBSCRIBE_PLAIN |
+                  PHALANX_SUBSCRIBE_OVERVIEW_ONLY,
               "the subscription's flags");
+  check_flags(wishes.reserved, 0, "the subscription's reserved member");
   frames::Subscription subscription;
   if (wishes.arrays != 0) subscription.arrays = frames::ArraySet::from_bits(wishes.arrays);
   if (wishes.rate_hz != 0) subscription.rate_hz = wishes.rate_hz;
   if (wishes.max_units != 0) subscription.max_units = wishes.max_units;
+  if ((wishes.flags & PHALANX_SUBSCRIBE_OVERVIEW_ONLY) != 0) subscription.max_units = 0;
   subscription.overview_cells =
       static_cast<std::uint16_t>(std::min<std::uint32_t>(wishes.overview_cells, 0xffff));
   if ((wishes.flags & PHALANX_SUBSCRIBE_PLAIN) != 0) {

@@ -3,7 +3,7 @@
  * - A function that can fail returns a phalanx_error, and phalanx_last_error() then says why.
  * - A handle is a number and never an address, so a null, closed or foreign one is an error.
  * - Set `struct_size` to the struct's sizeof, also in one that the library fills. In a struct that
- *   you fill, zero is every other member's default.
+ *   you fill, zero is every other member's default, and `reserved` must be zero.
  * - Structs that come in arrays have `reserved` members instead, and never change their size.
  * - No pointer may be null unless its comment says so. Text is UTF-8, and is copied on the way in.
  * - Any thread may call any function. Calls on one handle take turns.
@@ -180,9 +180,10 @@ enum {
 };
 
 enum {
-  PHALANX_SUBSCRIBE_VIEW = 1,   /* `view` is given; otherwise everything is in view */
-  PHALANX_SUBSCRIBE_CAMERA = 2, /* `camera_cm` is given; otherwise every LOD is 0 */
-  PHALANX_SUBSCRIBE_PLAIN = 4   /* a thin client's frames come unrounded, and far larger */
+  PHALANX_SUBSCRIBE_VIEW = 1,         /* `view` is given; otherwise everything is in view */
+  PHALANX_SUBSCRIBE_CAMERA = 2,       /* `camera_cm` is given; otherwise every LOD is 0 */
+  PHALANX_SUBSCRIBE_PLAIN = 4,        /* a thin client's frames come unrounded, and far larger */
+  PHALANX_SUBSCRIBE_OVERVIEW_ONLY = 8 /* as if max_units allowed none */
 };
 
 typedef struct phalanx_subscription {
@@ -496,7 +497,7 @@ typedef struct phalanx_seat {
   uint32_t struct_size;
   int32_t state; /* PHALANX_SEAT_ */
   const char* name;
-  const char* alliance;
+  const char* alliance_name;
   const char* player;
   uint32_t is_required;
   uint32_t pauses_left;
@@ -671,7 +672,7 @@ PHALANX_API phalanx_error phalanx_world_order(phalanx_world* world, const phalan
 /* Lets the built-in bot give the team's orders, or stops it. */
 PHALANX_API phalanx_error phalanx_world_set_bot(phalanx_world* world, int32_t team, int32_t plays);
 PHALANX_API phalanx_error phalanx_world_step(phalanx_world* world);
-/* Back to tick 0. The info has the present seed. */
+/* Back to tick 0. A seed is below 2^63, and the info has the present one. */
 PHALANX_API phalanx_error phalanx_world_reset(phalanx_world* world, uint64_t seed);
 /* Takes on the snapshot's scenario and state. After a failure the world is as it was. */
 PHALANX_API phalanx_error phalanx_world_restore(phalanx_world* world, const void* bytes,

@@ -1,8 +1,9 @@
 #include "client/capi/simulation/worlds.h"
 
+#include <limits>
 #include <utility>
 
-#include "client/bots/bot.h"
+#include "client/bots/all_teams.h"
 #include "client/capi/core/boundary.h"
 #include "client/capi/core/orders.h"
 #include "client/capi/simulation/extensions.h"
@@ -69,6 +70,7 @@ phalanx_world* FrozenWorld::clone() {
 }
 
 phalanx_world* OfflineWorld::load(const phalanx_world_options& options) {
+  check_flags(options.reserved, 0, "the options' reserved member");
   auto recipe = std::make_shared<Recipe>();
   recipe->threads = read_thread_count(options.threads);
   config::LoadResult loaded = load_source(options);
@@ -127,13 +129,10 @@ void OfflineWorld::set_bot(std::int32_t team, bool plays) {
 // The bots' orders come first, so that the caller's prevail.
 sim::TickInput OfflineWorld::take_input() {
   sim::TickInput input{.tick = world_.tick() + 1};
-  for (std::size_t index = 0; index < recipe_->scenario.teams.size(); ++index) {
-    if (!commands_.bot_teams[index]) continue;
-    const auto team = static_cast<sim::TeamId>(index);
-    for (sim::Order& order : bots::choose_orders(world_, team)) {
-      input.orders.push_back({team, std::move(order)});
-    }
-  }
+  if (commands_.bot_teams.any()) input = bots::input_of_bots(world_);
+  std::erase_if(input.orders, [this](const sim::TeamOrder& order) {
+    return !commands_.bot_teams[raw(order.team)];
+  });
   for (sim::TeamOrder& order : commands_.waiting) input.orders.push_back(std::move(order));
   commands_.waiting.clear();
   return input;
@@ -153,6 +152,9 @@ void OfflineWorld::step() {
 }
 
 void OfflineWorld::reset(std::uint64_t seed) {
+  if (seed > std::uint64_t{std::numeric_limits<std::int64_t>::max()}) {
+    throw Failure(PHALANX_ERROR_ARGUMENT, "a seed must be below 2^63, as in a scenario file");
+  }
   auto recipe = std::make_shared<Recipe>(*recipe_);
   recipe->scenario.seed = seed;
   replace(recipe, start_of(*recipe));

@@ -43,6 +43,12 @@ def test_a_clone_of_a_peers_world_foresees_the_daemons_last_hashes() -> None:
     assert future.hashes() == result.hashes
 
 
+def test_a_spectators_frames_carry_the_hashes() -> None:
+    with running_daemon(DUEL, *LOCKSTEP, "--ticks", "5") as daemon:
+        with phalanx.ThinClient(daemon.address) as client:
+            assert list(client.frames())[-1].hashes == client.result().hashes
+
+
 def test_a_thin_client_plays_through_its_fog_and_keeps_old_frames() -> None:
     with running_daemon(DUEL, "--required-seats", "red") as daemon:
         with phalanx.ThinClient(daemon.address, seat="red", ready=False) as client:
@@ -92,3 +98,15 @@ def test_a_token_gives_its_seat_and_gives_it_back_after_a_reconnect(tmp_path: Pa
                 assert second.order("blue", Order("stop")) == sequence + 1
             with pytest.raises(phalanx.DaemonError, match="seat_reclaimed"):
                 list(first.frames())
+
+
+def test_a_client_that_is_open_at_exit_is_closed_and_its_threads_end() -> None:
+    script = """
+import atexit, sys
+atexit.register(lambda: print(phalanx._library._load().phalanx_wait_for_threads(60_000)))
+import phalanx
+client = phalanx.Peer(sys.argv[1], seats=["red"])
+client.wait()
+"""
+    with running_daemon(DUEL) as daemon:
+        assert output_of(sys.executable, "-c", script, daemon.address) == "0\n"

@@ -7,7 +7,7 @@ import numpy.typing as npt
 import pytest
 from programs import DUEL, SKIRMISH
 
-from phalanx import Array, Subscription, World
+from phalanx import Array, StateError, Subscription, World
 
 
 def views_of(world: World) -> list[npt.NDArray[Any]]:
@@ -69,3 +69,19 @@ def test_a_frame_has_the_subscribed_arrays_of_the_units_in_sight() -> None:
     assert batch.transforms.orientation.shape == (0, 4)
     assert frame.overview_count.sum() == 100
     assert (frame.setup.team, frame.setup.agent_styles[0].name) == (1, "footman")
+
+
+def test_a_narrow_subscription_says_what_it_lacks() -> None:
+    world = World(DUEL)
+    world.subscribe(Subscription(arrays=Array.LOCATION))
+    for name in "uid", "team", "is_alive":
+        with pytest.raises(StateError, match="in the subscription"):
+            getattr(world.frame().agents[0], name)
+
+
+def test_no_units_at_most_means_the_overview_alone() -> None:
+    world = World(DUEL)
+    world.subscribe(Subscription(max_units=0))
+    frame = world.frame()
+    assert frame.is_overview_only and frame.overview_count.sum() == 196
+    assert frame.hashes is None

@@ -63,6 +63,7 @@ def test_a_clone_goes_its_own_way_and_a_reset_starts_again() -> None:
 def test_several_steps_stop_at_the_battles_end() -> None:
     world = World(DUEL, overrides={"time_limit_s": 1, "name": 'a "quoted" é'})
     world.step(1000)
+    world.step(2)
     assert (world.tick, world.is_finished, world.name) == (30, True, 'a "quoted" é')
 
 
@@ -99,6 +100,9 @@ def test_events_and_fields_tell_of_the_fighting() -> None:
     [
         {"kind": "dance"},
         {"kind": "move"},
+        {"kind": "surrender", "regiment": 1},
+        {"kind": "hold", "to_cm": (0, 0)},
+        {"kind": "set_formation"},
         {"kind": "move", "to_cm": (1, 2, 3)},
         {"kind": "move", "to_cm": (np.nan, 0)},
         {"kind": "hold", "uids": [2**32 + 1]},
@@ -106,12 +110,24 @@ def test_events_and_fields_tell_of_the_fighting() -> None:
         {"kind": "hold", "uids": [1], "regiment": 1},
         {"kind": "hold", "regiment": 2},
         {"kind": "attack_unit", "target": 2**32 + 100},
-        {"kind": "spawn", "to_cm": (0, 0), "count": 0},
+        {"kind": "spawn", "type": 0, "to_cm": (0, 0), "count": 0},
     ],
 )
 def test_a_bad_order_is_refused(members: dict[str, Any]) -> None:
     with pytest.raises(phalanx.InputError):
         World(DUEL).order("red", Order(**members))
+
+
+def test_a_spawn_needs_its_type_and_brings_its_count() -> None:
+    allowance = {"teams.red.spawn": {"types": ["footman"], "budget": 9}}
+    world = World(DUEL, overrides=allowance)
+    with pytest.raises(phalanx.InputError, match="needs type"):
+        Order("spawn", to_cm=(0, 0))
+    world.order("red", Order("spawn", type="footman", count=4, to_cm=(0, 0)))
+    world.order("red", Order("set_formation", regiment="host", formation="wedge"))
+    world.step()
+    assert len(world.units) == 200
+    assert world.field("regiments", "formation")[0] == 3
 
 
 def test_errors_name_their_cause() -> None:

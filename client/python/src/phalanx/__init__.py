@@ -4,7 +4,7 @@ docs/python.md is the manual.
 """
 
 from ._library import library_path, version
-from .clients import Notice, Peer, Result, Seat, Status, ThinClient
+from .clients import Client, Notice, Peer, Result, Seat, Status, ThinClient
 from .errors import (
     ClosedError,
     DaemonError,
@@ -18,19 +18,22 @@ from .errors import (
     TransportError,
 )
 from .frames import AgentBatch, Array, EffectBatch, Frame, Subscription, Transforms
-from .orders import Order, Task
+from .hashes import Hashes
+from .orders import Formation, Order, OrderKind, Task
 from .styles import Setup
 from .units import SUBCM_PER_CM, EventKind, Units
-from .world import Hashes, Team, UnitType, World
+from .world import Team, UnitType, World
 
 __all__ = [
     "SUBCM_PER_CM",
     "AgentBatch",
     "Array",
+    "Client",
     "ClosedError",
     "DaemonError",
     "EffectBatch",
     "EventKind",
+    "Formation",
     "Frame",
     "Hashes",
     "InputError",
@@ -38,6 +41,7 @@ __all__ = [
     "Notice",
     "Order",
     "OrderError",
+    "OrderKind",
     "Peer",
     "PhalanxError",
     "Result",

@@ -111,7 +111,7 @@ _clients: weakref.WeakSet[Handle] = weakref.WeakSet()
 @atexit.register
 def _say_farewell() -> None:
     for client in list(_clients):
-        client.close()
+        _load().phalanx_client_close(client.value)  # finalizers no longer run
     if _load.cache_info().currsize:
         _load().phalanx_wait_for_threads(_FAREWELL_MS)
 

@@ -195,7 +195,7 @@ seat = _struct(
     "seat",
     (u32, "struct_size"),
     (i32, "state"),
-    (text, "name alliance player"),
+    (text, "name alliance_name player"),
     (u32, "is_required pauses_left grace_left_ms"),
     (i32, "outcome"),
     (u32, "units_alive orders pauses disconnects"),

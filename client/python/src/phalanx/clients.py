@@ -12,8 +12,9 @@ from ._library import Handle, call, decode, encode, encode_all, whole
 from ._records import record
 from .errors import NotFoundError
 from .frames import Frame, Subscription, subscription_struct
+from .hashes import Hashes, hashes_of
 from .orders import NameKind, Order, order_struct
-from .world import Hashes, World, find_id, frozen_world, hashes_of, thread_count
+from .world import World, find_id, frozen_world, thread_count
 
 # Each is in the order of its numbers in phalanx.h, with "unknown" for a newer library's.
 State = Literal["connecting", "loading", "waiting", "playing", "paused", "ended", "unknown"]
@@ -78,7 +79,7 @@ class Notice:
 @dataclass(frozen=True)
 class Seat:
     name: str
-    alliance: str
+    alliance_name: str
     player: str
     state: SeatState
     is_required: bool

@@ -10,6 +10,8 @@ import numpy.typing as npt
 
 from . import _structs
 from ._library import Handle, reals, whole
+from .errors import StateError
+from .hashes import Hashes, hashes_of
 from .styles import Setup, setup_of
 
 Floats = npt.NDArray[np.float32]
@@ -19,7 +21,7 @@ Bytes = npt.NDArray[np.uint8]
 Flags = npt.NDArray[np.bool_]
 Rows = npt.NDArray[np.void]
 
-_VIEW, _CAMERA, _PLAIN = 1, 2, 4
+_VIEW, _CAMERA, _PLAIN, _OVERVIEW_ONLY = 1, 2, 4, 8
 
 
 class Array(enum.IntFlag):
@@ -71,7 +73,8 @@ def subscription_struct(wishes: Subscription) -> Any:
         overview_cells=whole(wishes.overview_cells, "overview_cells", low=0),
     )
     if wishes.max_units is not None:
-        struct.max_units = whole(wishes.max_units, "max_units", low=1)
+        struct.max_units = whole(wishes.max_units, "max_units", low=0)
+        struct.flags |= _OVERVIEW_ONLY if struct.max_units == 0 else 0
     if wishes.view_cm is not None:
         struct.flags |= _VIEW
         struct.view = tuple(reals(wishes.view_cm, 4, "view_cm"))
@@ -124,17 +127,25 @@ class AgentBatch:
     @property
     def uid(self) -> npt.NDArray[np.int32]:
         """0 in a hidden slot."""
+        self._require(self.token, Array.IDENTITY)
         return self.token & np.int32(0x7FFFFFFF)
 
     @property
     def team(self) -> Words:
+        self._require(self.dynamic_parameters, Array.DYNAMIC_PARAMETERS)
         return self.dynamic_parameters[:, 3] >> np.uint32(8) & np.uint32(0xFF)
 
     @property
     def is_alive(self) -> Flags:
         """False for a corpse or a hidden slot."""
+        self._require(self.dynamic_parameters, Array.DYNAMIC_PARAMETERS)
+        self._require(self.hidden, Array.HIDDEN)
         is_corpse: Flags = self.dynamic_parameters[:, 3] & 7 == 4
         return ~(self.hidden | is_corpse)
+
+    def _require(self, values: npt.NDArray[Any], array: Array) -> None:
+        if len(values) != self.slot_count:
+            raise StateError(f"this needs Array.{array.name} in the subscription")
 
 
 class EffectBatch:
@@ -163,6 +174,10 @@ class Frame:
         self._info = info = frame.get("frame_get_info", _structs.frame_info)
         self.sequence: int = info.sequence
         self.tick: int = info.tick
+        has_hashes = info.state_hash != 0 or info.grid_hash != 0
+        self.hashes: Hashes | None = (
+            hashes_of(info.state_hash, info.grid_hash) if has_hashes else None
+        )
         self.time_since_tick_s: float = info.time_since_tick_s
         self.is_overview_only = bool(info.is_overview_only)
         self.dropped_popups: int = info.dropped_popups

@@ -3,7 +3,7 @@
 import ctypes
 import enum
 from collections.abc import Callable, Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, fields
 from typing import Any, Literal, get_args
 
 import numpy as np
@@ -36,7 +36,25 @@ NameKind = Literal["team", "type", "regiment", "obstacle"]
 _SELECT_REGIMENT, _SELECT_UIDS, _SELECT_AREA, _SELECT_ALL = 1, 2, 3, 4
 _QUEUED, _STRAIGHT, _FACING = 1, 2, 4
 
-_NEEDS_A_PLACE = {"move", "attack_move", "patrol", "spawn", "place_obstacle"}
+_UNITS = "regiment uids area_cm"
+# The keywords that each kind needs, and the others that it takes. A custom order takes any.
+_KEYWORDS = {
+    "move": ("to_cm", f"{_UNITS} queued pathfind facing_deg"),
+    "attack_move": ("to_cm", f"{_UNITS} queued pathfind facing_deg"),
+    "patrol": ("to_cm", f"{_UNITS} queued pathfind facing_deg"),
+    "attack_unit": ("target", f"{_UNITS} queued pathfind"),
+    "attack_obstacle": ("obstacle", f"{_UNITS} queued pathfind"),
+    "stop": ("", f"{_UNITS} queued"),
+    "hold": ("", f"{_UNITS} queued"),
+    "set_formation": ("formation", f"{_UNITS} spacing_cm facing_deg"),
+    "spawn": ("type to_cm", "count facing_deg"),
+    "surrender": ("", ""),
+    "open_obstacle": ("obstacle", ""),
+    "close_obstacle": ("obstacle", ""),
+    "place_obstacle": ("obstacle to_cm", "facing_deg"),
+    "destroy_obstacle": ("obstacle", ""),
+    "custom": ("name", ""),
+}
 
 IdFinder = Callable[[NameKind, int | str], int]
 
@@ -66,14 +84,24 @@ class Order:
     facing_deg: float | None = None
     queued: bool = False
     pathfind: bool = True
-    target: int = 0
-    obstacle: int | str = 0
-    formation: Formation = "none"
-    spacing_cm: float = 0
-    type: int | str = 0
-    count: int = 1
-    name: str = ""
-    arguments: Sequence[int] = ()
+    target: int | None = None
+    obstacle: int | str | None = None
+    formation: Formation | None = None
+    spacing_cm: float | None = None
+    type: int | str | None = None
+    count: int | None = None
+    name: str | None = None
+    arguments: Sequence[int] | None = None
+
+    def __post_init__(self) -> None:
+        number_of(self.kind, get_args(OrderKind), "kind")
+        needed, optional = (keywords.split() for keywords in _KEYWORDS[self.kind])
+        for field in fields(self)[1:]:
+            is_given = getattr(self, field.name) is not field.default
+            if field.name in needed and not is_given:
+                raise InputError(f"the order {self.kind} needs {field.name}")
+            if is_given and field.name not in needed + optional and self.kind != "custom":
+                raise InputError(f"the order {self.kind} takes no {field.name}")
 
 
 def _int32s(values: npt.ArrayLike, name: str) -> Any:
@@ -98,8 +126,7 @@ def _selection(order: Order, find_id: IdFinder) -> dict[str, Any]:
 
 
 def order_struct(order: Order, team: int | str, find_id: IdFinder, wanted_tick: int = 0) -> Any:
-    if order.to_cm is None and order.kind in _NEEDS_A_PLACE:
-        raise InputError(f"a {order.kind} order needs to_cm")
+    arguments = _int32s(() if order.arguments is None else order.arguments, "arguments")
     x_cm, y_cm = (0, 0) if order.to_cm is None else reals(order.to_cm, 2, "to_cm")
     has_facing = order.facing_deg is not None
     return _structs.new(
@@ -109,18 +136,18 @@ def order_struct(order: Order, team: int | str, find_id: IdFinder, wanted_tick: 
         flags=_QUEUED * bool(order.queued)
         | _STRAIGHT * (not order.pathfind)
         | _FACING * has_facing,
-        target=whole(order.target, "target"),
+        target=whole(order.target or 0, "target"),
         x_cm=x_cm,
         y_cm=y_cm,
         facing_deg=order.facing_deg or 0,
-        spacing_cm=order.spacing_cm,
-        formation=number_of(order.formation, get_args(Formation), "formation"),
-        obstacle=find_id("obstacle", order.obstacle),
-        type=find_id("type", order.type),
-        count=whole(order.count, "count", low=1),
-        name=encode(order.name),
-        arguments=_int32s(order.arguments, "arguments"),
-        argument_count=len(order.arguments),
+        spacing_cm=order.spacing_cm or 0,
+        formation=number_of(order.formation or "none", get_args(Formation), "formation"),
+        obstacle=find_id("obstacle", 0 if order.obstacle is None else order.obstacle),
+        type=find_id("type", 0 if order.type is None else order.type),
+        count=whole(1 if order.count is None else order.count, "count", low=1),
+        name=encode(order.name or ""),
+        arguments=arguments,
+        argument_count=len(arguments),
         wanted_tick=whole(wanted_tick, "wanted_tick", low=0),
         **_selection(order, find_id),
     )

@@ -6,7 +6,7 @@ import os
 import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args
 
 import numpy as np
 import numpy.typing as npt
@@ -16,19 +16,9 @@ from ._library import Handle, call, decode, encode, encode_all, reals, whole
 from ._records import record
 from .errors import ClosedError
 from .frames import Frame, Rows, Subscription, row_type, subscription_struct
+from .hashes import Hashes, hashes_of
 from .orders import NameKind, Order, order_struct
 from .units import Int32s, Units, field_view
-
-
-class Hashes(NamedTuple):
-    """Each is 16 hex digits, as the command line prints them."""
-
-    state: str
-    grid: str
-
-
-def hashes_of(state: int, grid: int) -> Hashes:
-    return Hashes(f"{state:016x}", f"{grid:016x}")
 
 
 @dataclass(frozen=True)
@@ -143,10 +133,10 @@ class World:  # pylint: disable=too-many-public-methods
 
     def step(self, ticks: int = 1) -> None:
         """Simulates that many ticks, but of several none beyond the battle's end."""
-        for left in reversed(range(whole(ticks, "ticks", low=0))):
-            self._change("world_step")
-            if left and self.is_finished:
+        for _ in range(whole(ticks, "ticks", low=0)):
+            if ticks > 1 and self.is_finished:
                 break
+            self._change("world_step")
 
     def order(self, team: int | str, order: Order) -> None:
         """Checks the order now, and applies it in the next step."""
@@ -159,7 +149,7 @@ class World:  # pylint: disable=too-many-public-methods
 
     def reset(self, seed: int | None = None) -> None:
         """Back to tick 0, with a new seed or the present one."""
-        chosen = self.seed if seed is None else whole(seed, "seed", 0, 2**64 - 1)
+        chosen = self.seed if seed is None else whole(seed, "seed", 0, 2**63 - 1)
         self._change("world_reset", ctypes.c_uint64(chosen))
 
     def restore(self, snapshot: bytes) -> None:

@@ -251,6 +251,10 @@ TEST(Misuse, NumbersAndCountsOutOfBoundsAreErrors) {
     phalanx_world* loaded = nullptr;
     return phalanx_world_load(&options, &loaded);
   };
+  EXPECT_EQ(phalanx_world_reset(world.get(), uint64_t{1} << 63U), PHALANX_ERROR_ARGUMENT);
+  EXPECT_EQ(load_error({.path = kDuel, .reserved = 1}), PHALANX_ERROR_ARGUMENT);
+  const phalanx_subscription too_new{.struct_size = sizeof too_new, .reserved = 1};
+  EXPECT_EQ(phalanx_world_subscribe(world.get(), 0, &too_new), PHALANX_ERROR_ARGUMENT);
   EXPECT_EQ(load_error({.threads = 257}), PHALANX_ERROR_ARGUMENT);
   EXPECT_EQ(load_error({.path = kDuel, .toml = ""}), PHALANX_ERROR_ARGUMENT);
   EXPECT_EQ(load_error({.override_count = 1}), PHALANX_ERROR_ARGUMENT);
