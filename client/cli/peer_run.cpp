@@ -144,7 +144,10 @@ OrFailure<ExitStatus> PeerRun::conclude(const client::Peer& peer, const Context&
 }
 
 void PeerRun::print_result(const Context& context) const {
-  if (!last_) return;
+  if (!last_) {
+    for (const std::string& line : console_.result_lines()) context.err << line << '\n';
+    return;
+  }
   if (!json_) {
     context.out << "tick " << raw(last_->tick) << ": state "
                 << replay::format_hash(last_->hashes.state) << ", grid "

@@ -68,6 +68,8 @@ const char* explain_pause_refusal(const wire::PauseResult& result) {
       return "this seat has no pauses left";
     case wire::PauseRefusal::kNotYours:
       return "only whoever paused the match can resume it";
+    case wire::PauseRefusal::kOther:
+      return "the daemon refused that";
     default:
       return result.paused ? "the match is not running" : "the match is not paused";
   }

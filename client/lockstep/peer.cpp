@@ -32,6 +32,7 @@ bool overtakes_ticks(const wire::Message& message) {
   return std::holds_alternative<wire::OrderResult>(message) ||
          std::holds_alternative<wire::PauseResult>(message) ||
          std::holds_alternative<wire::MatchStatus>(message) ||
+         std::holds_alternative<wire::MatchEnd>(message) ||
          std::holds_alternative<wire::Goodbye>(message);
 }
 
@@ -259,14 +260,16 @@ Peer::Handled Peer::handle(const wire::MatchStatus& status) {
 }
 
 Peer::Handled Peer::handle(const wire::MatchEnd& end) {
-  if (stage_ != Stage::kAwaitingInput || !world_ || end.tick != desync::to_wire(tick_)) {
-    return tl::make_unexpected("the daemon ended the match at a tick that was not checked");
-  }
   match_end_ = end;
   return {};
 }
 
 Peer::Handled Peer::handle(const wire::Goodbye& goodbye) {
+  const bool is_vouched_for = welcome_ && goodbye.reason == wire::GoodbyeReason::kMatchOver;
+  if (is_vouched_for && match_end_ &&
+      (stage_ != Stage::kAwaitingInput || match_end_->tick != desync::to_wire(tick_))) {
+    return tl::make_unexpected("the daemon ended the match at a tick that was not checked");
+  }
   goodbye_ = goodbye;
   return {};
 }

@@ -31,10 +31,6 @@ bool ThinClient::receive(const wire::Message& message, wire::Instant now) {
   if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
     if (!welcome->seats.empty()) seat_ = welcome->seats.front();
     welcome_ = *welcome;
-  } else if (const auto* answer = std::get_if<wire::PauseResult>(&message)) {
-    pause_results_.push_back(*answer);
-  } else if (const auto* result = std::get_if<wire::OrderResult>(&message)) {
-    order_results_.push_back(*result);
   } else if (const auto* status = std::get_if<wire::MatchStatus>(&message)) {
     status_ = *status;
   } else if (const auto* end = std::get_if<wire::MatchEnd>(&message)) {
@@ -90,17 +86,9 @@ std::optional<std::uint32_t> ThinClient::submit_order(wire::Bytes order) {
   return sequence;
 }
 
-std::vector<wire::OrderResult> ThinClient::take_order_results() {
-  return std::exchange(order_results_, {});
-}
-
 void ThinClient::set_ready(bool ready) { say(wire::SetReady{ready}); }
 
 void ThinClient::set_paused(bool paused) { say(wire::SetPaused{paused}); }
-
-std::vector<wire::PauseResult> ThinClient::take_pause_results() {
-  return std::exchange(pause_results_, {});
-}
 
 void ThinClient::say(wire::Message message) {
   if (!goodbye_) outbox_.push_back(std::move(message));

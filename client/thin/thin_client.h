@@ -27,7 +27,8 @@ struct ThinOptions {
 };
 
 // Follows a match by its frames alone. It does no I/O: give it each message that arrives, and send
-// what take_messages returns, starting before anything has arrived.
+// what take_messages returns, starting before anything has arrived. An OrderResult or a
+// PauseResult is the caller's to read.
 class ThinClient {
  public:
   explicit ThinClient(const ThinOptions& options);
@@ -44,11 +45,9 @@ class ThinClient {
   // `order` is an Order of order.fbs. Gives the number that its result will carry, or nothing while
   // this client has no seat.
   std::optional<std::uint32_t> submit_order(wire::Bytes order);
-  std::vector<wire::OrderResult> take_order_results();
   void set_ready(bool ready);
   // Each call gets one PauseResult.
   void set_paused(bool paused);
-  std::vector<wire::PauseResult> take_pause_results();
   void leave();
 
   const frames::Picture& picture() const { return decoder_.picture(); }
@@ -72,8 +71,6 @@ class ThinClient {
   frames::FrameDecoder decoder_;
   std::optional<wire::SeatGrant> seat_;
   std::vector<wire::Message> outbox_;
-  std::vector<wire::OrderResult> order_results_;
-  std::vector<wire::PauseResult> pause_results_;
   std::optional<wire::Welcome> welcome_;
   std::optional<wire::MatchStatus> status_;
   std::optional<wire::MatchEnd> match_end_;

@@ -69,7 +69,7 @@ class BodyReader {
             bytes(m.presentation())};
   }
   Goodbye read(const fb::Goodbye& m) {
-    return {choice<GoodbyeReason>(m.reason()), text(m.detail())};
+    return {open_choice<GoodbyeReason>(m.reason()), text(m.detail())};
   }
   static Ping read(const fb::Ping& m) { return {m.stamp()}; }
   static Pong read(const fb::Pong& m) { return {m.stamp()}; }
@@ -77,7 +77,8 @@ class BodyReader {
     return {m.team(), m.sequence(), m.wanted_tick(), bytes(m.payload())};
   }
   OrderResult read(const fb::OrderResult& m) {
-    return {m.team(), m.sequence(), m.tick(), choice<OrderRefusal>(m.refusal()), text(m.detail())};
+    return {m.team(), m.sequence(), m.tick(), open_choice<OrderRefusal>(m.refusal()),
+            text(m.detail())};
   }
   static CloseOrders read(const fb::CloseOrders& m) { return {m.tick()}; }
   static SnapshotChunk read(const fb::SnapshotChunk& m) {
@@ -119,8 +120,8 @@ class BodyReader {
   }
   static SetReady read(const fb::SetReady& m) { return {m.ready()}; }
   static SetPaused read(const fb::SetPaused& m) { return {m.paused()}; }
-  PauseResult read(const fb::PauseResult& m) {
-    return {m.paused(), choice<PauseRefusal>(m.refusal())};
+  static PauseResult read(const fb::PauseResult& m) {
+    return {m.paused(), open_choice<PauseRefusal>(m.refusal())};
   }
   MatchStatus read(const fb::MatchStatus& m) {
     MatchStatus status{m.tick(),
@@ -175,6 +176,12 @@ class BodyReader {
     return report;
   }
   std::string read(const flatbuffers::String& value) { return text(&value); }
+
+  // Reasons and refusals may be added within a wire version.
+  template <typename Ours, typename Theirs>
+  static Ours open_choice(Theirs value) {
+    return value > Theirs::MAX ? Ours::kOther : static_cast<Ours>(value);
+  }
 
   template <typename Ours, typename Theirs>
   Ours choice(Theirs value) {

@@ -1,6 +1,7 @@
 #include <phalanx_schema/message_generated.h>
 
 #include "protocol/wire/codec.h"
+#include "protocol/wire/text.h"
 
 namespace phalanx::wire {
 namespace {
@@ -118,7 +119,7 @@ class BodyWriter {
 
   // An explanation that runs long is cut, since the receiver would refuse the whole message.
   flatbuffers::Offset<flatbuffers::String> text(const std::string& value) {
-    return out_.CreateString(value.data(), std::min(value.size(), kMaxTextBytes));
+    return out_.CreateString(value.data(), cut_text(value, kMaxTextBytes).size());
   }
 
   List<flatbuffers::String> texts(const std::vector<std::string>& values) {

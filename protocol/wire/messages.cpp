@@ -5,6 +5,7 @@
 namespace phalanx::wire {
 
 std::string_view name_of(GoodbyeReason reason) {
+  if (reason == GoodbyeReason::kOther) return "other";
   static constexpr auto kNames = std::to_array<std::string_view>({"left",
                                                                   "match_over",
                                                                   "wrong_wire_version",
@@ -43,6 +44,7 @@ std::string_view name_of(GoodbyeReason reason) {
 }
 
 std::string_view name_of(OrderRefusal refusal) {
+  if (refusal == OrderRefusal::kOther) return "other";
   static constexpr auto kNames = std::to_array<std::string_view>(
       {"none", "not_seated", "stale_sequence", "invalid", "not_allowed", "too_early", "too_many",
        "match_over", "not_visible"});
@@ -86,6 +88,7 @@ std::string_view name_of(Load load) {
 }
 
 std::string_view name_of(PauseRefusal refusal) {
+  if (refusal == PauseRefusal::kOther) return "other";
   static constexpr auto kNames = std::to_array<std::string_view>(
       {"none", "not_seated", "wrong_phase", "none_left", "not_yours"});
   static_assert(kNames.size() == static_cast<std::size_t>(PauseRefusal::kNotYours) + 1);

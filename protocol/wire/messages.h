@@ -44,6 +44,7 @@ enum class OrderRefusal : std::uint8_t {
   kTooMany,
   kMatchOver,
   kNotVisible,
+  kOther = 255,  // read for any that this build does not know
 };
 
 struct OrderResult {
@@ -106,6 +107,7 @@ enum class GoodbyeReason : std::uint8_t {
   kTooManyOrders,
   kOrderTooLarge,
   kTooManySnapshots,
+  kOther = 255,  // read for any that this build does not know
 };
 inline constexpr GoodbyeReason kLastGoodbyeReason = GoodbyeReason::kTooManySnapshots;
 
@@ -269,7 +271,14 @@ struct SetPaused {
   bool paused = true;
 };
 
-enum class PauseRefusal : std::uint8_t { kNone, kNotSeated, kWrongPhase, kNoneLeft, kNotYours };
+enum class PauseRefusal : std::uint8_t {
+  kNone,
+  kNotSeated,
+  kWrongPhase,
+  kNoneLeft,
+  kNotYours,
+  kOther = 255,  // read for any that this build does not know
+};
 
 struct PauseResult {
   bool paused = true;

@@ -70,6 +70,7 @@ void TickLoop::tick_if_due() {
   meter.end_phase(TickTimes::kHashes);
   carry_out_effects();
   meter.end_phase(TickTimes::kPublishing);
+  session_.tick_published(Clock::now());
   services_.monitor.count_tick(meter.times());
   if (session_.ending()) inbox_.wake();
 }

@@ -21,6 +21,11 @@ bool is_free(const Seat& seat) {
   return !seat.holder && !is_kept && seat.state != wire::SeatState::kForfeited;
 }
 
+// One that was given up before play is nobody's.
+bool was_taken_by(const Seat& seat, const std::string& identity) {
+  return !identity.empty() && seat.identity == identity && seat.state != wire::SeatState::kEmpty;
+}
+
 }  // namespace
 
 using wire::GoodbyeReason;
@@ -46,10 +51,8 @@ Admission::OrRefusal<Admission::Ticket> Admission::consider(const wire::Hello& h
   const auto seats = choose_seats(hello, *grant);
   if (!seats) return tl::unexpected(seats.error());
 
-  // Spectators cannot lock out a player who is coming back.
-  const bool is_returning = std::ranges::any_of(
-      *seats, [&](sim::TeamId seat) { return seats_[seat].is_kept_for(grant->identity); });
-  if (clients_admitted >= limits_.max_clients && !is_returning) {
+  // Spectators cannot lock a player out.
+  if (clients_admitted >= limits_.max_clients && seats->empty()) {
     return turn_away(GoodbyeReason::kServerFull,
                      "it has " + std::to_string(clients_admitted) + " clients");
   }
@@ -96,7 +99,11 @@ Admission::OrRefusal<std::vector<sim::TeamId>> Admission::choose_seats(const wir
     if (!seat) return tl::unexpected(seat.error());
     chosen.push_back(*seat);
   }
-  if (!grant.may_choose_seats && chosen.size() > grant.seats.size()) {
+  // Those that it took over other connections count too.
+  const auto taken = std::ranges::count_if(seats_.all(), [&](const Seat& seat) {
+    return std::ranges::count(chosen, seat.team) > 0 || was_taken_by(seat, grant.identity);
+  });
+  if (!grant.may_choose_seats && !chosen.empty() && taken > std::ssize(grant.seats)) {
     return turn_away(GoodbyeReason::kNotPermitted, "the token is not for that many seats");
   }
   return chosen;
@@ -116,8 +123,10 @@ Admission::OrRefusal<sim::TeamId> Admission::choose_seat(
   std::optional<sim::TeamId> first_free;
   for (const sim::TeamId team : candidates) {
     if (std::ranges::count(chosen, team) > 0) continue;
-    if (seats_[team].is_kept_for(grant.identity)) return team;
-    if (!first_free && is_free(seats_[team])) first_free = team;
+    const Seat& seat = seats_[team];
+    if (was_taken_by(seat, grant.identity) && seat.state != wire::SeatState::kForfeited)
+      return team;
+    if (!first_free && is_free(seat)) first_free = team;
   }
   if (first_free) return *first_free;
 

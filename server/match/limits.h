@@ -44,6 +44,7 @@ struct Limits {
   Duration resync_window = std::chrono::minutes(10);
 
   // Once the match is over this takes the place of stall_timeout, and is all that a viewer gets.
+  // In realtime pacing a peer gets six times as long in all.
   Duration end_patience = std::chrono::seconds(5);
   Duration stop_patience = std::chrono::seconds(2);
 };

@@ -9,6 +9,8 @@
 namespace phalanx::match {
 namespace {
 
+constexpr int kEndPatiencesInAll = 6;
+
 std::shared_ptr<const Blueprint> blueprint_of(const sim::World& world,
                                               const sim::Extensions& extensions) {
   return std::make_shared<const Blueprint>(
@@ -51,7 +53,6 @@ void Match::finish_tick(Instant now) {
   hashes_ = world_.hashes();
   peers_.tick_hashed(hashes_);
   effects().emplace_back(TickDone{sealed_, hashes_, governor_.shows(raw(world_.tick()))});
-  governor_.finish_tick(now);
   ticked_at_ = now;
   end_if_over(now);
 }
@@ -84,7 +85,7 @@ void Match::advance_play(Instant now) {
   }
   end_if_over(now);
   if (ending()) {
-    see_peers_off();
+    see_peers_off(now);
   } else if (is_running_ && is_lockstep()) {
     drop_stalled_seats(now);
   }
@@ -112,10 +113,17 @@ void Match::end_if_over(Instant now) {
   }
 }
 
-void Match::see_peers_off() {
+void Match::see_peers_off(Instant now) {
   tell_seats(orders_.refuse_all_waiting());
+  // A peer that creeps on is never stalled, and the result waits for it.
+  const bool is_out_of_time =
+      !is_lockstep() && now - ended_at() >= kEndPatiencesInAll * settings_.limits.end_patience;
   for (const ClientId id : roster().ids()) {
-    if (peers_.has_confirmed(id)) dismiss(id);
+    if (peers_.has_confirmed(id)) {
+      dismiss(id);
+    } else if (is_out_of_time && !roster().find(id)->is_thin()) {
+      dismiss(id, {wire::GoodbyeReason::kTooFarBehind, "the last ticks are unconfirmed"});
+    }
   }
 }
 
@@ -131,9 +139,6 @@ void Match::drop_stalled_seats(Instant now) {
 }
 
 void Match::welcome(Client& client, Instant now) {
-  if (ending()) {
-    return roster().drop(client.id, {wire::GoodbyeReason::kMatchOver, "the match has ended"});
-  }
   wire::Welcome welcome = basic_welcome(client);
   welcome.pace = settings_.pace;
   for (const sim::TeamId team : client.seats) welcome.seats.push_back(orders_.grant(team));

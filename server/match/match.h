@@ -22,6 +22,7 @@ class Match final : public Session {
   tl::expected<void, std::string> resume(Instant now) override;
   bool begin_tick(Instant now) override;
   void finish_tick(Instant now) override;
+  void tick_published(Instant now) override { governor_.finish_tick(now); }
 
   const sim::World& world() const override { return world_; }
   sim::TickHashes hashes() const override { return hashes_; }
@@ -34,6 +35,7 @@ class Match final : public Session {
   void advance_play(Instant now) override;
   std::optional<Instant> next_tick_time() const override;
   bool is_paused() const override { return pauses_.is_paused(); }
+  void forget_orders(sim::TeamId seat) override { orders_.forget_waiting(seat); }
 
   tl::expected<void, std::string> check_in_play() const;
   wire::PauseRefusal take_pause_request(const Client& client, bool paused, Instant now);
@@ -45,7 +47,7 @@ class Match final : public Session {
   bool holds_lockstep_tick(const Client& client) const;
   void drop_stalled_seats(Instant now);
   void end_if_over(Instant now);
-  void see_peers_off();
+  void see_peers_off(Instant now);
 
   bool is_lockstep() const { return settings_.pace == wire::Pace::kLockstep; }
 

@@ -25,8 +25,10 @@ void OrderBook::Seat::remember(const wire::OrderResult& result) {
   if (recent_results.size() > kRecentResults) recent_results.pop_front();
 }
 
-wire::SeatGrant OrderBook::grant(sim::TeamId team) const {
-  const Seat& seat = seats_[raw(team)];
+wire::SeatGrant OrderBook::grant(sim::TeamId team) {
+  Seat& seat = seats_[raw(team)];
+  // Only skipping gets this far, and the next player must not find the numbers used up.
+  if (seat.next_sequence > INT32_MAX) seat = {.allowance_bytes = seat.allowance_bytes};
   return {static_cast<std::uint8_t>(team),
           static_cast<std::uint32_t>(seat.next_sequence),
           {seat.recent_results.begin(), seat.recent_results.end()}};
@@ -38,6 +40,10 @@ std::optional<OrderBook::Refusal> OrderBook::submit(const wire::SubmitOrder& req
   if (request.sequence < seat.next_sequence) {
     return Refusal{refuse(request, OrderRefusal::kStaleSequence,
                           "the seat's next number is " + std::to_string(seat.next_sequence))};
+  }
+  if (request.sequence - seat.next_sequence > kMaxSequenceGap) {
+    return Refusal{refuse(request, OrderRefusal::kInvalid,
+                          "its number is too far beyond " + std::to_string(seat.next_sequence))};
   }
   seat.next_sequence = std::uint64_t{request.sequence} + 1;
   auto refusal = enqueue(seat, request, world, terms);
@@ -75,10 +81,14 @@ std::optional<OrderBook::Refusal> OrderBook::enqueue(Seat& seat, const wire::Sub
   if (const auto valid = sim::validate(world.scenario(), order); !valid) {
     return because(OrderRefusal::kInvalid, valid.error().message());
   }
-  // A dead target gets the same answer as a hidden one, which therefore tells nothing.
-  if (terms.is_fogged && order.order.kind == sim::OrderKind::kAttackUnit &&
-      !sees_unit(world, order.team, order.order.target)) {
-    return because(OrderRefusal::kNotVisible, "its target is not in sight");
+  if (terms.is_fogged && order.order.kind == sim::OrderKind::kAttackUnit) {
+    if (seat.units_examined >= kMaxUnitsExaminedPerTick) {
+      return because(OrderRefusal::kTooMany, "the seat has named too many targets in one tick");
+    }
+    // A dead target gets the same answer as a hidden one.
+    if (!sees_unit(world, order.team, order.order.target, seat.units_examined)) {
+      return because(OrderRefusal::kNotVisible, "its target is not in sight");
+    }
   }
   seat.waiting.emplace(tick, Waiting{request.sequence, std::move(order)});
   return std::nullopt;
@@ -88,6 +98,7 @@ OrderBook::Sealed OrderBook::seal(const sim::World& world) {
   Sealed sealed{.input = {world.tick() + 1, {}}};
   const std::size_t refill_bytes = kBytesPerSecond / world.scenario().tick_rate_hz;
   for (Seat& seat : seats_) {
+    seat.units_examined = 0;
     seat.allowance_bytes = std::min(kBurstBytes, seat.allowance_bytes + refill_bytes);
     while (!seat.waiting.empty() && seat.waiting.begin()->first == sealed.input.tick) {
       Waiting due = std::move(seat.waiting.extract(seat.waiting.begin()).mapped());
@@ -105,6 +116,8 @@ OrderBook::Sealed OrderBook::seal(const sim::World& world) {
   }
   return sealed;
 }
+
+void OrderBook::forget_waiting(sim::TeamId team) { seats_[raw(team)].waiting.clear(); }
 
 std::vector<wire::OrderResult> OrderBook::refuse_all_waiting() {
   std::vector<wire::OrderResult> results;

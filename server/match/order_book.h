@@ -16,6 +16,9 @@ class OrderBook {
   // A tick has room for all of them, beside what the match adds for seats without a player.
   static constexpr std::size_t kMaxWaitingPerSeat = 1'920;
   static constexpr std::size_t kRecentResults = 64;
+  static constexpr std::uint32_t kMaxSequenceGap = 1U << 20U;
+  // In finding out whether a fogged seat sees its targets.
+  static constexpr std::size_t kMaxUnitsExaminedPerTick = 200'000;
   static constexpr std::int32_t kHorizonSeconds = 60;
   static constexpr std::size_t kBytesPerSecond = std::size_t{1} << 20;
   static constexpr std::size_t kBurstBytes = std::size_t{8} << 20;
@@ -38,7 +41,8 @@ class OrderBook {
 
   explicit OrderBook(std::size_t teams) : seats_(teams) {}
 
-  wire::SeatGrant grant(sim::TeamId team) const;
+  // For a player who takes the seat.
+  wire::SeatGrant grant(sim::TeamId team);
 
   // Gives the refusal, if it comes at once. The sender is known to hold the team's seat.
   std::optional<Refusal> submit(const wire::SubmitOrder& request, const sim::World& world,
@@ -46,6 +50,7 @@ class OrderBook {
   // The next tick's orders, by team and then by sequence, so their times of arrival do not matter.
   Sealed seal(const sim::World& world);
   std::vector<wire::OrderResult> refuse_all_waiting();
+  void forget_waiting(sim::TeamId team);
 
  private:
   struct Waiting {
@@ -56,6 +61,7 @@ class OrderBook {
   struct Seat {
     std::uint64_t next_sequence = 0;
     std::size_t allowance_bytes = kBurstBytes;
+    std::size_t units_examined = 0;
     std::multimap<sim::Tick, Waiting> waiting;
     std::deque<wire::OrderResult> recent_results;
 

@@ -2,23 +2,20 @@
 
 #include <algorithm>
 
+#include "protocol/wire/text.h"
+
 namespace phalanx::match {
 namespace {
 
 using wire::GoodbyeReason;
 
 constexpr std::size_t kMaxNameBytes = 64;
+constexpr Rate kRefusalsLogged{.count = 10, .burst = std::chrono::seconds(1)};
 
 // Others print it, so it holds nothing that steers a terminal.
-std::string unique_name(std::string name, wire::Role role, ClientId id) {
+std::string unique_name(const std::string& wanted, wire::Role role, ClientId id) {
+  std::string name(wire::cut_text(wire::printable_text(wanted), kMaxNameBytes));
   if (name.empty()) name = role == wire::Role::kPeer ? "peer" : "viewer";
-  if (name.size() > kMaxNameBytes) {
-    std::size_t size = kMaxNameBytes;
-    while (size > 0 && (name[size] & 0xc0) == 0x80) --size;  // not inside a UTF-8 character
-    name.resize(size);
-  }
-  std::ranges::replace_if(
-      name, [](unsigned char byte) { return byte < 0x20 || byte == 0x7f; }, '?');
   return name + "#" + std::to_string(sim::raw(id));
 }
 
@@ -102,7 +99,10 @@ void Roster::drop(ClientId id, const wire::Goodbye& goodbye) {
   }
   send(id, goodbye);
   effects_.emplace_back(Close{id, reason});
-  effects_.emplace_back(Log{client->name + " is gone (" + describe(goodbye) + ")", !is_orderly});
+  if (client->role || refusals_.admit(kRefusalsLogged, client->connected_at)) {
+    effects_.emplace_back(Log{
+        client->name + " is gone (" + wire::printable_text(describe(goodbye)) + ")", !is_orderly});
+  }
   clients_.erase(id);
 }
 

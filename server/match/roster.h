@@ -73,6 +73,7 @@ class Roster {
   Effects& effects_;
   Seats seats_;
   Admission admission_;
+  RateMeter refusals_;
   bool are_seats_frozen_ = false;
   std::map<ClientId, Client> clients_;
 };

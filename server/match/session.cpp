@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "protocol/desync/reports.h"
+#include "protocol/wire/text.h"
 #include "server/match/absence.h"
 
 namespace phalanx::match {
@@ -22,6 +23,13 @@ bool is_request(const wire::Message& message) {
          std::holds_alternative<wire::SetReady>(message) ||
          std::holds_alternative<wire::SetPaused>(message) ||
          std::holds_alternative<wire::PlaybackControl>(message);
+}
+
+// The reasons in logs and metrics are the server's own findings, so a client can claim only one.
+wire::Goodbye as_heard(const wire::Goodbye& said) {
+  if (said.reason == wire::GoodbyeReason::kLeft) return {};
+  return {wire::GoodbyeReason::kConnectionLost,
+          "the client said " + wire::printable_text(describe(said))};
 }
 
 }  // namespace
@@ -63,12 +71,37 @@ void Session::disconnect(ClientId id, const wire::Goodbye& cause, Instant /*now*
 
 void Session::last_frame_gone(ClientId id, Instant /*now*/) { dismiss(id); }
 
-bool Session::kick(ClientId id, std::string why, Instant /*now*/) {
+bool Session::kick(ClientId id, const std::string& why, Instant /*now*/) {
   const Client* client = roster_.find(id);
-  if (client == nullptr) return false;
-  roster_.admission().ban(client->identity);
-  roster_.drop(id, {wire::GoodbyeReason::kKicked, std::move(why)});
+  if (client != nullptr) expel(std::string(client->identity), id, why);
+  return client != nullptr;
+}
+
+bool Session::kick_seat(const std::string& name, const std::string& why, Instant /*now*/) {
+  const auto team = world().scenario().find_team(name);
+  if (!team || !roster_.seats()[*team].is_attended()) return false;
+  const Seat seat = roster_.seats()[*team];
+  if (!seat.holder && seat.identity.empty()) {
+    forget_orders(*team);
+    roster_.seats().vacate(*team, /*may_return=*/false);
+  }
+  expel(seat.identity, seat.holder, why);
   return true;
+}
+
+void Session::expel(const std::string& identity, std::optional<ClientId> id,
+                    const std::string& why) {
+  roster_.admission().ban(identity);
+  for (const Seat& seat : roster_.seats().all()) {
+    if (!seat.is_kept_for(identity) && !(id && seat.holder == id)) continue;
+    forget_orders(seat.team);
+    if (!seat.holder) roster_.seats().vacate(seat.team, /*may_return=*/false);
+  }
+  for (const ClientId other : roster_.ids()) {
+    if (other == id || (!identity.empty() && roster_.find(other)->identity == identity)) {
+      roster_.drop(other, {wire::GoodbyeReason::kKicked, why});
+    }
+  }
 }
 
 void Session::stop(Instant now, std::string why) {
@@ -132,6 +165,8 @@ void Session::greet(Client& client, const wire::Message& message, Instant now) {
     // A client's heartbeat may run ahead of its Hello.
     if (std::holds_alternative<wire::Ping>(message)) return;
     roster_.drop(client.id, {wire::GoodbyeReason::kBadMessage, "Hello must come first"});
+  } else if (ending_) {
+    dismiss(client.id, {wire::GoodbyeReason::kMatchOver, "the match has ended"});
   } else if (roster_.admit(client, *hello, now)) {
     welcome(client, now);
   }
@@ -152,7 +187,7 @@ bool Session::handle_common(Client& client, const wire::Message& message, Instan
   } else if (const auto* pong = std::get_if<wire::Pong>(&message)) {
     client.heartbeat.answered(*pong, now);
   } else if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) {
-    roster_.drop(client.id, *goodbye);
+    roster_.drop(client.id, as_heard(*goodbye));
   } else if (const auto* readiness = std::get_if<wire::SetReady>(&message)) {
     client.is_ready = readiness->ready;
   } else if (const auto* request = std::get_if<wire::Subscribe>(&message);
@@ -237,9 +272,13 @@ void Session::end(wire::EndCause cause, Instant now, std::string detail) {
 }
 
 void Session::dismiss(ClientId id) {
+  if (ending_) dismiss(id, {wire::GoodbyeReason::kMatchOver, ending_->detail});
+}
+
+void Session::dismiss(ClientId id, const wire::Goodbye& goodbye) {
   if (!ending_ || roster_.find(id) == nullptr) return;
   roster_.send(id, *ending_);
-  roster_.drop(id, {wire::GoodbyeReason::kMatchOver, ending_->detail});
+  roster_.drop(id, goodbye);
 }
 
 void Session::drop_stragglers(Instant now) {
@@ -247,11 +286,11 @@ void Session::drop_stragglers(Instant now) {
   for (const ClientId id : roster_.ids()) {
     const Client& client = *roster_.find(id);
     if (!client.role) {
-      roster_.drop(id, {wire::GoodbyeReason::kMatchOver, "the match has ended"});
+      dismiss(id, {wire::GoodbyeReason::kMatchOver, "the match has ended"});
     } else if (client.is_thin() && (must_stop || now - ended_at_ >= limits_.end_patience)) {
       dismiss(id);
     } else if (must_stop) {
-      roster_.drop(id, {wire::GoodbyeReason::kShuttingDown, "the last ticks are unconfirmed"});
+      dismiss(id, {wire::GoodbyeReason::kShuttingDown, "the last ticks are unconfirmed"});
     }
   }
 }

@@ -35,8 +35,11 @@ class Session {
   // An operator's pause has no limit, and no player can end it. An error says why not.
   virtual tl::expected<void, std::string> pause(Instant now) = 0;
   virtual tl::expected<void, std::string> resume(Instant now) = 0;
-  // Its seats get no grace period, and its identity stays out. False if there is no such client.
-  bool kick(ClientId id, std::string why, Instant now);
+  // Drops every connection of the client's identity, which then stays out. Its seats get no grace
+  // period, and lose their waiting orders. False if there is no such client.
+  bool kick(ClientId id, const std::string& why, Instant now);
+  // The same for a seat's player, who may be away. False if there is none.
+  bool kick_seat(const std::string& name, const std::string& why, Instant now);
   // Ends it at the present tick, and soon. Clients are told `why`.
   void stop(Instant now, std::string why = "");
 
@@ -46,6 +49,8 @@ class Session {
   // That way peers simulate a tick while the server does.
   virtual bool begin_tick(Instant now) = 0;
   virtual void finish_tick(Instant now) = 0;
+  // Once finish_tick's effects are carried out too, which tells all that the tick has cost.
+  virtual void tick_published(Instant /*now*/) {}
   Instant next_deadline() const;
 
   Effects take_effects() { return std::exchange(effects_, {}); }
@@ -67,6 +72,7 @@ class Session {
   // Nothing while the next tick waits for something other than time.
   virtual std::optional<Instant> next_tick_time() const = 0;
   virtual bool is_paused() const = 0;
+  virtual void forget_orders(sim::TeamId /*seat*/) {}
 
   wire::Welcome basic_welcome(const Client& client);
   wire::Phase phase() const;
@@ -77,7 +83,10 @@ class Session {
   void announce_status() { has_news_ = true; }
   // The first call ends it; a later one changes the cause.
   void end(wire::EndCause cause, Instant now, std::string detail = "");
+  Instant ended_at() const { return ended_at_; }
+  // Tells the client the result, and drops it.
   void dismiss(ClientId id);
+  void dismiss(ClientId id, const wire::Goodbye& goodbye);
 
   Roster& roster() { return roster_; }
   const Roster& roster() const { return roster_; }
@@ -87,6 +96,7 @@ class Session {
   void greet(Client& client, const wire::Message& message, Instant now);
   bool handle_common(Client& client, const wire::Message& message, Instant now);
   void subscribe(Client& client, const wire::Subscribe& request);
+  void expel(const std::string& identity, std::optional<ClientId> id, const std::string& why);
   void start_if_ready(Instant now);
   void watch_for_desertion(Duration elapsed, Instant now);
   void send_status_if_due(Instant now);

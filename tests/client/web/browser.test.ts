@@ -89,6 +89,14 @@ async function showsOverviewAndNames(t: TestContext, browser: Browser): Promise<
   await tab.waitForText("#peers .name", new RegExp(`^${name}#\\d+$`));
   assert.equal(await tab.text("#scenario"), "<i>drill</i>");
 
+  // A checkbox keeps the focus, and must still leave the camera its keys.
+  await tab.page.focus("#grid");
+  await tab.page.keyboard.down("Equal");
+  await tab.waitForText("#in-view", /units$/);
+  await tab.page.keyboard.up("Equal");
+  await tab.page.keyboard.press("Home");
+  await tab.waitForText("#in-view", /^overview$/);
+
   await tab.page.keyboard.press("o");
   const red = await tab.middleOf("red");
   await tab.page.mouse.move(red.x, red.y);

@@ -9,6 +9,7 @@
 #include "protocol/wire/address.h"
 #include "protocol/wire/codec.h"
 #include "protocol/wire/stream_decoder.h"
+#include "protocol/wire/text.h"
 
 namespace phalanx::wire {
 namespace {
@@ -164,6 +165,23 @@ TEST(Wire, ADamagedMessageIsRefusedOrReadsAsAValidOne) {
     }
   }
   EXPECT_GT(refused, 1000);
+}
+
+TEST(Wire, AReasonFromANewerDaemonReadsAsOther) {
+  const auto again = [](const Message& message) { return decode(encode(message)).value(); };
+  EXPECT_EQ(describe(std::get<Goodbye>(again(Goodbye{GoodbyeReason{99}, "why"}))), "other: why");
+  EXPECT_EQ(name_of(std::get<OrderResult>(again(OrderResult{.refusal = OrderRefusal{99}})).refusal),
+            "other");
+  EXPECT_EQ(name_of(std::get<PauseResult>(again(PauseResult{true, PauseRefusal{99}})).refusal),
+            "other");
+}
+
+TEST(Wire, TextIsCutBetweenCharactersAndMadePrintable) {
+  const Goodbye long_one{.detail = std::string(kMaxTextBytes - 1, 'x') + "王"};
+  EXPECT_EQ(std::get<Goodbye>(decode(encode(long_one)).value()).detail.back(), 'x');
+  EXPECT_EQ(printable_text("é王😀"), "é王😀");
+  // An escape, a C1 control, a stray byte, an overlong form, a surrogate, and a cut character.
+  EXPECT_EQ(printable_text("\x1b \xc2\x9b \xff \xc0\xaf \xed\xa0\x80 \xe7\x8e"), "? ? ? ? ? ??");
 }
 
 TEST(Address, HostAndPortAreReadAsPeopleWriteThem) {

@@ -67,7 +67,7 @@ TEST(Extensions, APeerThatLacksOneOrHasAnotherVersionIsRefusedByName) {
   const Node& viewer = simulation.add_thin_client();
   simulation.run_for(1s);
   for (const Node* refused : {&lacking, &newer}) {
-    EXPECT_EQ(refused->closed_for, wire::GoodbyeReason::kWrongExtensions);
+    EXPECT_EQ(refused->peer->goodbye().value().reason, wire::GoodbyeReason::kWrongExtensions);
     EXPECT_THAT(refused->peer->goodbye()->detail, HasSubstr("the extension 'age'"));
   }
   EXPECT_EQ(same.closed_for, std::nullopt);

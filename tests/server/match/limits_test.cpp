@@ -147,15 +147,30 @@ TEST(MatchLimits, AViewerHasOnlySoManyFramesUnacknowledgedWhateverItAsksFor) {
   }
 }
 
-TEST(MatchLimits, AFullServerStillTakesAPlayerBack) {
+TEST(MatchLimits, SpectatorsCannotLockAPlayerOutAndRefusalsDoNotFloodTheLog) {
   Simulation simulation(limited_by({.max_clients = 1}));
-  Node& lost = simulation.add_thin_client({.seats = {"red"}, .token = "mine"});
+  for (int spectator = 0; spectator < 50; ++spectator) simulation.add_thin_client();
+  const Node& player = simulation.add_thin_client({.seats = {"red"}});
   simulation.run_for(100ms);
-  simulation.reset(lost);
-  simulation.add_thin_client();
-  const Node& back = simulation.add_thin_client({.seats = {"red"}, .token = "mine"});
+  EXPECT_EQ(player.closed_for, std::nullopt);
+  EXPECT_EQ(simulation.lines_logged(), 2 + 10);
+}
+
+TEST(MatchLimits, AFoggedSeatsTargetsMayCostOnlySoMuchInOneTick) {
+  Simulation simulation({.settings = {.wait_for = 9}, .scenario = R"(
+types.tent = { radius_cm = 40, sight_cm = 100000 }
+types.mole = { radius_cm = 40, sight_cm = 1 }
+regiments = [{ team = "red", type = "mole", at_cm = [900000, 0] },
+             { team = "blue", type = "tent", at_cm = [0, 0], size = [40, 25] }])"});
+  Node& red = simulation.add_thin_client({.seats = {"red"}});
+  sim::Order attack = move_order({sim::Uid{1}});
+  attack.kind = sim::OrderKind::kAttackUnit;
+  attack.target = sim::Uid{2};
+  for (std::uint32_t i = 0; i < 68; ++i) simulation.say(red, submission(kRed, i, attack));
   simulation.run_for(100ms);
-  EXPECT_EQ(back.closed_for, std::nullopt);
+  // Each looks at blue's thousand three times over.
+  EXPECT_EQ(red.got<wire::OrderResult>().at(66).refusal, wire::OrderRefusal::kNotVisible);
+  EXPECT_EQ(red.got<wire::OrderResult>().at(67).refusal, wire::OrderRefusal::kTooMany);
 }
 
 class Overload : public ::testing::Test {

@@ -113,7 +113,8 @@ TEST(Network, APeerLeavesRatherThanLoadADamagedSnapshot) {
     return true;
   };
   simulation.run_for(1s);
-  EXPECT_EQ(peer.closed_for, GoodbyeReason::kBadMessage);
+  EXPECT_EQ(peer.peer->goodbye().value().reason, GoodbyeReason::kBadMessage);
+  EXPECT_EQ(peer.closed_for, GoodbyeReason::kConnectionLost);
   EXPECT_TRUE(peer.events.empty());
 }
 

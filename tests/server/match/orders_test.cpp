@@ -70,6 +70,15 @@ TEST_F(Orders, AnOrderThatIsSentTwiceAppliesOnce) {
   EXPECT_EQ(orders_sealed(), 1U);
 }
 
+TEST_F(Orders, ANumberMaySkipOnlySoFar) {
+  const auto refusal_of = [&](std::uint32_t sequence) {
+    return result_of(submission(kRed, sequence, move_order({kRedUnit}))).refusal;
+  };
+  EXPECT_EQ(refusal_of(~0U), OrderRefusal::kInvalid);
+  EXPECT_EQ(refusal_of(OrderBook::kMaxSequenceGap + 1), OrderRefusal::kInvalid);
+  EXPECT_EQ(refusal_of(OrderBook::kMaxSequenceGap), OrderRefusal::kNone);
+}
+
 TEST_F(Orders, OneOrderBeyondASeatsQueueIsRefusedAndTheRestWhenTheMatchEnds) {
   std::uint32_t sequence = 0;
   for (; sequence < OrderBook::kMaxWaitingPerSeat; ++sequence) {

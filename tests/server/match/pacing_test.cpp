@@ -117,6 +117,24 @@ TEST(Ending, StoppingIsPromptEvenWithClientsThatDoNotAnswer) {
   EXPECT_EQ(peer.closed_for, wire::GoodbyeReason::kShuttingDown);
   EXPECT_EQ(latecomer.closed_for, wire::GoodbyeReason::kMatchOver);
   EXPECT_TRUE(latecomer.got<wire::Welcome>().empty());
+  EXPECT_EQ(latecomer.peer->match_end().value().cause, wire::EndCause::kStopped);
+  EXPECT_EQ(latecomer.peer->goodbye().value().reason, wire::GoodbyeReason::kMatchOver);
+  peer.is_frozen = false;
+  simulation.run_for(100ms);
+  EXPECT_TRUE(peer.peer->match_end());
+}
+
+TEST(Ending, APeerThatCreepsOnHoldsTheEndUpForHalfAMinuteAtMost) {
+  Simulation simulation({.settings = {.wait_for = 1, .last_tick = sim::Tick{90}}});
+  Node& slow = simulation.add_peer();
+  simulation.run_to_tick(1);
+  slow.up.time_per_byte = 30ms;
+  simulation.run_to_tick(90);
+  simulation.run_for(29s);
+  EXPECT_FALSE(simulation.match().is_finished());
+  simulation.run_for(1100ms);
+  EXPECT_TRUE(simulation.match().is_finished());
+  EXPECT_EQ(slow.closed_for, wire::GoodbyeReason::kTooFarBehind);
 }
 
 }  // namespace

@@ -312,6 +312,36 @@ TEST_F(Playing, UnderFogAThinClientMayAttackOnlyWhatItsSideSees) {
   EXPECT_EQ(attack(3), wire::OrderRefusal::kNone);
 }
 
+TEST_F(Playing, AnAlliancesTokenIsForOneSeatAndComesBackToIt) {
+  start({.grace_period = {}}).match().set_authoriser([](const wire::Hello& hello) {
+    return Grant{.identity = hello.token, .seats = {"blue"}};
+  });
+  const auto join = [&](const wire::Hello& hello) -> Node& {
+    Node& node = simulation().add_thin_client(hello);
+    simulation().run_for(100ms);
+    return node;
+  };
+  Node& di = join({.seats = {"di"}, .token = "mine"});
+  EXPECT_EQ(join({.seats = {"cy"}, .token = "mine"}).closed_for, GoodbyeReason::kNotPermitted);
+  simulation().reset(di);
+  simulation().run_for(1s);
+  EXPECT_EQ(join({.token = "mine"}).got<wire::Welcome>().at(0).seats.at(0).team, 3);
+}
+
+TEST_F(Playing, AKickReachesAnAwaySeatItsOtherConnectionsAndItsWaitingOrders) {
+  start({});
+  Node& ann = sit("ann");
+  const Node& second = simulation().add_thin_client({.token = "key ann"});
+  say(ann, submission(sim::TeamId{0}, 0, move_order({sim::Uid{1}}), 30));
+  simulation().reset(ann);
+  EXPECT_FALSE(simulation().match().kick_seat("bob", "", simulation().now()));
+  EXPECT_TRUE(simulation().match().kick_seat("ann", "", simulation().now()));
+  simulation().run_for(2s);
+  EXPECT_EQ(state_of(0), SeatState::kHolding);
+  EXPECT_EQ(second.closed_for, GoodbyeReason::kKicked);
+  EXPECT_EQ(orders_sealed(), 0U);
+}
+
 TEST_F(Playing, ASeatInTheRulesMustExist) {
   const sim::Scenario& scenario = start({}).world().scenario();
   EXPECT_TRUE(check_seat_names({.required_seats = {"all", "red", "di"}}, scenario));

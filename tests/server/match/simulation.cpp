@@ -136,7 +136,9 @@ void Simulation::run_server() {
   match_.advance(now_);
   if (match_.begin_tick(now_)) {
     busy_until_ = now_ + tick_cost_;
-    match_.finish_tick(busy_until_);
+    match_.finish_tick(now_);
+    carry_out_effects();
+    match_.tick_published(busy_until_);
   }
   carry_out_effects();
 }
@@ -183,6 +185,8 @@ void Simulation::carry_out_effects() {
     } else if (const auto* done = std::get_if<TickDone>(&effect)) {
       ticks_.push_back(*done);
       if (done->is_shown) publish_view();
+    } else if (std::holds_alternative<Log>(effect)) {
+      ++lines_logged_;
     } else if (const auto* found = std::get_if<DesyncFound>(&effect)) {
       desyncs_.push_back(*found);
     } else if (const auto* request = std::get_if<StreamFrames>(&effect)) {

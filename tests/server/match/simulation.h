@@ -139,6 +139,7 @@ class Simulation {
   std::uint32_t random_below(std::size_t limit);
 
   const std::vector<TickDone>& ticks() const { return ticks_; }  // from tick 1
+  int lines_logged() const { return lines_logged_; }
   const std::vector<DesyncFound>& desyncs() const { return desyncs_; }
 
  private:
@@ -169,6 +170,7 @@ class Simulation {
   std::optional<render::Stage> stage_;
   std::map<ClientId, render::FrameWindow> windows_;
   bool is_ending_ = false;
+  int lines_logged_ = 0;
   std::vector<TickDone> ticks_;
   std::vector<DesyncFound> desyncs_;
 };

@@ -190,7 +190,7 @@ export class Session {
     } else if (body instanceof wire.OrderResultT && body.refusal === wire.OrderRefusal.None) {
       this.listener.orderSealed(body.tick);
     } else if (body instanceof wire.OrderResultT) {
-      const cause = text(body.detail) || wire.OrderRefusal[body.refusal];
+      const cause = text(body.detail) || wire.OrderRefusal[body.refusal] || "other";
       this.listener.trouble(`The order was refused: ${cause}`);
     } else if (body instanceof wire.MatchEndT) {
       this.listener.ended(body);
@@ -200,7 +200,7 @@ export class Session {
   }
 
   private dismissed(goodbye: wire.GoodbyeT): void {
-    const cause = text(goodbye.detail) || wire.GoodbyeReason[goodbye.reason];
+    const cause = text(goodbye.detail) || wire.GoodbyeReason[goodbye.reason] || "other";
     const lostSeat = SEAT_REFUSALS.includes(goodbye.reason);
     const wouldAskAgain =
       this.wantedSeat === undefined ||

@@ -111,5 +111,9 @@ export class Controls {
 
 /** Whether the focused button, slider or list uses this key itself. */
 function belongsToWidget({ target, code }: KeyboardEvent): boolean {
-  return target !== document.body && !code.startsWith("Key") && code !== "Escape";
+  const isCheckbox = target instanceof HTMLInputElement && target.type === "checkbox";
+  const isList = target instanceof HTMLSelectElement;
+  const isSlider = target instanceof HTMLInputElement && !isCheckbox;
+  if (isList || isSlider) return !code.startsWith("Key") && code !== "Escape";
+  return target !== document.body && (code === "Space" || code.endsWith("Enter"));
 }
