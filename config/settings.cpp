@@ -98,8 +98,8 @@ SettingSources::SettingSources(Flags table, Environment environment)
 Flags SettingSources::command_line_flags() {
   Flags flags;
   flags.text("--config", "FILE", file_,
-             "A TOML file of settings, such as max_lag = 20. The environment, as in "
-             "PHALANX_MAX_LAG=20, overrides it, and flags override both");
+             "A TOML file of settings, such as max_lag_seconds = 20. The environment, as in "
+             "PHALANX_MAX_LAG_SECONDS=20, overrides it, and flags override both");
   for (const Flag& setting : table_.all()) {
     Flag& flag = flags.custom(setting.name, "", nullptr, "");
     flag = setting;

@@ -8,8 +8,8 @@
 #include "config/command_line.h"
 #include "config/failure.h"
 
-// Lets a table of flags be set from a TOML file and from the environment too. The flag --max-lag is
-// the key max_lag and the variable PHALANX_MAX_LAG.
+// Lets a table of flags be set from a TOML file and from the environment too. The flag
+// --max-clients is the key max_clients and the variable PHALANX_MAX_CLIENTS.
 namespace phalanx::config {
 
 // The process's variables whose names start with PHALANX_.

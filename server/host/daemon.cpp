@@ -122,7 +122,7 @@ class Daemon {
                         {.spectator_delay = options_.spectator_delay, .workers = render_workers()});
     TickLoop loop(
         session, label,
-        {network_, stage, recorder, reporter, monitor_, meter_, health_, stop_signal_, log_},
+        {network_, stage, recorder, reporter, monitor_, meter_, health_, stop_signal_, gate_, log_},
         /*keeps_every_view=*/options_.spectator_delay.count() > 0);
     front_desk_.open(loop);
     announce(reporter, world);
@@ -130,7 +130,7 @@ class Daemon {
 
     const bool is_recorded = recorder.finish();
     const wire::MatchEnd ending = session.ending().value_or(wire::MatchEnd{});
-    const std::string result = result_document(label, ending, session.status());
+    const std::string result = result_document(loop.label(), ending, session.status());
     ExitStatus status =
         save_result(result) && is_recorded ? ExitStatus::kSuccess : ExitStatus::kIoFailure;
     if (ending.cause == wire::EndCause::kDesync) status = ExitStatus::kMismatch;
@@ -201,7 +201,12 @@ class Daemon {
 
   // The frames' thread is one of these. A small host has no cores to spare for more.
   std::shared_ptr<sim::Workers> render_workers() const {
-    return sim::make_thread_pool(std::max<std::size_t>(1, options_.simulation.threads() / 4));
+    std::shared_ptr<sim::Workers> pool;
+    std::thread([&] {
+      give_way_to_the_tick();  // which new threads inherit
+      pool = sim::make_thread_pool(std::max<std::size_t>(1, options_.simulation.threads() / 4));
+    }).join();
+    return pool;
   }
 
   const Options& options_;

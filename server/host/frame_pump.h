@@ -16,7 +16,7 @@
 namespace phalanx::host {
 
 // The thread that encodes frames. A viewer's next one is made only when its last has gone, so a
-// slow viewer gets fewer and costs nobody else anything. Any thread may call.
+// slow viewer just gets fewer. All viewers share the thread's time. Any thread may call.
 class FramePump {
  public:
   // `on_last_frame_gone` is called on the pump's thread.

@@ -65,7 +65,7 @@ void Screening::finish_tick(wire::Instant now) {
 void Screening::welcome(match::Client& client, wire::Instant /*now*/) {
   if (!client.is_thin()) {
     const char* why = "the daemon is playing a recording, which only thin clients can watch";
-    return roster().drop(client.id, {wire::GoodbyeReason::kMatchOver, why});
+    return roster().drop(client.id, {wire::GoodbyeReason::kNotPermitted, why});
   }
   wire::Welcome welcome = basic_welcome(client);
   for (const sim::TeamId team : client.seats) {

@@ -177,7 +177,7 @@ void declare_connection_limits(Table& table, ConnectionLimits& limits) {
   table.count("--max-message-bytes", {kKiB, kGiB}, limits.max_message_bytes,
               "A client's largest message");
   table.count("--max-outbox-bytes", {kKiB, 64 * kGiB}, limits.max_outbox_bytes,
-              "What a client may leave unread");
+              "What a client may leave unread; a joining peer needs 2 MiB");
   table.count("--max-messages-per-second", {16, kMaxRate}, limits.max_messages_per_second,
               "How fast a client is read, in realtime pacing");
   table.count("--max-bytes-per-second", {kKiB, 64 * kGiB}, limits.max_bytes_per_second,
@@ -199,15 +199,15 @@ void declare_match_limits(Table& table, Options& options) {
               limits.max_units_per_order, "The units that an order may list");
   table.count("--max-requests-per-second", {4, 1'000'000}, limits.max_requests_per_second,
               "A client's pings, subscriptions and other requests");
-  table.count("--max-snapshots-per-minute", {1, 1'000'000}, limits.max_snapshots_per_minute,
+  table.count("--max-peer-joins-per-minute", {1, 1'000'000}, limits.max_snapshots_per_minute,
               "Peers that may join from one address");
   table.count("--max-unpacked-bytes", {kKiB, kGiB}, limits.max_unpacked_bytes,
               "What a peer's message may decompress to");
   table.count("--max-unacknowledged-frames", {1, 255}, limits.max_unacknowledged_frames,
               "A viewer's frames on their way");
-  table.time("--max-lag", {2000, 600'000}, limits.max_lag,
+  table.time("--max-lag-seconds", {2000, 600'000}, limits.max_lag,
              "How far a peer's hashes may fall behind");
-  table.time("--max-catch-up", {2000, 3'600'000}, limits.max_catch_up,
+  table.time("--max-catch-up-seconds", {2000, 3'600'000}, limits.max_catch_up,
              "The same, until it has first caught up");
   table.count("--max-resyncs", {0, 1000}, limits.max_resyncs,
               "A peer's desyncs that are healed within the window");

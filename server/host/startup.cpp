@@ -21,12 +21,14 @@ OrFailure<config::LoadedScenario> load_scenario(const Options& options,
                             [&log](const std::string& warning) { log.warn(warning); });
 }
 
-// A default port that is busy gives way to a free one, so that several daemons can run at once.
+// For a development server, a default port that is busy gives way to a free one, so that several
+// can run at once.
 tl::expected<wire::Address, std::string> listen_on(Network& network, Network::Protocol protocol,
                                                    const std::optional<wire::Address>& wanted,
-                                                   std::uint16_t default_port, const Logger& log) {
+                                                   std::uint16_t default_port, bool may_move,
+                                                   const Logger& log) {
   auto bound = network.listen(protocol, wanted.value_or(wire::Address{"127.0.0.1", default_port}));
-  if (bound || wanted) return bound;
+  if (bound || wanted || !may_move) return bound;
   log.warn(bound.error() + "; taking a free port");
   return network.listen(protocol, {"127.0.0.1", 0});
 }
@@ -51,6 +53,8 @@ OrFailure<OutputFiles> open_both(const Options& options, const OpenRecording& op
 }  // namespace
 
 tl::unexpected<config::Failure> fail(const replay::Error& error) {
+  if (error.kind == replay::Error::Kind::kMismatch)
+    return config::fail(ExitStatus::kMismatch, error.message);
   const bool is_io = error.kind == replay::Error::Kind::kIo;
   return config::fail(is_io ? ExitStatus::kIoFailure : ExitStatus::kBadInput, error.message);
 }
@@ -97,11 +101,12 @@ bool Addresses::reach_beyond_loopback() const {
 }
 
 OrFailure<Addresses> listen(Network& network, const Options& options, const Logger& log) {
+  const bool is_open = !options.access.secret;
   const auto tcp =
-      listen_on(network, Network::Protocol::kTcp, options.listen, kDefaultTcpPort, log);
+      listen_on(network, Network::Protocol::kTcp, options.listen, kDefaultTcpPort, is_open, log);
   if (!tcp) return config::fail(ExitStatus::kIoFailure, tcp.error());
   const auto http =
-      listen_on(network, Network::Protocol::kHttp, options.http, kDefaultHttpPort, log);
+      listen_on(network, Network::Protocol::kHttp, options.http, kDefaultHttpPort, is_open, log);
   if (!http) return config::fail(ExitStatus::kIoFailure, http.error());
   return Addresses{*tcp, *http};
 }

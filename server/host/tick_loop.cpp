@@ -1,5 +1,7 @@
 #include "server/host/tick_loop.h"
 
+#include "protocol/token/token.h"
+
 namespace phalanx::host {
 namespace {
 
@@ -104,9 +106,24 @@ void TickLoop::on_open(ClientId client, std::string origin) {
 }
 
 void TickLoop::on_message(ClientId client, wire::Message message) {
-  inbox_.post([this, client, message = std::move(message)] {
+  std::optional<std::string> subject;
+  if (const auto* hello = std::get_if<wire::Hello>(&message)) {
+    subject = services_.gate.subject_of(*hello, token::unix_time_s());
+  }
+  inbox_.post([this, client, message = std::move(message), subject = std::move(subject)] {
     session_.receive(client, message, Clock::now());
+    if (subject) note_subject(client, *subject);
   });
+}
+
+void TickLoop::note_subject(ClientId client, const std::string& subject) {
+  if (subject.empty() && label_.subjects.empty()) return;
+  const wire::MatchStatus status = session_.status();
+  for (const wire::ClientStatus& joined : status.clients) {
+    if (joined.id != sim::raw(client)) continue;
+    for (const std::uint8_t seat : joined.seats)
+      label_.subjects[status.seats.at(seat).name] = subject;
+  }
 }
 
 // By the time that this comes out of the inbox, so has all that the client sent before it.

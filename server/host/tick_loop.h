@@ -24,6 +24,7 @@ class TickLoop final : public AdminDesk, private ClientObserver {
     TickMeter& meter;
     Health& health;
     StopSignal& stop_signal;
+    const Gate& gate;
     const Logger& log;
   };
 
@@ -40,6 +41,7 @@ class TickLoop final : public AdminDesk, private ClientObserver {
   void run();
   // After that: answers latecomers and the admin API for a moment.
   void idle();
+  const MatchLabel& label() const { return label_; }
 
   void submit(AdminCall call, Respond respond) override;
 
@@ -50,6 +52,7 @@ class TickLoop final : public AdminDesk, private ClientObserver {
   void on_frame_gone(ClientId client) override;
   void on_failure(ClientId client, wire::Goodbye cause) override;
 
+  void note_subject(ClientId client, const std::string& subject);
   void go_round(Clock::time_point deadline);
   void tick_if_due();
   void update_monitor();

@@ -29,7 +29,7 @@ class Network {
   void stop(wire::Duration patience);
 
   void send(ClientId client, Packet packet);
-  // NetworkObserver::on_frame_gone follows once the system has taken all of it.
+  // ClientObserver::on_frame_gone follows once the system has taken all of it.
   void send_frame(ClientId client, Packet packet);
   void resume_reading(ClientId client);
   // The client has `patience` to read what was sent and hang up.

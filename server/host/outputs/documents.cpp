@@ -50,6 +50,17 @@ Json json_of(const wire::SeatResult& seat) {
           {"disconnects", seat.disconnects}};
 }
 
+template <class Seat>
+Json seats_of(const std::vector<Seat>& seats, const MatchLabel& label) {
+  Json list = Json::array();
+  for (const Seat& seat : seats) {
+    const auto subject = label.subjects.find(seat.name);
+    list.push_back(json_of(seat));
+    list.back()["subject"] = subject == label.subjects.end() ? Json() : or_null(subject->second);
+  }
+  return list;
+}
+
 Json json_of(const wire::ClientStatus& client, const wire::MatchStatus& status) {
   Json seats = Json::array();
   for (const std::uint8_t seat : client.seats) seats.push_back(status.seats.at(seat).name);
@@ -79,7 +90,7 @@ std::string status_document(const MatchLabel& label, const wire::MatchStatus& st
            {"late_ticks", status.late_ticks},
            {"seats", Json::array()},
            {"clients", Json::array()}});
-  for (const auto& seat : status.seats) document["seats"].push_back(json_of(seat));
+  document["seats"] = seats_of(status.seats, label);
   for (const auto& client : status.clients) document["clients"].push_back(json_of(client, status));
   return one_line(document);
 }
@@ -96,7 +107,7 @@ std::string result_document(const MatchLabel& label, const wire::MatchEnd& endin
                        {"cause", name_of(ending.cause)},
                        {"detail", or_null(ending.detail)},
                        {"seats", Json::array()}});
-  for (const auto& seat : ending.seats) document["seats"].push_back(json_of(seat));
+  document["seats"] = seats_of(ending.seats, label);
   return one_line(document);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,7 @@ inline constexpr int kDocumentVersion = 1;
 struct MatchLabel {
   std::string match_id;
   std::string scenario;
+  std::map<std::string, std::string> subjects;  // by seat, the "sub" of its last player's token
 };
 
 std::string status_document(const MatchLabel& label, const wire::MatchStatus& status);

@@ -6,6 +6,8 @@
 namespace phalanx::host {
 namespace {
 
+// Anyone may ask for the page as often as they like, and making it takes the network's thread.
+constexpr auto kMetricsLife = std::chrono::milliseconds(100);
 constexpr const char* kStillLoading = "the match is loading";
 
 HttpReply probe_reply(std::optional<std::string_view> trouble) {
@@ -27,7 +29,11 @@ HttpReply FrontDesk::public_page(const HttpRequest& request) {
   if (request.path() == "/healthz") return probe_reply(health_.why_unhealthy(now));
   if (request.path() == "/readyz") return probe_reply(health_.why_unready(now));
   if (request.path() == "/metrics") {
-    return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = monitor_.page()};
+    if (metrics_page_.empty() || now - metrics_made_at_ >= kMetricsLife) {
+      metrics_page_ = monitor_.page();
+      metrics_made_at_ = now;
+    }
+    return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = metrics_page_};
   }
   if (const auto asset = web::find_asset(request.target)) {
     return {.content_type = std::string(asset->content_type), .body = std::string(asset->body)};

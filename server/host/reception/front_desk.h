@@ -49,6 +49,8 @@ class FrontDesk final : public Reception {
 
   std::atomic<AdminDesk*> admin_desk_ = nullptr;
   std::atomic<int> waiting_admin_calls_ = 0;
+  std::string metrics_page_;
+  wire::Instant metrics_made_at_;
   wire::Instant complaints_since_;
   int complaints_ = 0;
 };

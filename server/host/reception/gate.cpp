@@ -81,11 +81,18 @@ tl::expected<match::Grant, wire::Goodbye> Gate::authorise(const wire::Hello& hel
   if (claims->role == token::Role::kAdmin) {
     return tl::unexpected(forbid("an admin token is for the admin API only").cause);
   }
+  const bool is_delayed = rules_.delays_spectators && claims->role == token::Role::kSpectator;
   return match::Grant{
       .identity = claims->subject.empty() ? "token " + hello.token : "subject " + claims->subject,
       .name = std::move(claims->name),
       .seats = std::move(claims->seats),
-      .may_be_peer = !claims->thin_only};
+      .may_be_peer = !claims->thin_only && !is_delayed};
+}
+
+std::string Gate::subject_of(const wire::Hello& hello, std::int64_t now_s) const {
+  if (!rules_.secret) return "";
+  const auto claims = token::verify(hello.token, *rules_.secret, rules_.match_id, now_s);
+  return claims ? claims->subject : "";
 }
 
 // Only browsers send an Origin, and a page cannot forge it.
@@ -108,7 +115,8 @@ std::optional<Denial> Gate::check_origin(const HttpRequest& request) const {
 std::optional<Denial> Gate::check_admin(const HttpRequest& request, std::int64_t now_s) const {
   if (!rules_.secret) {
     const bool is_direct = !request.is_forwarded && is_local_name(request.host);
-    if (is_direct && !rules_.listens_beyond_loopback) return check_origin(request);
+    // Pages that are allowed to play are not thereby admins.
+    if (is_direct && !rules_.listens_beyond_loopback) return Gate({}).check_origin(request);
     return forbid("with no secret, the admin API is off unless the daemon is on loopback alone");
   }
   const auto claims =

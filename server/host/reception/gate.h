@@ -15,6 +15,7 @@ struct AccessRules {
   std::string match_id;
   std::vector<std::string> allowed_origins;  // as parse_origin gives them
   bool listens_beyond_loopback = false;
+  bool delays_spectators = false;  // then none may be a peer, which always has the present
 };
 
 // "*", or an origin as a browser would send it.
@@ -32,6 +33,8 @@ class Gate {
 
   tl::expected<match::Grant, wire::Goodbye> authorise(const wire::Hello& hello,
                                                       std::int64_t now_s) const;
+  // The token's "sub", or nothing.
+  std::string subject_of(const wire::Hello& hello, std::int64_t now_s) const;
   // Keeps a foreign web page from using its visitor's browser to reach the daemon.
   std::optional<Denial> check_origin(const HttpRequest& request) const;
   std::optional<Denial> check_admin(const HttpRequest& request, std::int64_t now_s) const;

@@ -87,6 +87,7 @@ TEST_F(Access, AKickedPlayerStaysOutEvenWithANewToken) {
   EXPECT_EQ(ann.verdict(), "kicked");
   EXPECT_EQ(verdict_on(mint({"--seat", "red", "--subject", "7"})), "kicked");
   EXPECT_EQ(verdict_on(mint({"--seat", "red", "--subject", "8"})), "welcome");
+  EXPECT_THAT(call("POST /admin/stop", admin).body, HasSubstr(R"("subject":"8"},{"name":"blue")"));
 }
 
 TEST_F(Access, TheManualsPythonMintsATokenThatIsAccepted) {

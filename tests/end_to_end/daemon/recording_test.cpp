@@ -130,7 +130,9 @@ TEST_F(Recording, ViewersPauseSeekAndSpeedUpAPlayback) {
   EXPECT_EQ(status_at(last_tick).playback.value_or(wire::PlaybackStatus{}).speed_percent, 6400U);
   EXPECT_GT(viewer.frames(), 2);
 
-  EXPECT_EQ(status_of("phalanx", {"join", daemon.tcp()}), 3);
+  Process peer("phalanx", {"join", daemon.tcp()});
+  EXPECT_TRUE(exits(peer, 2));
+  EXPECT_THAT(peer.err(), HasSubstr("not_permitted"));
   daemon.signal(SIGTERM);
   EXPECT_EQ(viewer.await<wire::MatchEnd>().tick, last_tick);
   EXPECT_TRUE(exits(daemon, 0));

@@ -2,6 +2,7 @@
 
 #include "protocol/token/token.h"
 #include "server/host/reception/front_desk.h"
+#include "server/host/startup.h"
 
 namespace phalanx::host {
 namespace {
@@ -47,6 +48,26 @@ TEST(Gates, WithNoSecretOnlyADirectLocalCallerIsAnAdmin) {
   EXPECT_TRUE(local.check_admin({.host = "127.0.0.1:7778", .is_forwarded = true}, 0));
   EXPECT_TRUE(local.check_admin({.host = "evil.example:7778"}, 0));
   EXPECT_TRUE(Gate({.listens_beyond_loopback = true}).check_admin({.host = "127.0.0.1:7778"}, 0));
+}
+
+TEST(Gates, APageThatMayPlayIsNoAdmin) {
+  const Gate gate({.allowed_origins = {"*"}});
+  EXPECT_TRUE(gate.check_admin({.host = "localhost", .origin = "https://evil.example"}, 0));
+  EXPECT_FALSE(gate.check_admin({.host = "localhost", .origin = "http://localhost"}, 0));
+}
+
+TEST(Gates, ADelayedSpectatorCannotBeAPeer) {
+  const wire::Hello hello{
+      .token = token::mint({.match_id = "m", .expires_at_s = 9}, kGateSecret).value()};
+  for (const bool delays : {false, true}) {
+    const Gate gate({.secret = kGateSecret, .match_id = "m", .delays_spectators = delays});
+    EXPECT_EQ(gate.authorise(hello, 0).value().may_be_peer, !delays);
+  }
+}
+
+TEST(Startup, ARecordingWithOtherHashesIsAFailedComparison) {
+  EXPECT_EQ(fail({replay::Error::Kind::kMismatch, ""}).value().status,
+            config::ExitStatus::kMismatch);
 }
 
 TEST(Gates, TokensWithOneSubjectAreOnePlayer) {
