@@ -89,12 +89,13 @@ OrFailure<Plan> Plan::make(const Context& context, Request request) {
 }
 
 // The id covers what decides the rows, and no path: shards may run on different machines.
+// More seeds only add battles after the others, so their count is not in it.
 void Plan::identify() {
   std::uint64_t id = 0;
   const auto mix = [&id](const auto& bytes) {
     id = XXH3_64bits_withSeed(bytes.data(), bytes.size(), id);
   };
-  mix(std::to_string(request_.seeds.first) + " " + std::to_string(request_.seeds.count) + " " +
+  mix(std::to_string(request_.seeds.first) + " " +
       (request_.last_tick ? describe(*request_.last_tick) : "") + (request_.bots ? " bots" : ""));
   for (const Axis& axis : request_.axes) {
     identity_.keys.push_back(axis.key);

@@ -118,8 +118,7 @@ tl::expected<Row, std::string> parse_row(std::string_view line, Identity& sweep)
   read.expect(claimed.battles > row.battle, "above the battle's number");
   claimed.id = read.hash();
   if (!read.error().empty()) return tl::unexpected(read.error());
-  if (!sweep.id.empty() && claimed != sweep) return tl::make_unexpected("a row of another sweep");
-  sweep = std::move(claimed);
+  if (!sweep.absorb(claimed)) return tl::make_unexpected("a row of another sweep");
   return row;
 }
 
@@ -133,6 +132,15 @@ std::string_view take_line(std::string_view& text) {
 
 }  // namespace
 
+bool Identity::absorb(const Identity& other) {
+  if (id.empty()) *this = other;
+  if (id != other.id || keys != other.keys || alliances != other.alliances ||
+      scenario_name != other.scenario_name)
+    return false;
+  battles = std::max(battles, other.battles);
+  return true;
+}
+
 OrFailure<void> Results::add(const Row& row) {
   const Row& kept = rows.try_emplace(row.battle, row).first->second;
   if (kept.state_hash == row.state_hash && kept.grid_hash == row.grid_hash) return {};
@@ -144,10 +152,9 @@ OrFailure<void> Results::add(const Row& row) {
 
 OrFailure<void> Results::add_all(const Results& other, const std::string& name) {
   if (other.rows.empty()) return {};
-  if (sweep.id.empty()) sweep = other.sweep;
-  if (other.sweep != sweep) {
+  if (!sweep.absorb(other.sweep)) {
     return fail(ExitStatus::kBadInput,
-                name + " holds a different sweep: its scenario, seeds or settings differ");
+                name + " holds a different sweep: its scenario, first seed or settings differ");
   }
   for (const auto& [battle, row] : other.rows) {
     if (const auto added = add(row); !added) {

@@ -23,7 +23,8 @@ struct Identity {
   std::int64_t battles = 0;
   std::string id;
 
-  friend bool operator==(const Identity&, const Identity&) = default;
+  // Takes in a sweep that differs at most by having more or fewer seeds, and refuses any other.
+  bool absorb(const Identity& other);
 };
 
 struct Row {

@@ -117,6 +117,18 @@ TEST_F(Sweep, AKilledSweepKeepsItsRowsAndAStoppedOneAlsoReports) {
   EXPECT_THAT(read_file(path("a.html")), HasSubstr("1 of the sweep's 2"));
 }
 
+TEST_F(Sweep, MoreSeedsAddToTheRowsThatAreThere) {
+  Arguments fewer = small("grown.csv");
+  *std::ranges::find(fewer, "3") = "2";
+  succeed(fewer);
+  EXPECT_EQ(lines_of(read_file(path("grown.csv"))).size(), 1U + 8);
+  succeed(small("grown.csv"));
+  succeed(small("whole.csv"));
+  EXPECT_EQ(read_file(path("grown.csv")), read_file(path("whole.csv")));
+  succeed(fewer);
+  EXPECT_EQ(read_file(path("grown.csv")), read_file(path("whole.csv")));
+}
+
 TEST_F(Sweep, ItNeverMixesWithADifferentSweepOrOverwritesAStrangeFile) {
   succeed(small("a.csv"));
   const std::string before = read_file(path("a.csv"));
