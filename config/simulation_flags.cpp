@@ -30,7 +30,8 @@ void SimulationFlags::declare(Flags& flags) {
   const auto store_simd = [this](const std::string& name) {
     return parse_simd(name).map([this](std::optional<sim::SimdLevel> level) { simd_ = level; });
   };
-  flags.custom("--simd", kSimdChoices, store_simd, "Vector instructions (default: the widest)");
+  flags.custom("--simd", kSimdChoices, store_simd,
+               "Vector instructions (default: the widest but avx512)");
 }
 
 std::size_t SimulationFlags::threads() const {

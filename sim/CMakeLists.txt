@@ -6,8 +6,9 @@ phalanx_add_part(sim PUBLIC tl::expected PRIVATE hwy::hwy Threads::Threads)
 target_include_directories(phalanx_sim SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # Nothing reads errno or the floating-point flags, and keeping them up would stop vectorisation.
+  # The first flag undoes that of a project which includes this one.
   target_compile_options(phalanx_sim PRIVATE
-    -fno-math-errno -fno-trapping-math $<$<CONFIG:Release>:-O3>)
+    -fno-fast-math -fno-math-errno -fno-trapping-math $<$<CONFIG:Release>:-O3>)
 endif()
 # Highway includes this file again for each SIMD level, by its own name.
 set_source_files_properties(kernels/vector_kernels.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

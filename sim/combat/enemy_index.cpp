@@ -31,15 +31,21 @@ class Shadows {
     if (met_ == 0) return false;
     const Rect box = get_box();
     return std::ranges::any_of(known_, [&](const Barrier* barrier) {
-      return barrier != nullptr && hides(*barrier, box.min, layers) &&
-             hides(*barrier, box.max, layers) && hides(*barrier, {box.min.x, box.max.y}, layers) &&
-             hides(*barrier, {box.max.x, box.min.y}, layers);
+      return barrier != nullptr && surely_hides(*barrier, box.min, layers) &&
+             surely_hides(*barrier, box.max, layers) &&
+             surely_hides(*barrier, {box.min.x, box.max.y}, layers) &&
+             surely_hides(*barrier, {box.max.x, box.min.y}, layers);
     });
   }
 
  private:
   bool hides(const Barrier& barrier, Vec2 point, std::int32_t layers) const {
     return screens(barrier, attacker_, layers) && barrier.shape.meets(eye_, point, 0);
+  }
+
+  // By more than rounding, or a box could be ruled out with a unit in it that is not hidden.
+  bool surely_hides(const Barrier& barrier, Vec2 point, std::int32_t layers) const {
+    return screens(barrier, attacker_, layers) && barrier.shape.meets(eye_, point, -4);
   }
 
   Vec2 eye_;

@@ -119,17 +119,18 @@ inline bool Targeting::choose_aim(Slot unit, const UnitType& type, Slot& target,
   const bool can_land = aim_at_unit(unit, type, target, field);
   if (!chooses) return can_land;
 
-  // ready_tick is 0 until the unit's first tick.
-  const bool must_look =
-      units.ready_tick[unit] == 0 || (units.target[unit] != 0 && target == kNoUnit);
+  // ready_tick is 0 until the unit's first tick. A shooter that has waited for an enemy to come in
+  // reach has not picked one for its shot yet.
+  const std::int32_t ready_tick = units.ready_tick[unit];
+  const bool in_reach = engagements_.stance_of(unit) == Stance::kInReach;
+  const bool must_look = ready_tick == 0 || (units.target[unit] != 0 && target == kNoUnit) ||
+                         (shoots(type) && in_reach && ready_tick < raw(field.tick));
   if (!must_look && !field.retarget.is_due(units.uid(unit))) return can_land;
-  // A shooter picks its next victim on its last turn before the draw, so that a volley's searches
-  // do not all fall on one tick.
-  const bool draws_soon =
-      shoots(type) &&
-      units.ready_tick[unit] < raw(field.tick) + scenario_.combat.retarget_period_ticks;
-  if (!must_look && !draws_soon && engagements_.stance_of(unit) == Stance::kInReach)
-    return can_land;
+  // Otherwise it picks on its last turn before the draw, so that a volley's searches do not all
+  // fall on one tick.
+  const bool draws_soon = shoots(type) && units.strike_tick[unit] == 0 &&
+                          ready_tick < raw(field.tick) + scenario_.combat.retarget_period_ticks;
+  if (!must_look && !draws_soon && in_reach) return can_land;
 
   const Slot known = std::exchange(target, look_around(unit, target, draws_soon, field));
   units.ready_tick[unit] = std::max(units.ready_tick[unit], 1);
@@ -168,7 +169,7 @@ void Targeting::update_run(SlotRange run, const Field& field, std::vector<Attack
 }
 
 // Missiles are long in the air, so a whole volley at the nearest enemy would be wasted on one man.
-// Each shot goes to the enemy nearest to a random point around that one.
+// A shooter picks the enemy nearest to a random point around that one.
 Slot Targeting::look_around(Slot unit, Slot known, bool draws_soon, const Field& field) {
   const Units& units = field.units;
   const auto is_in_reach = [&](Slot target) {

@@ -68,6 +68,8 @@ void Grid::clear() {
   blocks_ = decltype(blocks_){};
   uids_ = decltype(uids_){};
   giants_ = decltype(giants_){};
+  new_slots_ = decltype(new_slots_){};
+  movers_ = decltype(movers_){};
   last_block_ = nullptr;
   cell_count_ = 0;
 }
@@ -171,9 +173,11 @@ void Grid::remove_member(Vec2 cell, Uid uid) {
   block.settled = false;
   const std::size_t number = block.cell_numbers[place_in_block(cell)];
   if (number == 0) return;
-  block.cells[number - 1].sift([&](Member member) { return member.uid() != uid; });
-  --block.members;
-  if (block.cells[number - 1].members().empty()) drop_cell(block, number - 1);
+  Cell& found = block.cells[number - 1];
+  const std::size_t before = found.members().size();
+  found.sift([&](Member member) { return member.uid() != uid; });
+  block.members -= static_cast<std::uint32_t>(before - found.members().size());
+  if (found.members().empty()) drop_cell(block, number - 1);
 }
 
 void Grid::drop_cell(Block& block, std::size_t index) const {

@@ -6,6 +6,10 @@
 #include "sim/kernels/kernels.h"
 #include "sim/rules/bounds.h"
 
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST)
+#error "The simulation needs correctly rounded division and roots."
+#endif
+
 // The solver's passes over bodies. Both axes obey one rule, so the arrays are read as plain
 // numbers.
 namespace phalanx::sim {

@@ -41,6 +41,8 @@ constexpr Vec2 pick(std::int32_t condition, Vec2 when_set, Vec2 otherwise) {
 inline double wide_dot(Vec2 a, Vec2 b) {
   return static_cast<double>(a.x) * b.x + static_cast<double>(a.y) * b.y;
 }
+static_assert(kStallDivisor * 2.0 * bounds::kVelocity.max * 2 * bounds::kPositionSubcm.max <
+              0x1p53);
 inline double wide_square(std::int32_t value) { return static_cast<double>(value) * value; }
 
 // Within half a degree, which spares most units the cost of turning on most ticks.
@@ -48,7 +50,7 @@ inline bool is_aligned(Vec2 facing, Vec2 look) {
   return std::abs(wide_dot(left_of(facing), look)) * 128 <= wide_dot(facing, look);
 }
 
-// What the unit's order says of its way.
+// What the unit's order says of its way: Units::is_under_way and next_point, with no branch.
 struct Way {
   Way(const Units& units, std::size_t row)
       : task(at(units.order.task, row)),
@@ -111,7 +113,7 @@ inline bool track_progress(const UnitRun& run, Stagger look_around, std::int32_t
                                  unless(way.is_on(Leg::kVia)) &
                                  flag(wide_dot(velocity, velocity) <= arrival_speed_squared);
 
-    // Counting down, not resetting, sees through the jostling of a crowd.
+    // The test is that of is_stalled. Counting down, not resetting, sees through the jostling.
     const std::int32_t slow =
         flag(kStallDivisor * wide_dot(velocity, way.remaining) < distance * top_speed);
     const std::int32_t stalled = pick(approaches, slow, run.engagements.held_up[row]);

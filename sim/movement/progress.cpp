@@ -1,7 +1,6 @@
 #include "sim/movement/progress.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "sim/kernels/unit_loops.h"
 #include "sim/movement/unit_runs.h"

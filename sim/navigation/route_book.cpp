@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/orders/unit_orders.h"
-
 namespace phalanx::sim {
 namespace {
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "sim/orders/unit_orders.h"
-
 namespace phalanx::sim {
 
 std::vector<Slot> units_centred_in(const Rect& area_subcm, const Grid& grid, const Units& units) {

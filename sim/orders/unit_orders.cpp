@@ -20,13 +20,6 @@ void for_each_regiment_run(const Units& table, std::span<const Slot> units, cons
 
 }  // namespace
 
-std::vector<Slot> list_slots(SlotRange slots) {
-  std::vector<Slot> list;
-  list.reserve(slots.size());
-  for (const Slot slot : slots) list.push_back(slot);
-  return list;
-}
-
 void UnitOrders::give(const Order& order, std::span<const Slot> units) {
   switch (order.kind) {
     case OrderKind::kMove:

@@ -44,6 +44,4 @@ class UnitOrders {
   OrderQueue& queue_;
 };
 
-std::vector<Slot> list_slots(SlotRange slots);
-
 }  // namespace phalanx::sim

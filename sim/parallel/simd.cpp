@@ -29,4 +29,10 @@ std::vector<SimdLevel> available_simd_levels() {
   return levels;
 }
 
+SimdLevel best_simd_level() {
+  std::vector<SimdLevel> levels = available_simd_levels();
+  std::erase(levels, SimdLevel::kAvx512);
+  return levels.back();
+}
+
 }  // namespace phalanx::sim

@@ -16,6 +16,7 @@ std::optional<SimdLevel> simd_level_named(std::string_view name);
 // The levels that both this build and this CPU have, from kScalar up to the widest.
 std::vector<SimdLevel> available_simd_levels();
 
-inline SimdLevel best_simd_level() { return available_simd_levels().back(); }
+// The widest of them but for kAvx512, which has not been measured and must be asked for.
+SimdLevel best_simd_level();
 
 }  // namespace phalanx::sim

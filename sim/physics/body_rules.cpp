@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "sim/math/random.h"
+
 namespace phalanx::sim {
 namespace {
 
@@ -56,7 +58,7 @@ DiscProfile disc_profile(std::int32_t rest_subcm, std::int32_t share) {
   DiscProfile profile;
   if (width > 15) profile.shift_right = width - 15;
   if (rest_subcm < kLeastUnscaled) profile.shift_left = 15 - width;
-  const std::int64_t rest = rest_subcm >> profile.shift_right << profile.shift_left;
+  const std::int64_t rest = std::max(1, rest_subcm >> profile.shift_right << profile.shift_left);
   profile.rest_squared = static_cast<std::int32_t>(rest * rest >> 16);
   // The largest term is 2 / sqrt(27) of rest^3 / 2^31, and rounding adds at most 2.
   profile.terms_per_short =
@@ -95,6 +97,12 @@ BodyRules::BodyRules(const Scenario& scenario) : substeps_(substeps_for(scenario
       pairs_.push_back(rule_for(first, second, scenario.physics));
     }
   }
+}
+
+Vec2 place_in_pile(Uid uid, std::int32_t reach_subcm) {
+  constexpr Random kPlaces(0, Tick{});
+  constexpr Purpose kPlace("place in a pile");
+  return kPlaces.offset_within(reach_subcm, uid, kPlace);
 }
 
 bool within_gap(const Scenario& scenario, const Units& units, Slot a, Slot b,

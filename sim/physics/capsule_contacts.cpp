@@ -2,8 +2,6 @@
 
 #include <cstdlib>
 
-#include "sim/math/random.h"
-
 namespace phalanx::sim {
 namespace {
 
@@ -55,12 +53,6 @@ void push_capsules(std::span<const CapsulePair> pairs, const Bodies& bodies, con
     add_wrapping(corrections[pair.second - first_body],
                  scale(overlap, -pair.second_share, kWholeShare));
   }
-}
-
-Vec2 place_in_pile(Uid uid, std::int32_t reach_subcm) {
-  constexpr Random kPlaces(0, Tick{});
-  constexpr Purpose kPlace("place in a pile");
-  return kPlaces.offset_within(reach_subcm, uid, kPlace);
 }
 
 }  // namespace phalanx::sim

@@ -100,8 +100,11 @@ void ObstacleContacts::find(const BodyChunk& chunk, const Bodies& bodies, const 
   for (const BodyGroup& group : chunk.groups) {
     const UnitType& type = scenario.types[group.type];
     if (type.immovable) continue;
+    // The group's search covers each body's, so what a body finds cannot depend on its group.
+    const std::int32_t slack = kSlackSubcm + (type.bound_subcm() >> 12);
+    const std::int32_t reach = type.bound_subcm() + slack;
     near_group_.clear();
-    map.for_each_near(group.reach.grown(kSlackSubcm),
+    map.for_each_near(group.reach.grown(slack),
                       [&](const Barrier& barrier) { near_group_.push_back(&barrier); });
     if (near_group_.empty()) continue;
     std::ranges::sort(near_group_, {}, &Barrier::id);
@@ -110,7 +113,6 @@ void ObstacleContacts::find(const BodyChunk& chunk, const Bodies& bodies, const 
       const Rect box = bodies.box(body);
       const Vec2 half_size = scale(box.max - box.min, 1, 2);
       const Vec2 centre = box.min + half_size;
-      const std::int32_t reach = type.bound_subcm() + (type.bound_subcm() >> 12) + kSlackSubcm;
       const auto first = static_cast<std::uint32_t>(barriers_.size());
       for (const Barrier* barrier : near_group_) {
         if ((barrier->layers & type.layers) != 0 &&

@@ -26,18 +26,18 @@ Column* Table::find_column(std::string_view name) {
   return nullptr;
 }
 
-std::optional<Slot> Table::find_key(std::int32_t key) const {
-  if (key < bucket_base_) return std::nullopt;
+std::size_t Table::row_of(std::int32_t key) const {
+  if (key < bucket_base_) return kNoRow;
   const auto bucket = static_cast<std::size_t>((key - bucket_base_) >> bucket_shift_);
-  if (bucket >= bucket_rows_.size()) return std::nullopt;
+  if (bucket >= bucket_rows_.size()) return kNoRow;
   const std::int32_t* keys = key_.values_.data();
   const std::int32_t* found = keys + bucket_rows_[bucket];
   if (*found != key) {
     const std::size_t last = bucket + 1 < bucket_rows_.size() ? bucket_rows_[bucket + 1] : size();
     found = std::lower_bound(found, keys + last, key);
-    if (found == keys + last || *found != key) return std::nullopt;
+    if (found == keys + last || *found != key) return kNoRow;
   }
-  return slot_at(found - keys);
+  return found - keys;
 }
 
 SlotRange Table::slots_of(Range keys) const {
@@ -126,6 +126,13 @@ void Table::index_keys_from(std::size_t first_row) {
         static_cast<std::size_t>((key_.values_[row] - bucket_base_) >> bucket_shift_);
     while (filled <= bucket) bucket_rows_[filled++] = static_cast<std::uint32_t>(row);
   }
+}
+
+std::vector<Slot> list_slots(SlotRange slots) {
+  std::vector<Slot> list;
+  list.reserve(slots.size());
+  for (const Slot slot : slots) list.push_back(slot);
+  return list;
 }
 
 }  // namespace phalanx::sim

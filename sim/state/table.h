@@ -75,7 +75,10 @@ class Table {
   std::span<const Column* const> columns() const { return {columns_.data(), columns_.size()}; }
   Column* find_column(std::string_view name);
 
-  std::optional<Slot> find_key(std::int32_t key) const;
+  std::optional<Slot> find_key(std::int32_t key) const {
+    const std::size_t row = row_of(key);
+    return row != kNoRow ? std::optional(slot_at(row)) : std::nullopt;
+  }
   // The rows whose keys lie in `keys`.
   SlotRange slots_of(Range keys) const;
 
@@ -94,6 +97,10 @@ class Table {
  private:
   friend class Column;
 
+  static constexpr std::size_t kNoRow = ~std::size_t{0};
+
+  // A plain number comes back in a register, where an optional would stall on memory.
+  std::size_t row_of(std::int32_t key) const;
   void index_keys();
   void index_keys_from(std::size_t first_row);
 
@@ -107,5 +114,7 @@ class Table {
   std::int32_t bucket_base_ = 0;
   int bucket_shift_ = 0;
 };
+
+std::vector<Slot> list_slots(SlotRange slots);
 
 }  // namespace phalanx::sim

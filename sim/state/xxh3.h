@@ -10,6 +10,7 @@
 
 namespace phalanx::sim {
 
+static_assert(XXH_VERSION_NUMBER >= 800, "XXH3 has been stable since 0.8.0");
 static_assert(std::endian::native == std::endian::little, "hashes are of little-endian bytes");
 
 static inline std::uint64_t digest(std::span<const std::int32_t> words, std::uint64_t seed) {

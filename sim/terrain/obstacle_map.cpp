@@ -32,10 +32,6 @@ bool ObstacleMap::blocks_sight(Vec2 from, Vec2 to) const {
   return any_meets(from, to, 0, [](const Barrier& barrier) { return barrier.blocks_sight; });
 }
 
-bool ObstacleMap::blocks_missiles(Vec2 from, Vec2 to) const {
-  return any_meets(from, to, 0, [](const Barrier& barrier) { return barrier.blocks_missiles; });
-}
-
 bool ObstacleMap::blocks_walk(Vec2 from, Vec2 to, std::int32_t radius_subcm,
                               std::int32_t layers) const {
   return any_meets(from, to, radius_subcm,

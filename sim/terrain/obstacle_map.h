@@ -34,7 +34,6 @@ class ObstacleMap {
   const Barrier* find(ObstacleId id) const;
 
   bool blocks_sight(Vec2 from, Vec2 to) const;
-  bool blocks_missiles(Vec2 from, Vec2 to) const;
   // Whether a disc on these layers would touch a barrier on its way.
   bool blocks_walk(Vec2 from, Vec2 to, std::int32_t radius_subcm, std::int32_t layers) const;
 

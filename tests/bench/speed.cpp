@@ -53,8 +53,10 @@ void measure_speed(Scoreboard& scores) {
               box2d.overlap.mean, box2d.overlap.p99);
   Times press;
   for (const sim::SimdLevel level : sim::available_simd_levels()) {
-    press = median_run([&] { return TimedWorld(scenario, 1, level).run(kPressTicks).times(); });
-    print_row("press, 1 thread, " + std::string(name_of(level)), press, box2d);
+    const Times times =
+        median_run([&] { return TimedWorld(scenario, 1, level).run(kPressTicks).times(); });
+    print_row("press, 1 thread, " + std::string(name_of(level)), times, box2d);
+    if (level == sim::best_simd_level()) press = times;
   }
   const Times press_on_two = median_run([] { return time_press(press_text(kUnits), 2); });
   print_row("press, 2 threads", press_on_two, box2d);

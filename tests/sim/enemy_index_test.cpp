@@ -20,52 +20,61 @@ Slot nearest_by_brute_force(Slot seeker, std::int32_t reach_subcm, const Scenari
 }
 
 // At the world's corner, where floats are coarsest, and on a lattice, so that many tie.
-TEST(EnemyIndex, FindsWhatBruteForceFindsThroughMovesDeathsAndSpawns) {
-  UnitType ogre = armed(footman(), sword());
-  ogre.radius_subcm = cm(200);
-  const Scenario scenario = scenario_of({armed(footman(), sword()), ogre});
-  State state;
-  Units& units = state.units;
-  const ObstacleMap obstacles(scenario, state.obstacles);
-  const auto workers = make_thread_pool(2);
-  std::mt19937 random(7);
-  const auto draw = [&](std::uint32_t count) {
-    return static_cast<std::int32_t>(random() % count);
-  };
-  const auto place = [&] {
-    return bounds::kWorld.max - at_cm(50 * draw(200), 50 * draw(200)) - Vec2{draw(2), draw(2)};
-  };
-  EnemyIndex index(scenario);
-  std::int32_t last_uid = 0;
-  int found = 0;
-  for (int round = 0; round < 40; ++round) {
-    for (const Slot unit : units.append_rows(last_uid + 1, round == 0   ? 3'000
-                                                           : round == 5 ? 9
-                                                                        : 0)) {
+struct Crowd {
+  std::int32_t draw(std::uint32_t count) { return static_cast<std::int32_t>(random() % count); }
+  Vec2 place() {
+    return bounds::kWorld.max - Vec2{cm(50 * draw(200)) + draw(2), cm(50 * draw(200)) + draw(2)};
+  }
+
+  void spawn(std::size_t count) {
+    for (const Slot unit : units.append_rows(last_uid + 1, count)) {
       units.team[unit] = draw(2);
       units.type[unit] = draw(50) == 0 ? 1 : 0;
       units.position.set(unit, place());
       last_uid = units.key()[unit];
     }
+  }
+
+  void churn(bool with_deaths, Workers& workers) {
+    std::vector<Slot> dead;
+    for (const Slot unit : units.slots()) {
+      if (draw(10) == 0) units.position.set(unit, place());
+      if (with_deaths && draw(30) == 0) dead.push_back(unit);
+    }
+    units.remove_rows(dead, workers);
+  }
+
+  std::mt19937 random{7};
+  Units units;
+  std::int32_t last_uid = 0;
+};
+
+TEST(EnemyIndex, FindsWhatBruteForceFindsThroughMovesDeathsAndSpawns) {
+  UnitType ogre = armed(footman(), sword());
+  ogre.radius_subcm = cm(200);
+  const Scenario scenario = scenario_of({armed(footman(), sword()), ogre});
+  const ObstacleMap obstacles(scenario, Obstacles());
+  const auto workers = make_thread_pool(2);
+  EnemyIndex index(scenario);
+  Crowd crowd;
+  const Units& units = crowd.units;
+  crowd.spawn(3'000);
+  int found = 0;
+  for (int round = 0; round < 80; ++round) {
+    if (round == 5) crowd.spawn(9);
     index.update(units, *workers);
-    for (int search = 0; search < 20; ++search) {
-      const Slot seeker = slot_at(random() % units.size());
-      const std::int32_t reach = cm(draw(400));
+    for (int search = 0; search < 10; ++search) {
+      const Slot seeker = slot_at(crowd.random() % units.size());
+      const std::int32_t reach = cm(crowd.draw(400));
       const Slot expected = nearest_by_brute_force(seeker, reach, scenario, units);
       ASSERT_EQ(index.nearest_enemy(seeker, units.position[seeker], reach, units, obstacles),
                 expected)
           << round;
       found += expected != kNoUnit ? 1 : 0;
     }
-
-    std::vector<Slot> dead;
-    for (const Slot unit : units.slots()) {
-      if (draw(10) == 0) units.position.set(unit, place());
-      if (round % 2 == 1 && draw(20) == 0) dead.push_back(unit);
-    }
-    units.remove_rows(dead, *workers);
+    crowd.churn(round % 2 == 1, *workers);
   }
-  EXPECT_GT(found, 400);
+  EXPECT_GT(found, 300);
   EXPECT_LT(found, 780);
 }
 

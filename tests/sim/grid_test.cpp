@@ -37,6 +37,21 @@ struct RandomWorld {
     return {draw(), draw()};
   }
 
+  void churn(bool with_deaths, std::size_t births, Workers& workers) {
+    Units& units = state.units;
+    std::vector<Slot> dead;
+    for (const Slot unit : units.slots()) {
+      units.position.set(unit, units.position[unit] + within(cm(300)));
+      if (with_deaths && random() % 5 == 0) dead.push_back(unit);
+    }
+    const std::int32_t next_uid = units.last_key() + 1;
+    units.remove_rows(dead, workers);
+    for (const Slot unit : units.append_rows(next_uid, births)) {
+      units.type[unit] = raw(unit) % 300 == 0 ? 3 : 0;
+      units.position.set(unit, within(cm(3000)));
+    }
+  }
+
   bool touch(Slot a, Slot b) const {
     const Units& units = state.units;
     return (scenario.type(units.type_of(a)).layers & scenario.type(units.type_of(b)).layers) != 0 &&
@@ -126,7 +141,7 @@ TEST(Grid, HoldsEachBodyInItsCellsInUidOrderThroughMovesRemovalsAndAdditions) {
     RandomWorld world(seed);
     const auto workers = make_thread_pool(3);
     Grid grid(world.scenario);
-    Units& units = world.state.units;
+    const Units& units = world.state.units;
     for (int round = 0; round < 6; ++round) {
       grid.update(units, *workers);
       ASSERT_TRUE(list_cells(grid, bounds::kWorld) == cells_by_definition(world)) << seed;
@@ -134,18 +149,7 @@ TEST(Grid, HoldsEachBodyInItsCellsInUidOrderThroughMovesRemovalsAndAdditions) {
         for (const Member member : cell.members())
           ASSERT_EQ(units.uid(member.slot()), member.uid());
       });
-
-      std::vector<Slot> dead;
-      for (const Slot unit : units.slots()) {
-        units.position.set(unit, units.position[unit] + world.within(cm(300)));
-        if (round % 2 == 1 && world.random() % 5 == 0) dead.push_back(unit);
-      }
-      const std::int32_t next_uid = units.last_key() + 1;
-      units.remove_rows(dead, *workers);
-      for (const Slot unit : units.append_rows(next_uid, round % 3 == 0 ? 0 : 600)) {
-        units.type[unit] = raw(unit) % 300 == 0 ? 3 : 0;
-        units.position.set(unit, world.within(cm(3000)));
-      }
+      world.churn(round % 2 == 1, round % 3 == 0 ? 0 : 600, *workers);
     }
   }
 }

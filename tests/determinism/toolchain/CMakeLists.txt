@@ -26,6 +26,8 @@ target_link_libraries(verifier PRIVATE sim phalanx::schema Threads::Threads)
 target_include_directories(sim PUBLIC ${root})
 target_include_directories(sim SYSTEM PUBLIC ${borrowed})
 target_compile_features(sim PUBLIC cxx_std_20)
+# As in sim/CMakeLists.txt, so that the same loops are vectorised.
+target_compile_options(sim PRIVATE -fno-math-errno -fno-trapping-math)
 
 # A few large units build several times faster. Highway includes its file again for each target.
 set_target_properties(sim verifier PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 32)
