@@ -282,13 +282,13 @@ TEST(Combat, TheFirstVolleyAtAnAdvancingLineIsSpreadOverIt) {
   add_block(scenario, kRed, 0, {}, {1, 40}, 0).order = order_to(OrderKind::kHold, {});
   scenario.types[0].layers = 0;  // so that all stand on one point, with one nearest enemy
   const std::int32_t range = scenario.types[0].weapon.value().range_subcm;
-  scenario.types[1].speed_subcm_per_tick = scenario.types[1].acceleration_subcm_per_tick2 = cm(60);
-  add_block(scenario, kBlue, 1, {range + cm(1000), 0}, {1, 41}, 80).order =
+  scenario.types[1].speed_subcm_per_tick = scenario.types[1].acceleration_subcm_per_tick2 = cm(600);
+  add_block(scenario, kBlue, 1, {range + cm(1300), 0}, {1, 41}, 80).order =
       order_to(OrderKind::kMove, {});
   World world = start(scenario);
   while (world.state().units.ready_tick[Slot{0}] <= 1 && raw(world.tick()) < 100) world.step();
   const auto targets = world.state().units.target.values().first(40);
-  EXPECT_GT(std::set(targets.begin(), targets.end()).size(), 1U);
+  EXPECT_LT(std::ranges::count(targets, 61), 20);  // the nearest
   EXPECT_EQ(std::ranges::count(targets, 0), 0);
 }
 
