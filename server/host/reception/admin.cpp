@@ -1,9 +1,10 @@
 #include "server/host/reception/admin.h"
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <map>
+
+#include "config/command_line.h"
 
 namespace phalanx::host {
 namespace {
@@ -89,18 +90,15 @@ HttpReply post_kick(const AdminErrand& errand) {
   if (query.contains("client") == query.contains("seat")) {
     return admin_error(400, "bad_request", "give either ?client=ID or ?seat=NAME");
   }
-  const wire::MatchStatus status = errand.session.status();
-  for (const wire::ClientStatus& client : status.clients) {
-    const auto is_named = [&](std::uint8_t seat) {
-      return status.seats.at(seat).name == query.at("seat");
-    };
-    if (query.contains("seat") ? std::any_of(client.seats.begin(), client.seats.end(), is_named)
-                               : std::to_string(client.id) == query.at("client")) {
-      errand.session.kick(ClientId{client.id}, reason_in(query, "by the operator"), errand.now);
-      return get_status(errand);
-    }
+  const std::string why = reason_in(query, "by the operator");
+  bool is_kicked = false;
+  if (query.contains("seat")) {
+    is_kicked = errand.session.kick_seat(query.at("seat"), why, errand.now);
+  } else if (const auto id = config::parse_whole_number(query.at("client"), {0, UINT32_MAX})) {
+    is_kicked = errand.session.kick(static_cast<ClientId>(*id), why, errand.now);
   }
-  return admin_error(404, "no_such_client", "no such client is connected");
+  return is_kicked ? get_status(errand)
+                   : admin_error(404, "no_such_client", "there is no such client or player");
 }
 
 HttpReply post_stop(const AdminErrand& errand) {
