@@ -78,7 +78,7 @@ Tally read_to_the_end(const harness::Daemon& daemon, int viewer) {
     tally.frames += is_frame ? 1 : 0;
     if (is_frame && viewer > 0) {
       connection.send(wire::FrameAck{});
-    } else if (client.receive(**message)) {
+    } else if (client.receive(**message, std::chrono::steady_clock::now())) {
       const frames::Picture& picture = client.picture();
       tally.unit_updates += static_cast<double>(client::count_living_units(picture));
       tally.seconds = static_cast<double>(picture.header.tick) / picture.setup.tick_rate_hz;
