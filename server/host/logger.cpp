@@ -75,6 +75,9 @@ Logger::~Logger() {
   std::promise<void> drained;
   const std::future<void> is_drained = drained.get_future();
   std::thread drain([backend = std::move(backend_), done = std::move(drained)]() mutable {
+    // The writer ends before its sink does. Otherwise only reference counts inside spdlog's own
+    // library would order the two, which the thread sanitizer cannot see.
+    backend->pool.reset();
     backend.reset();
     done.set_value();
   });
