@@ -51,7 +51,7 @@ DaemonRun wait_for_end(harness::Daemon& daemon) {
 }
 
 client::Connection connect_to(const harness::Daemon& daemon) {
-  auto connection = wire::parse_address(daemon.tcp()).and_then(client::Connection::open);
+  auto connection = client::Connection::open(wire::parse_address(daemon.tcp()).value());
   if (!connection) throw std::runtime_error(connection.error());
   return std::move(*connection);
 }
