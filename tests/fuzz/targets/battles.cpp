@@ -101,7 +101,8 @@ void exercise(sim::World& world, const frames::Presentation& presentation, int t
   for (int tick = 0; tick < ticks && is_small(world); ++tick) world.step();
   if (!is_small(world)) return;
   audience.show(world);
-  require_faithful_restore(world);
+  // An edited snapshot may start on the last tick that the rules admit, over a year into a match.
+  if (sim::bounds::kTick.contains(raw(world.tick()))) require_faithful_restore(world);
 }
 
 }  // namespace phalanx::fuzz
