@@ -10,7 +10,6 @@
 #include "server/render/viewer/viewer.h"
 
 namespace phalanx::render {
-namespace {
 
 // The players' views or the spectators', with the audiences that they reach.
 struct Channel {
@@ -39,8 +38,6 @@ struct Channel {
   Publication latest;  // without its events, for an audience that wakes
   std::map<std::optional<sim::AllianceId>, Room> rooms;
 };
-
-}  // namespace
 
 struct Stage::Parts {
   Parts(sim::Scenario scenario, const frames::Presentation& presentation, StageOptions options)
