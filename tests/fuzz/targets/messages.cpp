@@ -95,8 +95,11 @@ bool run_messages(Input input) {
 }
 
 Bytes forgery_seed(wire::Pace pace, std::uint8_t before, Route route, Input body) {
-  Bytes seed{sim::raw(pace), before, sim::raw(route)};
-  seed.insert(seed.end(), body.begin(), body.end());
+  Bytes seed(3 + body.size());
+  seed[0] = sim::raw(pace);
+  seed[1] = before;
+  seed[2] = sim::raw(route);
+  std::ranges::copy(body, seed.begin() + 3);
   return seed;
 }
 
