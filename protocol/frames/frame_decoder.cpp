@@ -87,7 +87,7 @@ tl::expected<void, std::string> FrameDecoder::update(Frame frame) {
   ++next_sequence_;
   forget_the_last_frame(frame);
 
-  picture_.header = std::move(frame.header);
+  picture_.header = frame.header;
   if (frame.setup) picture_.setup = std::move(*frame.setup);
   if (frame.obstacles) picture_.obstacles = std::move(*frame.obstacles);
   if (frame.overview) picture_.overview = std::move(*frame.overview);
