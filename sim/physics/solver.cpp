@@ -1,5 +1,6 @@
 #include "sim/physics/solver.h"
 
+#include "sim/math/random.h"
 #include "sim/physics/capsule_contacts.h"
 
 namespace phalanx::sim {
@@ -94,10 +95,12 @@ Lookahead Solver::look_ahead_of(std::size_t index) const {
 void Solver::unstack(std::uint32_t body, const Units& units, Vec2& correction) {
   const Slot unit = bodies_.slot[body];
   const std::int32_t half_allowance = rules_.limits(units.type[unit]).allowance_subcm / 2;
-  const Vec2 place = place_in_pile(units.uid(unit), half_allowance);
+  const Vec2 start = bodies_.position[body];
+  // Drawn anew at each place, or two with the same draw would be driven on together for good.
+  const Purpose purpose = Purpose("way out of a pile").numbered(start.x).numbered(start.y);
+  const Vec2 place = Random(0, Tick{}).offset_within(half_allowance, units.uid(unit), purpose);
   add_wrapping(correction, scale(place, 1, 4));
 
-  const Vec2 start = bodies_.position[body];
   const Rect course = Rect::spanning(start, start + bodies_.velocity[body]).grown(half_allowance);
   const Rect box = bodies_.box(body);
   bodies_.low[body] = box.nearest_to(course.min + place);

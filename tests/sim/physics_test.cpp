@@ -51,6 +51,16 @@ TEST(Physics, BodiesOnOnePointSpreadWithoutBeingFlungAndComeToRest) {
   EXPECT_LT(top_speed_cm_per_tick(world), 0.2);
 }
 
+TEST(Physics, NoPairOfALargePileTravelsOnTogether) {
+  Scenario scenario = scenario_of({footman()});
+  add_block(scenario, kRed, 0, {}, {50, 100}, 0);
+  World world = start(scenario);
+  run(world, 450);
+  // Packed tightly, they would fill a circle of 2,970 cm.
+  EXPECT_TRUE(Rect::around({}, cm(4500)).contains(extent(positions(world)).min));
+  EXPECT_TRUE(Rect::around({}, cm(4500)).contains(extent(positions(world)).max));
+}
+
 TEST(Physics, TwoPressingCrowdsDoNotInterpenetrate) {
   Scenario scenario = scenario_of({footman()});
   for (const int side : {-1, 1}) {
