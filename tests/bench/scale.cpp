@@ -40,7 +40,7 @@ void write_plot(const Curve& press, const Curve& battle) {
   }
   for (const int thousands : {10, 30, 100, 300, 1000}) {
     write_label(svg, std::round(plot_x(thousands * 1000)), 342, "middle", "#444",
-                (thousands < 1000 ? std::to_string(thousands) + ",000" : "1,000,000 units"));
+                (thousands < 1000 ? std::to_string(thousands) + ",000" : "1M units"));
   }
   write_line(svg, {{10'000, kPeriodMs}, {1'000'000, kPeriodMs}}, "#444", "stroke-dasharray='5 4'");
   write_label(svg, 62, std::round(plot_y(kPeriodMs)) + 4, "end", "#444", "30 Hz");
