@@ -1,6 +1,8 @@
 #include "tests/determinism/pins.h"
 
 #include <algorithm>
+#include <numeric>
+#include <random>
 
 #include "protocol/replay/playback.h"
 #include "tests/end_to_end/offline/offline.h"
@@ -18,9 +20,28 @@ TEST(Pins, AreOfTheScenariosAsTheyShipToday) {
   }
 }
 
+// As unlike the built-in pool as an engine's job system may be.
+class ShufflingWorkers final : public sim::Workers {
+ public:
+  explicit ShufflingWorkers(std::uint32_t seed) : random_(seed) {}
+
+  std::size_t count() const override { return 7; }
+
+  void run(std::size_t tasks, Job job, const void* context) override {
+    std::vector<std::size_t> order(tasks);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::shuffle(order, random_);
+    for (const std::size_t task : order) job(context, task, random_() % count());
+  }
+
+ private:
+  std::mt19937 random_;
+};
+
 // A battle in which nothing happens would agree on any platform.
-void expect_a_fight_with_the_pinned_hashes(const std::string& path) {
-  replay::Result<replay::Playback> playback = replay::Playback::open(path, {});
+void expect_a_fight_with_the_pinned_hashes(const std::string& path, std::uint32_t seed) {
+  replay::Result<replay::Playback> playback =
+      replay::Playback::open(path, {.workers = std::make_shared<ShufflingWorkers>(seed)});
   ASSERT_TRUE(playback) << playback.error().message;
   const sim::World& world = playback->world();
   EXPECT_LE(std::ssize(world.state().units), kQuickUnits);
@@ -37,15 +58,14 @@ void expect_a_fight_with_the_pinned_hashes(const std::string& path) {
   EXPECT_GT(blows, 0);
 }
 
-TEST(Pins, OfTheQuickMatrixAreFightsThatStillHashTheSame) {
-  int checked = 0;
+TEST(Pins, OfTheQuickMatrixAreFightsThatStillHashTheSameInAnyOrderOfTasks) {
+  std::uint32_t checked = 0;
   for (const auto& entry :
        std::filesystem::directory_iterator(kPinnedFolder + std::string("/quick"))) {
     SCOPED_TRACE(entry.path());
-    expect_a_fight_with_the_pinned_hashes(entry.path());
-    ++checked;
+    expect_a_fight_with_the_pinned_hashes(entry.path(), ++checked);
   }
-  EXPECT_GT(checked, 0);
+  EXPECT_GT(checked, 0U);
 }
 
 TEST(Pins, TheVerifierNamesTheTickOnWhichTheBrokenExtensionStrays) {
