@@ -2,8 +2,6 @@
 
 #include <bit>
 
-#include "sim/math/random.h"
-
 namespace phalanx::sim {
 namespace {
 
@@ -97,12 +95,6 @@ BodyRules::BodyRules(const Scenario& scenario) : substeps_(substeps_for(scenario
       pairs_.push_back(rule_for(first, second, scenario.physics));
     }
   }
-}
-
-Vec2 place_in_pile(Uid uid, std::int32_t reach_subcm) {
-  constexpr Random kPlaces(0, Tick{});
-  constexpr Purpose kPlace("place in a pile");
-  return kPlaces.offset_within(reach_subcm, uid, kPlace);
 }
 
 bool within_gap(const Scenario& scenario, const Units& units, Slot a, Slot b,

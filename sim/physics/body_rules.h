@@ -65,10 +65,6 @@ inline Segment shaft_of(const Scenario& scenario, const Units& units, Slot slot)
                          half_shaft(scenario.type(units.type_of(slot)), units.facing[slot]));
 }
 
-// Where a body heads when others lie on its very point. It depends on nothing but the UID, so a
-// whole pile agrees on who goes where.
-Vec2 place_in_pile(Uid uid, std::int32_t reach_subcm);
-
 // Whether the surfaces of two units are at most this far apart.
 bool within_gap(const Scenario& scenario, const Units& units, Slot a, Slot b,
                 std::int32_t gap_subcm);

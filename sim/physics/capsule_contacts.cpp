@@ -2,11 +2,18 @@
 
 #include <cstdlib>
 
+#include "sim/math/random.h"
+
 namespace phalanx::sim {
 namespace {
 
 // Below this distance, two shafts have no reliable direction between them.
 constexpr std::int32_t kCoincidentSubcm = 64;
+
+// It depends on nothing but the UID, so a whole pile agrees on who goes where.
+Vec2 place_in_pile(Uid uid) {
+  return Random(0, Tick{}).offset_within(1 << 20, uid, Purpose("place in a pile"));
+}
 
 // From the second shaft to the first. Swapping the bodies negates it exactly.
 Vec2 offset_between_shafts(const CapsulePair& pair, const Bodies& bodies, const Units& units) {
@@ -21,8 +28,7 @@ Vec2 offset_between_shafts(const CapsulePair& pair, const Bodies& bodies, const 
 
   Vec2 heading = bodies.predicted[pair.first] - bodies.predicted[pair.second];
   if (heading == Vec2{}) {
-    heading = place_in_pile(units.uid(first_unit), 1 << 20) -
-              place_in_pile(units.uid(second_unit), 1 << 20);
+    heading = place_in_pile(units.uid(first_unit)) - place_in_pile(units.uid(second_unit));
   }
   if (heading == Vec2{}) heading = {first_unit < second_unit ? -1 : 1, 0};
   return along(direction_of(heading), kCoincidentSubcm);
