@@ -6,6 +6,7 @@
 #include <charconv>
 
 #include "config/reader/document.h"
+#include "config/reader/list_text.h"
 #include "config/reader/suggestion.h"
 
 namespace phalanx::config {
@@ -43,21 +44,8 @@ bool is_replaceable_list(const Flag& flag) {
   return flag.arity == Flag::Arity::kMany && !flag.adds_up;
 }
 
-// At commas, but not at those in brackets or quotes, as in "at_cm=[1,2]".
 std::vector<std::string> split_setting_list(const std::string& text) {
-  std::vector<std::string> items(1);
-  int depth = 0;
-  bool is_quoted = false;
-  for (const char c : text) {
-    if (c == '"') is_quoted = !is_quoted;
-    if (!is_quoted && (c == '[' || c == '{')) ++depth;
-    if (!is_quoted && (c == ']' || c == '}')) --depth;
-    if (c == ',' && depth == 0 && !is_quoted) {
-      items.emplace_back();
-    } else if (c != ' ' || !items.back().empty()) {
-      items.back() += c;
-    }
-  }
+  std::vector<std::string> items = split_list(text);
   std::erase(items, "");
   return items;
 }

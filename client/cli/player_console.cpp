@@ -1,5 +1,7 @@
 #include "client/cli/player_console.h"
 
+#include "config/reader/list_text.h"
+
 #include <poll.h>
 #include <unistd.h>
 
@@ -22,12 +24,6 @@ std::optional<std::string> read_what_was_typed() {
   const ssize_t count = read(STDIN_FILENO, bytes.data(), bytes.size());
   if (count <= 0) return std::nullopt;
   return std::string(bytes.data(), static_cast<std::size_t>(count));
-}
-
-std::string trimmed_command(const std::string& line) {
-  const std::size_t first = line.find_first_not_of(" \t\r");
-  if (first == std::string::npos) return "";
-  return line.substr(first, line.find_last_not_of(" \t\r") + 1 - first);
 }
 
 std::string describe_wait(const wire::MatchStatus& status) {
@@ -103,7 +99,7 @@ std::vector<wire::Message> PlayerConsole::take_commands(const Context& context) 
 
   std::vector<wire::Message> messages;
   for (std::size_t end = 0; (end = typed_.find('\n')) != std::string::npos;) {
-    if (auto message = obey(trimmed_command(typed_.substr(0, end)), context)) {
+    if (auto message = obey(config::trimmed(typed_.substr(0, end)), context)) {
       messages.push_back(std::move(*message));
     }
     typed_.erase(0, end + 1);

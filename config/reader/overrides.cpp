@@ -7,16 +7,11 @@
 #include <vector>
 
 #include "config/reader/key_path.h"
+#include "config/reader/list_text.h"
 #include "config/reader/toml_parser.h"
 
 namespace phalanx::config {
 namespace {
-
-std::string trimmed(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(" \t");
-  if (first == std::string_view::npos) return "";
-  return std::string(text.substr(first, text.find_last_not_of(" \t") + 1 - first));
-}
 
 void forget_lines(Node& node) {
   node.line = 0;

@@ -8,6 +8,7 @@
 #include <set>
 
 #include "config/command_line.h"
+#include "config/reader/list_text.h"
 
 namespace phalanx::cli::sweep {
 namespace {
@@ -16,35 +17,6 @@ using Values = tl::expected<std::vector<std::string>, std::string>;
 
 // Ranges count in millionths, so that 0.1 + 0.1 + 0.1 is 0.3.
 constexpr std::int64_t kMillion = 1'000'000;
-
-std::string without_padding(std::string text) {
-  text.erase(text.find_last_not_of(' ') + 1);
-  return text.erase(0, text.find_first_not_of(' '));
-}
-
-// At the commas that are outside brackets and quotes.
-std::vector<std::string> split_items(const std::string& list) {
-  std::vector<std::string> items(1);
-  int depth = 0;
-  char quote = 0;
-  bool escaped = false;
-  for (const char letter : list) {
-    if (quote != 0) {
-      if (letter == quote && !escaped) quote = 0;
-      escaped = quote == '"' && letter == '\\' && !escaped;
-    } else if (letter == '"' || letter == '\'') {
-      // An apostrophe inside bare text opens nothing.
-      if (depth > 0 || without_padding(items.back()).empty()) quote = letter;
-    } else if (letter == ',' && depth == 0) {
-      items.emplace_back();
-      continue;
-    } else {
-      depth += (letter == '[' || letter == '{') - (letter == ']' || letter == '}');
-    }
-    items.back() += letter;
-  }
-  return items;
-}
 
 std::optional<std::int64_t> parse_millionths(const std::string& text) {
   double number = 0;
@@ -63,13 +35,13 @@ std::string format_millionths(std::int64_t number) {
 Values expand_item(const std::string& item) {
   if (item.empty()) return tl::make_unexpected("a value is empty");
   const std::size_t dots = item.find("..");
-  const auto from = parse_millionths(without_padding(item.substr(0, dots)));
+  const auto from = parse_millionths(config::trimmed(item.substr(0, dots)));
   if (dots == std::string::npos || !from) return std::vector{item};
 
   const std::size_t colon = std::min(item.find(':', dots), item.size());
-  const auto to = parse_millionths(without_padding(item.substr(dots + 2, colon - dots - 2)));
+  const auto to = parse_millionths(config::trimmed(item.substr(dots + 2, colon - dots - 2)));
   const auto step =
-      parse_millionths(colon < item.size() ? without_padding(item.substr(colon + 1)) : "1");
+      parse_millionths(colon < item.size() ? config::trimmed(item.substr(colon + 1)) : "1");
   if (!to || !step || *to < *from || *step <= 0) {
     return tl::unexpected("'" + item + "' is not a rising range, such as 10..20 or 1..2:0.25");
   }
@@ -87,13 +59,13 @@ Values expand_item(const std::string& item) {
 
 tl::expected<Axis, std::string> parse_axis(const std::string& text) {
   const std::size_t equals = text.find('=');
-  Axis axis{.key = without_padding(text.substr(0, equals))};
+  Axis axis{.key = config::trimmed(text.substr(0, equals))};
   if (equals == std::string::npos || axis.key.empty()) {
     return tl::make_unexpected("expected KEY=VALUES, as in types.footman.health=80,100,120");
   }
   std::set<std::string> seen;
-  for (const std::string& item : split_items(text.substr(equals + 1))) {
-    const Values values = expand_item(without_padding(item));
+  for (const std::string& item : config::split_list(text.substr(equals + 1))) {
+    const Values values = expand_item(item);
     if (!values) return tl::unexpected(axis.key + ": " + values.error());
     for (const std::string& value : *values) {
       if (!seen.insert(value).second) {
