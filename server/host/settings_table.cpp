@@ -172,6 +172,8 @@ void declare_connection_limits(Table& table, ConnectionLimits& limits) {
                    std::to_string(kDefaultConnectionsPerAddress) + ")");
   table.count("--max-http-connections", {1, kMaxConnectionCount}, limits.max_http_connections,
               "Plain HTTP connections");
+  table.count("--max-http-requests-per-second", {1, kMaxRate}, limits.max_http_requests_per_second,
+              "How fast one address's HTTP requests are answered");
   table.time("--handshake-timeout", {100, kDayMs}, limits.handshake_timeout,
              "Time to say Hello, or for an HTTP request");
   table.count("--max-message-bytes", {kKiB, kGiB}, limits.max_message_bytes,

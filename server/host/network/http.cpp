@@ -108,17 +108,29 @@ HttpRequest summary_of(const Request& request) {
           .is_forwarded = request.count("X-Forwarded-For") + request.count("Forwarded") > 0};
 }
 
+// As a connection's first request, these never wait behind their address's others.
+bool is_urgent(const HttpRequest& request) {
+  const std::string_view path = request.path();
+  return path == "/healthz" || path == "/readyz" || path == "/stream";
+}
+
 class HttpSession final : public HttpConnection, public std::enable_shared_from_this<HttpSession> {
  public:
   HttpSession(asio::io_context& context, Tcp::socket socket, Reception& reception,
-              AdoptWebSocket adopt)
+              AdoptWebSocket adopt, TakeTurn take_turn)
       : context_(context),
         stream_(std::make_shared<WebSocket>(std::move(socket))),
         reception_(reception),
-        adopt_(std::move(adopt)) {}
+        adopt_(std::move(adopt)),
+        take_turn_(std::move(take_turn)) {}
 
   wire::Instant waiting_since() const override { return waiting_since_; }
   bool is_done() const override { return is_done_; }
+
+  void retry() override {
+    if (!held_ || !take_turn_(held_->forwarded_for)) return;
+    answer(std::exchange(held_, std::nullopt).value().request);
+  }
 
   void abort() override {
     ErrorCode ignored;
@@ -133,13 +145,24 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
     http::async_read(stream_->next_layer(), buffer_, *parser_,
                      Completion([self = shared_from_this()](ErrorCode error, std::size_t /*size*/) {
                        if (error || self->is_done_) return self->abort();
-                       self->answer();
+                       self->take_request();
                      }));
   }
 
  private:
-  void answer() {
-    const HttpRequest request = summary_of(parser_->get());
+  struct HeldRequest {
+    HttpRequest request;
+    std::string forwarded_for;
+  };
+
+  void take_request() {
+    HttpRequest request = summary_of(parser_->get());
+    if (!std::exchange(has_asked_, true) && is_urgent(request)) return answer(request);
+    held_ = {std::move(request), header_of(parser_->get(), "X-Forwarded-For")};
+    retry();
+  }
+
+  void answer(const HttpRequest& request) {
     if (request.path() != "/stream") return reception_.on_request(request, responder());
     if (!beast::websocket::is_upgrade(parser_->get())) {
       return reply({.status = 426, .body = "/stream is a WebSocket\n"});
@@ -189,7 +212,10 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
   std::shared_ptr<WebSocket> stream_;  // plain HTTP runs on its socket
   Reception& reception_;
   AdoptWebSocket adopt_;
+  TakeTurn take_turn_;
+  std::optional<HeldRequest> held_;
   wire::Instant waiting_since_;
+  bool has_asked_ = false;
   bool is_done_ = false;
 
   beast::flat_buffer buffer_{kMaxHeaderBytes + kMaxBodyBytes};
@@ -200,9 +226,10 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
 }  // namespace
 
 std::shared_ptr<HttpConnection> serve_http(asio::io_context& context, Tcp::socket socket,
-                                           Reception& reception, AdoptWebSocket adopt) {
-  auto session =
-      std::make_shared<HttpSession>(context, std::move(socket), reception, std::move(adopt));
+                                           Reception& reception, AdoptWebSocket adopt,
+                                           TakeTurn take_turn) {
+  auto session = std::make_shared<HttpSession>(context, std::move(socket), reception,
+                                               std::move(adopt), std::move(take_turn));
   session->read_request();
   return session;
 }

@@ -1,7 +1,6 @@
 #include "server/host/network/http_pool.h"
 
 #include <algorithm>
-#include <map>
 
 namespace phalanx::host {
 
@@ -11,12 +10,18 @@ void HttpPool::add(const Remote& remote, std::shared_ptr<HttpConnection> connect
   entries_.push_back({remote.group, std::move(connection)});
 }
 
+bool HttpPool::take_turn(const Remote& client, wire::Instant now) {
+  return requests_[client.group].admit({limits_.max_http_requests_per_second}, now);
+}
+
 void HttpPool::sweep(wire::Instant now) {
   for (const Entry& entry : entries_) {
     HttpConnection& connection = *entry.connection;
     if (now - connection.waiting_since() >= limits_.handshake_timeout) connection.abort();
+    if (!connection.is_done()) connection.retry();
   }
   remove_finished();
+  std::erase_if(requests_, [now](const auto& entry) { return entry.second.is_idle(now); });
 }
 
 void HttpPool::remove_finished() {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <map>
 #include <memory>
 #include <vector>
 
 #include "server/host/network/limits.h"
+#include "server/match/rate_meter.h"
 
 namespace phalanx::host {
 
@@ -15,6 +17,8 @@ class HttpConnection {
   // Since its opening, or its last answer.
   virtual wire::Instant waiting_since() const = 0;
   virtual bool is_done() const = 0;
+  // Asks again for a turn, if a request is waiting for one.
+  virtual void retry() = 0;
   virtual void abort() = 0;
 };
 
@@ -25,6 +29,8 @@ class HttpPool {
   explicit HttpPool(const ConnectionLimits& limits) : limits_(limits) {}
 
   void add(const Remote& remote, std::shared_ptr<HttpConnection> connection);
+  // Whether a request of this client's may be answered now.
+  bool take_turn(const Remote& client, wire::Instant now);
   void sweep(wire::Instant now);
   std::size_t size() const { return entries_.size(); }
 
@@ -39,6 +45,7 @@ class HttpPool {
 
   const ConnectionLimits& limits_;
   std::vector<Entry> entries_;
+  std::map<IpAddress, match::RateMeter> requests_;
 };
 
 }  // namespace phalanx::host

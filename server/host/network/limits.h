@@ -24,6 +24,7 @@ struct ConnectionLimits {
   // If none is given it is the default, and loopback is exempt.
   std::optional<std::size_t> max_connections_per_address;
   std::size_t max_http_connections = 256;
+  std::size_t max_http_requests_per_second = 100;  // for each address
   std::vector<Subnet> trusted_proxies;
   wire::Duration handshake_timeout = std::chrono::seconds(10);
 

@@ -116,8 +116,12 @@ class Network::Loop {
                           NetworkClock::now());
     };
     if (protocol == Protocol::kHttp) {
+      const auto take_turn = [this, peer](const std::string& forwarded_for) {
+        return http_.take_turn(identify(peer, forwarded_for, limits_.trusted_proxies),
+                               NetworkClock::now());
+      };
       return http_.add(identify(peer, "", {}),
-                       serve_http(context_, std::move(socket), *reception_, adopt));
+                       serve_http(context_, std::move(socket), *reception_, adopt, take_turn));
     }
     adopt("", [&socket](const LinkContext& context) {
       return make_tcp_link(std::move(socket), context);

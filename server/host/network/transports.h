@@ -21,8 +21,12 @@ std::shared_ptr<Link> make_tcp_link(Tcp::socket socket, const LinkContext& conte
 // Takes a WebSocket, with the X-Forwarded-For header of its request.
 using AdoptWebSocket = std::function<void(const std::string& forwarded_for, const LinkFactory&)>;
 
+// Whether a request with this X-Forwarded-For header may be answered now.
+using TakeTurn = std::function<bool(const std::string& forwarded_for)>;
+
 // Passes requests to `reception`, until the connection ends or becomes the WebSocket /stream.
 std::shared_ptr<HttpConnection> serve_http(asio::io_context& context, Tcp::socket socket,
-                                           Reception& reception, AdoptWebSocket adopt);
+                                           Reception& reception, AdoptWebSocket adopt,
+                                           TakeTurn take_turn);
 
 }  // namespace phalanx::host

@@ -100,6 +100,20 @@ TEST_F(Limits, AFloodIsReadNoFasterThanTheLimitAndNothingIsLost) {
   EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(500));
 }
 
+TEST_F(Limits, AFloodOfPagesWaitsItsTurnButAProbeFromItsAddressDoesNot) {
+  const Daemon daemon(
+      {scenario, "--max-http-requests-per-second", "1", "--handshake-timeout", "600"});
+  const auto start = std::chrono::steady_clock::now();
+  for (int i = 0; i < 3; ++i) EXPECT_EQ(ask(daemon.http(), "GET /nothing").status, 404);
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::seconds(1));
+
+  // A probe that waited behind these would outlast the test's patience.
+  std::list<RawSocket> flood;
+  for (int i = 0; i < 200; ++i) flood.emplace_back(daemon.http()).write("GET / HTTP/1.1\r\n\r\n");
+  EXPECT_EQ(ask(daemon.http(), "GET /healthz").status, 200);
+  EXPECT_EQ(RawSocket(daemon.http()).upgrade(), 101);
+}
+
 // Each ping is answered, and the system's buffers take megabytes of the answers first.
 TEST_F(Limits, AClientThatNeverReadsIsDroppedAndAPeerPlaysOn) {
   Daemon daemon({scenario, "--max-outbox-bytes", "100000", "--max-messages-per-second", "1000000",

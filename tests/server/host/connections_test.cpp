@@ -152,11 +152,28 @@ TEST_F(Admission, ALostClientsPlaceIsFreeOnceTheTickHasDealtWithIt) {
 struct IdleHttp final : HttpConnection {
   wire::Instant waiting_since() const override { return since; }
   bool is_done() const override { return is_aborted; }
+  void retry() override {}
   void abort() override { is_aborted = true; }
 
   wire::Instant since;
   bool is_aborted = false;
 };
+
+TEST(HttpPools, EachAddressIsAnsweredAtTheRateAndTwoSecondsWorthAtOnce) {
+  const ConnectionLimits limits{.max_http_requests_per_second = 10};
+  HttpPool pool(limits);
+  const auto turns_of = [&pool](const char* host, wire::Duration at) {
+    pool.sweep(kStart + at);
+    int turns = 0;
+    while (pool.take_turn(identify({host, 1}, "", {}), kStart + at)) ++turns;
+    return turns;
+  };
+  EXPECT_EQ(turns_of("192.0.2.1", 0s), 20);
+  EXPECT_EQ(turns_of("192.0.2.2", 0s), 20);
+  EXPECT_EQ(turns_of("192.0.2.1", 100ms - 1ns), 0);
+  EXPECT_EQ(turns_of("192.0.2.1", 100ms), 1);
+  EXPECT_EQ(turns_of("192.0.2.1", 1h), 20);
+}
 
 TEST(HttpPools, TheGreediestAddressMakesRoomAndIdleConnectionsTimeOut) {
   const ConnectionLimits limits{.max_http_connections = 3};

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <set>
+
 #include "protocol/token/token.h"
 #include "server/host/reception/front_desk.h"
 #include "server/host/startup.h"
@@ -127,6 +129,24 @@ TEST(FrontDesks, AdminCallsCannotPileUpBehindAStuckTick) {
   desk.waiting.front()({});
   ask();
   EXPECT_THAT(answers, ::testing::ElementsAre(503, 400, 503, 200));
+}
+
+TEST(FrontDesks, TheMetricsPageIsMadeAgainButAtMostTenTimesASecond) {
+  const Gate gate({});
+  const Health health(15s);
+  Traffic traffic;
+  Monitor monitor(traffic);
+  const Logger log({.level = LogLevel::kError}, "");
+  FrontDesk front_desk(gate, health, monitor, log);
+  std::set<std::string> pages;
+  const auto start = std::chrono::steady_clock::now();
+  while (pages.size() < 3 && std::chrono::steady_clock::now() < start + 1min) {
+    ++traffic.sent_bytes;
+    front_desk.on_request({.target = "/metrics"},
+                          [&pages](const HttpReply& reply) { pages.insert(reply.body); });
+  }
+  EXPECT_EQ(pages.size(), 3U);
+  EXPECT_GE(std::chrono::steady_clock::now() - start, 200ms);
 }
 
 }  // namespace
