@@ -25,7 +25,7 @@ Match::Match(sim::World world, const sim::Extensions& extensions, const MatchSet
       world_(std::move(world)),
       hashes_(world_.hashes()),
       encoded_scenario_(lockstep::encode_scenario(world_.scenario())),
-      orders_(world_.scenario().teams.size()),
+      orders_(world_.scenario().teams.size(), /*is_paced=*/!is_lockstep()),
       peers_({world_, blueprint_of(world_, extensions), settings.limits, /*heals=*/!is_lockstep(),
               roster(), effects()},
              hashes_),

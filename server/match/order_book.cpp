@@ -28,7 +28,8 @@ void OrderBook::Seat::remember(const wire::OrderResult& result) {
 wire::SeatGrant OrderBook::grant(sim::TeamId team) {
   Seat& seat = seats_[raw(team)];
   // Only skipping gets this far, and the next player must not find the numbers used up.
-  if (seat.next_sequence > INT32_MAX) seat = {.allowance_bytes = seat.allowance_bytes};
+  if (seat.next_sequence > INT32_MAX)
+    seat = {.allowance_bytes = seat.allowance_bytes, .pace = seat.pace};
   return {static_cast<std::uint8_t>(team),
           static_cast<std::uint32_t>(seat.next_sequence),
           {seat.recent_results.begin(), seat.recent_results.end()}};
@@ -100,11 +101,14 @@ OrderBook::Sealed OrderBook::seal(const sim::World& world) {
   for (Seat& seat : seats_) {
     seat.units_examined = 0;
     seat.allowance_bytes = std::min(kBurstBytes, seat.allowance_bytes + refill_bytes);
-    while (!seat.waiting.empty() && seat.waiting.begin()->first == sealed.input.tick) {
+    seat.pace.start_tick(world);
+    while (!seat.waiting.empty() && seat.waiting.begin()->first <= sealed.input.tick &&
+           seat.pace.has_room()) {
       Waiting due = std::move(seat.waiting.extract(seat.waiting.begin()).mapped());
       wire::OrderResult result{static_cast<std::uint8_t>(due.order.team), due.sequence};
       if (const auto allowed = world.check_order(due.order)) {
         result.tick = desync::to_wire(sealed.input.tick);
+        if (is_paced_) seat.pace.charge(due.order.order, world);
         sealed.input.orders.push_back(std::move(due.order));
       } else {
         result.refusal = OrderRefusal::kNotAllowed;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "protocol/wire/messages.h"
+#include "server/match/order_pace.h"
 #include "sim/world.h"
 
 namespace phalanx::match {
@@ -39,7 +40,8 @@ class OrderBook {
     bool is_too_large = false;
   };
 
-  explicit OrderBook(std::size_t teams) : seats_(teams) {}
+  // If `is_paced`, an order may wait beyond its tick: see OrderPace.
+  OrderBook(std::size_t teams, bool is_paced) : seats_(teams), is_paced_(is_paced) {}
 
   // For a player who takes the seat.
   wire::SeatGrant grant(sim::TeamId team);
@@ -62,6 +64,7 @@ class OrderBook {
     std::uint64_t next_sequence = 0;
     std::size_t allowance_bytes = kBurstBytes;
     std::size_t units_examined = 0;
+    OrderPace pace;
     std::multimap<sim::Tick, Waiting> waiting;
     std::deque<wire::OrderResult> recent_results;
 
@@ -72,6 +75,7 @@ class OrderBook {
                                         const sim::World& world, Terms terms);
 
   std::vector<Seat> seats_;
+  bool is_paced_;
 };
 
 wire::OrderResult refuse(const wire::SubmitOrder& request, wire::OrderRefusal refusal,
