@@ -15,7 +15,6 @@ using wire::Instant;
 // Each comment ends with the reason for which a client beyond the limit is dropped.
 struct Limits {
   std::size_t max_clients = 512;                          // server_full
-  Duration handshake_timeout = std::chrono::seconds(10);  // handshake_timeout
   Duration heartbeat_timeout = std::chrono::seconds(10);  // heartbeat_timeout
   // Without progress on a download, a hash, a probe, or the orders that a lockstep tick awaits:
   // stalled.

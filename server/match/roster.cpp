@@ -109,11 +109,7 @@ void Roster::drop(ClientId id, const wire::Goodbye& goodbye) {
 void Roster::check_heartbeats(Instant now) {
   for (const ClientId id : ids()) {
     Client& client = clients_.at(id);
-    if (!client.role) {
-      if (now - client.connected_at >= limits_.handshake_timeout) {
-        drop(id, {GoodbyeReason::kHandshakeTimeout, "no Hello came"});
-      }
-    } else if (client.heartbeat.has_expired(now)) {
+    if (client.heartbeat.has_expired(now)) {
       drop(id, {GoodbyeReason::kHeartbeatTimeout, "the client has gone silent"});
     } else if (const auto ping = client.heartbeat.poll_ping(now)) {
       send(id, *ping);

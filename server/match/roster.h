@@ -48,7 +48,7 @@ class Roster {
   bool admit(Client& client, const wire::Hello& hello, Instant now);
   // Tells the client why and closes its connection, unless it has gone already.
   void drop(ClientId id, const wire::Goodbye& goodbye);
-  // Pings, and drops those who are silent or have not said Hello in time.
+  // Pings, and drops those who are silent.
   void check_heartbeats(Instant now);
   // Brings the state of each seat that has a player up to date.
   void note_readiness(bool has_started);

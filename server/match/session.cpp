@@ -162,8 +162,6 @@ wire::MatchStatus Session::status() const {
 void Session::greet(Client& client, const wire::Message& message, Instant now) {
   const auto* hello = std::get_if<wire::Hello>(&message);
   if (hello == nullptr) {
-    // A client's heartbeat may run ahead of its Hello.
-    if (std::holds_alternative<wire::Ping>(message)) return;
     roster_.drop(client.id, {wire::GoodbyeReason::kBadMessage, "Hello must come first"});
   } else if (ending_) {
     dismiss(client.id, {wire::GoodbyeReason::kMatchOver, "the match has ended"});

@@ -32,15 +32,6 @@ TEST(Handshake, ARefusalGivesItsReasonAndWhatWouldHaveBeenRight) {
   EXPECT_EQ(says(wire::CloseOrders{1}), "bad_message: Hello must come first");
 }
 
-TEST(Handshake, AConnectionThatNeverSaysHelloIsClosed) {
-  Simulation simulation({.settings = {.wait_for = 1}});
-  const Node& node = simulation.add_silent_client();
-  simulation.run_for(9s);
-  EXPECT_EQ(node.closed_for, std::nullopt);
-  simulation.run_for(2s);
-  EXPECT_EQ(node.closed_for, GoodbyeReason::kHandshakeTimeout);
-}
-
 TEST(Handshake, OneClientBeyondTheLimitIsRefused) {
   Simulation simulation({.settings = {.limits = {.max_clients = 2}}});
   simulation.add_thin_client();
