@@ -66,7 +66,7 @@ void PeerRun::hear(const wire::Message& message, client::Peer& peer, const Conte
     for (const wire::SeatGrant& seat : welcome->seats) seats_.push_back(sim::TeamId{seat.team});
   }
   console_.observe(message, context);
-  peer.receive(message, std::chrono::steady_clock::now());
+  peer.receive(message);
 }
 
 OrFailure<void> PeerRun::take_events(client::Peer& peer, const Context& context,

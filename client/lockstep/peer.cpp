@@ -24,18 +24,6 @@ std::optional<std::string> extension_mismatch(const sim::Scenario& scenario,
   return std::nullopt;
 }
 
-// Far more than the server sends ahead.
-constexpr std::size_t kMaxBufferedMessages = 4'096;
-
-// These say nothing about the world, so they need not wait their turn behind ticks.
-bool overtakes_ticks(const wire::Message& message) {
-  return std::holds_alternative<wire::OrderResult>(message) ||
-         std::holds_alternative<wire::PauseResult>(message) ||
-         std::holds_alternative<wire::MatchStatus>(message) ||
-         std::holds_alternative<wire::MatchEnd>(message) ||
-         std::holds_alternative<wire::Goodbye>(message);
-}
-
 }  // namespace
 
 Peer::Peer(PeerOptions options) : options_(std::move(options)) {
@@ -53,34 +41,10 @@ Peer::Peer(PeerOptions options) : options_(std::move(options)) {
   outbox_.emplace_back(std::move(hello));
 }
 
-void Peer::receive(const wire::Message& message, wire::Instant now) {
+void Peer::receive(const wire::Message& message) {
   if (goodbye_) return;
-  playout_.observe(message);
-  const auto* sealed = std::get_if<wire::SealedTick>(&message);
-  if (sealed != nullptr && options_.uses_jitter_buffer) {
-    playout_.on_arrival(sealed->tick, now);
-  } else if (buffered_.empty() || overtakes_ticks(message)) {
-    return take(message);
-  }
-  buffered_.push_back(message);
-  if (buffered_.size() > kMaxBufferedMessages) take_buffered_tick();
-}
-
-bool Peer::advance(wire::Instant now) {
-  playout_.advance(now);
-  while (!buffered_.empty() && stage_ == Stage::kHolding) take_buffered_tick();
-  if (goodbye_ || buffered_.empty()) return false;
-  if (!playout_.is_due(std::get<wire::SealedTick>(buffered_.front()).tick)) return false;
-  take_buffered_tick();
-  return true;
-}
-
-// With all that came between it and the next.
-void Peer::take_buffered_tick() {
-  do {
-    take(buffered_.front());
-    buffered_.pop_front();
-  } while (!buffered_.empty() && !std::holds_alternative<wire::SealedTick>(buffered_.front()));
+  const Handled handled = std::visit([this](const auto& body) { return handle(body); }, message);
+  if (!handled) leave({wire::GoodbyeReason::kBadMessage, handled.error()});
 }
 
 std::optional<std::uint32_t> Peer::submit_order(const TimedOrder& timed) {
@@ -101,12 +65,6 @@ void Peer::set_paused(bool paused) { say(wire::SetPaused{paused}); }
 
 void Peer::say(wire::Message message) {
   if (!goodbye_) outbox_.push_back(std::move(message));
-}
-
-void Peer::take(const wire::Message& message) {
-  if (goodbye_) return;
-  const Handled handled = std::visit([this](const auto& body) { return handle(body); }, message);
-  if (!handled) leave({wire::GoodbyeReason::kBadMessage, handled.error()});
 }
 
 void Peer::leave(wire::Goodbye goodbye) {
@@ -195,7 +153,6 @@ Peer::Handled Peer::handle(const wire::SealedTick& sealed) {
 
 // Orders go before hashes, so those for tick 1 are there before the first hashes start the match.
 void Peer::reach_tick(sim::World& world) {
-  playout_.show(desync::to_wire(tick_));
   send_orders(world);
   if (options_.fault && options_.fault->tick == tick_) {
     const auto injected = world.inject_fault(options_.fault->key, options_.fault->field);

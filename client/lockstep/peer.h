@@ -1,6 +1,5 @@
 #pragma once
 
-#include <deque>
 #include <functional>
 #include <optional>
 #include <string>
@@ -8,7 +7,6 @@
 #include <variant>
 #include <vector>
 
-#include "client/playout/playout_clock.h"
 #include "protocol/wire/messages.h"
 #include "sim/world.h"
 
@@ -39,8 +37,6 @@ struct PeerOptions {
   bool closes_orders_itself = true;
   // Its seats are not ready for play until set_ready.
   bool starts_unready = false;
-  // Ticks wait for `advance`, which spaces them evenly however they arrive.
-  bool uses_jitter_buffer = false;
 };
 
 // The peer's hashes of one tick have been compared with the server's.
@@ -69,10 +65,7 @@ class Peer {
  public:
   explicit Peer(PeerOptions options);
 
-  void receive(const wire::Message& message, wire::Instant now);
-  // Simulates the next buffered tick, if it is due. Call it until it gives false before each
-  // drawing.
-  bool advance(wire::Instant now);
+  void receive(const wire::Message& message);
 
   // Gives the number that its OrderResult will carry, or nothing before the Welcome, after the
   // Goodbye, or for a team that there is not.
@@ -88,7 +81,6 @@ class Peer {
 
   // Null until the first snapshot has come.
   const sim::World* world() const { return world_ ? &*world_ : nullptr; }
-  const PlayoutClock& playout() const { return playout_; }
   // Without its payload.
   const std::optional<wire::Welcome>& welcome() const { return welcome_; }
   const std::optional<wire::MatchStatus>& status() const { return status_; }
@@ -111,8 +103,6 @@ class Peer {
   using Handled = tl::expected<void, std::string>;
 
   void say(wire::Message message);
-  void take(const wire::Message& message);
-  void take_buffered_tick();
   Handled handle(const wire::Welcome& welcome);
   Handled handle(const wire::SnapshotChunk& chunk);
   Handled handle(const wire::SealedTick& sealed);
@@ -140,8 +130,6 @@ class Peer {
   std::optional<wire::Welcome> welcome_;
   std::optional<wire::MatchStatus> status_;
   std::optional<wire::MatchEnd> match_end_;
-  PlayoutClock playout_;
-  std::deque<wire::Message> buffered_;  // from a SealedTick on
   sim::Scenario scenario_;
   std::vector<std::uint32_t> next_sequences_;  // by team
   wire::Bytes download_;

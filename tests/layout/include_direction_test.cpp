@@ -35,7 +35,7 @@ const std::map<std::string, Names> kMayInclude{
     {"client/connection/", {"protocol/wire/"}},
     {"client/playout/", {"protocol/wire/"}},
     {"client/thin/", {"protocol/wire/", "protocol/frames/", "client/playout/"}},
-    {"client/lockstep/", {"sim/", "protocol/", "client/playout/"}},
+    {"client/lockstep/", {"sim/", "protocol/"}},
     {"client/bots/", {"sim/"}},
     {"client/web/", {}},
     {"client/capi/include/", {}},
@@ -44,7 +44,7 @@ const std::map<std::string, Names> kMayInclude{
       "client/playout/", "client/thin/"}},
     {"client/capi/simulation/",
      {"sim/", "protocol/", "config/", "server/render/", "client/bots/", "client/capi/",
-      "client/lockstep/"}},
+      "client/lockstep/", "client/playout/"}},
     {"client/capi/stock/", {"client/capi/"}},
     {"client/cli/", {"sim/", "protocol/", "config/", "client/"}},
 };

@@ -5,6 +5,7 @@
 #include "client/capi/core/threads.h"
 #include "client/capi/simulation/peer_thread.h"
 #include "client/capi/simulation/worlds.h"
+#include "client/playout/playout_clock.h"
 
 namespace phalanx::capi {
 namespace {

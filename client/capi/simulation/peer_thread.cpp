@@ -57,7 +57,7 @@ void PeerThread::run() noexcept {
 wire::Goodbye PeerThread::follow_match() {
   while (!peer_->goodbye() && wait_for_room()) {
     Arrival arrival = link_->wait_and_take();
-    if (!answers_a_request(arrival.message)) peer_->receive(arrival.message, arrival.time);
+    if (!answers_a_request(arrival.message)) peer_->receive(arrival.message);
     link_->send(peer_->take_messages());
     for (const client::PeerEvent& event : peer_->take_events()) {
       if (peer_->world() != nullptr) tell(event, *peer_->world());

@@ -161,6 +161,25 @@ TEST_F(LiveMatch, ClientsExitWithTheStatusThatNamesTheirTrouble) {
   EXPECT_TRUE(exits(orphan, 3));
 }
 
+TEST_F(LiveMatch, ABusyDefaultPortGivesWayToAFreeOneUnlessThereIsASecret) {
+  const Arguments arguments{scenario, "--wait-for", "1", "--http", "127.0.0.1:0"};
+  const auto address_of = [](const Process& daemon) {
+    wait_until("it is ready", [&daemon] { return daemon.out().ends_with('\n'); });
+    return member(daemon.out(), "tcp");
+  };
+  const Process first("phalanxd", arguments);
+  const std::string taken = address_of(first);
+  const Process second("phalanxd", arguments);
+  EXPECT_NE(address_of(second), taken);
+  wait_until("it says so",
+             [&] { return second.err().find("taking a free port") != std::string::npos; });
+
+  Process guarded("phalanxd", {scenario, "--http", "127.0.0.1:0", "--match-id", "m",
+                               "--secret-file", scratch.write("secret", std::string(32, 's'))});
+  EXPECT_TRUE(exits(guarded, 3));
+  EXPECT_THAT(guarded.err(), HasSubstr("cannot listen on 127.0.0.1:7777"));
+}
+
 TEST_F(LiveMatch, ADaemonThatCannotStartSaysWhyAndHarmsNoFile) {
   const Daemon first({scenario, "--wait-for", "1"});
   const std::string precious = scratch.write("precious", "keep me\n");

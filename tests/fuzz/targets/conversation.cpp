@@ -57,7 +57,7 @@ std::optional<Letter> Conversation::take_letter() {
 
 void Conversation::deliver(const Letter& letter) {
   if (letter.route == Route::kToPeer) {
-    peer_.receive(letter.message, now_);
+    peer_.receive(letter.message);
   } else if (letter.route == Route::kToThinClient) {
     thin_client_.receive(letter.message, now_);
   } else {

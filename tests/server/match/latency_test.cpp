@@ -31,17 +31,13 @@ class Game {
                     .weather = weather,
                     .scenario = kLoneRunner,
                     .step = 1ms}),
-        node(kind == GameKind::kPeer
-                 ? simulation.add_peer({.seats = {"red"}, .uses_jitter_buffer = true})
-                 : simulation.add_viewer({.seat = "red", .uses_jitter_buffer = true})) {
-    node.poll_period = kDrawPeriod;
+        node(kind == GameKind::kPeer ? add_peer() : add_thin_client()) {
     node.skew = {5h, 1};
-    node.draw = [this] { draw(); };
     simulation.run_for(5s);
   }
 
   const client::PlayoutClock& playout() const {
-    return node.peer ? node.peer->playout() : node.thin->playout();
+    return node.peer ? peer_clock_ : node.thin->playout();
   }
 
   double lag_ticks() const { return simulation.tick() - drawn_tick; }
@@ -71,6 +67,44 @@ class Game {
   std::function<void()> after_drawing;
 
  private:
+  Node& add_thin_client() {
+    Node& added = simulation.add_viewer({.seat = "red", .uses_jitter_buffer = true});
+    added.poll_period = kDrawPeriod;
+    added.draw = [this] { draw(); };
+    return added;
+  }
+
+  Node& add_peer() {
+    Node& added =
+        simulation.add_peer({.seats = {"red"}, .give_orders = [this](const sim::World& world) {
+                               peer_x_cm_[raw(world.tick())] =
+                                   world.state().units.position.x[sim::Slot{}] / 256.0;
+                               return std::vector<client::TimedOrder>{};
+                             }});
+    added.draw = [this] { follow_peer(); };
+    return added;
+  }
+
+  // Like the C API's peer, it simulates and checks each tick as it comes, and shows it when due.
+  void follow_peer() {
+    const Instant now = node.skew.read(simulation.now());
+    for (const wire::Message& message : std::exchange(node.received, {})) {
+      peer_clock_.observe(message);
+    }
+    for (const client::TickChecked& checked : node.saw<client::TickChecked>()) {
+      peer_clock_.on_arrival(unshown_ticks_.emplace_back(raw(checked.tick)), now);
+    }
+    node.events.clear();
+    if (simulation.now() < next_drawing_) return;
+    next_drawing_ = std::max(next_drawing_ + kDrawPeriod, simulation.now());
+    peer_clock_.advance(now);
+    while (!unshown_ticks_.empty() && peer_clock_.is_due(unshown_ticks_.front())) {
+      peer_clock_.show(unshown_ticks_.front());
+      unshown_ticks_.pop_front();
+    }
+    draw();
+  }
+
   void give(const sim::Order& order) {
     if (node.peer) node.peer->submit_order({{}, {kRed, order}});
     if (node.thin) node.thin->submit_order(lockstep::encode_order(order));
@@ -81,8 +115,7 @@ class Game {
       const auto units = client::living_units(node.thin->picture());
       return units.empty() ? 0 : units[0].location.x;
     }
-    const sim::World* world = node.peer->world();
-    return world == nullptr ? 0 : world->state().units.position.x[sim::Slot{}] / 256.0;
+    return peer_x_cm_.at(peer_clock_.tick());
   }
 
   void draw() {
@@ -96,6 +129,11 @@ class Game {
     node.received.clear();
     if (after_drawing) after_drawing();
   }
+
+  client::PlayoutClock peer_clock_;
+  std::map<std::uint32_t, double> peer_x_cm_;  // by tick
+  std::deque<std::uint32_t> unshown_ticks_;
+  Instant next_drawing_;
 
   std::uint32_t tick_ = 0;
   double from_cm_ = 0;

@@ -152,12 +152,12 @@ void Simulation::serve(Node& node) {
     } else if (const auto* pong = std::get_if<wire::Pong>(&message)) {
       node.heartbeat.answered(*pong, now);
     } else {
-      if (node.peer) node.peer->receive(message, now);
+      if (node.peer) node.peer->receive(message);
       if (node.thin) node.thin->receive(message, now);
       node.received.push_back(std::move(message));
     }
   }
-  while ((node.peer && node.peer->advance(now)) || (node.thin && node.thin->advance(now))) {
+  while (node.thin && node.thin->advance(now)) {
   }
   if (node.draw) node.draw();
   if (node.peer) {
