@@ -13,7 +13,7 @@ class OrderPace {
   // In multiples of the units alive, which count as no fewer than kLeastWorldUnits.
   static constexpr std::int64_t kWorldsAtOnce = 2;
   static constexpr std::int64_t kWorldsPerSecond = 10;
-  static constexpr std::int64_t kLeastWorldUnits = 20'000;
+  static constexpr std::int64_t kLeastWorldUnits = 100'000;
 
   void start_tick(const sim::World& world);
   bool has_room() const { return owed_units_ < room_units_; }

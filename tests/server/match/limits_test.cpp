@@ -53,7 +53,7 @@ TEST(MatchLimits, AnOrderMayListOnlySoManyUnits) {
             "order_too_large: an order lists 3 units; the limit is 2");
 }
 
-// The ticks of 70 orders that red gives at once, in a world where it has 1,000 units.
+// The ticks of 300 orders that red gives at once, in a world where it has 1,000 units.
 std::vector<std::uint32_t> ticks_of_a_volley(const sim::Order& order, wire::Pace pace) {
   Simulation simulation({.settings = {.pace = pace, .wait_for = 1}, .scenario = R"(
 tick_rate_hz = 20
@@ -62,19 +62,19 @@ types.tent.radius_cm = 40
 regiments = [{ team = "red", type = "tent", at_cm = [0, 0], size = [40, 25] }])"});
   Node& red = simulation.add_silent_client();
   simulation.say(red, wire::Hello{.role = wire::Role::kThin, .seats = {"red"}});
-  for (std::uint32_t i = 0; i < 70; ++i) simulation.say(red, submission(kRed, i, order));
+  for (std::uint32_t i = 0; i < 300; ++i) simulation.say(red, submission(kRed, i, order));
   simulation.say(red, wire::Subscribe{frames::write_subscription({})});
-  simulation.run_until([&red] { return red.got<wire::OrderResult>().size() == 70; });
+  simulation.run_until([&red] { return red.got<wire::OrderResult>().size() == 300; });
   std::vector<std::uint32_t> ticks;
   for (const wire::OrderResult& result : red.got<wire::OrderResult>()) ticks.push_back(result.tick);
   return ticks;
 }
 
 TEST(MatchLimits, OrdersThatTakeInTooManyUnitsAreSpreadOverTicksInRealTime) {
-  // 40,000 units at once, and then 10,000 a tick.
-  std::vector<std::uint32_t> spread(40, 1);
-  for (const std::uint32_t tick : {2U, 3U, 4U}) spread.insert(spread.end(), 10, tick);
-  const std::vector<std::uint32_t> together(70, 1);
+  // 200,000 units at once, and then 50,000 a tick.
+  std::vector<std::uint32_t> spread(200, 1);
+  for (const std::uint32_t tick : {2U, 3U}) spread.insert(spread.end(), 50, tick);
+  const std::vector<std::uint32_t> together(300, 1);
 
   const sim::Selection one{.kind = sim::SelectionKind::kUids, .uids = {sim::Uid{1}}};
   sim::Selection listed{.kind = sim::SelectionKind::kUids};
