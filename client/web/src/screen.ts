@@ -26,7 +26,8 @@ const LONGEST_STEERING_STEP_S = 0.25;
 
 export interface ScreenListener extends MatchControls {
   /** The user is going to another seat, or to none. */
-  leave(): void;
+  /** False if the page is to stay as it is. */
+  leave(): boolean;
   order(order: OrderT): void;
   controlPlayback(action: PlaybackAction, value?: number): void;
   /** The page is about to draw, and so can take more frames. */

@@ -51,7 +51,7 @@ function readView(given: string | null): Rect | undefined {
 export function readSettings(address: URL, defaultToken: string): Settings {
   const query = address.searchParams;
   // A browser keeps the fragment to itself, so a token there reaches no proxy's log.
-  const token = new URLSearchParams(address.hash.slice(1)).get("token") ?? query.get("token");
+  const token = new URLSearchParams(address.hash.slice(1)).get("token");
   const quality = query.get("quality") ?? "high";
   if (quality !== "high" && quality !== "low") {
     throw new Error(`quality=${quality} in the address must be high or low.`);

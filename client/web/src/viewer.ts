@@ -47,9 +47,7 @@ export class Viewer implements SessionListener {
       setPaused: (paused) => {
         this.session.setPaused(paused);
       },
-      leave: () => {
-        this.session.leave();
-      },
+      leave: () => this.session.leave(),
       beforeDrawing: (nowS) => {
         this.session.acknowledgeFrames();
         this.showDueFrames(nowS);
@@ -76,7 +74,9 @@ export class Viewer implements SessionListener {
   }
 
   lost(): void {
-    overlay.showBanner(this.result ?? "Reconnecting…");
+    // A browser does not tell the page why a WebSocket was refused.
+    const neverJoined = "Cannot join yet; trying again. The daemon's log may say why.";
+    overlay.showBanner(this.result ?? (this.teams.length > 0 ? "Reconnecting…" : neverJoined));
   }
 
   barred(explanation: string): void {

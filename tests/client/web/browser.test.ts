@@ -167,7 +167,13 @@ async function usesTokens(t: TestContext, browser: Browser): Promise<void> {
   const stranger = await browser.newPage();
   t.after(() => stranger.close());
   await stranger.goto(`http://${daemon.http}/?quality=low`);
+  await stranger.getByText(/^This match needs a join token/).waitFor();
+  await stranger.goto(`http://${daemon.http}/?quality=low&name=forger#token=${token}x`);
   await stranger.getByText(/^Refused: /).waitFor();
+
+  assert.equal(await tab.page.getByRole("link", { name: "play" }).count(), 0);
+  await tab.page.getByText("leave").click();
+  await tab.waitForText("#banner", /^You have left the match\.$/);
 }
 
 test("the viewer, in Chromium", async (t) => {

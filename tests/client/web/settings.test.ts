@@ -17,7 +17,8 @@ test("a bare address makes a spectator at 20 frames a second", () => {
   assert.equal(read("").rateHz, 20);
 });
 
-test("a token may come in the fragment", () => {
+test("a token comes in the fragment, and nowhere that a proxy would log", () => {
+  assert.equal(read("token=a").identity.tokenMayNameSeat, false);
   assert.equal(read("seat=red#token=a.b-c_d").identity.token, "a.b-c_d");
 });
 

@@ -71,7 +71,7 @@ export class Commander {
     if (kind === OrderKind.AttackMove) {
       const enemy = this.unitAt(px, ({ team }) => !this.isAllied(team));
       const obstacle = this.field?.battle.obstacles.find(
-        (it) => it.destructible && !this.isAllied(it.owner) && this.covers(it, px),
+        (it) => it.destructible && !it.open && !this.isAllied(it.owner) && this.covers(it, px),
       );
       if (enemy !== undefined) {
         Object.assign(order, { kind: OrderKind.AttackUnit, target: enemy.uid });

@@ -49,7 +49,6 @@ export interface PopupStyle {
 export interface TerrainPatch {
   readonly name: string;
   readonly footprint: fb.FootprintT;
-  readonly cost: number;
 }
 
 export interface Setup {
@@ -122,8 +121,8 @@ export function readSetup(setup: fb.SetupT): Setup {
       durationS: style.durationS,
     })),
     popupStyles: setup.popupStyles.map(({ colour, scale }) => ({ rgb: rgbOf(colour), scale })),
-    terrain: setup.terrain.map(({ name, footprint, cost }) => {
-      return { name: text(name), footprint: required(footprint, "a patch's outline"), cost };
+    terrain: setup.terrain.map(({ name, footprint }) => {
+      return { name: text(name), footprint: required(footprint, "a patch's outline") };
     }),
     regimentNames: setup.regimentNames,
   };

@@ -122,9 +122,14 @@ export class Session {
     if (this.welcomed) this.send(wire.MessageBody.SetPaused, new wire.SetPausedT(paused));
   }
 
-  /** Gives the seat up at once. A page that just closes has it kept for the grace period. */
-  leave(): void {
+  /**
+   * Gives the seat up at once. A page that just closes has it kept for the grace period. False if
+   * the page cannot go on to watch, since its token would bring the seat again.
+   */
+  leave(): boolean {
     if (this.welcomed) this.send(wire.MessageBody.Goodbye, new wire.GoodbyeT());
+    this.stop("You have left the match.");
+    return !this.identity.tokenMayNameSeat;
   }
 
   /** Each frame builds on the last, so only a new connection gives a whole picture again. */
@@ -137,6 +142,12 @@ export class Session {
   controlPlayback(action: wire.PlaybackAction, value = 0): void {
     if (!this.welcomed) return;
     this.send(wire.MessageBody.PlaybackControl, new wire.PlaybackControlT(action, value));
+  }
+
+  private stop(explanation: string): void {
+    this.welcomed = false;
+    this.link.close();
+    this.listener.barred(explanation);
   }
 
   private send(kind: wire.MessageBody, body: Body): void {
@@ -193,6 +204,7 @@ export class Session {
       const cause = text(body.detail) || wire.OrderRefusal[body.refusal] || "other";
       this.listener.trouble(`The order was refused: ${cause}`);
     } else if (body instanceof wire.MatchEndT) {
+      this.ready = false; // or a tab left open would start the next match at this address
       this.listener.ended(body);
     } else if (body instanceof wire.GoodbyeT) {
       this.dismissed(body);
@@ -205,12 +217,12 @@ export class Session {
     const wouldAskAgain =
       this.wantedSeat === undefined ||
       (this.identity.tokenMayNameSeat && goodbye.reason === wire.GoodbyeReason.SeatReclaimed);
+    if (goodbye.reason === wire.GoodbyeReason.TokenInvalid && !this.identity.tokenMayNameSeat) {
+      this.stop("This match needs a join token: add #token=… to the address.");
+      return;
+    }
     if (FINAL_REFUSALS.includes(goodbye.reason) || (lostSeat && wouldAskAgain)) {
-      this.welcomed = false;
-      this.link.close();
-      this.listener.barred(
-        `${goodbye.reason === wire.GoodbyeReason.Kicked ? "Kicked" : "Refused"}: ${cause}`,
-      );
+      this.stop(`${goodbye.reason === wire.GoodbyeReason.Kicked ? "Kicked" : "Refused"}: ${cause}`);
       return;
     }
     if (lostSeat) {

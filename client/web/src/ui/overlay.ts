@@ -66,18 +66,26 @@ export function showStatus(status: MatchStatusT, teams: readonly string[]): void
   byId("peers", HTMLElement).replaceChildren(...rows);
 }
 
-function seatLink(label: string, seat: string | undefined, leave: () => void): HTMLElement {
+function seatLink(label: string, seat: string | undefined): HTMLElement {
   const url = new URL(location.href);
   if (seat === undefined) url.searchParams.delete("seat");
   else url.searchParams.set("seat", seat);
-  return Object.assign(make("a", "", label), { href: url.href, onclick: leave });
+  return Object.assign(make("a", "", label), { href: url.href });
 }
 
-/** Lists the teams, each with a link that takes its seat or leaves it. */
+function leaveLink(leave: () => boolean): HTMLElement {
+  const onclick = (event: MouseEvent): void => {
+    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!opensElsewhere && !leave()) event.preventDefault();
+  };
+  return Object.assign(seatLink("leave", undefined), { onclick });
+}
+
+/** Lists the teams. A spectator may take a seat, and a player may leave its own. */
 export function showSetup(
   { name, teams, delayS }: Setup,
   seat: number | undefined,
-  leave: () => void,
+  leave: () => boolean,
 ): void {
   document.title = `${name} – Phalanx`;
   setText("scenario", delayS > 0 ? `${name}, ${delayS.toFixed(0)} s behind` : name);
@@ -85,8 +93,8 @@ export function showSetup(
     const swatch = make("span", "swatch");
     swatch.style.background = cssColour(team.rgb);
     const alive = Object.assign(make("span", "alive"), { id: `alive-${index}` });
-    const link =
-      index === seat ? seatLink("leave", undefined, leave) : seatLink("play", team.name, leave);
+    const offer = seat === undefined ? seatLink("play", team.name) : make("span", "");
+    const link = index === seat ? leaveLink(leave) : offer;
     const player = Object.assign(make("span", "name detail"), { id: `seat-${index}` });
     return make("div", "team", swatch, make("span", "name", team.name), player, alive, link);
   });
