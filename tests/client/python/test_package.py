@@ -42,7 +42,12 @@ def number_claims() -> Iterator[str]:
         for number, name in enumerate(get_args(names)):
             if name != "unknown":
                 yield f"PHALANX_{prefix}_{name.upper()} == {number}"
-    enums: Any = {"TASK": phalanx.Task, "EVENT": phalanx.EventKind, "ARRAY": phalanx.Array}
+    enums: Any = {
+        "TASK": phalanx.Task,
+        "EVENT": phalanx.EventKind,
+        "ARRAY": phalanx.Array,
+        "HUD": phalanx.HudEventKind,
+    }
     for prefix, members in enums.items():
         yield from (f"PHALANX_{prefix}_{member.name} == {member.value}" for member in members)
     yield f"PHALANX_ERROR_MEMORY == {max(errors.BY_CODE)}"

@@ -45,6 +45,12 @@ def test_views_are_read_only_and_outlive_steps_resets_and_the_close() -> None:
             view.setflags(write=True)
 
 
+@pytest.mark.parametrize("name", ["position_cm", "goal_cm", "velocity_cm_s", "facing", "health"])
+def test_a_converted_array_cannot_be_changed_under_its_other_readers(name: str) -> None:
+    with pytest.raises(ValueError, match="read-only"):
+        getattr(World(DUEL).units, name)[0] = 1
+
+
 def test_the_last_view_frees_its_memory_without_the_cycle_collector() -> None:
     world = World(DUEL)
     view = world.units.uid

@@ -60,11 +60,13 @@ def test_a_clone_goes_its_own_way_and_a_reset_starts_again() -> None:
     assert world.hashes() == World(DUEL, overrides={"seed": 2**40}).hashes() != start
 
 
-def test_several_steps_stop_at_the_battles_end() -> None:
+def test_steps_stop_at_the_battles_end_if_asked_to() -> None:
     world = World(DUEL, overrides={"time_limit_s": 1, "name": 'a "quoted" é'})
-    world.step(1000)
-    world.step(2)
+    world.step(1000, stop_at_end=True)
+    world.step(stop_at_end=True)
     assert (world.tick, world.is_finished, world.name) == (30, True, 'a "quoted" é')
+    world.step(2)
+    assert (world.tick, world.is_finished) == (32, True)
 
 
 def test_each_way_to_select_picks_just_those_units() -> None:

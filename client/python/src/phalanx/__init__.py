@@ -4,7 +4,19 @@ docs/python.md is the manual.
 """
 
 from ._library import library_path, version
-from .clients import Client, Notice, Peer, Result, Seat, Status, ThinClient
+from .clients import (
+    Client,
+    Notice,
+    NoticeKind,
+    Outcome,
+    Peer,
+    Result,
+    Seat,
+    SeatState,
+    State,
+    Status,
+    ThinClient,
+)
 from .errors import (
     ClosedError,
     DaemonError,
@@ -17,43 +29,64 @@ from .errors import (
     StateError,
     TransportError,
 )
-from .frames import AgentBatch, Array, EffectBatch, Frame, Subscription, Transforms
+from .frames import AgentBatch, Array, EffectBatch, Frame, HudEventKind, Subscription, Transforms
 from .hashes import Hashes
 from .orders import Formation, Order, OrderKind, Task
-from .styles import Setup
+from .styles import (
+    AgentStyle,
+    Area,
+    EffectStyle,
+    Footprint,
+    PopupStyle,
+    Setup,
+    TeamStyle,
+    TerrainPatch,
+)
 from .units import SUBCM_PER_CM, EventKind, Units
 from .world import Team, UnitType, World
 
 __all__ = [
     "SUBCM_PER_CM",
     "AgentBatch",
+    "AgentStyle",
+    "Area",
     "Array",
     "Client",
     "ClosedError",
     "DaemonError",
     "EffectBatch",
+    "EffectStyle",
     "EventKind",
+    "Footprint",
     "Formation",
     "Frame",
     "Hashes",
+    "HudEventKind",
     "InputError",
     "NotFoundError",
     "Notice",
+    "NoticeKind",
     "Order",
     "OrderError",
     "OrderKind",
+    "Outcome",
     "Peer",
     "PhalanxError",
+    "PopupStyle",
     "Result",
     "ScenarioError",
     "Seat",
+    "SeatState",
     "Setup",
     "SnapshotError",
+    "State",
     "StateError",
     "Status",
     "Subscription",
     "Task",
     "Team",
+    "TeamStyle",
+    "TerrainPatch",
     "ThinClient",
     "Transforms",
     "TransportError",

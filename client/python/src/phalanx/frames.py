@@ -24,6 +24,16 @@ Rows = npt.NDArray[np.void]
 _VIEW, _CAMERA, _PLAIN, _OVERVIEW_ONLY = 1, 2, 4, 8
 
 
+class HudEventKind(enum.IntEnum):
+    """The values of `kind` in a frame's `hud_events`."""
+
+    REINFORCED = 0
+    UNDER_ATTACK = 1
+    LOSSES = 2
+    REGIMENT_DESTROYED = 3
+    OBSTACLE_LOST = 4
+
+
 class Array(enum.IntFlag):
     """The arrays that a subscription can ask for."""
 

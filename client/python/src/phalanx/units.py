@@ -104,8 +104,14 @@ class Units:
 
     @functools.cached_property
     def health(self) -> Reals:
-        return self.health_milli / 1000.0
+        return _read_only(self.health_milli / 1000.0)
 
 
 def _pairs(x: Int32s, y: Int32s, scale: float) -> Reals:
-    return np.stack([x * scale, y * scale], axis=1)
+    return _read_only(np.stack([x * scale, y * scale], axis=1))
+
+
+def _read_only(array: Reals) -> Reals:
+    """Every reader in the tick gets this very array."""
+    array.setflags(write=False)
+    return array

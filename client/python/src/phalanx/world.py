@@ -131,10 +131,10 @@ class World:  # pylint: disable=too-many-public-methods
 
     # Changing it
 
-    def step(self, ticks: int = 1) -> None:
-        """Simulates that many ticks, but of several none beyond the battle's end."""
+    def step(self, ticks: int = 1, *, stop_at_end: bool = False) -> None:
+        """Simulates that many ticks. Past the battle's end, its outcome stays as it is."""
         for _ in range(whole(ticks, "ticks", low=0)):
-            if ticks > 1 and self.is_finished:
+            if stop_at_end and self.is_finished:
                 break
             self._change("world_step")
 
