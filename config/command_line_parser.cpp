@@ -3,6 +3,8 @@
 #include <sstream>
 
 #include "config/command_line.h"
+#include "config/reader/diagnostic.h"
+#include "config/reader/suggestion.h"
 
 namespace phalanx::config {
 namespace {
@@ -41,6 +43,22 @@ void declare_usage(CLI::App& app, const Usage& usage) {
   app.footer(footer);
 }
 
+// An unknown flag's value is left out, since it may be a secret.
+std::string describe_misuse(const CLI::App* app, const CLI::Error& error) {
+  const CLI::App& command = app->get_subcommands().empty() ? *app : *app->get_subcommands().front();
+  for (const std::string& word : app->remaining(/*recurse=*/true)) {
+    if (!word.starts_with("--") || word == "--") continue;
+    const std::string typed = word.substr(0, word.find('='));
+    std::vector<std::string> near;
+    for (const CLI::Option* option : command.get_options()) {
+      if (is_typo_of(typed, option->get_name())) near.push_back(option->get_name());
+    }
+    const std::string advice = near.empty() ? "; see --help" : suggestion_for(typed, near);
+    return "error: there is no flag " + quoted_text(typed) + advice + "\n";
+  }
+  return "error: " + std::string(error.what()) + "; see --help\n";
+}
+
 }  // namespace
 
 tl::expected<std::size_t, ExitStatus> parse_command_line(const Usage& program,
@@ -51,6 +69,7 @@ tl::expected<std::size_t, ExitStatus> parse_command_line(const Usage& program,
   CLI::App app(program.summary, program.name);
   app.set_version_flag("--version", version, "Print the versions and the SIMD level");
   app.require_subcommand(0, 1);
+  app.failure_message(describe_misuse);
   declare_usage(app, program);
   for (const Usage& command : commands) {
     declare_usage(*app.add_subcommand(command.name, command.summary), command);

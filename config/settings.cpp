@@ -155,17 +155,19 @@ OrFailure<void> SettingSources::apply_environment() const {
 }
 
 // Others are let be: Kubernetes sets PHALANX_PORT and more for a service named phalanx.
-std::vector<std::string> SettingSources::misspelt_variables() const {
+std::vector<std::string> SettingSources::misspelt_variables(std::vector<std::string> known) const {
+  known.emplace_back(kFileVariable);
+  for (const Flag& flag : table_.all()) known.push_back(variable_of(flag));
   std::vector<std::string> warnings;
   for (const auto& entry : environment_) {
     const std::string& variable = entry.first;
-    const auto is_it = [&variable](const Flag& flag) { return variable_of(flag) == variable; };
-    if (std::any_of(table_.all().begin(), table_.all().end(), is_it)) continue;
-    for (const Flag& flag : table_.all()) {
-      if (!is_typo_of(variable.substr(kVariablePrefix.size()), key_of(flag))) continue;
-      warnings.push_back(variable + " is no setting; did you mean " + variable_of(flag) + "?");
-      break;
-    }
+    if (std::ranges::count(known, variable) > 0) continue;
+    const auto meant = std::ranges::find_if(known, [&variable](const std::string& name) {
+      return is_typo_of(variable.substr(kVariablePrefix.size()),
+                        name.substr(kVariablePrefix.size()));
+    });
+    if (meant != known.end())
+      warnings.push_back(variable + " is no setting; did you mean " + *meant + "?");
   }
   return warnings;
 }

@@ -37,8 +37,8 @@ class SettingSources {
 
   const std::string& file() const { return file_; }
   const Environment& environment() const { return environment_; }
-  // One for each variable that is no setting, but nearly is.
-  std::vector<std::string> misspelt_variables() const;
+  // One for each variable that is no setting, but nearly is. `known` are those that have no flag.
+  std::vector<std::string> misspelt_variables(std::vector<std::string> known = {}) const;
 
  private:
   OrFailure<void> apply_file(const std::string& path) const;

@@ -1,12 +1,12 @@
 #include "client/cli/player_console.h"
 
-#include "config/reader/list_text.h"
-
 #include <poll.h>
 #include <unistd.h>
 
 #include <array>
 #include <cstdlib>
+
+#include "config/reader/list_text.h"
 
 namespace phalanx::cli {
 namespace {
@@ -188,7 +188,7 @@ JsonObject PlayerConsole::result_json() const {
   std::vector<JsonObject> seats;
   for (const wire::SeatResult& seat : end_->seats) {
     seats.emplace_back()
-        .add("seat", seat.name)
+        .add("name", seat.name)
         .add("alliance", seat.alliance)
         .add("outcome", name_of(seat.outcome))
         .add("units_alive", seat.units_alive);

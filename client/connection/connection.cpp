@@ -142,6 +142,7 @@ class Connection::Socket {
       is_reading_ = false;
       if (error) {
         failure_ = error == asio::error::eof ? "the daemon closed the connection" : error.message();
+        if (bytes_received_ == 0) failure_ += "; is this its --listen address?";
         return;
       }
       bytes_received_ += count;

@@ -4,6 +4,7 @@
 #include <iostream>
 
 #include "protocol/token/token.h"
+#include "server/host/outputs/output_paths.h"
 #include "server/host/outputs/result_file.h"
 #include "server/host/screening.h"
 #include "server/host/startup.h"
@@ -33,10 +34,7 @@ class Daemon {
   // answered while the match loads.
   OrFailure<ExitStatus> run() {
     for (const std::string& warning : options_.warnings) log_.warn(warning);
-    if (!options_.result_path.empty()) {
-      if (const auto usable = check_result_path(options_.result_path); !usable)
-        return fail(usable.error());
-    }
+    if (const auto usable = check_output_paths(options_); !usable) return fail(usable.error());
     auto addresses = listen(network_, options_, log_);
     if (!addresses) return tl::unexpected(addresses.error());
     addresses_ = std::move(*addresses);
@@ -146,8 +144,10 @@ class Daemon {
   void announce(Reporter& reporter, const sim::World& world) {
     reporter.ready(addresses_.tcp, addresses_.http);
     log_.info("'" + world.scenario().name + "' is at tick " + std::to_string(raw(world.tick())) +
-              " with " + std::to_string(world.state().units.size()) + " units; watch at http://" +
-              to_string(addresses_.http) + "/");
+              " with " + std::to_string(world.state().units.size()) + " units; join at " +
+              to_string(addresses_.tcp) +
+              (options_.access.secret ? " with a token" : " with no token") +
+              ", or watch at http://" + to_string(addresses_.http) + "/");
     if (agones_) agones_->ready();
   }
 
@@ -171,7 +171,10 @@ class Daemon {
       const auto signalled_at = stop_signal_.came_at();
       if (signalled_at ? is_settled || now >= *signalled_at + kWebhookAfterSignal
                        : is_settled && now >= linger_until) {
-        if (delivery == outbound::Delivery::kDelivered) return true;
+        if (delivery == outbound::Delivery::kDelivered) {
+          if (post) log_.info("the result has reached the webhook");
+          return true;
+        }
         log_.error("the result has not reached the webhook");
         return signalled_at.has_value();
       }

@@ -98,7 +98,7 @@ Checked find_agones(Options& options) {
 }
 
 config::OrFailure<void> complete(Options& options, const config::SettingSources& sources) {
-  options.warnings = sources.misspelt_variables();
+  options.warnings = sources.misspelt_variables({"PHALANX_SECRET", kWebhookTokenVariable});
   options.access.delays_spectators = options.spectator_delay.count() > 0;
   options.connections.throttles = options.match.pace == wire::Pace::kRealtime;
   if (auto warning = fit_to_descriptors(options.connections)) options.warnings.push_back(*warning);

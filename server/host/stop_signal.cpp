@@ -15,7 +15,15 @@ sigset_t stopping_signals() {
   sigemptyset(&signals);
   sigaddset(&signals, SIGTERM);
   sigaddset(&signals, SIGINT);
+  struct sigaction on_hang_up {};
+  sigaction(SIGHUP, nullptr, &on_hang_up);
+  if (on_hang_up.sa_handler != SIG_IGN) sigaddset(&signals, SIGHUP);  // nohup has it ignored
   return signals;
+}
+
+std::string name_of_signal(int signal) {
+  if (signal == SIGHUP) return "SIGHUP";
+  return signal == SIGTERM ? "SIGTERM" : "SIGINT";
 }
 
 }  // namespace
@@ -56,7 +64,7 @@ void StopSignal::watch() {
   std::unique_lock lock(mutex_);
   if (is_done_) return;
   came_at_ = Clock::now();
-  log_.info(signal == SIGTERM ? "stopping on SIGTERM" : "stopping on SIGINT");
+  log_.info("stopping on " + name_of_signal(signal));
   if (listener_) listener_();
   if (done_.wait_until(lock, *came_at_ + kExitWithin - kTimeForLastLine,
                        [this] { return is_done_; }))

@@ -100,8 +100,10 @@ void Roster::drop(ClientId id, const wire::Goodbye& goodbye) {
   send(id, goodbye);
   effects_.emplace_back(Close{id, reason});
   if (client->role || refusals_.admit(kRefusalsLogged, client->connected_at)) {
-    effects_.emplace_back(Log{
-        client->name + " is gone (" + wire::printable_text(describe(goodbye)) + ")", !is_orderly});
+    const std::string fate =
+        client->role ? " is gone (" : " from " + client->origin + " is refused (";
+    effects_.emplace_back(
+        Log{client->name + fate + wire::printable_text(describe(goodbye)) + ")", !is_orderly});
   }
   clients_.erase(id);
 }

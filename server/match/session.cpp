@@ -224,6 +224,7 @@ void Session::start_if_ready(Instant now) {
   if (waiting_for_ > 0) return;
   has_started_ = true;
   seats.start_play();
+  effects_.emplace_back(Log{"play starts"});
 }
 
 void Session::watch_for_desertion(Duration elapsed, Instant now) {

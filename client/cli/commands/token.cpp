@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "client/cli/commands/commands.h"
+#include "config/reader/list_text.h"
 
 namespace phalanx::cli {
 namespace {
@@ -20,7 +21,8 @@ class TokenCommand final : public Command {
     config::Flags flags;
     flags.text("--match-id", "ID", claims_.match_id,
                "The daemon's --match-id (default: $PHALANX_MATCH_ID)");
-    flags.repeated("--seat", "SEAT", claims_.seats, "For a player in this seat; may be repeated");
+    flags.repeated("--seat", "SEAT,...", seat_lists_,
+                   "For a player in these seats; may be repeated");
     flags.toggle("--spectator", is_spectator_, "For a client without a seat");
     flags.toggle("--admin", is_admin_, "For the admin API");
     flags.toggle("--thin-only", claims_.thin_only,
@@ -42,6 +44,9 @@ class TokenCommand final : public Command {
 
   OrFailure<ExitStatus> run(const Context& context) override {
     const auto refuse = [](std::string why) { return fail(ExitStatus::kBadInput, std::move(why)); };
+    for (const std::string& list : seat_lists_) {
+      for (std::string& seat : config::split_list(list)) claims_.seats.push_back(std::move(seat));
+    }
     const bool is_player = !claims_.seats.empty();
     if (int{is_player} + int{is_spectator_} + int{is_admin_} != 1) {
       return refuse("give one of --seat SEAT, --spectator and --admin");
@@ -64,6 +69,7 @@ class TokenCommand final : public Command {
  private:
   token::Claims claims_{.match_id = variable_or_empty("PHALANX_MATCH_ID")};
   std::string secret_path_ = variable_or_empty("PHALANX_SECRET_FILE");
+  std::vector<std::string> seat_lists_;
   bool is_spectator_ = false;
   bool is_admin_ = false;
   std::int64_t life_s_ = 3600;

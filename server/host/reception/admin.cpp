@@ -98,7 +98,10 @@ HttpReply post_kick(const AdminErrand& errand) {
     is_kicked = errand.session.kick(static_cast<ClientId>(*id), why, errand.now);
   }
   return is_kicked ? get_status(errand)
-                   : admin_error(404, "no_such_client", "there is no such client or player");
+                   : admin_error(404, "no_such_client",
+                                 query.contains("seat")
+                                     ? "no seat of that name has a player; see /admin/status"
+                                     : "no client has that id; see /admin/status");
 }
 
 HttpReply post_stop(const AdminErrand& errand) {

@@ -26,7 +26,7 @@ HttpReply FrontDesk::public_page(const HttpRequest& request) {
     return {.status = 405, .body = "only GET and HEAD are served\n", .allow = "GET, HEAD"};
   }
   const auto now = std::chrono::steady_clock::now();
-  if (request.path() == "/healthz") return probe_reply(health_.why_unhealthy(now));
+  if (request.path() == "/healthz") return report_health(now);
   if (request.path() == "/readyz") return probe_reply(health_.why_unready(now));
   if (request.path() == "/metrics") {
     if (metrics_page_.empty() || now - metrics_made_at_ >= kMetricsLife) {
@@ -39,6 +39,15 @@ HttpReply FrontDesk::public_page(const HttpRequest& request) {
     return {.content_type = std::string(asset->content_type), .body = std::string(asset->body)};
   }
   return {.status = 404, .body = "there is no such page\n"};
+}
+
+// A restart that follows from a failed probe then has its cause in the log.
+HttpReply FrontDesk::report_health(wire::Instant now) {
+  const std::optional<std::string_view> trouble = health_.why_unhealthy(now);
+  if (std::exchange(was_unhealthy_, trouble.has_value()) != trouble.has_value()) {
+    log_.warn(trouble ? "/healthz fails: " + std::string(*trouble) : "/healthz passes again");
+  }
+  return probe_reply(trouble);
 }
 
 void FrontDesk::serve_admin(const HttpRequest& request, const Respond& respond) {

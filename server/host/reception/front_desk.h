@@ -39,6 +39,7 @@ class FrontDesk final : public Reception {
 
  private:
   HttpReply public_page(const HttpRequest& request);
+  HttpReply report_health(wire::Instant now);
   void serve_admin(const HttpRequest& request, const Respond& respond);
   void complain(const std::string& text);
 
@@ -49,6 +50,7 @@ class FrontDesk final : public Reception {
 
   std::atomic<AdminDesk*> admin_desk_ = nullptr;
   std::atomic<int> waiting_admin_calls_ = 0;
+  bool was_unhealthy_ = false;
   std::string metrics_page_;
   wire::Instant metrics_made_at_;
   wire::Instant complaints_since_;

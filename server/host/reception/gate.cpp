@@ -114,10 +114,16 @@ std::optional<Denial> Gate::check_origin(const HttpRequest& request) const {
 
 std::optional<Denial> Gate::check_admin(const HttpRequest& request, std::int64_t now_s) const {
   if (!rules_.secret) {
-    const bool is_direct = !request.is_forwarded && is_local_name(request.host);
+    if (rules_.listens_beyond_loopback) {
+      return forbid("with no secret, the admin API is off unless the daemon is on loopback alone");
+    }
+    if (request.is_forwarded || !is_local_name(request.host)) {
+      return forbid(
+          "with no secret, the admin API takes no proxy, and no Host but localhost or an IP "
+          "address");
+    }
     // Pages that are allowed to play are not thereby admins.
-    if (is_direct && !rules_.listens_beyond_loopback) return Gate({}).check_origin(request);
-    return forbid("with no secret, the admin API is off unless the daemon is on loopback alone");
+    return Gate({}).check_origin(request);
   }
   const auto claims =
       token::verify(bearer_token_of(request), *rules_.secret, rules_.match_id, now_s);

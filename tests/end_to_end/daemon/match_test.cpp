@@ -198,6 +198,14 @@ TEST_F(LiveMatch, ADaemonThatCannotStartSaysWhyAndHarmsNoFile) {
   EXPECT_THAT(refusal(2, {scenario, "--listen", "127.0.0.1:0", "--set", "sed=1"}),
               HasSubstr("seed"));
   EXPECT_THAT(refusal(2, {scenario, "--pace", "fast"}), HasSubstr("lockstep"));
+  for (const char* flag : {"--hashes", "--result", "--desync-dir"}) {
+    EXPECT_THAT(refusal(3, {scenario, "--listen", "127.0.0.1:0", "--record", precious, "--force",
+                            flag, scenario + "/x"}),
+                HasSubstr("cannot be written"));
+  }
+  EXPECT_EQ(refusal(2, {scenario, "--grace-perod", "3"}),
+            "error: there is no flag \"--grace-perod\"; did you mean \"--grace-period\"?\n");
+  EXPECT_THAT(refusal(2, {scenario, "--secret=hidden"}), testing::Not(HasSubstr("hidden")));
   EXPECT_EQ(read_file(precious), "keep me\n");
   EXPECT_FALSE(std::filesystem::exists(path("new")));
 }

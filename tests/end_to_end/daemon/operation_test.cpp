@@ -20,14 +20,16 @@ TEST_F(Operation, SettingsComeFromTheFileTheEnvironmentAndFlagsInRisingPriority)
       "server.toml",
       "scenario = '" + scenario +
           "'\npace = 'lockstep'\nticks = 1\nmatch_id = 'file'\nset = ['name=file']\n");
-  Daemon daemon(
-      {"--config", file, "--ticks", "3"},
-      {"/usr/bin/env", "PHALANX_TICKS=2", "PHALANX_MATCH_ID=environment", "PHALANX_MAX_CLIENT=1"});
+  Daemon daemon({"--config", file, "--ticks", "3"},
+                {"/usr/bin/env", "PHALANX_TICKS=2", "PHALANX_MATCH_ID=environment",
+                 "PHALANX_MAX_CLIENT=1", "PHALANX_SECERT=hidden"});
   ASSERT_TRUE(exits(daemon, 0));
   EXPECT_EQ(daemon.result("scenario"), "file");
   EXPECT_EQ(daemon.result("match_id"), "environment");
   EXPECT_EQ(daemon.result("ticks"), "3");
   EXPECT_THAT(daemon.err(), HasSubstr("did you mean PHALANX_MAX_CLIENTS?"));
+  EXPECT_THAT(daemon.err(), HasSubstr("did you mean PHALANX_SECRET?"));
+  EXPECT_THAT(daemon.err(), HasSubstr("join at " + daemon.tcp() + " with no token"));
 }
 
 TEST_F(Operation, EveryLineOfTheLogIsJsonWhateverAClientSays) {
@@ -147,6 +149,17 @@ TEST_F(Operation, ASignalEndsAllInGoodOrderThoughAPeerAndTheWebhookHang) {
   EXPECT_EQ(verify.err(), "");
 }
 
+TEST_F(Operation, AHangUpStopsItInGoodOrderUnlessItRunsUnderNohup) {
+  Daemon plain({scenario}, {"/usr/bin/env", "--default-signal=HUP"});
+  Daemon detached({scenario}, {"/usr/bin/env", "nohup"});
+  for (Daemon* each : {&plain, &detached}) each->signal(SIGHUP);
+  ASSERT_TRUE(exits(plain, 0));
+  EXPECT_EQ(plain.result("cause"), "stopped");
+  detached.signal(SIGTERM);
+  ASSERT_TRUE(exits(detached, 0));
+  EXPECT_THAT(detached.err(), HasSubstr("stopping on SIGTERM"));
+}
+
 TEST_F(Operation, ASignalStopsItAsProcessOne) {
   const Arguments unshare{"/usr/bin/env", "unshare",      "--map-root-user",
                           "--pid",        "--mount-proc", "--kill-child"};
@@ -174,6 +187,8 @@ TEST_F(Operation, HealthFailsWhileTheTickLoopIsStuck) {
   wait_until("health fails", [&] { return ask(daemon.http(), "GET /healthz").status == 503; });
   ptrace(PTRACE_DETACH, daemon.pid(), nullptr, nullptr);
   wait_until("health is back", [&] { return ask(daemon.http(), "GET /healthz").status == 200; });
+  wait_until("the log says why",
+             [&] { return daemon.err().find("is stuck") != std::string::npos; });
 }
 
 // The hash log is a pipe that nobody reads.

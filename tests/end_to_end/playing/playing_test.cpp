@@ -42,6 +42,14 @@ class Player {
   std::ofstream keyboard_;
 };
 
+TEST(PlayingFromATerminal, APeerThatIsToldToLeaveAtOnceEndsWell) {
+  const Daemon daemon({kTwoOnTwo, "--wait-for", "2"});
+  Player player({"join", daemon.tcp(), "--json"});
+  player.type("leave");
+  EXPECT_EQ(player.process.wait(), 0) << player.process.err();
+  EXPECT_EQ(player.process.result("ticks"), "0");
+}
+
 TEST(PlayingFromATerminal, TwoBotsAgainstTheDaemonsTwoAgreeAndGetEachSeatsOutcome) {
   const Scratch scratch;
   Daemon daemon({kTwoOnTwo, "--pace", "lockstep", "--required-seats", "all", "--bot-seats", "east",
@@ -55,6 +63,7 @@ TEST(PlayingFromATerminal, TwoBotsAgainstTheDaemonsTwoAgreeAndGetEachSeatsOutcom
   EXPECT_EQ(first.result("state_hash"), daemon.result("state_hash"));
   EXPECT_EQ(first.result("cause"), "decided");
   EXPECT_EQ(first.result("winner"), daemon.result("winner"));
+  EXPECT_THAT(first.result("seats"), HasSubstr(R"("name":"red")"));
   EXPECT_GT(std::stoi(first.result("orders")), 0);
   EXPECT_THAT(second.out(), testing::ContainsRegex("orange \\(bot#[0-9]+\\): (won|lost|drew)"));
   EXPECT_EQ(Process("phalanx", {"verify", scratch.path("match.phx")}).wait(), 0);

@@ -191,7 +191,7 @@ TEST(MatchLimits, SpectatorsCannotLockAPlayerOutAndRefusalsDoNotFloodTheLog) {
   const Node& player = simulation.add_thin_client({.seats = {"red"}});
   simulation.run_for(100ms);
   EXPECT_EQ(player.closed_for, std::nullopt);
-  EXPECT_EQ(simulation.lines_logged(), 2 + 10);
+  EXPECT_EQ(simulation.lines_logged(), 1 + 2 + 10);  // the start, the joins and the refusals
 }
 
 TEST(MatchLimits, AFoggedSeatsTargetsMayCostOnlySoMuchInOneTick) {

@@ -1,0 +1,45 @@
+#include "server/host/outputs/output_paths.h"
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+
+namespace phalanx::host {
+namespace {
+
+replay::Result<> check_may_write(const std::string& path, const std::filesystem::path& place) {
+  if (access(place.c_str(), W_OK) == 0) return {};
+  const std::string cause = std::generic_category().message(errno);
+  return tl::unexpected(
+      replay::Error{replay::Error::Kind::kIo, path + ": cannot be written: " + cause});
+}
+
+replay::Result<> check_output_file(const std::string& path) {
+  if (path.empty()) return {};
+  std::error_code ignored;
+  if (std::filesystem::is_directory(path, ignored))
+    return replay::bad_file(path, "a folder, not a file");
+  if (std::filesystem::exists(path, ignored)) return check_may_write(path, path);
+  return check_may_write(path, std::filesystem::absolute(path, ignored).parent_path() / ".");
+}
+
+// It is made, with its parents, when it is first needed.
+replay::Result<> check_output_folder(const std::string& path) {
+  if (path.empty()) return {};
+  std::error_code ignored;
+  std::filesystem::path place = std::filesystem::absolute(path, ignored);
+  while (place.has_relative_path() && !std::filesystem::exists(place, ignored))
+    place = place.parent_path();
+  return check_may_write(path, place / ".");
+}
+
+}  // namespace
+
+replay::Result<> check_output_paths(const Options& options) {
+  return check_output_file(options.result_path)
+      .and_then([&] { return check_output_file(options.hashes_path); })
+      .and_then([&] { return check_output_folder(options.desync_directory); });
+}
+
+}  // namespace phalanx::host
