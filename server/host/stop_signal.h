@@ -13,7 +13,7 @@
 
 namespace phalanx::host {
 
-// Waits for SIGTERM or SIGINT. Once one has come the process ends within kExitWithin: in good order
+// Waits for a signal to stop. Once one has come the process ends within kExitWithin: in good order
 // if it can, and by force if a disk, a pipe or the tick is stuck.
 class StopSignal {
  public:

@@ -1,1 +1,1 @@
-phalanx_add_tests(config phalanx::config)
+phalanx_add_tests(config phalanx::config phalanx::harness)

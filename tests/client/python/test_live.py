@@ -11,8 +11,11 @@ BOT = Path("examples/python/bot.py")
 LOCKSTEP = ("--pace", "lockstep", "--wait-for", "1")
 
 
-def test_the_example_bot_beats_a_side_that_would_win_if_nobody_moved() -> None:
+def test_the_example_bot_fits_on_a_page() -> None:
     assert len(BOT.read_text(encoding="utf-8").splitlines()) < 50
+
+
+def test_the_example_bot_beats_a_side_that_would_win_if_nobody_moved() -> None:
     assert run_offline(DUEL)["winner"] == "blue"
     assert output_of(sys.executable, BOT, DUEL) == "winner: red\n"
 

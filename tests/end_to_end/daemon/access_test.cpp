@@ -35,6 +35,11 @@ class Access : public DaemonTest {
                 {"/usr/bin/env", "PHALANX_SECRET=" + kSecretText}};
 };
 
+TEST_F(Access, ATokenMayListSeveralSeats) {
+  const wire::Hello hello{.seats = {"blue"}, .token = mint({"--seat", "red,blue"})};
+  EXPECT_EQ(RawSocket(daemon.tcp()).greet(hello), "welcome");
+}
+
 TEST_F(Access, ForgedExpiredAndOtherMatchTokensAreRefusedAtBothDoors) {
   const auto signed_with = [](const std::string& secret, std::int64_t life_s) {
     return token::mint({.match_id = "final", .expires_at_s = token::unix_time_s() + life_s},

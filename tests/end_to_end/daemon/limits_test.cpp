@@ -168,7 +168,8 @@ TEST_F(Limits, WithFewFileDescriptorsTheLimitsShrinkSoThatProbesStillGetOne) {
   for (int i = 0; i < 600; ++i) idle.emplace_back(i % 2 == 0 ? daemon.tcp() : daemon.http());
   EXPECT_EQ(RawSocket(daemon.tcp()).greet(), "welcome");
   EXPECT_EQ(metric(daemon, "phalanx_accept_failures_total"), 0);
-  EXPECT_THAT(daemon.err(), HasSubstr("allows 256 open files"));
+  wait_until("it warns",
+             [&] { return daemon.err().find("allows 256 open files") != std::string::npos; });
 }
 
 // No machine simulates this many units this often with one thread and no vectors.

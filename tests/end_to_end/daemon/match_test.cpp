@@ -95,7 +95,7 @@ TEST_F(LiveMatch, InRealTimeAFaultHealsAndASignalEndsTheMatchForAll) {
 
 TEST_F(LiveMatch, AViewerThatNeverReadsHoldsNobodyUp) {
   Daemon daemon({"config/scenarios/skirmish_1k.toml", "--pace", "lockstep", "--wait-for", "2",
-                 "--ticks", "300"});
+                 "--ticks", "300", "--heartbeat-timeout", "600"});
   const RawViewer deaf(daemon, {}, {.encoding = frames::Encoding::kPlain, .rate_hz = 240});
   Process peer("phalanx", {"join", daemon.tcp(), "--json"});
   EXPECT_TRUE(exits(peer, 0));
@@ -111,7 +111,7 @@ TEST_F(LiveMatch, AViewerThatAcknowledgesFramesGetsNoMoreThanItsWindow) {
   const std::uint32_t tick = viewer.await<wire::MatchStatus>().tick;
   viewer.await<wire::MatchStatus>([tick](const auto& status) { return status.tick > tick + 10; });
   EXPECT_EQ(viewer.frames(), 2);
-  viewer.send(wire::FrameAck{});
+  for (int frame = 0; frame < 2; ++frame) viewer.send(wire::FrameAck{});
   viewer.await<wire::FrameData>();
 }
 
@@ -169,6 +169,7 @@ TEST_F(LiveMatch, ABusyDefaultPortGivesWayToAFreeOneUnlessThereIsASecret) {
   };
   const Process first("phalanxd", arguments);
   const std::string taken = address_of(first);
+  if (taken != "127.0.0.1:7777") GTEST_SKIP() << "another program has the default port";
   const Process second("phalanxd", arguments);
   EXPECT_NE(address_of(second), taken);
   wait_until("it says so",

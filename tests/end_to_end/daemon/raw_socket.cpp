@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <cerrno>
 #include <stdexcept>
 
 #include "protocol/wire/address.h"
@@ -42,6 +43,7 @@ bool RawSocket::write(const std::string& bytes) const {
 std::string RawSocket::read_some() const {
   std::array<char, 1 << 14> buffer{};
   const ssize_t size = recv(socket_, buffer.data(), buffer.size(), 0);
+  if (size < 0 && errno == EAGAIN) throw std::runtime_error("the daemon said nothing");
   return {buffer.data(), size > 0 ? static_cast<std::size_t>(size) : 0};
 }
 

@@ -64,7 +64,7 @@ TEST(DaemonOutbound, SilentServicesHoldUpNeitherTheMatchNorSigterm) {
 
 TEST(DaemonOutbound, AResultThatTheWebhookRefusesIsANetworkFailure) {
   const MockServer webhook(mocks::in_turn({{403}}));
-  Daemon daemon({kBattle, "--ticks", "1", "--result-webhook", webhook.url("/")});
+  Daemon daemon({kBattle, "--ticks", "1", "--result-webhook", webhook.url("/"), "--linger", "1"});
   EXPECT_EQ(daemon.wait(), 3);
   EXPECT_THAT(daemon.err(), HasSubstr("HTTP status 403"));
 }

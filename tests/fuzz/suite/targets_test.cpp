@@ -19,10 +19,16 @@ TEST_P(FuzzTarget, EverySeedGetsPastEveryCheck) {
 
 TEST_P(FuzzTarget, GarbageIsRefused) { EXPECT_FALSE(GetParam().run(Bytes(100, 0xff))); }
 
-TEST_P(FuzzTarget, NoPastFindingComesBack) {
+TEST(FuzzFindings, NoneComesBack) {
   for (const auto& file : std::filesystem::directory_iterator("tests/fuzz/findings")) {
-    if (!file.path().filename().string().starts_with(GetParam().name)) continue;
-    EXPECT_NO_THROW(GetParam().run(read_file(file.path()))) << file.path();
+    if (file.path().filename() == ".gitattributes") continue;
+    int targets = 0;
+    for (const Target& target : all_targets()) {
+      if (!file.path().filename().string().starts_with(target.name)) continue;
+      EXPECT_NO_THROW(target.run(read_file(file.path()))) << file.path();
+      ++targets;
+    }
+    EXPECT_EQ(targets, 1) << file.path() << " must start with its target's name";
   }
 }
 
