@@ -25,8 +25,7 @@ const ROAMING_CM = 10_000;
 const LONGEST_STEERING_STEP_S = 0.25;
 
 export interface ScreenListener extends MatchControls {
-  /** The user is going to another seat, or to none. */
-  /** False if the page is to stay as it is. */
+  /** The user gives its seat up. False if the page is to stay as it is. */
   leave(): boolean;
   order(order: OrderT): void;
   controlPlayback(action: PlaybackAction, value?: number): void;
