@@ -189,7 +189,7 @@ TEST(CWorld, ASnapshotOfTheWrongSizeOrDamagedNeverSpoilsTheWorld) {
   EXPECT_GT(refusals, 50);
 }
 
-TEST(CWorld, ASnapshotOfTheFirstVersionIsStillRead) {
+TEST(CWorld, ASnapshotOfTheFirstVersionIsStillReadAndPlaysOnAsItDid) {
   const std::string bytes = harness::read_file("tests/fixtures/capi/duel_v1.phxw");
   const World world = parse(kTwoBodies);
   must(phalanx_world_restore(world.get(), bytes.data(), bytes.size()));
@@ -197,6 +197,11 @@ TEST(CWorld, ASnapshotOfTheFirstVersionIsStillRead) {
   EXPECT_STREQ(info.name, "duel");
   EXPECT_EQ(info.tick, 30U);
   EXPECT_EQ(info.unit_count, 196U);
+  for (const std::string& line : hash_lines_in("tests/fixtures/frozen/v1/duel_continued.log")) {
+    ASSERT_EQ(hash_line(world), line);
+    step(world, 1);
+  }
+  EXPECT_EQ(got(phalanx_world_get_info, world).tick, 331U);
 }
 
 // By UID.

@@ -1,0 +1,1 @@
+phalanx_add_part(battle_generator PUBLIC phalanx::sim)

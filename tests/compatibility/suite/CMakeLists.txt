@@ -1,0 +1,2 @@
+phalanx_add_tests(compatibility phalanx::battle_generator phalanx::config phalanx::replay
+  PkgConfig::SODIUM)
