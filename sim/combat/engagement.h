@@ -8,11 +8,11 @@
 
 namespace phalanx::sim {
 
-enum class Stance : std::int32_t { kFree, kChasing, kInReach };
+enum class Engaged : std::int32_t { kFree, kChasing, kInReach };
 
 // What a unit's fight asks of its movement in this tick. Derived anew on every tick.
 struct Engagement {
-  Stance stance = Stance::kFree;
+  Engaged stance = Engaged::kFree;
   Vec2 to_target;
   bool held_up = false;  // a chaser that others keep from its target
 };
@@ -29,10 +29,10 @@ struct Engagements {
     to_target_y[raw(unit)] = engagement.to_target.y;
     held_up[raw(unit)] = engagement.held_up ? 1 : 0;
   }
-  Stance stance_of(Slot unit) const { return stance[raw(unit)]; }
+  Engaged stance_of(Slot unit) const { return stance[raw(unit)]; }
   Vec2 to_target(Slot unit) const { return {to_target_x[raw(unit)], to_target_y[raw(unit)]}; }
 
-  std::vector<Stance> stance;
+  std::vector<Engaged> stance;
   std::vector<std::int32_t> to_target_x;
   std::vector<std::int32_t> to_target_y;
   std::vector<std::int32_t> held_up;

@@ -94,11 +94,11 @@ void Targeting::update(Tick tick, const ObstacleMap& obstacles, Units& units, Wo
   if (!obstacles.empty() && is_screened(obstacles, from, to, type, target_type.layers, {}))
     return false;
 
-  Engagement engagement{Stance::kFree, to - from};
+  Engagement engagement{Engaged::kFree, to - from};
   if (gap_squared <= square(reach)) {
-    engagement.stance = Stance::kInReach;
+    engagement.stance = Engaged::kInReach;
   } else if (in_sight && (obstacles.empty() || !obstacles.blocks_walk(from, to, 0, type.layers))) {
-    engagement.stance = Stance::kChasing;
+    engagement.stance = Engaged::kChasing;
     engagement.held_up = is_held_up(unit, target, to - from, type.speed_subcm_per_tick, units);
   }
   engagements_.set(unit, engagement);
@@ -122,7 +122,7 @@ inline bool Targeting::choose_aim(Slot unit, const UnitType& type, Slot& target,
   // ready_tick is 0 until the unit's first tick. A shooter that has waited for an enemy to come in
   // reach has not picked one for its shot yet.
   const std::int32_t ready_tick = units.ready_tick[unit];
-  const bool in_reach = engagements_.stance_of(unit) == Stance::kInReach;
+  const bool in_reach = engagements_.stance_of(unit) == Engaged::kInReach;
   const bool must_look = ready_tick == 0 || (units.target[unit] != 0 && target == kNoUnit) ||
                          (shoots(type) && in_reach && ready_tick < raw(field.tick));
   if (!must_look && !field.retarget.is_due(units.uid(unit))) return can_land;
@@ -157,7 +157,7 @@ void Targeting::update_run(SlotRange run, const Field& field, std::vector<Attack
   for (const Slot unit : run) {
     Slot target = targets[raw(unit) - run.first];
     const bool can_land = choose_aim(unit, type, target, field);
-    const bool in_reach = engagements_.stance_of(unit) == Stance::kInReach;
+    const bool in_reach = engagements_.stance_of(unit) == Engaged::kInReach;
     if (!run_timers(unit, *type.weapon, in_reach, field.tick, units) || !can_land) continue;
     const Vec2 at = units.position[unit] + engagements_.to_target(unit);
     if (target != kNoUnit) {
@@ -174,7 +174,7 @@ Slot Targeting::look_around(Slot unit, Slot known, bool draws_soon, const Field&
   const Units& units = field.units;
   const auto is_in_reach = [&](Slot target) {
     aim_at_unit(unit, scenario_.type(units.type_of(unit)), target, field);
-    return engagements_.stance_of(unit) == Stance::kInReach;
+    return engagements_.stance_of(unit) == Engaged::kInReach;
   };
   const Slot nearest = find_nearest(unit, known, field);
   if (!draws_soon || !is_in_reach(nearest)) return nearest;
@@ -230,7 +230,7 @@ bool Targeting::aim_at_obstacle(Slot unit, const Field& field) {
   const Vec2 before_face =
       face + along(surface.outward, std::min(type.radius_subcm, surface.distance_subcm));
   if (is_screened(obstacles, from, before_face, type, barrier->layers, barrier->id)) return false;
-  const Stance stance = gap <= type.weapon->range_subcm ? Stance::kInReach : Stance::kFree;
+  const Engaged stance = gap <= type.weapon->range_subcm ? Engaged::kInReach : Engaged::kFree;
   engagements_.set(unit, {stance, face - from});
   return true;
 }

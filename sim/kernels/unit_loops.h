@@ -96,8 +96,8 @@ inline bool track_progress(const UnitRun& run, Stagger look_around, std::int32_t
     const std::size_t row = slots.first + lane;
     const Way way(units, row);
     const Vec2 velocity = at(units.velocity, row);
-    const std::int32_t free = flag(run.engagements.stance[row] == Stance::kFree);
-    const std::int32_t chasing = flag(run.engagements.stance[row] == Stance::kChasing);
+    const std::int32_t free = flag(run.engagements.stance[row] == Engaged::kFree);
+    const std::int32_t chasing = flag(run.engagements.stance[row] == Engaged::kChasing);
     const std::int32_t pursues = way.has(Task::kAttackUnit) | way.has(Task::kAttackObstacle);
     const std::int32_t rests = unless(pursues) & flag(at(units.arrived, row) != 0);
     const std::int32_t approaches =
@@ -153,8 +153,8 @@ inline std::int32_t choose_aims(const UnitRun& run, DriveBatch& batch) {
   for (std::size_t lane = 0; lane < slots.size(); ++lane) {
     const std::size_t row = slots.first + lane;
     const Way way(units, row);
-    const std::int32_t free = flag(engagements.stance[row] == Stance::kFree);
-    const std::int32_t chasing = flag(engagements.stance[row] == Stance::kChasing);
+    const std::int32_t free = flag(engagements.stance[row] == Engaged::kFree);
+    const std::int32_t chasing = flag(engagements.stance[row] == Engaged::kChasing);
     const Vec2 to_target{engagements.to_target_x[row], engagements.to_target_y[row]};
     const Vec2 own_way = pick(free & way.under_way, way.remaining, Vec2{});
     const Vec2 aim = pick(chasing, to_target, own_way);
@@ -195,14 +195,14 @@ inline void choose_efforts(const UnitRun& run, std::int32_t acceleration, DriveB
   for (std::size_t lane = 0; lane < slots.size(); ++lane) {
     const std::size_t row = slots.first + lane;
     const Way way(units, row);
-    const Stance stance = run.engagements.stance[row];
+    const Engaged stance = run.engagements.stance[row];
     const std::int32_t waits =
-        flag(stance == Stance::kChasing) & flag(at(units.stalled_ticks, row) >= waiting_ticks);
+        flag(stance == Engaged::kChasing) & flag(at(units.stalled_ticks, row) >= waiting_ticks);
     // One that fights or holds digs in against a slow push; a charge or a blow still carries it
     // off.
-    const std::int32_t digs_in = flag(stance == Stance::kInReach) | way.has(Task::kHold);
+    const std::int32_t digs_in = flag(stance == Engaged::kInReach) | way.has(Task::kHold);
     // A unit at ease gives way to a slow push, so that one can shoulder through its idle friends.
-    const std::int32_t at_ease = flag(stance == Stance::kFree) & unless(way.under_way);
+    const std::int32_t at_ease = flag(stance == Engaged::kFree) & unless(way.under_way);
 
     const std::int32_t speed = batch.top_speed[lane];
     const std::int32_t slow_below =

@@ -75,9 +75,9 @@ void Progress::follow_quarry(Slot unit, const ObstacleMap& obstacles) {
 }
 
 // To chase, to patrol back, or to return to the place from which it was shoved.
-void Progress::leave(Slot unit, Stance stance) {
+void Progress::leave(Slot unit, Engaged stance) {
   Units& units = state_.units;
-  if (stance == Stance::kChasing) return set_off(units, unit);
+  if (stance == Engaged::kChasing) return set_off(units, unit);
   if (units.order.task_of(unit) == Task::kPatrol) {
     const Vec2 goal = units.order.goal[unit];
     const Vec2 other_end = units.patrol_return[unit];

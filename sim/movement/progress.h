@@ -29,7 +29,7 @@ class Progress {
   void track(SlotRange run, const Engagements& engagements, const ObstacleMap& obstacles,
              std::vector<Slot>& blocked);
   void follow_quarry(Slot unit, const ObstacleMap& obstacles);
-  void leave(Slot unit, Stance stance);
+  void leave(Slot unit, Engaged stance);
   void arrive(Slot unit);
 
   void note_regiments_with_arrivals();

@@ -106,7 +106,7 @@ void Steering::adapt_course(Slot unit, const UnitRun& run, const Grid& grid,
     speed = scale(speed, kMilli,
                   landscape_.terrain().cost_milli_at(units.position[unit], run.type.layers));
   }
-  if (run.type.avoidance && run.engagements.stance_of(unit) == Stance::kFree && aim != Vec2{} &&
+  if (run.type.avoidance && run.engagements.stance_of(unit) == Engaged::kFree && aim != Vec2{} &&
       speed > 0) {
     aim = steer_around(unit, batch.least_distance[lane] > 0 ? lengthened(aim) : aim, speed,
                        scenario_, grid, units, old_velocities_);

@@ -29,7 +29,7 @@ void Navigator::plan(const Engagements& engagements, Workers& workers) {
   routes_.work(tick, workers);
   const Stagger replan(tick, scenario_.navigation.replan_period_ticks);
   wanted_.fill(workers, units.size(), [&](Slot unit, std::vector<RouteKey>& wanted) {
-    if (!units.is_under_way(unit) || engagements.stance_of(unit) != Stance::kFree) return;
+    if (!units.is_under_way(unit) || engagements.stance_of(unit) != Engaged::kFree) return;
     if (replan.is_due(units.uid(unit)) || units.leg_of(unit) == Leg::kUnplanned ||
         has_reached_waypoint(unit)) {
       plan_unit(unit, wanted);

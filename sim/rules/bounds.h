@@ -19,7 +19,7 @@ struct Range {
 };
 
 // The newest version of the rules. A scenario may select any from 1 up to it.
-inline constexpr std::int32_t kRulesVersion = 1;
+inline constexpr std::int32_t kRulesVersion = 2;
 
 namespace bounds {
 
@@ -101,6 +101,21 @@ inline constexpr Range kWaves{1, 1'000'000};
 inline constexpr Range kExtentSubcm{1, cm(1'000'000)};  // a shape's radius or half size
 inline constexpr Range kHeightSubcm{0, cm(100'000)};
 inline constexpr Range kTerrainCostMilli{kMilli, 16 * kMilli};
+
+inline constexpr std::int32_t kMaxGrounds = 64;
+inline constexpr std::int32_t kMaxAreas = 4'096;
+inline constexpr std::int32_t kMaxShapePoints = 1'024;
+inline constexpr std::int32_t kMaxPointsOfAllShapes = 262'144;
+inline constexpr Range kMapSideTiles{1, 4'096};
+inline constexpr Range kHeightsSidePixels{0, 8'192};
+inline constexpr Range kTileCm{25, 6'400};
+inline constexpr Range kGroundCostMilli{kMilli / 4, 16 * kMilli};
+inline constexpr Range kElevationSubcm{-cm(500'000), cm(500'000)};
+inline constexpr Range kSlopeQ16{0, 89 * kFullTurnQ16 / 360};
+inline constexpr Range kFactorMilli{0, 100 * kMilli};
+inline constexpr Range kArcQ16{0, kFullTurnQ16};
+inline constexpr Range kFrontageSubcm{0, cm(1'000'000)};
+inline constexpr Range kCooldownRemainderQ16{-61'440, 32'768};  // at most 16 blows a tick
 
 }  // namespace bounds
 }  // namespace phalanx::sim

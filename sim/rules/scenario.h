@@ -8,6 +8,7 @@
 
 #include "sim/rules/bounds.h"
 #include "sim/rules/ids.h"
+#include "sim/rules/map.h"
 #include "sim/rules/order.h"
 #include "sim/rules/unit_type.h"
 
@@ -40,6 +41,9 @@ struct NavigationRules {
 struct CombatRules {
   bool friendly_fire = false;
   std::int32_t retarget_period_ticks = 8;
+  // From rules version 2 on: of a blow's damage, by the side that it comes from.
+  std::int32_t flank_multiplier_milli = kMilli;
+  std::int32_t rear_multiplier_milli = kMilli;
 
   friend bool operator==(const CombatRules&, const CombatRules&) = default;
 };
@@ -87,7 +91,8 @@ struct Regiment {
   std::int32_t jitter_subcm = 0;
   std::optional<std::int32_t> facing_q16;  // none: toward its order's goal, or else along +x
   Formation formation = Formation::kNone;
-  std::optional<Order> order;  // its selection is not read
+  std::optional<Order> order;    // its selection is not read
+  std::optional<Stance> stance;  // from rules version 2 on; none: its type's
 
   friend bool operator==(const Regiment&, const Regiment&) = default;
 };
@@ -103,14 +108,18 @@ struct Spawner {
   friend bool operator==(const Spawner&, const Spawner&) = default;
 };
 
-enum class ShapeKind : std::uint8_t { kCircle, kBox };
+// Polygons and lines need rules version 2.
+enum class ShapeKind : std::uint8_t { kCircle, kBox, kPolygon, kLine };
 
 struct Shape {
   ShapeKind kind = ShapeKind::kCircle;
   Vec2 at_subcm;
-  std::int32_t radius_subcm = 1;  // a circle's
+  std::int32_t radius_subcm = 1;  // a circle's, or half a line's thickness
   Vec2 half_size_subcm{1, 1};     // a box's
   std::int32_t angle_q16 = 0;
+  // A polygon's corners or a line's bends, from at_subcm and before the turn by angle_q16. A
+  // polygon may be concave, but its edges may not cross.
+  std::vector<Vec2> points_subcm;
 
   friend bool operator==(const Shape&, const Shape&) = default;
 };
@@ -183,6 +192,10 @@ struct Scenario {
   std::vector<TerrainPatch> terrain;
   std::vector<ScriptedOrder> script;  // in any order; those of one tick apply in this one
   std::vector<ExtensionSettings> extensions;
+
+  // From rules version 2 on.
+  std::optional<Map> map;
+  std::vector<NamedArea> areas;
 
   const UnitType& type(TypeId id) const { return types[raw(id)]; }
   const Team& team(TeamId id) const { return teams[raw(id)]; }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/rules/bounds.h"
+#include "sim/rules/order.h"
 
 namespace phalanx::sim {
 
@@ -42,6 +43,13 @@ struct Weapon {
   std::int32_t slow_milli = 0;  // the share of its speed that the victim loses
   std::int32_t slow_ticks = 0;
 
+  // From rules version 2 on.
+  std::int32_t cooldown_remainder_q16 = 0;  // what rounding to cooldown_ticks lost, in 65,536ths
+  std::int32_t muzzle_height_subcm = 0;     // 0: that of the eyes
+  std::int32_t charge_milli = 0;  // a charge's added damage, for each unit of mass times m/s
+  std::int32_t brace_milli =
+      0;  // above 0: it stops a charge at its front, and deals back this share
+
   friend bool operator==(const Weapon&, const Weapon&) = default;
 };
 
@@ -64,6 +72,14 @@ struct UnitType {
   std::optional<Weapon> weapon;
   std::int32_t corpse_ticks = 0;
   std::int32_t cost = 1;  // against a team's spawn budget
+
+  // From rules version 2 on.
+  std::int32_t height_subcm = 0;      // 0: four and a half radii
+  std::int32_t eye_height_subcm = 0;  // 0: the body's height
+  std::int32_t shield_milli = 0;      // the share stopped of a blow from within the shield's arc
+  std::int32_t shield_arc_q16 = kFullTurnQ16 / 3;  // its whole width, centred on the facing
+  std::int32_t leash_subcm = 0;  // how far it chases; 0: one and a half sights, and at least 20 m
+  Stance stance = Stance::kDefensive;  // that its units start in
 
   // No point of the body is further than this from its centre.
   std::int32_t bound_subcm() const { return radius_subcm + half_length_subcm; }
