@@ -23,7 +23,7 @@ else()
   # Just what the C libraries link, so that nothing else's dependencies are looked for.
   set(folders sim protocol/schema protocol/wire protocol/frames protocol/lockstep protocol/desync
     protocol/replay config server/render client/connection client/playout client/thin
-    client/lockstep client/bots client/capi)
+    client/lockstep client/capi)
 endif()
 foreach(folder IN LISTS folders)
   add_subdirectory(${folder})

@@ -44,7 +44,7 @@ phalanx::sim::Extensions phalanx::capi::built_in_extensions() { return @extensio
 
   if(NOT ARG_C_LIBRARY_ONLY)
     _phalanx_add_extended_program(phalanx cli client/cli/cli.h)
-    _phalanx_add_extended_program(phalanxd host server/host/daemon.h)
+    _phalanx_add_extended_program(phalanxd daemon_main server/main/daemon_main.h)
   endif()
 endfunction()
 

@@ -14,10 +14,18 @@ function(phalanx_set_compile_options target)
   endif()
 endfunction()
 
-# The .cpp files at or below the current folder, but for a program's main.cpp.
+# The .cpp files at or below the current folder, but for a program's main.cpp. A folder with a
+# CMakeLists.txt of its own keeps its files.
 function(phalanx_sources_here result)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  file(GLOB_RECURSE inner_lists CONFIGURE_DEPENDS CMakeLists.txt)
+  list(REMOVE_ITEM inner_lists ${CMAKE_CURRENT_SOURCE_DIR}/CMakeLists.txt)
+  foreach(list IN LISTS inner_lists)
+    get_filename_component(folder ${list} DIRECTORY)
+    file(GLOB_RECURSE theirs ${folder}/*.cpp)
+    list(REMOVE_ITEM sources ${theirs})
+  endforeach()
   set(${result} ${sources} PARENT_SCOPE)
 endfunction()
 

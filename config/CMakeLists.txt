@@ -1,9 +1,8 @@
 find_package(tomlplusplus REQUIRED)
 
 phalanx_add_part(config PUBLIC phalanx::sim phalanx::frames PRIVATE tomlplusplus::tomlplusplus)
-if(NOT PHALANX_BUILD_PROGRAMS)
-  # Only the programs have a command line, so only they need CLI11.
-  set_source_files_properties(command_line_parser.cpp PROPERTIES HEADER_FILE_ONLY ON)
+if(PHALANX_BUILD_PROGRAMS)
+  add_subdirectory(command_line)
 endif()
 
 # The daemon's default scenario and the files that it includes, as {path, text} pairs.

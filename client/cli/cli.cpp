@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "client/cli/commands/commands.h"
-#include "client/cli/text.h"
+#include "client/cli/output/text.h"
 #include "protocol/replay/build_info.h"
 #include "protocol/wire/messages.h"
 

@@ -4,9 +4,8 @@
 #include <string>
 #include <tl/expected.hpp>
 
-#include "config/command_line.h"
-#include "config/failure.h"
-#include "protocol/replay/error.h"
+#include "config/command_line/failure.h"
+#include "config/command_line/flags.h"
 #include "sim/extension/extension.h"
 
 namespace phalanx::cli {
@@ -15,13 +14,6 @@ using config::ExitStatus;
 using config::fail;
 using config::Failure;
 using config::OrFailure;
-
-inline tl::unexpected<Failure> fail(const replay::Error& error) {
-  using Kind = replay::Error::Kind;
-  if (error.kind == Kind::kIo) return fail(ExitStatus::kIoFailure, error.message);
-  if (error.kind == Kind::kMismatch) return fail(ExitStatus::kMismatch, error.message);
-  return fail(ExitStatus::kBadInput, error.message);
-}
 
 struct Context {
   const sim::Extensions& extensions;

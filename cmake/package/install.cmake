@@ -61,7 +61,7 @@ function(phalanx_install_headers destination)
 endfunction()
 
 function(phalanx_install_extension_kit)
-  phalanx_parts_under(parts capi capi_thin cli host)
+  phalanx_parts_under(parts capi capi_thin cli daemon_main)
   foreach(part IN LISTS parts)
     set(includes ${package_private_destination}/include)
     if(part STREQUAL sim)
@@ -82,7 +82,8 @@ function(phalanx_install_extension_kit)
   file(STRINGS ${header_list} public_headers REGEX "^[^#]+\\.h$")
   phalanx_install_headers(${CMAKE_INSTALL_INCLUDEDIR}/phalanx ${public_headers})
   phalanx_install_headers(${package_private_destination}/include
-    client/capi/simulation/extensions.h client/cli/cli.h server/host/daemon.h)
+    client/capi/simulation/extensions.h client/cli/cli.h server/main/daemon_main.h
+    server/host/daemon.h server/host/static_files.h)
 endfunction()
 
 function(phalanx_install_package_config)

@@ -5,10 +5,7 @@ find_library(PROMETHEUS_CORE_LIBRARY prometheus-cpp-core REQUIRED)
 
 phalanx_add_part(host
   PUBLIC phalanx::sim
-  PRIVATE phalanx::config phalanx::match phalanx::outbound phalanx::token phalanx::render phalanx::replay phalanx::web_assets
+  PRIVATE phalanx::command_line phalanx::match phalanx::outbound phalanx::token phalanx::render
+    phalanx::replay
     Boost::headers nlohmann_json::nlohmann_json spdlog::spdlog ${PROMETHEUS_CORE_LIBRARY}
     Threads::Threads)
-
-add_executable(phalanxd main.cpp)
-phalanx_set_compile_options(phalanxd)
-target_link_libraries(phalanxd PRIVATE phalanx::host)

@@ -6,7 +6,7 @@
 #include "protocol/token/token.h"
 #include "server/host/outputs/output_paths.h"
 #include "server/host/outputs/result_file.h"
-#include "server/host/screening.h"
+#include "server/host/playback_session.h"
 #include "server/host/startup.h"
 #include "server/host/tick_loop.h"
 #include "server/match/match.h"
@@ -24,8 +24,8 @@ constexpr auto kAgonesPatience = std::chrono::seconds(3);
 
 class Daemon {
  public:
-  Daemon(const Options& options, const sim::Extensions& extensions)
-      : options_(options), extensions_(extensions) {}
+  Daemon(const Options& options, const sim::Extensions& extensions, const FindStaticFile& find_file)
+      : options_(options), extensions_(extensions), find_file_(find_file) {}
   Daemon(const Daemon&) = delete;
   Daemon& operator=(const Daemon&) = delete;
   ~Daemon() { network_.stop({}); }
@@ -38,7 +38,7 @@ class Daemon {
     auto addresses = listen(network_, options_, log_);
     if (!addresses) return tl::unexpected(addresses.error());
     addresses_ = std::move(*addresses);
-    open_reception();
+    start_serving();
 
     if (options_.uses_agones) start_agones();
     OrFailure<ExitStatus> status = !options_.play_path.empty()    ? play_recording()
@@ -49,7 +49,7 @@ class Daemon {
   }
 
  private:
-  void open_reception() {
+  void start_serving() {
     AccessRules rules = options_.access;
     rules.listens_beyond_loopback = addresses_.reach_beyond_loopback();
     if (!rules.secret && rules.listens_beyond_loopback) {
@@ -57,8 +57,8 @@ class Daemon {
           "this is an open development server: with no secret, anyone who reaches it may watch or "
           "take a free seat, and the admin API is off. Give --secret-file or PHALANX_SECRET");
     }
-    gate_ = Gate(std::move(rules));
-    network_.start(front_desk_);
+    access_policy_ = AccessPolicy(std::move(rules));
+    network_.start(router_);
   }
 
   OrFailure<ExitStatus> start_match() {
@@ -85,16 +85,16 @@ class Daemon {
   OrFailure<ExitStatus> play_recording() {
     auto battle = load_recording(options_, world_options(), log_);
     if (!battle) return tl::unexpected(battle.error());
-    Screening screening(std::move(battle->playback), options_.match.wait_for,
-                        options_.match.last_tick, options_.match.limits);
-    const ExitStatus status = serve(screening, battle->presentation, {});
-    if (const auto& failure = screening.failure()) return fail(*failure);
+    PlaybackSession session(std::move(battle->playback), options_.match.wait_for,
+                            options_.match.last_tick, options_.match.limits);
+    const ExitStatus status = serve(session, battle->presentation, {});
+    if (const auto& failure = session.failure()) return fail(*failure);
     return status;
   }
 
   OrFailure<void> check_seats(const sim::World& world) const {
     const auto checked = match::check_seat_names(options_.match.play, world.scenario());
-    if (!checked) return config::fail(ExitStatus::kBadInput, checked.error());
+    if (!checked) return fail(ExitStatus::kBadInput, checked.error());
     return {};
   }
 
@@ -110,19 +110,20 @@ class Daemon {
                    OutputFiles files) {
     const sim::World& world = session.world();
     const MatchLabel label{options_.access.match_id, world.scenario().name};
-    session.set_authoriser(
-        [this](const wire::Hello& hello) { return gate_.authorise(hello, token::unix_time_s()); });
+    session.set_authoriser([this](const wire::Hello& hello) {
+      return access_policy_.authorise(hello, token::unix_time_s());
+    });
     stop_signal_.set_status_if_forced(ExitStatus::kIoFailure);
 
     Reporter reporter(log_, options_.desync_directory);
     Recorder recorder(std::move(files), options_.max_disk_backlog_bytes, reporter);
     render::Stage stage(world.scenario(), presentation,
                         {.spectator_delay = options_.spectator_delay, .workers = render_workers()});
-    TickLoop loop(
-        session, label,
-        {network_, stage, recorder, reporter, monitor_, meter_, health_, stop_signal_, gate_, log_},
-        /*keeps_every_view=*/options_.spectator_delay.count() > 0);
-    front_desk_.open(loop);
+    TickLoop loop(session, label,
+                  {network_, stage, recorder, reporter, monitor_, meter_, health_, stop_signal_,
+                   access_policy_, log_},
+                  /*keeps_every_view=*/options_.spectator_delay.count() > 0);
+    router_.open(loop);
     announce(reporter, world);
     loop.run();
 
@@ -137,7 +138,7 @@ class Daemon {
     log_.info("the match ended at tick " + std::to_string(ending.tick) + " (" +
               std::string(name_of(ending.cause)) + ")");
 
-    const bool has_failed_to_post = !see_out(loop, result);
+    const bool has_failed_to_post = !post_result_and_linger(loop, result);
     return has_failed_to_post && status == ExitStatus::kSuccess ? ExitStatus::kIoFailure : status;
   }
 
@@ -160,7 +161,7 @@ class Daemon {
 
   // Keeps serving HTTP while the result is posted, and for --linger. A signal cuts both short.
   // False if the webhook's attempts ran out first.
-  bool see_out(TickLoop& loop, const std::string& result) {
+  bool post_result_and_linger(TickLoop& loop, const std::string& result) {
     std::optional<outbound::WebhookPost> post;
     if (!options_.webhook.url.empty()) post.emplace(options_.webhook, result, warner());
     const auto linger_until = Clock::now() + options_.linger;
@@ -214,21 +215,23 @@ class Daemon {
 
   const Options& options_;
   const sim::Extensions& extensions_;
+  const FindStaticFile& find_file_;
   Logger log_{options_.log, options_.access.match_id};
   StopSignal stop_signal_{log_};
   Network network_{options_.connections};
   Addresses addresses_;
-  Gate gate_{options_.access};
+  AccessPolicy access_policy_{options_.access};
   TickMeter meter_;
   Health health_{options_.stuck_timeout};
   Monitor monitor_{network_.traffic()};
-  FrontDesk front_desk_{gate_, health_, monitor_, log_};
+  Router router_{access_policy_, health_, monitor_, find_file_, log_};
   std::optional<outbound::Agones> agones_;
 };
 
 }  // namespace
 
-int run(int argc, const char* const* argv, const sim::Extensions& extensions) {
+int run(int argc, const char* const* argv, const sim::Extensions& extensions,
+        const FindStaticFile& find_file) {
   // A closed pipe and a file at its size limit are failed writes, not the end of a match.
   static_cast<void>(std::signal(SIGPIPE, SIG_IGN));
   static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
@@ -236,7 +239,7 @@ int run(int argc, const char* const* argv, const sim::Extensions& extensions) {
   const auto options = load_options({argv + std::min(argc, 1), argv + argc});
   if (!options) return static_cast<int>(options.error());
   StopSignal::block_signals();
-  const OrFailure<ExitStatus> status = Daemon(*options, extensions).run();
+  const OrFailure<ExitStatus> status = Daemon(*options, extensions, find_file).run();
   if (!status) std::cerr << "error: " << status.error().message << '\n';
   return static_cast<int>(status ? *status : status.error().status);
 }

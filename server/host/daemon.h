@@ -1,10 +1,12 @@
 #pragma once
 
+#include "server/host/static_files.h"
 #include "sim/extension/extension.h"
 
 namespace phalanx::host {
 
-// The whole of `phalanxd`, for a main that passes a studio's extensions in. Gives the exit status.
-int run(int argc, const char* const* argv, const sim::Extensions& extensions = {});
+// Runs the daemon, and gives its exit status. Without `find_file` it serves only its own routes.
+int run(int argc, const char* const* argv, const sim::Extensions& extensions = {},
+        const FindStaticFile& find_file = nullptr);
 
 }  // namespace phalanx::host

@@ -30,42 +30,42 @@ void FramePump::run() {
     const bool has_new_view = has_new_view_.exchange(false);
     stage_.advance(Clock::now());
     Clock::time_point deadline = Clock::now() + std::chrono::seconds(1);
-    for (auto& [client, viewer] : viewers_) {
-      deadline = std::min(deadline, serve(client, viewer).value_or(deadline));
-      if (has_new_view) count_dropped_frame(client, viewer);
+    for (auto& [client, subscriber] : subscribers_) {
+      deadline = std::min(deadline, serve(client, subscriber).value_or(deadline));
+      if (has_new_view) count_dropped_frame(client, subscriber);
     }
     mailbox_.serve_by(deadline);
   }
 }
 
-std::optional<Clock::time_point> FramePump::serve(ClientId client, Viewer& viewer) {
-  if (!can_take_frame(viewer)) return std::nullopt;
-  viewer.overdue_since.reset();
+std::optional<Clock::time_point> FramePump::serve(ClientId client, Subscriber& subscriber) {
+  if (!can_take_frame(subscriber)) return std::nullopt;
+  subscriber.overdue_since.reset();
   if (auto frame = stage_.poll_frame(viewer_id(client), Clock::now())) {
     network_.send_frame(client, match::make_packet(wire::FrameData{std::move(*frame)}));
-    viewer.has_frame_in_outbox = true;
-    viewer.window.sent(Clock::now());
+    subscriber.has_frame_in_outbox = true;
+    subscriber.window.sent(Clock::now());
     return std::nullopt;
   }
   if (!is_ending_) return stage_.next_frame_time(viewer_id(client), Clock::now());
-  viewer.has_last_frame = true;
+  subscriber.has_last_frame = true;
   on_last_frame_gone_(client);
   return std::nullopt;
 }
 
-bool FramePump::can_take_frame(const Viewer& viewer) const {
-  if (viewer.has_frame_in_outbox || viewer.has_last_frame) return false;
-  return is_ending_ || viewer.window.is_open(Clock::now());
+bool FramePump::can_take_frame(const Subscriber& subscriber) const {
+  if (subscriber.has_frame_in_outbox || subscriber.has_last_frame) return false;
+  return is_ending_ || subscriber.window.is_open(Clock::now());
 }
 
 // A frame is dropped when the next falls due while it still waits.
-void FramePump::count_dropped_frame(ClientId client, Viewer& viewer) {
+void FramePump::count_dropped_frame(ClientId client, Subscriber& subscriber) {
   const auto now = Clock::now();
-  if (can_take_frame(viewer) || stage_.next_frame_time(viewer_id(client), now) != now) return;
-  if (!viewer.overdue_since) {
-    viewer.overdue_since = now;
-  } else if (now - *viewer.overdue_since >= viewer.frame_period) {
-    *viewer.overdue_since += viewer.frame_period;
+  if (can_take_frame(subscriber) || stage_.next_frame_time(viewer_id(client), now) != now) return;
+  if (!subscriber.overdue_since) {
+    subscriber.overdue_since = now;
+  } else if (now - *subscriber.overdue_since >= subscriber.frame_period) {
+    *subscriber.overdue_since += subscriber.frame_period;
     monitor_.count_dropped_frames(FrameDrop::kSlowViewer, 1);
   }
 }
@@ -85,8 +85,8 @@ void FramePump::send_last_frames() {
 
 void FramePump::stream(const match::StreamFrames& request) {
   mailbox_.post([this, request] {
-    const auto [entry, is_new] =
-        viewers_.try_emplace(request.client, Viewer{render::FrameWindow(request.frame_window)});
+    const auto [entry, is_new] = subscribers_.try_emplace(
+        request.client, Subscriber{render::FrameWindow(request.frame_window)});
     entry->second.frame_period = std::chrono::duration_cast<Clock::duration>(
         std::chrono::duration<float>(1 / request.subscription.rate_hz));
     if (is_new) {
@@ -98,22 +98,23 @@ void FramePump::stream(const match::StreamFrames& request) {
 }
 
 void FramePump::frame_gone(ClientId client) {
-  update(client, [](Viewer& viewer) { viewer.has_frame_in_outbox = false; });
+  update(client, [](Subscriber& subscriber) { subscriber.has_frame_in_outbox = false; });
 }
 
 void FramePump::frame_acknowledged(ClientId client) {
-  update(client, [](Viewer& viewer) { viewer.window.acknowledged(Clock::now()); });
+  update(client, [](Subscriber& subscriber) { subscriber.window.acknowledged(Clock::now()); });
 }
 
 void FramePump::remove(ClientId client) {
   mailbox_.post([this, client] {
-    if (viewers_.erase(client) > 0) stage_.remove_viewer(viewer_id(client));
+    if (subscribers_.erase(client) > 0) stage_.remove_viewer(viewer_id(client));
   });
 }
 
-void FramePump::update(ClientId client, void (*change)(Viewer&)) {
+void FramePump::update(ClientId client, void (*change)(Subscriber&)) {
   mailbox_.post([this, client, change] {
-    if (const auto found = viewers_.find(client); found != viewers_.end()) change(found->second);
+    if (const auto found = subscribers_.find(client); found != subscribers_.end())
+      change(found->second);
   });
 }
 

@@ -36,7 +36,7 @@ class FramePump {
   void remove(ClientId client);
 
  private:
-  struct Viewer {
+  struct Subscriber {
     render::FrameWindow window;
     Clock::duration frame_period{};
     std::optional<Clock::time_point> overdue_since;  // of the frame that it cannot take yet
@@ -46,10 +46,10 @@ class FramePump {
 
   void run();
   // Gives the time at which the viewer needs another look, if nothing happens before.
-  std::optional<Clock::time_point> serve(ClientId client, Viewer& viewer);
-  bool can_take_frame(const Viewer& viewer) const;
-  void count_dropped_frame(ClientId client, Viewer& viewer);
-  void update(ClientId client, void (*change)(Viewer&));
+  std::optional<Clock::time_point> serve(ClientId client, Subscriber& subscriber);
+  bool can_take_frame(const Subscriber& subscriber) const;
+  void count_dropped_frame(ClientId client, Subscriber& subscriber);
+  void update(ClientId client, void (*change)(Subscriber&));
 
   render::Stage& stage_;
   Network& network_;
@@ -57,7 +57,7 @@ class FramePump {
   std::function<void(ClientId)> on_last_frame_gone_;
 
   Mailbox mailbox_;
-  std::map<ClientId, Viewer> viewers_;
+  std::map<ClientId, Subscriber> subscribers_;
   std::atomic<bool> has_new_view_ = false;
   bool is_ending_ = false;
   bool is_stopped_ = false;

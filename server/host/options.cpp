@@ -5,8 +5,8 @@
 #include <cstdlib>
 #include <iostream>
 
+#include "config/command_line/settings.h"
 #include "config/reader/file_source.h"
-#include "config/settings.h"
 #include "protocol/replay/build_info.h"
 #include "protocol/replay/file.h"
 #include "server/host/network/descriptors.h"

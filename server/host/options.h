@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "config/simulation_flags.h"
+#include "config/command_line/simulation_flags.h"
 #include "protocol/wire/address.h"
 #include "server/host/logger.h"
 #include "server/host/network/limits.h"
-#include "server/host/reception/gate.h"
+#include "server/host/routing/access_policy.h"
 #include "server/match/settings.h"
 #include "server/outbound/webhook.h"
 

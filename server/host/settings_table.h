@@ -1,6 +1,6 @@
 #pragma once
 
-#include "config/command_line.h"
+#include "config/command_line/flags.h"
 #include "server/host/options.h"
 
 namespace phalanx::host {

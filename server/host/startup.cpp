@@ -52,19 +52,12 @@ OrFailure<OutputFiles> open_both(const Options& options, const OpenRecording& op
 
 }  // namespace
 
-tl::unexpected<config::Failure> fail(const replay::Error& error) {
-  if (error.kind == replay::Error::Kind::kMismatch)
-    return config::fail(ExitStatus::kMismatch, error.message);
-  const bool is_io = error.kind == replay::Error::Kind::kIo;
-  return config::fail(is_io ? ExitStatus::kIoFailure : ExitStatus::kBadInput, error.message);
-}
-
 OrFailure<NewBattle> load_battle(const Options& options, sim::WorldOptions world_options,
                                  const Logger& log) {
   auto loaded = load_scenario(options, world_options.extensions, log);
   if (!loaded) return tl::unexpected(loaded.error());
   auto world = sim::World::create(std::move(loaded->scenario), std::move(world_options));
-  if (!world) return config::fail(ExitStatus::kBadInput, world.error());
+  if (!world) return fail(ExitStatus::kBadInput, world.error());
   return NewBattle{std::move(*world), loaded->presentation};
 }
 
@@ -83,8 +76,8 @@ OrFailure<RecordedBattle> load_recording(const Options& options, sim::WorldOptio
     const auto loaded = load_scenario(options, world_options.extensions, log);
     if (!loaded) return tl::unexpected(loaded.error());
     if (loaded->scenario != reader.header().scenario) {
-      return config::fail(ExitStatus::kBadInput, path + " holds another scenario than " +
-                                                     options.scenario_path + "; name only one");
+      return fail(ExitStatus::kBadInput, path + " holds another scenario than " +
+                                             options.scenario_path + "; name only one");
     }
     presentation = loaded->presentation;
   }
@@ -104,10 +97,10 @@ OrFailure<Addresses> listen(Network& network, const Options& options, const Logg
   const bool is_open = !options.access.secret;
   const auto tcp =
       listen_on(network, Network::Protocol::kTcp, options.listen, kDefaultTcpPort, is_open, log);
-  if (!tcp) return config::fail(ExitStatus::kIoFailure, tcp.error());
+  if (!tcp) return fail(ExitStatus::kIoFailure, tcp.error());
   const auto http =
       listen_on(network, Network::Protocol::kHttp, options.http, kDefaultHttpPort, is_open, log);
-  if (!http) return config::fail(ExitStatus::kIoFailure, http.error());
+  if (!http) return fail(ExitStatus::kIoFailure, http.error());
   return Addresses{*tcp, *http};
 }
 

@@ -3,7 +3,7 @@
 #include <optional>
 #include <string>
 
-#include "config/failure.h"
+#include "config/command_line/failure.h"
 #include "protocol/frames/presentation.h"
 #include "protocol/replay/playback.h"
 #include "server/host/network/network.h"
@@ -13,9 +13,8 @@
 // The steps from a command line to a session that is ready to run. Any may refuse.
 namespace phalanx::host {
 
+using config::fail;
 using config::OrFailure;
-
-tl::unexpected<config::Failure> fail(const replay::Error& error);
 
 struct NewBattle {
   sim::World world;

@@ -7,7 +7,7 @@
 #include <optional>
 #include <thread>
 
-#include "config/command_line.h"
+#include "config/command_line/flags.h"
 #include "server/host/logger.h"
 #include "server/host/mailbox.h"
 

@@ -46,14 +46,14 @@ TickLoop::~TickLoop() {
 void TickLoop::run() {
   services_.recorder.log_hashes(session_.world().tick(), session_.hashes());
   if (keeps_every_view_) publish_view();
-  while (!session_.is_finished()) go_round(session_.next_deadline());
+  while (!session_.is_finished()) run_once(session_.next_deadline());
   next_observation_ = {};
   update_monitor();
 }
 
-void TickLoop::idle() { go_round(Clock::now() + kIdlePeriod); }
+void TickLoop::idle() { run_once(Clock::now() + kIdlePeriod); }
 
-void TickLoop::go_round(Clock::time_point deadline) {
+void TickLoop::run_once(Clock::time_point deadline) {
   inbox_.serve_by(deadline);
   session_.advance(Clock::now());
   carry_out_effects();
@@ -108,7 +108,7 @@ void TickLoop::on_open(ClientId client, std::string origin) {
 void TickLoop::on_message(ClientId client, wire::Message message) {
   std::optional<std::string> subject;
   if (const auto* hello = std::get_if<wire::Hello>(&message)) {
-    subject = services_.gate.subject_of(*hello, token::unix_time_s());
+    subject = services_.access_policy.subject_of(*hello, token::unix_time_s());
   }
   inbox_.post([this, client, message = std::move(message), subject = std::move(subject)] {
     session_.receive(client, message, Clock::now());

@@ -5,7 +5,7 @@
 #include "server/host/frame_pump.h"
 #include "server/host/network/network.h"
 #include "server/host/outputs/recorder.h"
-#include "server/host/reception/front_desk.h"
+#include "server/host/routing/router.h"
 #include "server/host/stop_signal.h"
 #include "server/match/session.h"
 
@@ -13,7 +13,7 @@ namespace phalanx::host {
 
 // Runs a session on the calling thread: brings it messages and the time, and hands its effects to
 // the other threads. It waits for none of them.
-class TickLoop final : public AdminDesk, private ClientObserver {
+class TickLoop final : public AdminQueue, private ClientObserver {
  public:
   struct Services {
     Network& network;
@@ -24,7 +24,7 @@ class TickLoop final : public AdminDesk, private ClientObserver {
     TickMeter& meter;
     Health& health;
     StopSignal& stop_signal;
-    const Gate& gate;
+    const AccessPolicy& access_policy;
     const Logger& log;
   };
 
@@ -53,7 +53,7 @@ class TickLoop final : public AdminDesk, private ClientObserver {
   void on_failure(ClientId client, wire::Goodbye cause) override;
 
   void note_subject(ClientId client, const std::string& subject);
-  void go_round(Clock::time_point deadline);
+  void run_once(Clock::time_point deadline);
   void tick_if_due();
   void update_monitor();
   void publish_view();

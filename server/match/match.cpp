@@ -4,17 +4,17 @@
 
 #include "protocol/desync/reports.h"
 #include "protocol/lockstep/codec.h"
-#include "server/match/absence.h"
+#include "server/match/seats/absence.h"
 
 namespace phalanx::match {
 namespace {
 
 constexpr int kEndPatiencesInAll = 6;
 
-std::shared_ptr<const Blueprint> blueprint_of(const sim::World& world,
-                                              const sim::Extensions& extensions) {
-  return std::make_shared<const Blueprint>(
-      Blueprint{world.scenario(), {.simd = world.simd_level(), .extensions = extensions}});
+std::shared_ptr<const WorldSetup> blueprint_of(const sim::World& world,
+                                               const sim::Extensions& extensions) {
+  return std::make_shared<const WorldSetup>(
+      WorldSetup{world.scenario(), {.simd = world.simd_level(), .extensions = extensions}});
 }
 
 }  // namespace
@@ -85,7 +85,7 @@ void Match::advance_play(Instant now) {
   }
   end_if_over(now);
   if (ending()) {
-    see_peers_off(now);
+    dismiss_peers(now);
   } else if (is_running_ && is_lockstep()) {
     drop_stalled_seats(now);
   }
@@ -113,7 +113,7 @@ void Match::end_if_over(Instant now) {
   }
 }
 
-void Match::see_peers_off(Instant now) {
+void Match::dismiss_peers(Instant now) {
   tell_seats(orders_.refuse_all_waiting());
   // A peer that creeps on is never stalled, and the result waits for it.
   const bool is_out_of_time =

@@ -3,10 +3,10 @@
 #include <memory>
 #include <optional>
 
-#include "server/match/governor.h"
-#include "server/match/order_book.h"
-#include "server/match/pauses.h"
-#include "server/match/peers.h"
+#include "server/match/orders/order_book.h"
+#include "server/match/pacing/governor.h"
+#include "server/match/peers/peers.h"
+#include "server/match/seats/pauses.h"
 #include "server/match/session.h"
 #include "server/match/settings.h"
 
@@ -47,7 +47,7 @@ class Match final : public Session {
   bool holds_lockstep_tick(const Client& client) const;
   void drop_stalled_seats(Instant now);
   void end_if_over(Instant now);
-  void see_peers_off(Instant now);
+  void dismiss_peers(Instant now);
 
   bool is_lockstep() const { return settings_.pace == wire::Pace::kLockstep; }
 

@@ -4,7 +4,7 @@
 
 #include "protocol/desync/reports.h"
 #include "protocol/wire/text.h"
-#include "server/match/absence.h"
+#include "server/match/seats/absence.h"
 
 namespace phalanx::match {
 namespace {
@@ -59,7 +59,7 @@ void Session::receive(ClientId id, const wire::Message& message, Instant now) {
     const std::string limit = std::to_string(limits_.max_requests_per_second);
     return roster_.drop(id, {wire::GoodbyeReason::kTooManyRequests, "over " + limit + " a second"});
   }
-  if (!client->role) return greet(*client, message, now);
+  if (!client->role) return handle_hello(*client, message, now);
   if (!handle_common(*client, message, now) && !handle(*client, message, now)) {
     roster_.drop(id, {wire::GoodbyeReason::kBadMessage, "a message came out of turn"});
   }
@@ -159,7 +159,7 @@ wire::MatchStatus Session::status() const {
   return status;
 }
 
-void Session::greet(Client& client, const wire::Message& message, Instant now) {
+void Session::handle_hello(Client& client, const wire::Message& message, Instant now) {
   const auto* hello = std::get_if<wire::Hello>(&message);
   if (hello == nullptr) {
     roster_.drop(client.id, {wire::GoodbyeReason::kBadMessage, "Hello must come first"});

@@ -5,7 +5,7 @@
 #include <tl/expected.hpp>
 #include <utility>
 
-#include "server/match/roster.h"
+#include "server/match/seats/roster.h"
 #include "sim/world.h"
 
 namespace phalanx::match {
@@ -93,7 +93,7 @@ class Session {
   Effects& effects() { return effects_; }
 
  private:
-  void greet(Client& client, const wire::Message& message, Instant now);
+  void handle_hello(Client& client, const wire::Message& message, Instant now);
   bool handle_common(Client& client, const wire::Message& message, Instant now);
   void subscribe(Client& client, const wire::Subscribe& request);
   void expel(const std::string& identity, std::optional<ClientId> id, const std::string& why);

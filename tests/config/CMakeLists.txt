@@ -1,1 +1,1 @@
-phalanx_add_tests(config phalanx::config phalanx::harness)
+phalanx_add_tests(config phalanx::command_line phalanx::config phalanx::harness)

@@ -1,4 +1,4 @@
-#include "config/settings.h"
+#include "config/command_line/settings.h"
 
 #include <gmock/gmock.h>
 

@@ -4,9 +4,9 @@
 #include <iostream>
 #include <stdexcept>
 
-#include "client/bots/all_teams.h"
 #include "protocol/replay/encoder.h"
 #include "protocol/replay/hash_log.h"
+#include "sim/bots/all_teams.h"
 #include "tests/determinism/flawed_extension.h"
 #include "tests/determinism/pins.h"
 

@@ -18,9 +18,11 @@ using testing::IsEmpty;
 
 const Names kTopFolders{"sim/", "protocol/", "config/", "server/", "client/"};
 
-// What each part may include of ours, beside itself. A new part needs a row.
+// What each part may include of ours, beside itself. A new part needs a row. One that lies inside
+// another, as sim/bots/ does, is not covered by that one's name.
 const std::map<std::string, Names> kMayInclude{
     {"sim/", {}},
+    {"sim/bots/", {"sim/"}},
     {"protocol/wire/", {}},
     {"protocol/frames/", {}},
     {"protocol/token/", {}},
@@ -28,25 +30,29 @@ const std::map<std::string, Names> kMayInclude{
     {"protocol/replay/", {"sim/", "protocol/lockstep/"}},
     {"protocol/desync/", {"sim/", "protocol/wire/", "protocol/lockstep/"}},
     {"config/", {"sim/", "protocol/frames/"}},
+    {"config/command_line/", {"sim/", "protocol/replay/", "config/"}},
     {"server/render/", {"sim/", "protocol/frames/"}},
     {"server/outbound/", {}},
-    {"server/match/", {"sim/", "protocol/", "client/bots/"}},
-    {"server/host/", {"sim/", "protocol/", "config/", "server/", "client/web/"}},
+    {"server/match/", {"sim/", "sim/bots/", "protocol/"}},
+    {"server/host/",
+     {"sim/", "protocol/", "config/", "config/command_line/", "server/match/", "server/outbound/",
+      "server/render/"}},
+    {"server/main/", {"sim/", "server/host/", "client/web/"}},
     {"client/connection/", {"protocol/wire/"}},
     {"client/playout/", {"protocol/wire/"}},
     {"client/thin/", {"protocol/wire/", "protocol/frames/", "client/playout/"}},
     {"client/lockstep/", {"sim/", "protocol/"}},
-    {"client/bots/", {"sim/"}},
     {"client/web/", {}},
     {"client/capi/include/", {}},
     {"client/capi/core/",
      {"protocol/wire/", "protocol/frames/", "client/capi/include/", "client/connection/",
       "client/playout/", "client/thin/"}},
     {"client/capi/simulation/",
-     {"sim/", "protocol/", "config/", "server/render/", "client/bots/", "client/capi/",
+     {"sim/", "sim/bots/", "protocol/", "config/", "server/render/", "client/capi/",
       "client/lockstep/", "client/playout/"}},
     {"client/capi/stock/", {"client/capi/"}},
-    {"client/cli/", {"sim/", "protocol/", "config/", "client/"}},
+    {"client/cli/",
+     {"sim/", "sim/bots/", "protocol/", "config/", "config/command_line/", "client/"}},
 };
 
 // Outside headers, by the start of their names, that these parts must do without.
@@ -60,10 +66,10 @@ const std::vector<Ban> kBans{
     {{"sim/"},
      {"chrono", "ctime", "random", "flatbuffers/", "phalanx_schema/", "nlohmann/", "toml++/"},
      "the simulation has no clock, unkeyed randomness or formats"},
-    {{"sim/", "server/match/", "server/render/", "client/lockstep/", "client/bots/"},
+    {{"sim/", "server/match/", "server/render/", "client/lockstep/"},
      {"iostream", "fstream", "filesystem", "boost/asio", "boost/beast", "spdlog/"},
      "this part does no I/O"},
-    {{"sim/", "protocol/", "client/connection/", "client/thin/", "client/lockstep/", "client/bots/",
+    {{"sim/", "protocol/", "client/connection/", "client/thin/", "client/lockstep/",
       "client/capi/"},
      {"unistd.h", "fcntl.h", "pthread.h", "poll.h", "sched.h", "sys/", "netinet/", "arpa/"},
      "this part must build for Windows"},
@@ -83,12 +89,28 @@ std::string included_by(std::string line) {
   return line.substr(start, line.find_first_of("\">", start + 1) - start);
 }
 
+// The innermost part that the file is in, or else nothing.
+std::string part_of(const std::string& path) {
+  std::string innermost;
+  for (const auto& [part, allowed] : kMayInclude) {
+    if (path.starts_with(part)) innermost = part;  // the map has outer folders first
+  }
+  return innermost;
+}
+
+bool may_include(const std::string& part, const std::string& header) {
+  const std::string owner = part_of(header);
+  const Names& allowed = kMayInclude.at(part);
+  return owner == part || std::any_of(allowed.begin(), allowed.end(), [&](const std::string& name) {
+           return kMayInclude.contains(name) ? name == owner : header.starts_with(name);
+         });
+}
+
 std::string objection_to(const std::string& include, const std::string& part) {
   const std::string header = include.substr(1);
   if (header.find("..") != std::string::npos) return "is not spelled from the root";
   if (starts_with_any(header, kTopFolders) || header.starts_with("tests/")) {
-    const bool allowed = header.starts_with(part) || starts_with_any(header, kMayInclude.at(part));
-    return allowed ? "" : "points the wrong way";
+    return may_include(part, header) ? "" : "points the wrong way";
   }
   for (const Ban& ban : kBans) {
     if (starts_with_any(part, ban.parts) && starts_with_any(header, ban.headers)) return ban.reason;
@@ -97,14 +119,13 @@ std::string objection_to(const std::string& include, const std::string& part) {
 }
 
 Names wrong_includes(const std::string& path, std::istream&& text) {
-  const auto part = std::find_if(kMayInclude.begin(), kMayInclude.end(),
-                                 [&](const auto& row) { return path.starts_with(row.first); });
-  if (part == kMayInclude.end()) return {path + " is in no part that has a row in kMayInclude"};
+  const std::string part = part_of(path);
+  if (part.empty()) return {path + " is in no part that has a row in kMayInclude"};
 
   Names wrong;
   for (std::string line; std::getline(text, line);) {
     const std::string include = included_by(line);
-    const std::string objection = include.empty() ? "" : objection_to(include, part->first);
+    const std::string objection = include.empty() ? "" : objection_to(include, part);
     if (objection.empty()) continue;
     wrong.push_back((std::ostringstream() << path << ": " << line << ": " << objection).str());
   }
@@ -136,7 +157,30 @@ TEST(IncludeDirection, AThinClientThatReachesTheSimulationIsCaught) {
   }
   EXPECT_THAT(wrong_includes("client/thin/a.cpp", "#include \"../../sim/world.h\""),
               ElementsAre(HasSubstr("from the root")));
-  EXPECT_THAT(wrong_includes("client/bots/a.cpp", "#include \"sim/world.h\""), IsEmpty());
+  EXPECT_THAT(wrong_includes("client/lockstep/a.cpp", "#include \"sim/world.h\""), IsEmpty());
+}
+
+TEST(IncludeDirection, APartInsideAnotherMustBeAllowedByItsOwnName) {
+  const std::string bots = "#include \"sim/bots/bot.h\"";
+  EXPECT_THAT(wrong_includes("sim/world.cpp", bots), ElementsAre(HasSubstr("wrong way")));
+  EXPECT_THAT(wrong_includes("config/a.cpp", bots), ElementsAre(HasSubstr("wrong way")));
+  EXPECT_THAT(wrong_includes("server/match/a.cpp", bots), IsEmpty());
+  EXPECT_THAT(wrong_includes("config/a.cpp", "#include \"config/command_line/flags.h\""),
+              ElementsAre(HasSubstr("wrong way")));
+}
+
+TEST(IncludeDirection, ServerAndClientMeetOnlyInRenderAndInTheDaemonsMain) {
+  for (const auto& [part, allowed] : kMayInclude) {
+    for (const auto& [other, unused] : kMayInclude) {
+      if (!may_include(part, other + "a.h")) continue;
+      if (part.starts_with("server/") && other.starts_with("client/")) {
+        EXPECT_EQ(part, "server/main/") << other;
+      }
+      if (part.starts_with("client/") && other.starts_with("server/")) {
+        EXPECT_EQ(other, "server/render/") << part;
+      }
+    }
+  }
 }
 
 TEST(IncludeDirection, AClockInTheSimulationIsCaught) {

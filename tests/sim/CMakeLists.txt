@@ -1,1 +1,2 @@
 phalanx_add_tests(sim phalanx::sim)
+add_subdirectory(bots)

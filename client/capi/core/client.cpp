@@ -61,7 +61,7 @@ ClientOptions read_client_options(const phalanx_client_options* given) {
   return read;
 }
 
-Client::~Client() { link_->send(wire::Goodbye{wire::GoodbyeReason::kLeft}); }
+Client::~Client() { connection_thread_->send(wire::Goodbye{wire::GoodbyeReason::kLeft}); }
 
 void Client::poll(phalanx_client_status& status) {
   const wire::Instant now = std::chrono::steady_clock::now();
@@ -73,7 +73,7 @@ void Client::poll(phalanx_client_status& status) {
     status.fraction = goodbye_ ? 1 : static_cast<float>(present->fraction);
     status.buffer_ms = milliseconds_of(present->delay);
   }
-  const std::optional<wire::Duration> round_trip = link_->round_trip();
+  const std::optional<wire::Duration> round_trip = connection_thread_->round_trip();
   status.round_trip_ms = round_trip ? milliseconds_of(*round_trip) : -1;
   status.dropped_notices = dropped_notices_;
   status.end_reason = goodbye_ ? c_name_of(goodbye_->reason) : "";
@@ -175,16 +175,16 @@ std::uint32_t Client::submit(const phalanx_order& order) {
     throw Failure(PHALANX_ERROR_ORDER,
                   "this client does not command team " + std::to_string(order.team));
   }
-  link_->send(wire::SubmitOrder{.team = static_cast<std::uint8_t>(order.team),
-                                .sequence = seat->second,
-                                .wanted_tick = order.wanted_tick,
-                                .payload = std::move(payload)});
+  connection_thread_->send(wire::SubmitOrder{.team = static_cast<std::uint8_t>(order.team),
+                                             .sequence = seat->second,
+                                             .wanted_tick = order.wanted_tick,
+                                             .payload = std::move(payload)});
   return seat->second++;
 }
 
 void Client::request(wire::Message message) {
   check_connected();
-  link_->send(std::move(message));
+  connection_thread_->send(std::move(message));
 }
 
 void Client::describe_seat(std::int32_t team, phalanx_seat& seat) const {

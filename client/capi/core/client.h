@@ -8,8 +8,8 @@
 #include <string>
 #include <vector>
 
+#include "client/capi/core/connection_thread.h"
 #include "client/capi/core/handles.h"
-#include "client/capi/core/link.h"
 #include "client/capi/include/phalanx.h"
 #include "protocol/frames/frame_decoder.h"
 
@@ -74,7 +74,8 @@ class Client : public Object {
     wire::Duration delay{};
   };
 
-  explicit Client(const wire::Address& address) : link_(Link::open(address)) {}
+  explicit Client(const wire::Address& address)
+      : connection_thread_(ConnectionThread::open(address)) {}
 
   // Moves on by at most one tick or frame, and says whether it did.
   virtual bool advance(wire::Instant now) = 0;
@@ -85,7 +86,7 @@ class Client : public Object {
   void add_notice(Notice notice);
   [[noreturn]] static void fail_on_nothing_shown();
 
-  const std::shared_ptr<Link>& link() const { return link_; }
+  const std::shared_ptr<ConnectionThread>& link() const { return connection_thread_; }
   bool is_lockstep() const { return welcome_ && welcome_->pace == wire::Pace::kLockstep; }
   std::optional<std::uint8_t> first_own_team() const;
 
@@ -96,7 +97,7 @@ class Client : public Object {
   void describe_match(phalanx_client_status& status) const;
   void check_connected() const;
 
-  std::shared_ptr<Link> link_;
+  std::shared_ptr<ConnectionThread> connection_thread_;
   std::optional<wire::Welcome> welcome_;
   std::map<std::int32_t, std::uint32_t> next_sequences_;  // by team
   std::optional<wire::MatchStatus> status_;

@@ -42,7 +42,7 @@ class ThinSession final : public Client {
  private:
   bool advance(wire::Instant now) override {
     client::ThinClient& logic = unshared(logic_);
-    const bool has_advanced = take_arrivals(logic) || logic.advance(now);
+    const bool has_advanced = take_received(logic) || logic.advance(now);
     has_picture_ |= has_advanced;
     if (wanted_ != sent_ && now >= next_subscription_at_) {
       logic.subscribe(sent_ = wanted_);
@@ -57,11 +57,11 @@ class ThinSession final : public Client {
   }
 
   // Stops at one that changes the picture, and says so.
-  bool take_arrivals(client::ThinClient& logic) {
-    while (const std::optional<Arrival> arrival = link()->take()) {
-      const wire::Message& message = arrival->message;
+  bool take_received(client::ThinClient& logic) {
+    while (const std::optional<ReceivedMessage> received = link()->take()) {
+      const wire::Message& message = received->message;
       if (!ends_the_match(message)) hear(message);
-      if (!answers_a_request(message) && logic.receive(message, arrival->time)) return true;
+      if (!answers_a_request(message) && logic.receive(message, received->time)) return true;
     }
     return false;
   }

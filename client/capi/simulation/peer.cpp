@@ -31,10 +31,10 @@ class PeerSession final : public Client {
 
   std::shared_ptr<const frames::Picture> picture() override {
     if (!renderer_) {
-      const Recipe& recipe = *scene()->recipe();
+      const WorldContext& context = *scene()->context();
       const std::optional<std::uint8_t> own = first_own_team();
       const auto team = own ? std::optional(sim::TeamId{*own}) : std::nullopt;
-      renderer_.emplace(recipe, team, subscription_).publish(present_.view);
+      renderer_.emplace(context, team, subscription_).publish(present_.view);
     }
     return renderer_->picture();
   }

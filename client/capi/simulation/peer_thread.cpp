@@ -19,7 +19,7 @@ client::PeerOptions peer_options_of(const ClientOptions& options, std::size_t th
           .build = replay::describe_build(sim::best_simd_level()),
           .seats = options.seats,
           .token = options.token,
-          .world = Recipe{.threads = threads}.world_options(),
+          .world = WorldContext{.threads = threads}.world_options(),
           .closes_orders_itself = false,
           .starts_unready = options.starts_unready};
 }
@@ -32,12 +32,12 @@ bool concerns_the_game(const wire::Message& message) {
 
 }  // namespace
 
-PeerThread::PeerThread(std::shared_ptr<Link> link, const ClientOptions& options,
+PeerThread::PeerThread(std::shared_ptr<ConnectionThread> link, const ClientOptions& options,
                        std::size_t threads)
-    : link_(std::move(link)),
+    : connection_thread_(std::move(link)),
       threads_(threads),
       peer_(std::in_place, peer_options_of(options, threads)) {
-  link_->send(peer_->take_messages());
+  connection_thread_->send(peer_->take_messages());
 }
 
 void PeerThread::run() noexcept {
@@ -50,19 +50,19 @@ void PeerThread::run() noexcept {
     goodbye.detail = "the simulation failed";
   }
   peer_.reset();
-  link_->send(goodbye);
+  connection_thread_->send(goodbye);
   post(wire::Message(std::move(goodbye)));
 }
 
 wire::Goodbye PeerThread::follow_match() {
   while (!peer_->goodbye() && wait_for_room()) {
-    Arrival arrival = link_->wait_and_take();
-    if (!answers_a_request(arrival.message)) peer_->receive(arrival.message);
-    link_->send(peer_->take_messages());
+    ReceivedMessage received = connection_thread_->wait_and_take();
+    if (!answers_a_request(received.message)) peer_->receive(received.message);
+    connection_thread_->send(peer_->take_messages());
     for (const client::PeerEvent& event : peer_->take_events()) {
       if (peer_->world() != nullptr) tell(event, *peer_->world());
     }
-    if (concerns_the_game(arrival.message)) post(std::move(arrival.message));
+    if (concerns_the_game(received.message)) post(std::move(received.message));
   }
   return peer_->goodbye().value_or(wire::Goodbye{});
 }
@@ -83,15 +83,15 @@ void PeerThread::tell(const client::PeerEvent& event, const sim::World& world) {
 }
 
 void PeerThread::tell_tick(const sim::World& world, sim::TickHashes hashes) {
-  if (!recipe_) {
+  if (!context_) {
     // Looks that cannot be read are no reason to leave a match.
     auto looks = frames::read_presentation(peer_->welcome()->presentation);
-    recipe_ = std::make_shared<const Recipe>(
-        Recipe{.scenario = world.scenario(),
-               .presentation = std::move(looks).value_or(frames::Presentation{}),
-               .threads = threads_});
+    context_ = std::make_shared<const WorldContext>(
+        WorldContext{.scenario = world.scenario(),
+                     .presentation = std::move(looks).value_or(frames::Presentation{}),
+                     .threads = threads_});
   }
-  post(CheckedTick{Scene(recipe_, world).frozen(hashes), render::capture_view(world, hashes),
+  post(CheckedTick{Scene(context_, world).frozen(hashes), render::capture_view(world, hashes),
                    std::chrono::steady_clock::now()});
 }
 

@@ -26,7 +26,8 @@ using PeerNews = std::variant<CheckedTick, Notice, wire::Message>;
 // tick. It waits while too many are not yet shown.
 class PeerThread {
  public:
-  PeerThread(std::shared_ptr<Link> link, const ClientOptions& options, std::size_t threads);
+  PeerThread(std::shared_ptr<ConnectionThread> link, const ClientOptions& options,
+             std::size_t threads);
 
   // The thread's body. The last news is a Goodbye.
   void run() noexcept;
@@ -44,10 +45,10 @@ class PeerThread {
   // False once it is to stop.
   bool wait_for_room();
 
-  const std::shared_ptr<Link> link_;
+  const std::shared_ptr<ConnectionThread> connection_thread_;
   const std::size_t threads_;
   std::optional<client::Peer> peer_;
-  std::shared_ptr<const Recipe> recipe_;
+  std::shared_ptr<const WorldContext> context_;
 
   std::mutex mutex_;
   std::condition_variable has_room_;

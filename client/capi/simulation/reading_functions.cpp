@@ -22,7 +22,7 @@ void describe_world(AnyWorld& world, phalanx_world_info& info) {
   info.field_count = count_of(scene.fields());
   info.name = scenario.name.c_str();
   info.winner = scene.winner().c_str();
-  info.warnings = scene.recipe()->warnings.c_str();
+  info.warnings = scene.context()->warnings.c_str();
 }
 
 void describe_team(const sim::Scenario& scenario, std::int32_t index, phalanx_team& out) {

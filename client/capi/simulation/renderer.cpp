@@ -17,10 +17,10 @@ frames::Subscription for_local_use(frames::Subscription subscription) {
 
 }  // namespace
 
-Renderer::Renderer(const Recipe& recipe, std::optional<sim::TeamId> team,
+Renderer::Renderer(const WorldContext& context, std::optional<sim::TeamId> team,
                    const frames::Subscription& subscription)
-    : stage_(recipe.scenario, recipe.presentation),
-      tick_period_(render::duration_of(1.0 / recipe.scenario.tick_rate_hz)) {
+    : stage_(context.scenario, context.presentation),
+      tick_period_(render::duration_of(1.0 / context.scenario.tick_rate_hz)) {
   stage_.add_viewer(kOnlyViewer, team, for_local_use(subscription));
 }
 

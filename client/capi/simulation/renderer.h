@@ -13,7 +13,7 @@ namespace phalanx::capi {
 // frames do not depend on how fast the world is stepped.
 class Renderer {
  public:
-  Renderer(const Recipe& recipe, std::optional<sim::TeamId> team,
+  Renderer(const WorldContext& context, std::optional<sim::TeamId> team,
            const frames::Subscription& subscription);
 
   void subscribe(const frames::Subscription& subscription);

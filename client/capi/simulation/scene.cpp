@@ -42,7 +42,7 @@ phalanx_event c_event_of(const sim::Event& event) {
 
 }  // namespace
 
-sim::WorldOptions Recipe::world_options() const {
+sim::WorldOptions WorldContext::world_options() const {
   return {.workers = sim::make_thread_pool(threads), .extensions = built_in_extensions()};
 }
 
@@ -51,8 +51,8 @@ std::size_t read_thread_count(std::int32_t threads) {
   return std::max(1, checked_choice(threads, sim::kMaxThreads, "threads"));
 }
 
-Scene::Scene(std::shared_ptr<const Recipe> recipe, const sim::World& world)
-    : recipe_(std::move(recipe)),
+Scene::Scene(std::shared_ptr<const WorldContext> context, const sim::World& world)
+    : context_(std::move(context)),
       tick_(world.tick()),
       is_finished_(world.outcome().finished() || raw(tick_) >= scenario().time_limit_ticks),
       winner_(world.winner_name().value_or("")) {
@@ -67,19 +67,19 @@ Scene::Scene(std::shared_ptr<const Recipe> recipe, const sim::World& world)
 }
 
 Scene::~Scene() {
-  if (!own_values_.empty()) recipe_->buffers->give_back(std::move(own_values_));
+  if (!own_values_.empty()) context_->buffers->give_back(std::move(own_values_));
 }
 
 std::shared_ptr<const Scene> Scene::frozen(std::optional<sim::TickHashes> hashes) const {
   Scene copy;
-  copy.recipe_ = recipe_;
+  copy.context_ = context_;
   copy.tick_ = tick_;
   copy.is_finished_ = is_finished_;
   copy.winner_ = winner_;
   copy.hashes_ = hashes;
   copy.events_ = events_;
   copy.fields_ = fields_;
-  copy.own_values_ = recipe_->buffers->take(size_bytes() / sizeof(std::int32_t));
+  copy.own_values_ = context_->buffers->take(size_bytes() / sizeof(std::int32_t));
   for (Field& field : copy.fields_) {
     const auto first =
         copy.own_values_.insert(copy.own_values_.end(), field.values.begin(), field.values.end());

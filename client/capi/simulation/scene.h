@@ -16,7 +16,7 @@
 namespace phalanx::capi {
 
 // What a world keeps from tick to tick, and shares with its copies.
-struct Recipe {
+struct WorldContext {
   sim::Scenario scenario;
   frames::Presentation presentation;
   std::string warnings;
@@ -38,15 +38,15 @@ struct Field {
 class Scene {
  public:
   // Its fields are the world's own columns, until that changes.
-  Scene(std::shared_ptr<const Recipe> recipe, const sim::World& world);
+  Scene(std::shared_ptr<const WorldContext> context, const sim::World& world);
   Scene(Scene&&) = default;
   ~Scene();
 
   // A copy that owns its fields.
   std::shared_ptr<const Scene> frozen(std::optional<sim::TickHashes> hashes) const;
 
-  const std::shared_ptr<const Recipe>& recipe() const { return recipe_; }
-  const sim::Scenario& scenario() const { return recipe_->scenario; }
+  const std::shared_ptr<const WorldContext>& context() const { return context_; }
+  const sim::Scenario& scenario() const { return context_->scenario; }
   sim::Tick tick() const { return tick_; }
   bool is_finished() const { return is_finished_; }
   const std::string& winner() const { return winner_; }
@@ -61,7 +61,7 @@ class Scene {
  private:
   Scene() = default;
 
-  std::shared_ptr<const Recipe> recipe_;
+  std::shared_ptr<const WorldContext> context_;
   sim::Tick tick_{};
   bool is_finished_ = false;
   std::string winner_;

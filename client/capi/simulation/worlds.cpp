@@ -3,13 +3,13 @@
 #include <limits>
 #include <utility>
 
-#include "client/bots/all_teams.h"
 #include "client/capi/core/boundary.h"
 #include "client/capi/core/orders.h"
 #include "client/capi/simulation/extensions.h"
 #include "client/capi/simulation/saved_world.h"
 #include "config/scenario_loader.h"
 #include "protocol/lockstep/codec.h"
+#include "sim/bots/all_teams.h"
 
 namespace phalanx::capi {
 namespace {
@@ -31,13 +31,13 @@ config::LoadResult load_source(const phalanx_world_options& options) {
   return config::load_scenario(std::u8string(path.begin(), path.end()), loading);
 }
 
-sim::World start_of(const Recipe& recipe) {
-  return value_or_fail(sim::World::create(recipe.scenario, recipe.world_options()),
+sim::World start_of(const WorldContext& context) {
+  return value_or_fail(sim::World::create(context.scenario, context.world_options()),
                        PHALANX_ERROR_SCENARIO);
 }
 
-sim::World resumed(const Recipe& recipe, const sim::Snapshot& snapshot) {
-  return value_or_fail(sim::World::restore(recipe.scenario, snapshot, recipe.world_options()),
+sim::World resumed(const WorldContext& context, const sim::Snapshot& snapshot) {
+  return value_or_fail(sim::World::restore(context.scenario, snapshot, context.world_options()),
                        PHALANX_ERROR_SNAPSHOT);
 }
 
@@ -49,7 +49,7 @@ std::span<const std::uint8_t> AnyWorld::save() {
 
 // Freezing does not pay for hashes that nobody may want, so wanting them later costs a world.
 sim::TickHashes FrozenWorld::hashes() {
-  if (!hashes_) hashes_ = resumed(*scene_->recipe(), scene_->snapshot()).hashes();
+  if (!hashes_) hashes_ = resumed(*scene_->context(), scene_->snapshot()).hashes();
   return *hashes_;
 }
 
@@ -65,25 +65,25 @@ std::vector<sim::Slot> FrozenWorld::units_in(const sim::Rect& area_subcm) {
 }
 
 phalanx_world* FrozenWorld::clone() {
-  return open_handle<OfflineWorld>(scene_->recipe(), resumed(*scene_->recipe(), scene_->snapshot()),
-                                   OfflineWorld::Commands{});
+  return open_handle<OfflineWorld>(
+      scene_->context(), resumed(*scene_->context(), scene_->snapshot()), OfflineWorld::Commands{});
 }
 
 phalanx_world* OfflineWorld::load(const phalanx_world_options& options) {
   check_flags(options.reserved, 0, "the options' reserved member");
-  auto recipe = std::make_shared<Recipe>();
-  recipe->threads = read_thread_count(options.threads);
+  auto context = std::make_shared<WorldContext>();
+  context->threads = read_thread_count(options.threads);
   config::LoadResult loaded = load_source(options);
   if (!loaded) {
     throw Failure(loaded.error().io_failure ? PHALANX_ERROR_IO : PHALANX_ERROR_SCENARIO,
                   to_string(loaded.error()));
   }
-  recipe->scenario = std::move(loaded->scenario);
-  recipe->presentation = std::move(loaded->presentation);
+  context->scenario = std::move(loaded->scenario);
+  context->presentation = std::move(loaded->presentation);
   for (const config::Diagnostic& warning : loaded->warnings) {
-    recipe->warnings += to_string(warning) + '\n';
+    context->warnings += to_string(warning) + '\n';
   }
-  return open_handle<OfflineWorld>(recipe, start_of(*recipe), Commands{});
+  return open_handle<OfflineWorld>(context, start_of(*context), Commands{});
 }
 
 sim::World& OfflineWorld::world() {
@@ -94,7 +94,7 @@ sim::World& OfflineWorld::world() {
 }
 
 const Scene& OfflineWorld::scene() {
-  if (!scene_) scene_.emplace(recipe_, world());
+  if (!scene_) scene_.emplace(context_, world());
   return *scene_;
 }
 
@@ -108,7 +108,7 @@ std::vector<sim::Slot> OfflineWorld::units_in(const sim::Rect& area_subcm) {
 }
 
 phalanx_world* OfflineWorld::clone() {
-  return open_handle<OfflineWorld>(recipe_, resumed(*recipe_, world().snapshot()), commands_);
+  return open_handle<OfflineWorld>(context_, resumed(*context_, world().snapshot()), commands_);
 }
 
 void OfflineWorld::order(const phalanx_order& order) {
@@ -123,7 +123,7 @@ void OfflineWorld::order(const phalanx_order& order) {
 }
 
 void OfflineWorld::set_bot(std::int32_t team, bool plays) {
-  commands_.bot_teams[checked_index(team, recipe_->scenario.teams.size(), "team")] = plays;
+  commands_.bot_teams[checked_index(team, context_->scenario.teams.size(), "team")] = plays;
 }
 
 // The bots' orders come first, so that the caller's prevail.
@@ -155,26 +155,26 @@ void OfflineWorld::reset(std::uint64_t seed) {
   if (seed > std::uint64_t{std::numeric_limits<std::int64_t>::max()}) {
     throw Failure(PHALANX_ERROR_ARGUMENT, "a seed must be below 2^63, as in a scenario file");
   }
-  auto recipe = std::make_shared<Recipe>(*recipe_);
-  recipe->scenario.seed = seed;
-  replace(recipe, start_of(*recipe));
+  auto context = std::make_shared<WorldContext>(*context_);
+  context->scenario.seed = seed;
+  replace(context, start_of(*context));
 }
 
 void OfflineWorld::restore(std::span<const std::uint8_t> bytes) {
   SavedWorld saved = read_saved_world(bytes);
-  auto recipe = std::make_shared<Recipe>(*recipe_);
-  recipe->scenario = std::move(saved.scenario);
-  replace(recipe, resumed(*recipe, saved.snapshot));
+  auto context = std::make_shared<WorldContext>(*context_);
+  context->scenario = std::move(saved.scenario);
+  replace(context, resumed(*context, saved.snapshot));
 }
 
-void OfflineWorld::replace(std::shared_ptr<const Recipe> recipe, sim::World world) {
-  recipe_ = std::move(recipe);
+void OfflineWorld::replace(std::shared_ptr<const WorldContext> context, sim::World world) {
+  context_ = std::move(context);
   world_ = std::move(world);
   commands_.waiting.clear();
   is_half_stepped_ = false;
   scene_.reset();
   hashes_.reset();
-  if (viewing_team_ && raw(*viewing_team_) >= std::ssize(recipe_->scenario.teams)) {
+  if (viewing_team_ && raw(*viewing_team_) >= std::ssize(context_->scenario.teams)) {
     viewing_team_.reset();
   }
   if (renderer_) start_rendering();
@@ -183,7 +183,7 @@ void OfflineWorld::replace(std::shared_ptr<const Recipe> recipe, sim::World worl
 void OfflineWorld::subscribe(std::int32_t team, const frames::Subscription& subscription) {
   std::optional<sim::TeamId> viewer;
   if (team != PHALANX_NO_TEAM) {
-    viewer = static_cast<sim::TeamId>(checked_index(team, recipe_->scenario.teams.size(), "team"));
+    viewer = static_cast<sim::TeamId>(checked_index(team, context_->scenario.teams.size(), "team"));
   }
   subscription_ = subscription;
   if (std::exchange(viewing_team_, viewer) == viewer && renderer_) {
@@ -200,7 +200,7 @@ std::shared_ptr<const frames::Picture> OfflineWorld::picture() {
 
 void OfflineWorld::start_rendering() {
   auto view = render::capture_view(world(), {});
-  renderer_.emplace(*recipe_, viewing_team_, subscription_).publish(std::move(view));
+  renderer_.emplace(*context_, viewing_team_, subscription_).publish(std::move(view));
 }
 
 }  // namespace phalanx::capi

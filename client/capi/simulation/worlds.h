@@ -56,8 +56,8 @@ class OfflineWorld final : public AnyWorld {
     std::bitset<sim::bounds::kMaxTeams> bot_teams;
   };
 
-  OfflineWorld(std::shared_ptr<const Recipe> recipe, sim::World world, Commands commands)
-      : recipe_(std::move(recipe)), world_(std::move(world)), commands_(std::move(commands)) {}
+  OfflineWorld(std::shared_ptr<const WorldContext> context, sim::World world, Commands commands)
+      : context_(std::move(context)), world_(std::move(world)), commands_(std::move(commands)) {}
 
   static phalanx_world* load(const phalanx_world_options& options);
 
@@ -78,10 +78,10 @@ class OfflineWorld final : public AnyWorld {
  private:
   sim::World& world();
   sim::TickInput take_input();
-  void replace(std::shared_ptr<const Recipe> recipe, sim::World world);
+  void replace(std::shared_ptr<const WorldContext> context, sim::World world);
   void start_rendering();
 
-  std::shared_ptr<const Recipe> recipe_;
+  std::shared_ptr<const WorldContext> context_;
   sim::World world_;
   Commands commands_;
   bool is_half_stepped_ = false;

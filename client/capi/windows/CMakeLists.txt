@@ -58,7 +58,7 @@ include(${root}/cmake/parts.cmake)
 include(${root}/cmake/c_library.cmake)
 foreach(folder IN ITEMS sim config server/render
     protocol/schema protocol/wire protocol/frames protocol/lockstep protocol/desync protocol/replay
-    client/bots client/connection client/playout client/thin client/lockstep client/capi
+    client/connection client/playout client/thin client/lockstep client/capi
     examples/c examples/cpp)
   add_subdirectory(${root}/${folder} ${folder})
 endforeach()
@@ -66,10 +66,7 @@ set_source_files_properties(${root}/sim/kernels/vector_kernels.cpp TARGET_DIRECT
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(phalanx_render PRIVATE -Wno-subobject-linkage)  # it misfires in such a unit
 
-# The libraries have no command line and no recordings.
-get_target_property(config_sources phalanx_config SOURCES)
-list(FILTER config_sources EXCLUDE REGEX "/config/(command_line[a-z_]*|settings|[a-z_]*flags)\\.cpp$")
-set_target_properties(phalanx_config PROPERTIES SOURCES "${config_sources}")
+# The libraries have no recordings.
 set_target_properties(phalanx_replay PROPERTIES SOURCES ${root}/protocol/replay/build_info.cpp)
 
 if(EXTENSION_SOURCES)

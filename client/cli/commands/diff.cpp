@@ -1,9 +1,9 @@
 #include "client/cli/commands/commands.h"
-#include "client/cli/desync_report.h"
-#include "client/cli/recording_diff.h"
+#include "client/cli/desync/desync_report.h"
+#include "client/cli/desync/recording_diff.h"
+#include "client/cli/output/text.h"
 #include "client/cli/shared_flags.h"
-#include "client/cli/text.h"
-#include "config/simulation_flags.h"
+#include "config/command_line/simulation_flags.h"
 #include "protocol/replay/comparison.h"
 #include "protocol/replay/evidence.h"
 

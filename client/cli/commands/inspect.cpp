@@ -1,9 +1,9 @@
 #include "client/cli/commands/commands.h"
+#include "client/cli/offline/unit_dump.h"
+#include "client/cli/output/text.h"
+#include "client/cli/output/verdict.h"
 #include "client/cli/shared_flags.h"
-#include "client/cli/text.h"
-#include "client/cli/unit_dump.h"
-#include "client/cli/verdict.h"
-#include "config/simulation_flags.h"
+#include "config/command_line/simulation_flags.h"
 #include "protocol/replay/playback.h"
 
 namespace phalanx::cli {

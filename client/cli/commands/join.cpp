@@ -1,6 +1,6 @@
-#include "client/bots/bot.h"
 #include "client/cli/commands/commands.h"
-#include "client/cli/peer_run.h"
+#include "client/cli/online/peer_run.h"
+#include "sim/bots/bot.h"
 
 namespace phalanx::cli {
 namespace {

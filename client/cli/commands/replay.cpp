@@ -1,5 +1,5 @@
 #include "client/cli/commands/commands.h"
-#include "client/cli/peer_run.h"
+#include "client/cli/online/peer_run.h"
 #include "client/cli/shared_flags.h"
 #include "protocol/replay/reader.h"
 

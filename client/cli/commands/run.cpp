@@ -1,13 +1,13 @@
 #include <algorithm>
 
-#include "client/bots/all_teams.h"
 #include "client/cli/commands/commands.h"
-#include "client/cli/desync_report.h"
-#include "client/cli/run_outputs.h"
+#include "client/cli/desync/desync_report.h"
+#include "client/cli/offline/run_outputs.h"
+#include "client/cli/offline/tick_timer.h"
+#include "client/cli/output/text.h"
 #include "client/cli/shared_flags.h"
-#include "client/cli/text.h"
-#include "client/cli/tick_timer.h"
-#include "config/simulation_flags.h"
+#include "config/command_line/simulation_flags.h"
+#include "sim/bots/all_teams.h"
 
 namespace phalanx::cli {
 namespace {

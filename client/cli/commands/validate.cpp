@@ -1,6 +1,6 @@
 #include "client/cli/commands/commands.h"
+#include "client/cli/output/verdict.h"
 #include "client/cli/shared_flags.h"
-#include "client/cli/verdict.h"
 
 namespace phalanx::cli {
 namespace {

@@ -4,10 +4,10 @@
 #include <optional>
 
 #include "client/cli/commands/commands.h"
-#include "client/cli/goodbye_status.h"
-#include "client/cli/player_console.h"
-#include "client/cli/text.h"
-#include "client/cli/verdict.h"
+#include "client/cli/online/goodbye_status.h"
+#include "client/cli/online/player_console.h"
+#include "client/cli/output/text.h"
+#include "client/cli/output/verdict.h"
 #include "client/connection/connection.h"
 #include "client/thin/living_units.h"
 #include "client/thin/thin_client.h"

@@ -7,7 +7,7 @@
 #include <optional>
 #include <set>
 
-#include "config/command_line.h"
+#include "config/command_line/flags.h"
 #include "config/reader/list_text.h"
 
 namespace phalanx::cli::sweep {

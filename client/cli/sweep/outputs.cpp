@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "client/cli/output/text.h"
+#include "client/cli/output/verdict.h"
 #include "client/cli/sweep/report.h"
-#include "client/cli/text.h"
-#include "client/cli/verdict.h"
 
 namespace phalanx::cli::sweep {
 namespace {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <set>
 
-#include "client/bots/all_teams.h"
-#include "client/cli/text.h"
+#include "client/cli/output/text.h"
 #include "protocol/lockstep/codec.h"
 #include "protocol/replay/hash_log.h"
+#include "sim/bots/all_teams.h"
 #include "sim/state/xxh3.h"
 
 namespace phalanx::cli::sweep {

@@ -4,8 +4,8 @@
 #include <array>
 #include <cmath>
 
-#include "client/cli/markup.h"
-#include "client/cli/text.h"
+#include "client/cli/output/markup.h"
+#include "client/cli/output/text.h"
 
 namespace phalanx::cli::sweep {
 namespace {

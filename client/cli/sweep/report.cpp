@@ -1,8 +1,8 @@
 #include "client/cli/sweep/report.h"
 
-#include "client/cli/markup.h"
+#include "client/cli/output/markup.h"
+#include "client/cli/output/text.h"
 #include "client/cli/sweep/plots.h"
-#include "client/cli/text.h"
 
 namespace phalanx::cli::sweep {
 namespace {

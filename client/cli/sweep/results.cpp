@@ -4,9 +4,9 @@
 #include <charconv>
 #include <limits>
 
-#include "client/cli/csv.h"
+#include "client/cli/output/csv.h"
+#include "client/cli/output/text.h"
 #include "client/cli/sweep/grid.h"
-#include "client/cli/text.h"
 
 namespace phalanx::cli::sweep {
 namespace {

@@ -2,7 +2,7 @@
 
 #include "client/cli/sweep/plan.h"
 #include "client/cli/sweep/results_file.h"
-#include "config/simulation_flags.h"
+#include "config/command_line/simulation_flags.h"
 
 namespace phalanx::cli::sweep {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <set>
 
-#include "client/cli/text.h"
+#include "client/cli/output/text.h"
 
 namespace phalanx::cli::sweep {
 namespace {

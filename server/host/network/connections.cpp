@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/command_line.h"
+#include "config/command_line/flags.h"
 
 namespace phalanx::host {
 namespace {
@@ -13,10 +13,10 @@ constexpr auto kRefusalPatience = std::chrono::seconds(1);
 
 }  // namespace
 
-Connections::Connections(const ConnectionLimits& limits, Reception& reception,
+Connections::Connections(const ConnectionLimits& limits, RequestHandler& handler,
                          ClientObserver& observer, Traffic& traffic, wire::Instant now)
     : limits_(limits),
-      reception_(reception),
+      handler_(handler),
       observer_(observer),
       traffic_(traffic),
       now_(now),
@@ -38,9 +38,9 @@ void Connections::enforce_limits(const Remote& newcomer) {
     std::size_t count = 0;
     Entry* oldest_stranger = nullptr;
     for (auto& [client, entry] : entries_) {
-      if (entry.standing == Standing::kRefused || !counts(entry.remote)) continue;
+      if (entry.state == State::kRefused || !counts(entry.remote)) continue;
       ++count;
-      if (oldest_stranger == nullptr && entry.standing == Standing::kStranger) {
+      if (oldest_stranger == nullptr && entry.state == State::kHandshaking) {
         oldest_stranger = &entry;
       }
     }
@@ -59,11 +59,11 @@ void Connections::enforce_limits(const Remote& newcomer) {
 
 void Connections::on_message(ClientId client, wire::Message message) {
   Entry& entry = entries_.at(client);
-  if (entry.standing == Standing::kClient) return observer_.on_message(client, std::move(message));
-  greet(client, entry, std::move(message));
+  if (entry.state == State::kClient) return observer_.on_message(client, std::move(message));
+  handle_hello(client, entry, std::move(message));
 }
 
-void Connections::greet(ClientId client, Entry& entry, wire::Message message) {
+void Connections::handle_hello(ClientId client, Entry& entry, wire::Message message) {
   const auto* hello = std::get_if<wire::Hello>(&message);
   if (hello == nullptr) {
     // A client's heartbeat may run ahead of its Hello.
@@ -71,8 +71,8 @@ void Connections::greet(ClientId client, Entry& entry, wire::Message message) {
     if (is_ping && ++entry.messages <= kMaxMessagesBeforeHello) return;
     return refuse(entry, {GoodbyeReason::kBadMessage, "Hello must come first"});
   }
-  if (const auto refusal = reception_.check_hello(*hello)) return refuse(entry, *refusal);
-  entry.standing = Standing::kClient;
+  if (const auto refusal = handler_.check_hello(*hello)) return refuse(entry, *refusal);
+  entry.state = State::kClient;
   entry.link->let_in();
   observer_.on_open(client, entry.remote.name);
   observer_.on_message(client, std::move(message));
@@ -80,13 +80,13 @@ void Connections::greet(ClientId client, Entry& entry, wire::Message message) {
 
 void Connections::on_failure(ClientId client, wire::Goodbye cause) {
   Entry& entry = entries_.at(client);
-  if (entry.standing == Standing::kClient) return observer_.on_failure(client, std::move(cause));
+  if (entry.state == State::kClient) return observer_.on_failure(client, std::move(cause));
   refuse(entry, cause);
 }
 
 void Connections::refuse(Entry& entry, const wire::Goodbye& cause) {
-  entry.standing = Standing::kRefused;
-  reception_.on_refused(entry.remote.name, cause);
+  entry.state = State::kRefused;
+  handler_.on_refused(entry.remote.name, cause);
   entry.link->send(match::make_packet(cause), false);
   entry.link->close(now_ + kRefusalPatience);
 }
@@ -96,7 +96,7 @@ void Connections::sweep(wire::Instant now) {
   const wire::Duration elapsed = now - std::exchange(swept_at_, now);
   for (auto& [client, entry] : entries_) {
     entry.link->let_time_pass(elapsed);
-    if (entry.standing != Standing::kStranger) continue;
+    if (entry.state != State::kHandshaking) continue;
     if (now - entry.opened_at < limits_.handshake_timeout) continue;
     const std::string patience = config::format_seconds(limits_.handshake_timeout);
     refuse(entry, {GoodbyeReason::kHandshakeTimeout, "no Hello came in " + patience + " s"});
@@ -112,8 +112,7 @@ void Connections::remove_finished() {
   std::size_t refused = 0;
   for (auto next = entries_.end(); next != entries_.begin();) {
     const Entry& entry = (--next)->second;
-    const bool is_surplus =
-        entry.standing == Standing::kRefused && ++refused > kMaxRefusedConnections;
+    const bool is_surplus = entry.state == State::kRefused && ++refused > kMaxRefusedConnections;
     if (is_surplus || entry.link->is_done(now_)) {
       entry.link->abort();
       if (entry.link->is_closing()) {
@@ -121,8 +120,8 @@ void Connections::remove_finished() {
         continue;
       }
     }
-    strangers += entry.standing == Standing::kStranger ? 1 : 0;
-    clients += entry.standing == Standing::kClient ? 1 : 0;
+    strangers += entry.state == State::kHandshaking ? 1 : 0;
+    clients += entry.state == State::kClient ? 1 : 0;
   }
   traffic_.handshaking_connections = strangers;
   traffic_.client_connections = clients;
@@ -131,7 +130,7 @@ void Connections::remove_finished() {
 void Connections::close_all(wire::Instant deadline) {
   const Packet goodbye = match::make_packet(wire::Goodbye{GoodbyeReason::kShuttingDown});
   for (auto& [client, entry] : entries_) {
-    if (entry.standing == Standing::kStranger) entry.standing = Standing::kRefused;
+    if (entry.state == State::kHandshaking) entry.state = State::kRefused;
     entry.link->send(goodbye, false);
     entry.link->close(deadline);
   }

@@ -8,11 +8,12 @@
 namespace phalanx::host {
 
 // Every link, from its opening to its end: the limits on how many there are, and the handshake.
-// Only a client whose Hello the reception accepts is shown to the observer. At a limit, a newcomer
-// takes the place of a connection that has not said Hello, so idle ones cannot lock players out.
+// Only a client whose Hello the request handler accepts is shown to the observer. At a limit, a
+// newcomer takes the place of a connection that has not said Hello, so idle ones cannot lock
+// players out.
 class Connections final : private LinkOwner {
  public:
-  Connections(const ConnectionLimits& limits, Reception& reception, ClientObserver& observer,
+  Connections(const ConnectionLimits& limits, RequestHandler& handler, ClientObserver& observer,
               Traffic& traffic, wire::Instant now);
 
   void adopt(const Remote& remote, const LinkFactory& make_link, wire::Instant now);
@@ -26,13 +27,13 @@ class Connections final : private LinkOwner {
   bool empty() const { return entries_.empty(); }
 
  private:
-  enum class Standing { kStranger, kClient, kRefused };
+  enum class State { kHandshaking, kClient, kRefused };
 
   struct Entry {
     std::shared_ptr<Link> link;
     Remote remote;
     wire::Instant opened_at;
-    Standing standing = Standing::kStranger;
+    State state = State::kHandshaking;
     std::size_t messages = 0;
   };
 
@@ -41,13 +42,13 @@ class Connections final : private LinkOwner {
   void on_frame_gone(ClientId client) override { observer_.on_frame_gone(client); }
   void on_failure(ClientId client, wire::Goodbye cause) override;
 
-  void greet(ClientId client, Entry& entry, wire::Message message);
+  void handle_hello(ClientId client, Entry& entry, wire::Message message);
   void enforce_limits(const Remote& newcomer);
   void refuse(Entry& entry, const wire::Goodbye& cause);
   void remove_finished();
 
   const ConnectionLimits& limits_;
-  Reception& reception_;
+  RequestHandler& handler_;
   ClientObserver& observer_;
   Traffic& traffic_;
 

@@ -5,7 +5,6 @@
 #include <boost/beast/http.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
-#include "client/web/assets.h"
 #include "server/host/network/transports.h"
 
 namespace phalanx::host {
@@ -116,11 +115,11 @@ bool is_urgent(const HttpRequest& request) {
 
 class HttpSession final : public HttpConnection, public std::enable_shared_from_this<HttpSession> {
  public:
-  HttpSession(asio::io_context& context, Tcp::socket socket, Reception& reception,
+  HttpSession(asio::io_context& context, Tcp::socket socket, RequestHandler& handler,
               AdoptWebSocket adopt, TakeTurn take_turn)
       : context_(context),
         stream_(std::make_shared<WebSocket>(std::move(socket))),
-        reception_(reception),
+        handler_(handler),
         adopt_(std::move(adopt)),
         take_turn_(std::move(take_turn)) {}
 
@@ -128,8 +127,9 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
   bool is_done() const override { return is_done_; }
 
   void retry() override {
-    if (!held_ || !take_turn_(held_->forwarded_for)) return;
-    answer(std::exchange(held_, std::nullopt).value().request);
+    if (!awaits_turn_ || !take_turn_(forwarded_for())) return;
+    awaits_turn_ = false;
+    answer(summary_of(parser_->get()));
   }
 
   void abort() override {
@@ -150,31 +150,27 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
   }
 
  private:
-  struct HeldRequest {
-    HttpRequest request;
-    std::string forwarded_for;
-  };
+  std::string forwarded_for() const { return header_of(parser_->get(), "X-Forwarded-For"); }
 
   void take_request() {
-    HttpRequest request = summary_of(parser_->get());
+    const HttpRequest request = summary_of(parser_->get());
     if (!std::exchange(has_asked_, true) && is_urgent(request)) return answer(request);
-    held_ = {std::move(request), header_of(parser_->get(), "X-Forwarded-For")};
+    awaits_turn_ = true;
     retry();
   }
 
   void answer(const HttpRequest& request) {
-    if (request.path() != "/stream") return reception_.on_request(request, responder());
+    if (request.path() != "/stream") return handler_.on_request(request, responder());
     if (!beast::websocket::is_upgrade(parser_->get())) {
       return reply({.status = 426, .body = "/stream is a WebSocket\n"});
     }
-    if (auto refusal = reception_.check_upgrade(request)) return reply(std::move(*refusal));
+    if (auto refusal = handler_.check_upgrade(request)) return reply(std::move(*refusal));
     stream_->async_accept(parser_->get(), [self = shared_from_this()](ErrorCode error) {
       if (error || self->is_done_) return self->abort();
       self->is_done_ = true;
-      self->adopt_(header_of(self->parser_->get(), "X-Forwarded-For"),
-                   [stream = self->stream_](const LinkContext& context) {
-                     return std::make_shared<WebSocketLink>(stream, context);
-                   });
+      self->adopt_(self->forwarded_for(), [stream = self->stream_](const LinkContext& context) {
+        return std::make_shared<WebSocketLink>(stream, context);
+      });
     });
   }
 
@@ -195,7 +191,7 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
     response_.set(http::field::cache_control, "no-cache");
     if (!content.allow.empty()) response_.set(http::field::allow, content.allow);
     if (content.status == 401) response_.set(http::field::www_authenticate, "Bearer");
-    response_.set("Content-Security-Policy", std::string(web::kContentSecurityPolicy));
+    response_.set("Content-Security-Policy", std::string(content.content_security_policy));
     response_.set("X-Content-Type-Options", "nosniff");
     response_.keep_alive(request.keep_alive());
     response_.content_length(content.body.size());
@@ -210,11 +206,11 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
 
   asio::io_context& context_;
   std::shared_ptr<WebSocket> stream_;  // plain HTTP runs on its socket
-  Reception& reception_;
+  RequestHandler& handler_;
   AdoptWebSocket adopt_;
   TakeTurn take_turn_;
-  std::optional<HeldRequest> held_;
   wire::Instant waiting_since_;
+  bool awaits_turn_ = false;  // with the request in parser_
   bool has_asked_ = false;
   bool is_done_ = false;
 
@@ -226,9 +222,9 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
 }  // namespace
 
 std::shared_ptr<HttpConnection> serve_http(asio::io_context& context, Tcp::socket socket,
-                                           Reception& reception, AdoptWebSocket adopt,
+                                           RequestHandler& handler, AdoptWebSocket adopt,
                                            TakeTurn take_turn) {
-  auto session = std::make_shared<HttpSession>(context, std::move(socket), reception,
+  auto session = std::make_shared<HttpSession>(context, std::move(socket), handler,
                                                std::move(adopt), std::move(take_turn));
   session->read_request();
   return session;

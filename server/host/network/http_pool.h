@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "server/host/network/limits.h"
-#include "server/match/rate_meter.h"
+#include "server/match/pacing/rate_meter.h"
 
 namespace phalanx::host {
 

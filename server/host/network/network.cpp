@@ -16,7 +16,7 @@ using NetworkClock = std::chrono::steady_clock;
 
 constexpr auto kAcceptRetryPause = std::chrono::milliseconds(100);
 constexpr auto kSweepPeriod = std::chrono::milliseconds(100);
-constexpr auto kLastWordsPatience = std::chrono::milliseconds(100);
+constexpr auto kGoodbyePatience = std::chrono::milliseconds(100);
 constexpr auto kStoppingSweepPeriod = std::chrono::milliseconds(5);
 
 wire::Address address_of(const Tcp::endpoint& endpoint) {
@@ -43,8 +43,8 @@ class Network::Loop {
     }
   }
 
-  void start(Reception& reception) {
-    reception_ = &reception;
+  void start(RequestHandler& handler) {
+    handler_ = &handler;
     accept_all(Protocol::kHttp);
     sweep();
     thread_ = std::thread([this] { context_.run(); });
@@ -52,7 +52,7 @@ class Network::Loop {
 
   void welcome(ClientObserver& observer) {
     asio::post(context_, [this, &observer] {
-      connections_.emplace(limits_, *reception_, observer, traffic_, NetworkClock::now());
+      connections_.emplace(limits_, *handler_, observer, traffic_, NetworkClock::now());
       accept_all(Protocol::kTcp);
     });
   }
@@ -62,7 +62,7 @@ class Network::Loop {
     asio::post(context_, [this, patience] {
       const auto now = NetworkClock::now();
       stop_by_ = now + patience;
-      if (connections_) connections_->close_all(now + kLastWordsPatience);
+      if (connections_) connections_->close_all(now + kGoodbyePatience);
       sweep();
     });
     thread_.join();
@@ -98,7 +98,7 @@ class Network::Loop {
         return accept(listener);
       }
       // Out of file descriptors, trying again at once would spin.
-      reception_->on_accept_failure(error.message());
+      handler_->on_accept_failure(error.message());
       listener.retry_timer.expires_after(kAcceptRetryPause);
       listener.retry_timer.async_wait([this, &listener](ErrorCode) { accept(listener); });
     });
@@ -121,7 +121,7 @@ class Network::Loop {
                                NetworkClock::now());
       };
       return http_.add(identify(peer, "", {}),
-                       serve_http(context_, std::move(socket), *reception_, adopt, take_turn));
+                       serve_http(context_, std::move(socket), *handler_, adopt, take_turn));
     }
     adopt("", [&socket](const LinkContext& context) {
       return make_tcp_link(std::move(socket), context);
@@ -144,7 +144,7 @@ class Network::Loop {
 
   ConnectionLimits limits_;
   Traffic traffic_;
-  Reception* reception_ = nullptr;
+  RequestHandler* handler_ = nullptr;
 
   asio::io_context context_;
   asio::steady_timer sweep_timer_{context_};
@@ -164,7 +164,7 @@ tl::expected<wire::Address, std::string> Network::listen(Protocol protocol,
   return loop_->listen(protocol, address);
 }
 
-void Network::start(Reception& reception) { loop_->start(reception); }
+void Network::start(RequestHandler& handler) { loop_->start(handler); }
 
 void Network::welcome(ClientObserver& observer) { loop_->welcome(observer); }
 

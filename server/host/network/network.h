@@ -22,7 +22,7 @@ class Network {
   // Gives the address that was bound.
   tl::expected<wire::Address, std::string> listen(Protocol protocol, const wire::Address& address);
   // Serves HTTP from now on.
-  void start(Reception& reception);
+  void start(RequestHandler& handler);
   // Takes clients from now on. Until then they wait in the system's queue.
   void welcome(ClientObserver& observer);
   // Lets closing connections finish, for at most `patience`, and ends the thread.

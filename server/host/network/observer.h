@@ -33,15 +33,16 @@ struct HttpReply {
   std::string content_type = "text/plain; charset=utf-8";
   std::string body;
   std::string allow;  // the methods, for a 405
+  std::string_view content_security_policy = "default-src 'none'; frame-ancestors 'none'";
 };
 
 // Any thread may call it, once.
 using Respond = std::function<void(HttpReply)>;
 
 // Deals with all who are not in the match, so that they never cost the tick's thread anything.
-class Reception {
+class RequestHandler {
  public:
-  virtual ~Reception() = default;
+  virtual ~RequestHandler() = default;
 
   virtual void on_request(const HttpRequest& request, const Respond& respond) = 0;
   // Each gives the refusal, if there is one.
@@ -52,7 +53,7 @@ class Reception {
   virtual void on_accept_failure(const std::string& cause) = 0;
 };
 
-// Hears from the clients whose Hello the reception has let in.
+// Hears from the clients whose Hello the request handler has let in.
 class ClientObserver {
  public:
   virtual ~ClientObserver() = default;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "config/command_line.h"
+#include "config/command_line/flags.h"
 
 namespace phalanx::host {
 namespace {

@@ -24,9 +24,9 @@ using AdoptWebSocket = std::function<void(const std::string& forwarded_for, cons
 // Whether a request with this X-Forwarded-For header may be answered now.
 using TakeTurn = std::function<bool(const std::string& forwarded_for)>;
 
-// Passes requests to `reception`, until the connection ends or becomes the WebSocket /stream.
+// Passes requests to `handler`, until the connection ends or becomes the WebSocket /stream.
 std::shared_ptr<HttpConnection> serve_http(asio::io_context& context, Tcp::socket socket,
-                                           Reception& reception, AdoptWebSocket adopt,
+                                           RequestHandler& handler, AdoptWebSocket adopt,
                                            TakeTurn take_turn);
 
 }  // namespace phalanx::host

@@ -3,9 +3,9 @@
 
 #include <numeric>
 
-#include "client/cli/text.h"
-#include "client/cli/tick_timer.h"
-#include "client/cli/verdict.h"
+#include "client/cli/offline/tick_timer.h"
+#include "client/cli/output/text.h"
+#include "client/cli/output/verdict.h"
 
 namespace phalanx::cli {
 namespace {

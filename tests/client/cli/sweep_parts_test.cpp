@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "client/cli/csv.h"
+#include "client/cli/output/csv.h"
 #include "client/cli/sweep/statistics.h"
 #include "tests/end_to_end/harness/process.h"
 

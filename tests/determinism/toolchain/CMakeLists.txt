@@ -15,6 +15,7 @@ foreach(name IN ITEMS flatbuffers hwy tl xxhash.h)
 endforeach()
 
 file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS ${root}/sim/*.cpp)
+list(FILTER sim_sources EXCLUDE REGEX "/sim/bots/[^/]+$")  # a recording holds their orders
 set(reader_sources
   lockstep/orders.cpp lockstep/scenario_reader.cpp
   replay/file.cpp replay/layout.cpp replay/reader.cpp replay/records.cpp)

@@ -13,7 +13,7 @@ using wire::GoodbyeReason;
 
 constexpr wire::Instant kStart{};
 
-struct Doorman final : Reception {
+struct Doorman final : RequestHandler {
   void on_request(const HttpRequest& /*request*/, const Respond& /*respond*/) override {}
   std::optional<HttpReply> check_upgrade(const HttpRequest& /*request*/) override { return {}; }
   std::optional<wire::Goodbye> check_hello(const wire::Hello& hello) override {

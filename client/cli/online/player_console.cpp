@@ -1,0 +1,201 @@
+#include "client/cli/online/player_console.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <array>
+#include <cstdlib>
+
+#include "config/reader/list_text.h"
+
+namespace phalanx::cli {
+namespace {
+
+using wire::SeatState;
+
+constexpr const char* kTypedCommands = "ready, unready, pause, resume, status, leave";
+constexpr std::size_t kMaxTypedBytes = 256;
+
+// Nothing at the end of the input.
+std::optional<std::string> read_what_was_typed() {
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+  if (poll(&input, 1, 0) <= 0) return "";
+  std::array<char, kMaxTypedBytes> bytes{};
+  const ssize_t count = read(STDIN_FILENO, bytes.data(), bytes.size());
+  if (count <= 0) return std::nullopt;
+  return std::string(bytes.data(), static_cast<std::size_t>(count));
+}
+
+std::string describe_wait(const wire::MatchStatus& status) {
+  std::string awaited;
+  for (const wire::SeatStatus& seat : status.seats) {
+    if (!seat.is_required || seat.state == SeatState::kReady) continue;
+    awaited += (awaited.empty() ? "" : ", ") + seat.name;
+  }
+  return "waiting for " +
+         (awaited.empty() ? std::to_string(status.waiting_for) + " more to join" : awaited);
+}
+
+std::string headline_of(const wire::MatchStatus& status) {
+  if (status.phase == wire::Phase::kWaiting) return describe_wait(status);
+  if (status.phase == wire::Phase::kEnded) return "the match has ended";
+  if (status.phase == wire::Phase::kPaused) {
+    const bool is_seats = status.paused_by && *status.paused_by < status.seats.size();
+    return is_seats ? "paused by " + status.seats[*status.paused_by].name : "paused";
+  }
+  if (status.load == wire::Load::kNormal) return "playing";
+  return "playing; the server is overloaded, and " +
+         (status.load == wire::Load::kSlowed
+              ? "runs at " + std::to_string(status.speed_percent) + "% speed"
+              : "sends fewer frames");
+}
+
+std::string describe_seat(const wire::SeatStatus& seat) {
+  std::string text = "seat " + seat.name + ": " + std::string(name_of(seat.state));
+  if (!seat.player.empty()) text += " (" + seat.player + ")";
+  return text;
+}
+
+const char* explain_pause_refusal(const wire::PauseResult& result) {
+  switch (result.refusal) {
+    case wire::PauseRefusal::kNotSeated:
+      return "only a player can do that";
+    case wire::PauseRefusal::kNoneLeft:
+      return "this seat has no pauses left";
+    case wire::PauseRefusal::kNotYours:
+      return "only whoever paused the match can resume it";
+    case wire::PauseRefusal::kOther:
+      return "the daemon refused that";
+    default:
+      return result.paused ? "the match is not running" : "the match is not paused";
+  }
+}
+
+}  // namespace
+
+void PlayerConsole::declare(config::Flags& flags) {
+  flags.text("--name", "NAME", name_, "What the daemon's logs and other players call this client");
+  flags.text("--token", "T", token_,
+             "A join token (default: $PHALANX_TOKEN); on an open daemon, any text that keeps the "
+             "seat for whoever returns with it");
+  flags.toggle("--interactive", is_interactive_,
+               std::string("Start unready, and take commands on stdin: ") + kTypedCommands);
+}
+
+std::string PlayerConsole::token() const {
+  const char* inherited = std::getenv("PHALANX_TOKEN");
+  return token_.empty() && inherited != nullptr ? inherited : token_;
+}
+
+wire::Duration PlayerConsole::patience() const {
+  return is_interactive_ && !has_input_ended_ ? std::chrono::milliseconds(50) : wire::kPingInterval;
+}
+
+std::vector<wire::Message> PlayerConsole::take_commands(const Context& context) {
+  if (!is_interactive_ || has_input_ended_ || !status_) return {};
+  const auto more = read_what_was_typed();
+  has_input_ended_ = !more;
+  typed_ += more.value_or("\n");
+
+  std::vector<wire::Message> messages;
+  for (std::size_t end = 0; (end = typed_.find('\n')) != std::string::npos;) {
+    if (auto message = obey(config::trimmed(typed_.substr(0, end)), context)) {
+      messages.push_back(std::move(*message));
+    }
+    typed_.erase(0, end + 1);
+  }
+  typed_.resize(std::min(typed_.size(), kMaxTypedBytes));
+  return messages;
+}
+
+std::optional<wire::Message> PlayerConsole::obey(const std::string& command,
+                                                 const Context& context) const {
+  if (command == "ready" || command == "unready") return wire::SetReady{command == "ready"};
+  if (command == "pause" || command == "resume") return wire::SetPaused{command == "pause"};
+  if (command == "leave") return wire::Goodbye{};
+  if (command == "status") {
+    print_status(context);
+  } else if (!command.empty()) {
+    context.warn("there is no command '" + command + "'; the commands are " + kTypedCommands);
+  }
+  return std::nullopt;
+}
+
+void PlayerConsole::observe(const wire::Message& message, const Context& context) {
+  if (const auto* status = std::get_if<wire::MatchStatus>(&message)) {
+    report_changes(*status, context);
+    status_ = *status;
+  } else if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
+    for (const wire::SeatGrant& seat : welcome->seats) {
+      if (seat.team >= welcome->teams.size()) continue;
+      context.err << "took the seat " << welcome->teams[seat.team] << '\n';
+    }
+    if (is_interactive_) context.err << "commands: " << kTypedCommands << '\n';
+  } else if (const auto* result = std::get_if<wire::PauseResult>(&message)) {
+    if (result->refusal != wire::PauseRefusal::kNone) context.warn(explain_pause_refusal(*result));
+  } else if (const auto* end = std::get_if<wire::MatchEnd>(&message)) {
+    end_ = *end;
+  }
+}
+
+void PlayerConsole::report_changes(const wire::MatchStatus& status, const Context& context) {
+  for (std::size_t i = 0; status_ && i < std::min(status.seats.size(), status_->seats.size());
+       ++i) {
+    const wire::SeatStatus& seat = status.seats[i];
+    if (seat.state != status_->seats[i].state && seat.state != SeatState::kLoading) {
+      context.err << describe_seat(seat) << '\n';
+    }
+  }
+  if (std::string headline = headline_of(status); headline != headline_) {
+    context.err << headline << '\n';
+    headline_ = std::move(headline);
+  }
+}
+
+void PlayerConsole::print_status(const Context& context) const {
+  if (!status_) return;
+  context.err << "tick " << status_->tick << ": " << headline_;
+  if (status_->phase_left_ms > 0) {
+    context.err << ", for at most " << (status_->phase_left_ms + 999) / 1000 << " s more";
+  }
+  if (round_trip_)
+    context.err << "; round trip " << *round_trip_ / std::chrono::milliseconds(1) << " ms";
+  context.err << '\n';
+  for (const wire::SeatStatus& seat : status_->seats) {
+    context.err << "  " << describe_seat(seat) << ", " << seat.pauses_left << " pauses left\n";
+  }
+}
+
+std::vector<std::string> PlayerConsole::result_lines() const {
+  if (!end_) return {};
+  std::vector<std::string> lines{"result: " + std::string(name_of(end_->cause))};
+  if (!end_->winner.empty()) lines[0] += ", won by " + end_->winner;
+  if (!end_->detail.empty()) lines[0] += " (" + end_->detail + ")";
+  for (const wire::SeatResult& seat : end_->seats) {
+    lines.push_back("  " + seat.name + (seat.player.empty() ? "" : " (" + seat.player + ")") +
+                    ": " + std::string(name_of(seat.outcome)) + ", " +
+                    std::to_string(seat.units_alive) + " units left");
+  }
+  return lines;
+}
+
+JsonObject PlayerConsole::result_json() const {
+  using Milliseconds = std::chrono::duration<double, std::milli>;
+  JsonObject json;
+  json.add("round_trip_ms",
+           round_trip_ ? std::optional(Milliseconds(*round_trip_).count()) : std::nullopt);
+  if (!end_) return json;
+  std::vector<JsonObject> seats;
+  for (const wire::SeatResult& seat : end_->seats) {
+    seats.emplace_back()
+        .add("name", seat.name)
+        .add("alliance", seat.alliance)
+        .add("outcome", name_of(seat.outcome))
+        .add("units_alive", seat.units_alive);
+  }
+  return json.add("cause", name_of(end_->cause))
+      .add("winner", end_->winner.empty() ? std::nullopt : std::optional(end_->winner))
+      .add("seats", seats);
+}
+
+}  // namespace phalanx::cli

@@ -1,3 +1,0 @@
-#include "server/host/daemon.h"
-
-int main(int argc, char** argv) { return phalanx::host::run(argc, argv); }

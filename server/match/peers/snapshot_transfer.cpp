@@ -1,0 +1,39 @@
+#include "server/match/peers/snapshot_transfer.h"
+
+#include "protocol/desync/reports.h"
+#include "protocol/lockstep/codec.h"
+
+namespace phalanx::match {
+
+PackedSnapshot::PackedSnapshot(const Checkpoint& checkpoint, Effects& effects)
+    : tick(checkpoint.tick), bytes(effects, [snapshot = checkpoint.snapshot] {
+        return lockstep::encode_snapshot(*snapshot);
+      }) {}
+
+std::optional<wire::SnapshotChunk> SnapshotTransfer::poll_chunk() {
+  const wire::Bytes* bytes = snapshot_->bytes.result();
+  if (bytes == nullptr || is_all_sent() || sent_bytes_ - acknowledged_bytes_ >= kWindowBytes) {
+    return std::nullopt;
+  }
+  const std::size_t offset = sent_bytes_;
+  sent_bytes_ = std::min(bytes->size(), offset + kChunkBytes);
+  return wire::SnapshotChunk{desync::to_wire(snapshot_->tick),
+                             static_cast<std::uint32_t>(bytes->size()),
+                             static_cast<std::uint32_t>(offset),
+                             {bytes->data() + offset, bytes->data() + sent_bytes_}};
+}
+
+bool SnapshotTransfer::acknowledge(const wire::SnapshotProgress& progress) {
+  if (progress.received_bytes <= acknowledged_bytes_ || progress.received_bytes > sent_bytes_) {
+    return false;
+  }
+  acknowledged_bytes_ = progress.received_bytes;
+  return true;
+}
+
+bool SnapshotTransfer::is_all_sent() const {
+  const wire::Bytes* bytes = snapshot_->bytes.result();
+  return bytes != nullptr && sent_bytes_ == bytes->size();
+}
+
+}  // namespace phalanx::match
