@@ -1,3 +1,3 @@
 phalanx_add_part(lockstep_client
-  PUBLIC phalanx::sim phalanx::wire
+  PUBLIC phalanx::sim phalanx::client_session
   PRIVATE phalanx::desync phalanx::lockstep_protocol)

@@ -38,40 +38,24 @@ Peer::Peer(PeerOptions options) : options_(std::move(options)) {
   for (const auto& extension : options_.world.extensions) {
     hello.extensions.push_back(extension->manifest().name);
   }
-  outbox_.emplace_back(std::move(hello));
+  send(std::move(hello));
 }
 
 void Peer::receive(const wire::Message& message) {
-  if (goodbye_) return;
+  if (goodbye()) return;
   const Handled handled = std::visit([this](const auto& body) { return handle(body); }, message);
-  if (!handled) leave({wire::GoodbyeReason::kBadMessage, handled.error()});
+  if (!handled) return reject(handled.error());
+  observe(message);
 }
 
 std::optional<std::uint32_t> Peer::submit_order(const TimedOrder& timed) {
   const auto team = static_cast<std::size_t>(raw(timed.order.team));
-  if (goodbye_ || team >= next_sequences_.size()) return std::nullopt;
-  const std::uint32_t sequence = next_sequences_[team]++;
-  say(wire::SubmitOrder{static_cast<std::uint8_t>(team), sequence,
-                        desync::to_wire(timed.wanted_tick),
-                        lockstep::encode_order(timed.order.order)});
-  return sequence;
+  if (team >= scenario_.teams.size()) return std::nullopt;
+  return send_order(static_cast<std::uint8_t>(team), desync::to_wire(timed.wanted_tick),
+                    lockstep::encode_order(timed.order.order));
 }
 
-void Peer::close_orders(sim::Tick through) { say(wire::CloseOrders{desync::to_wire(through)}); }
-
-void Peer::set_ready(bool ready) { say(wire::SetReady{ready}); }
-
-void Peer::set_paused(bool paused) { say(wire::SetPaused{paused}); }
-
-void Peer::say(wire::Message message) {
-  if (!goodbye_) outbox_.push_back(std::move(message));
-}
-
-void Peer::leave(wire::Goodbye goodbye) {
-  if (goodbye_) return;
-  outbox_.emplace_back(goodbye);
-  goodbye_ = std::move(goodbye);
-}
+void Peer::close_orders(sim::Tick through) { send(wire::CloseOrders{desync::to_wire(through)}); }
 
 Peer::Handled Peer::out_of_turn() {
   return tl::make_unexpected("the daemon sent a message out of turn");
@@ -82,13 +66,9 @@ Peer::Handled Peer::handle(const wire::Welcome& welcome) {
   auto scenario = lockstep::decode_scenario(welcome.payload);
   if (!scenario) return tl::make_unexpected("the daemon's scenario: " + scenario.error());
   scenario_ = std::move(*scenario);
-  next_sequences_.resize(scenario_.teams.size());
   for (const wire::SeatGrant& seat : welcome.seats) {
-    if (seat.team >= next_sequences_.size()) return tl::make_unexpected("a seat has no team");
-    next_sequences_[seat.team] = seat.next_sequence;
+    if (seat.team >= scenario_.teams.size()) return tl::make_unexpected("a seat has no team");
   }
-  welcome_ = welcome;
-  welcome_->payload = {};
   stage_ = Stage::kDownloading;
   if (const auto mismatch = extension_mismatch(scenario_, options_.world.extensions)) {
     leave({wire::GoodbyeReason::kWrongExtensions, *mismatch});
@@ -104,7 +84,7 @@ Peer::Handled Peer::handle(const wire::SnapshotChunk& chunk) {
     return tl::make_unexpected("a piece of the snapshot does not fit");
   }
   download_.insert(download_.end(), chunk.data.begin(), chunk.data.end());
-  outbox_.emplace_back(wire::SnapshotProgress{static_cast<std::uint32_t>(download_.size())});
+  send(wire::SnapshotProgress{static_cast<std::uint32_t>(download_.size())});
   return download_.size() == chunk.total_bytes ? restore_download() : Handled{};
 }
 
@@ -163,7 +143,7 @@ void Peer::reach_tick(sim::World& world) {
     options_.fault.reset();
   }
   hashes_ = world.hashes();
-  outbox_.emplace_back(desync::hash_report(tick_, hashes_));
+  send(desync::hash_report(tick_, hashes_));
   stage_ = Stage::kAwaitingHashes;
 }
 
@@ -171,8 +151,7 @@ void Peer::send_orders(const sim::World& world) {
   if (options_.give_orders) {
     for (const TimedOrder& timed : options_.give_orders(world)) submit_order(timed);
   }
-  const bool is_awaited =
-      welcome_ && welcome_->pace == wire::Pace::kLockstep && !welcome_->seats.empty();
+  const bool is_awaited = is_lockstep() && !own_teams().empty();
   if (is_awaited && options_.closes_orders_itself) close_orders(world.tick() + 1);
 }
 
@@ -192,7 +171,7 @@ Peer::Handled Peer::handle(const wire::Probe& probe) {
     return out_of_turn();
   auto reply = desync::answer(*world_, probe);
   if (!reply) return tl::make_unexpected(reply.error());
-  outbox_.emplace_back(std::move(*reply));
+  send(std::move(*reply));
   return {};
 }
 
@@ -211,23 +190,13 @@ Peer::Handled Peer::handle(const wire::PauseResult& result) {
   return {};
 }
 
-Peer::Handled Peer::handle(const wire::MatchStatus& status) {
-  status_ = status;
-  return {};
-}
-
-Peer::Handled Peer::handle(const wire::MatchEnd& end) {
-  match_end_ = end;
-  return {};
-}
-
 Peer::Handled Peer::handle(const wire::Goodbye& goodbye) {
-  const bool is_vouched_for = welcome_ && goodbye.reason == wire::GoodbyeReason::kMatchOver;
-  if (is_vouched_for && match_end_ &&
-      (stage_ != Stage::kAwaitingInput || match_end_->tick != desync::to_wire(tick_))) {
+  const bool is_vouched_for = welcome() && goodbye.reason == wire::GoodbyeReason::kMatchOver;
+  const std::optional<wire::MatchEnd>& end = match_end();
+  if (is_vouched_for && end &&
+      (stage_ != Stage::kAwaitingInput || end->tick != desync::to_wire(tick_))) {
     return tl::make_unexpected("the daemon ended the match at a tick that was not checked");
   }
-  goodbye_ = goodbye;
   return {};
 }
 

@@ -7,7 +7,7 @@
 #include <variant>
 #include <vector>
 
-#include "protocol/wire/messages.h"
+#include "client/session/client_session.h"
 #include "sim/world.h"
 
 namespace phalanx::client {
@@ -61,7 +61,7 @@ using PeerEvent = std::variant<TickChecked, Resynced, SeatVacated, wire::DesyncR
 
 // A second simulation of a daemon's match, which checks every tick against it. It does no I/O: give
 // it each message that is not a heartbeat, and send what it leaves, starting with its Hello.
-class Peer {
+class Peer : public ClientSession {
  public:
   explicit Peer(PeerOptions options);
 
@@ -71,27 +71,18 @@ class Peer {
   // Goodbye, or for a team that there is not.
   std::optional<std::uint32_t> submit_order(const TimedOrder& timed);
   void close_orders(sim::Tick through);
-  void set_ready(bool ready);
-  // Each call gets one PauseResult.
-  void set_paused(bool paused);
-  void leave(wire::Goodbye goodbye = {});
 
-  std::vector<wire::Message> take_messages() { return std::exchange(outbox_, {}); }
   std::vector<PeerEvent> take_events() { return std::exchange(events_, {}); }
 
   // Null until the first snapshot has come.
   const sim::World* world() const { return world_ ? &*world_ : nullptr; }
-  // Without its payload.
-  const std::optional<wire::Welcome>& welcome() const { return welcome_; }
-  const std::optional<wire::MatchStatus>& status() const { return status_; }
-  const std::optional<wire::MatchEnd>& match_end() const { return match_end_; }
-  // Said by either side. Nothing happens after it.
-  const std::optional<wire::Goodbye>& goodbye() const { return goodbye_; }
   // The fault, if it has not happened, and why not if it was tried.
   const std::optional<Fault>& pending_fault() const { return options_.fault; }
   const std::string& fault_error() const { return fault_error_; }
 
  private:
+  using ClientSession::observe;
+
   enum class Stage {
     kGreeting,
     kDownloading,
@@ -102,7 +93,6 @@ class Peer {
 
   using Handled = tl::expected<void, std::string>;
 
-  void say(wire::Message message);
   Handled handle(const wire::Welcome& welcome);
   Handled handle(const wire::SnapshotChunk& chunk);
   Handled handle(const wire::SealedTick& sealed);
@@ -111,8 +101,8 @@ class Peer {
   Handled handle(const wire::DesyncReport& report);
   Handled handle(const wire::OrderResult& result);
   Handled handle(const wire::PauseResult& result);
-  Handled handle(const wire::MatchStatus& status);
-  Handled handle(const wire::MatchEnd& end);
+  static Handled handle(const wire::MatchStatus& /*status*/) { return {}; }
+  static Handled handle(const wire::MatchEnd& /*end*/) { return {}; }
   Handled handle(const wire::Goodbye& goodbye);
   template <class Other>
   Handled handle(const Other& /*message*/) {
@@ -127,19 +117,13 @@ class Peer {
 
   PeerOptions options_;
   Stage stage_ = Stage::kGreeting;
-  std::optional<wire::Welcome> welcome_;
-  std::optional<wire::MatchStatus> status_;
-  std::optional<wire::MatchEnd> match_end_;
   sim::Scenario scenario_;
-  std::vector<std::uint32_t> next_sequences_;  // by team
   wire::Bytes download_;
   std::optional<sim::World> world_;
   sim::Tick tick_{};  // kept apart from the world's own, which is a field that can diverge too
   sim::TickHashes hashes_;
 
-  std::vector<wire::Message> outbox_;
   std::vector<PeerEvent> events_;
-  std::optional<wire::Goodbye> goodbye_;
   std::string fault_error_;
 };
 

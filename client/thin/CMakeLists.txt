@@ -1,1 +1,1 @@
-phalanx_add_part(thin PUBLIC phalanx::wire phalanx::frames phalanx::playout)
+phalanx_add_part(thin PUBLIC phalanx::client_session phalanx::frames phalanx::playout)

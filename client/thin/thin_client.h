@@ -4,12 +4,11 @@
 #include <deque>
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "client/playout/playout_clock.h"
+#include "client/session/client_session.h"
 #include "protocol/frames/frame_decoder.h"
 #include "protocol/frames/subscription.h"
-#include "protocol/wire/messages.h"
 
 namespace phalanx::client {
 
@@ -29,7 +28,7 @@ struct ThinOptions {
 // Follows a match by its frames alone. It does no I/O: give it each message that arrives, and send
 // what take_messages returns, starting before anything has arrived. An OrderResult or a
 // PauseResult is the caller's to read.
-class ThinClient {
+class ThinClient : public ClientSession {
  public:
   explicit ThinClient(const ThinOptions& options);
 
@@ -38,43 +37,27 @@ class ThinClient {
   // Shows the next buffered frame, if it is due. Call it until it gives false before each drawing,
   // also after the Goodbye while frames are buffered.
   bool advance(wire::Instant now);
-  bool has_buffered_frames() const { return !buffered_.empty(); }
-  std::vector<wire::Message> take_messages();
+  bool has_buffered_frames() const { return !buffered_.empty() && !has_left(); }
 
   void subscribe(const frames::Subscription& subscription);
   // `order` is an Order of order.fbs. Gives the number that its result will carry, or nothing while
   // this client has no seat.
   std::optional<std::uint32_t> submit_order(wire::Bytes order);
-  void set_ready(bool ready);
-  // Each call gets one PauseResult.
-  void set_paused(bool paused);
-  void leave();
 
   const frames::Picture& picture() const { return decoder_.picture(); }
   const PlayoutClock& playout() const { return playout_; }
-  const std::optional<wire::Welcome>& welcome() const { return welcome_; }
-  const std::optional<wire::MatchStatus>& status() const { return status_; }
-  const std::optional<wire::MatchEnd>& match_end() const { return match_end_; }
-  // From either side. Nothing happens after it.
-  const std::optional<wire::Goodbye>& goodbye() const { return goodbye_; }
 
  private:
+  using ClientSession::observe;
+
   bool receive_frame(const wire::FrameData& data, wire::Instant now);
   bool show(frames::Frame frame);
   bool show_oldest();
-  void say(wire::Message message);
-  void say_goodbye(wire::Goodbye goodbye);
 
   bool uses_jitter_buffer_;
   PlayoutClock playout_;
   std::deque<frames::Frame> buffered_;
   frames::FrameDecoder decoder_;
-  std::optional<wire::SeatGrant> seat_;
-  std::vector<wire::Message> outbox_;
-  std::optional<wire::Welcome> welcome_;
-  std::optional<wire::MatchStatus> status_;
-  std::optional<wire::MatchEnd> match_end_;
-  std::optional<wire::Goodbye> goodbye_;
 };
 
 }  // namespace phalanx::client

@@ -1,6 +1,7 @@
 #include "client/capi/core/client.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "client/capi/core/boundary.h"
@@ -65,76 +66,68 @@ Client::~Client() { connection_thread_->send(wire::Goodbye{wire::GoodbyeReason::
 
 void Client::poll(phalanx_client_status& status) {
   const wire::Instant now = std::chrono::steady_clock::now();
-  status.has_advanced = !goodbye_ && advance(now);
+  status.has_advanced = !session_.goodbye() && advance(now);
+  const std::optional<wire::Goodbye>& goodbye = session_.goodbye();
   const std::optional<Shown> present = shown();
   status.state = state(present.has_value());
   if (present) {
     status.tick = present->tick;
-    status.fraction = goodbye_ ? 1 : static_cast<float>(present->fraction);
+    status.fraction = goodbye ? 1 : static_cast<float>(present->fraction);
     status.buffer_ms = milliseconds_of(present->delay);
   }
   const std::optional<wire::Duration> round_trip = connection_thread_->round_trip();
   status.round_trip_ms = round_trip ? milliseconds_of(*round_trip) : -1;
   status.dropped_notices = dropped_notices_;
-  status.end_reason = goodbye_ ? c_name_of(goodbye_->reason) : "";
+  status.end_reason = goodbye ? c_name_of(goodbye->reason) : "";
   describe_match(status);
 
-  if (!goodbye_) return;
-  const phalanx_error error = error_after(goodbye_->reason, result_.has_value());
-  if (error != PHALANX_OK) throw Failure(error, wire::describe(*goodbye_));
+  if (!goodbye) return;
+  const phalanx_error error = error_after(goodbye->reason, session_.match_end().has_value());
+  if (error != PHALANX_OK) throw Failure(error, wire::describe(*goodbye));
 }
 
 std::int32_t Client::state(bool has_shown) const {
-  if (goodbye_) return PHALANX_CLIENT_ENDED;
-  if (!welcome_) return PHALANX_CLIENT_CONNECTING;
+  const std::optional<wire::MatchStatus>& latest = session_.status();
+  if (session_.goodbye()) return PHALANX_CLIENT_ENDED;
+  if (!session_.welcome()) return PHALANX_CLIENT_CONNECTING;
   if (!has_shown) return PHALANX_CLIENT_LOADING;
-  if (!status_ || status_->phase == wire::Phase::kWaiting) return PHALANX_CLIENT_WAITING;
-  return status_->phase == wire::Phase::kPaused ? PHALANX_CLIENT_PAUSED : PHALANX_CLIENT_PLAYING;
+  if (!latest || latest->phase == wire::Phase::kWaiting) return PHALANX_CLIENT_WAITING;
+  return latest->phase == wire::Phase::kPaused ? PHALANX_CLIENT_PAUSED : PHALANX_CLIENT_PLAYING;
 }
 
 void Client::describe_match(phalanx_client_status& status) const {
+  const std::optional<wire::Welcome>& welcome = session_.welcome();
+  const std::optional<wire::MatchStatus>& latest = session_.status();
   status.paused_by = PHALANX_NO_TEAM;
   status.speed_percent = 100;
-  if (!welcome_) return;
-  status.daemon_tick = std::max({status.tick, welcome_->tick, status_ ? status_->tick : 0});
-  status.tick_rate_hz = welcome_->tick_rate_hz;
+  if (!welcome) return;
+  status.daemon_tick = std::max({status.tick, welcome->tick, latest ? latest->tick : 0});
+  status.tick_rate_hz = welcome->tick_rate_hz;
   status.is_lockstep = is_lockstep();
-  status.team_count = count_of(welcome_->teams);
-  for (const auto& [team, sequence] : next_sequences_) status.own_teams |= 1U << team;
-  if (!status_) return;
-  if (status_->paused_by) status.paused_by = *status_->paused_by;
-  status.phase_left_ms = status_->phase_left_ms;
-  status.speed_percent = status_->speed_percent;
+  status.team_count = count_of(welcome->teams);
+  status.own_teams = own_teams();
+  if (!latest) return;
+  if (latest->paused_by) status.paused_by = *latest->paused_by;
+  status.phase_left_ms = latest->phase_left_ms;
+  status.speed_percent = latest->speed_percent;
 }
 
-void Client::hear(const wire::Message& message) {
+void Client::handle(const wire::Message& message) {
+  session_.observe(message);
   if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
-    hear_welcome(*welcome);
+    for (const wire::SeatGrant& seat : welcome->seats) {
+      for (const wire::OrderResult& result : seat.recent_results) add_order_notice(result);
+    }
   } else if (const auto* order = std::get_if<wire::OrderResult>(&message)) {
-    hear_order_result(*order);
+    add_order_notice(*order);
   } else if (const auto* pause = std::get_if<wire::PauseResult>(&message)) {
     const bool is_granted = pause->refusal == wire::PauseRefusal::kNone;
     add_notice({.kind = is_granted ? PHALANX_NOTICE_PAUSE_GRANTED : PHALANX_NOTICE_PAUSE_REFUSED,
                 .reason = is_granted ? "" : c_name_of(pause->refusal)});
-  } else if (const auto* status = std::get_if<wire::MatchStatus>(&message)) {
-    status_ = *status;
-  } else if (const auto* end = std::get_if<wire::MatchEnd>(&message)) {
-    result_ = *end;
-  } else if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) {
-    goodbye_ = *goodbye;
   }
 }
 
-void Client::hear_welcome(const wire::Welcome& welcome) {
-  welcome_ = welcome;
-  for (const wire::SeatGrant& seat : welcome.seats) {
-    if (seat.team >= kMostTeams) continue;
-    next_sequences_[seat.team] = seat.next_sequence;
-    for (const wire::OrderResult& result : seat.recent_results) hear_order_result(result);
-  }
-}
-
-void Client::hear_order_result(const wire::OrderResult& result) {
+void Client::add_order_notice(const wire::OrderResult& result) {
   const bool is_sealed = result.refusal == wire::OrderRefusal::kNone;
   add_notice({.kind = is_sealed ? PHALANX_NOTICE_ORDER_SEALED : PHALANX_NOTICE_ORDER_REFUSED,
               .team = result.team,
@@ -169,17 +162,16 @@ void Client::take_notice(phalanx_notice& notice) {
 std::uint32_t Client::submit(const phalanx_order& order) {
   wire::Bytes payload = encode_order(order);
   check_connected();
-  if (!welcome_) throw Failure(PHALANX_ERROR_STATE, "the daemon has not yet given out seats");
-  const auto seat = next_sequences_.find(order.team);
-  if (seat == next_sequences_.end()) {
+  if (!session_.welcome())
+    throw Failure(PHALANX_ERROR_STATE, "the daemon has not yet given out seats");
+  if (std::ranges::count(session_.own_teams(), order.team) == 0) {
     throw Failure(PHALANX_ERROR_ORDER,
                   "this client does not command team " + std::to_string(order.team));
   }
-  connection_thread_->send(wire::SubmitOrder{.team = static_cast<std::uint8_t>(order.team),
-                                             .sequence = seat->second,
-                                             .wanted_tick = order.wanted_tick,
-                                             .payload = std::move(payload)});
-  return seat->second++;
+  const std::optional<std::uint32_t> sequence = session_.send_order(
+      static_cast<std::uint8_t>(order.team), order.wanted_tick, std::move(payload));
+  connection_thread_->send(session_.take_messages());
+  return sequence.value_or(0);  // the checks above rule out none
 }
 
 void Client::request(wire::Message message) {
@@ -188,12 +180,15 @@ void Client::request(wire::Message message) {
 }
 
 void Client::describe_seat(std::int32_t team, phalanx_seat& seat) const {
-  if (!welcome_) throw Failure(PHALANX_ERROR_STATE, "the daemon has not yet told its seats");
-  const std::size_t index = checked_index(team, welcome_->teams.size(), "team");
-  seat.name = welcome_->teams[index].c_str();
+  const std::optional<wire::Welcome>& welcome = session_.welcome();
+  const std::optional<wire::MatchStatus>& latest = session_.status();
+  const std::optional<wire::MatchEnd>& end = session_.match_end();
+  if (!welcome) throw Failure(PHALANX_ERROR_STATE, "the daemon has not yet told its seats");
+  const std::size_t index = checked_index(team, welcome->teams.size(), "team");
+  seat.name = welcome->teams[index].c_str();
   seat.alliance_name = seat.player = "";
-  if (status_ && index < status_->seats.size()) {
-    const wire::SeatStatus& present = status_->seats[index];
+  if (latest && index < latest->seats.size()) {
+    const wire::SeatStatus& present = latest->seats[index];
     seat.state = static_cast<std::int32_t>(present.state);
     seat.alliance_name = present.alliance.c_str();
     seat.player = present.player.c_str();
@@ -201,8 +196,8 @@ void Client::describe_seat(std::int32_t team, phalanx_seat& seat) const {
     seat.pauses_left = present.pauses_left;
     seat.grace_left_ms = present.grace_left_ms;
   }
-  if (result_ && index < result_->seats.size()) {
-    const wire::SeatResult& last = result_->seats[index];
+  if (end && index < end->seats.size()) {
+    const wire::SeatResult& last = end->seats[index];
     seat.state = static_cast<std::int32_t>(last.state);
     seat.alliance_name = last.alliance.c_str();
     seat.player = last.player.c_str();
@@ -215,23 +210,34 @@ void Client::describe_seat(std::int32_t team, phalanx_seat& seat) const {
 }
 
 void Client::describe_result(phalanx_result& result) const {
-  if (!result_) throw Failure(PHALANX_ERROR_STATE, "the daemon has told no result");
-  result.tick = result_->tick;
-  result.state_hash = result_->state_hash;
-  result.grid_hash = result_->grid_hash;
-  result.cause = c_name_of(result_->cause);
-  result.winner = result_->winner.c_str();
-  result.detail = result_->detail.c_str();
+  const std::optional<wire::MatchEnd>& end = session_.match_end();
+  if (!end) throw Failure(PHALANX_ERROR_STATE, "the daemon has told no result");
+  result.tick = end->tick;
+  result.state_hash = end->state_hash;
+  result.grid_hash = end->grid_hash;
+  result.cause = c_name_of(end->cause);
+  result.winner = end->winner.c_str();
+  result.detail = end->detail.c_str();
 }
 
 std::optional<std::uint8_t> Client::first_own_team() const {
-  if (next_sequences_.empty()) return std::nullopt;
-  return static_cast<std::uint8_t>(next_sequences_.begin()->first);
+  const std::uint32_t teams = own_teams();
+  if (teams == 0) return std::nullopt;
+  return static_cast<std::uint8_t>(std::countr_zero(teams));
+}
+
+std::uint32_t Client::own_teams() const {
+  std::uint32_t teams = 0;
+  for (const std::uint8_t team : session_.own_teams()) {
+    if (team < kMostTeams) teams |= 1U << team;
+  }
+  return teams;
 }
 
 void Client::check_connected() const {
-  if (!goodbye_) return;
-  throw Failure(PHALANX_ERROR_STATE, "the connection has ended: " + wire::describe(*goodbye_));
+  const std::optional<wire::Goodbye>& goodbye = session_.goodbye();
+  if (!goodbye) return;
+  throw Failure(PHALANX_ERROR_STATE, "the connection has ended: " + wire::describe(*goodbye));
 }
 
 void Client::fail_on_nothing_shown() {

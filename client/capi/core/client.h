@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <deque>
-#include <map>
 #include <memory>
 #include <optional>
 #include <string>
@@ -11,6 +10,7 @@
 #include "client/capi/core/connection_thread.h"
 #include "client/capi/core/handles.h"
 #include "client/capi/include/phalanx.h"
+#include "client/session/client_session.h"
 #include "protocol/frames/frame_decoder.h"
 
 namespace phalanx::capi {
@@ -47,8 +47,8 @@ struct Notice {
   std::string detail;
 };
 
-// What peers and thin clients share: the link, the seats, the orders and the match's progress.
-// Orders go straight to the link, so that none waits for a peer's step.
+// What peers and thin clients share: the connection, the seats, the orders and the match's
+// progress. Orders go straight to the connection, so that none waits for a peer's step.
 class Client : public Object {
  public:
   using Handle = phalanx_client;
@@ -82,27 +82,24 @@ class Client : public Object {
   virtual std::optional<Shown> shown() const = 0;
 
   // Takes note of a message about the match or the seats. A Goodbye must come after all is shown.
-  void hear(const wire::Message& message);
+  void handle(const wire::Message& message);
   void add_notice(Notice notice);
   [[noreturn]] static void fail_on_nothing_shown();
 
-  const std::shared_ptr<ConnectionThread>& link() const { return connection_thread_; }
-  bool is_lockstep() const { return welcome_ && welcome_->pace == wire::Pace::kLockstep; }
+  const std::shared_ptr<ConnectionThread>& connection_thread() const { return connection_thread_; }
+  bool is_lockstep() const { return session_.is_lockstep(); }
   std::optional<std::uint8_t> first_own_team() const;
 
  private:
-  void hear_welcome(const wire::Welcome& welcome);
-  void hear_order_result(const wire::OrderResult& result);
+  void add_order_notice(const wire::OrderResult& result);
   std::int32_t state(bool has_shown) const;
   void describe_match(phalanx_client_status& status) const;
+  // A bit for each.
+  std::uint32_t own_teams() const;
   void check_connected() const;
 
   std::shared_ptr<ConnectionThread> connection_thread_;
-  std::optional<wire::Welcome> welcome_;
-  std::map<std::int32_t, std::uint32_t> next_sequences_;  // by team
-  std::optional<wire::MatchStatus> status_;
-  std::optional<wire::MatchEnd> result_;
-  std::optional<wire::Goodbye> goodbye_;
+  client::ClientSession session_;  // as far as the game has been shown it
   std::deque<Notice> notices_;
   Notice taken_notice_;
   std::uint32_t dropped_notices_ = 0;

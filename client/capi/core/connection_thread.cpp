@@ -18,9 +18,9 @@ wire::Goodbye connection_lost(std::string cause) {
 }  // namespace
 
 std::shared_ptr<ConnectionThread> ConnectionThread::open(const wire::Address& address) {
-  auto link = std::make_shared<ConnectionThread>();
-  start_thread([link, address] { link->run(address); });
-  return link;
+  auto connection_thread = std::make_shared<ConnectionThread>();
+  start_thread([connection_thread, address] { connection_thread->run(address); });
+  return connection_thread;
 }
 
 void ConnectionThread::send(wire::Message message) {

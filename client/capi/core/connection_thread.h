@@ -25,7 +25,7 @@ class ConnectionThread {
  public:
   static std::shared_ptr<ConnectionThread> open(const wire::Address& address);
 
-  // A Goodbye ends the link.
+  // A Goodbye ends the connection.
   void send(wire::Message message);
   void send(std::vector<wire::Message> messages);
 

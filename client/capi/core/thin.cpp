@@ -29,7 +29,7 @@ class ThinSession final : public Client {
         logic_(std::make_shared<client::ThinClient>(options)),
         wanted_(options.subscription),
         sent_(options.subscription) {
-    link()->send(logic_->take_messages());
+    connection_thread()->send(logic_->take_messages());
   }
 
   void subscribe(const frames::Subscription& subscription) override { wanted_ = subscription; }
@@ -48,19 +48,19 @@ class ThinSession final : public Client {
       logic.subscribe(sent_ = wanted_);
       next_subscription_at_ = now + kSubscriptionPeriod;
     }
-    link()->send(logic.take_messages());
+    connection_thread()->send(logic.take_messages());
     if (logic.goodbye() && !has_advanced && !logic.has_buffered_frames()) {
-      if (logic.match_end()) hear(*logic.match_end());
-      hear(*logic.goodbye());
+      if (logic.match_end()) handle(*logic.match_end());
+      handle(*logic.goodbye());
     }
     return has_advanced;
   }
 
   // Stops at one that changes the picture, and says so.
   bool take_received(client::ThinClient& logic) {
-    while (const std::optional<ReceivedMessage> received = link()->take()) {
+    while (const std::optional<ReceivedMessage> received = connection_thread()->take()) {
       const wire::Message& message = received->message;
-      if (!ends_the_match(message)) hear(message);
+      if (!ends_the_match(message)) handle(message);
       if (!answers_a_request(message) && logic.receive(message, received->time)) return true;
     }
     return false;

@@ -17,7 +17,7 @@ class PeerSession final : public Client {
  public:
   PeerSession(const ClientOptions& options, std::size_t threads)
       : Client(options.address),
-        thread_(std::make_shared<PeerThread>(link(), options, threads)),
+        thread_(std::make_shared<PeerThread>(connection_thread(), options, threads)),
         is_buffered_(options.is_buffered),
         subscription_(options.subscription) {
     start_thread([thread = thread_] { thread->run(); });
@@ -47,7 +47,8 @@ class PeerSession final : public Client {
  private:
   bool advance(wire::Instant now) override {
     // The caller has had the present tick since the last poll, so its orders are all given.
-    if (std::exchange(owes_close_, false)) link()->send(wire::CloseOrders{number_of(present_) + 1});
+    if (std::exchange(owes_close_, false))
+      connection_thread()->send(wire::CloseOrders{number_of(present_) + 1});
     for (PeerNews& news : thread_->take_news()) sort_in(std::move(news));
     playout_.advance(now);
     for (; !waiting_.empty(); waiting_.pop_front()) {
@@ -58,7 +59,7 @@ class PeerSession final : public Client {
         return true;
       }
       if (auto* notice = std::get_if<Notice>(&waiting_.front())) add_notice(std::move(*notice));
-      if (const auto* message = std::get_if<wire::Message>(&waiting_.front())) hear(*message);
+      if (const auto* message = std::get_if<wire::Message>(&waiting_.front())) handle(*message);
     }
     return false;
   }
@@ -68,7 +69,7 @@ class PeerSession final : public Client {
     const auto* message = std::get_if<wire::Message>(&news);
     if (message != nullptr && !ends_the_match(*message)) {
       if (is_buffered_) playout_.observe(*message);
-      return hear(*message);
+      return handle(*message);
     }
     if (const auto* tick = std::get_if<CheckedTick>(&news)) {
       playout_.on_arrival(number_of(*tick), tick->ready_at);

@@ -32,9 +32,9 @@ bool concerns_the_game(const wire::Message& message) {
 
 }  // namespace
 
-PeerThread::PeerThread(std::shared_ptr<ConnectionThread> link, const ClientOptions& options,
-                       std::size_t threads)
-    : connection_thread_(std::move(link)),
+PeerThread::PeerThread(std::shared_ptr<ConnectionThread> connection_thread,
+                       const ClientOptions& options, std::size_t threads)
+    : connection_thread_(std::move(connection_thread)),
       threads_(threads),
       peer_(std::in_place, peer_options_of(options, threads)) {
   connection_thread_->send(peer_->take_messages());

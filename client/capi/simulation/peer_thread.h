@@ -26,7 +26,7 @@ using PeerNews = std::variant<CheckedTick, Notice, wire::Message>;
 // tick. It waits while too many are not yet shown.
 class PeerThread {
  public:
-  PeerThread(std::shared_ptr<ConnectionThread> link, const ClientOptions& options,
+  PeerThread(std::shared_ptr<ConnectionThread> connection_thread, const ClientOptions& options,
              std::size_t threads);
 
   // The thread's body. The last news is a Goodbye.

@@ -58,7 +58,7 @@ include(${root}/cmake/parts.cmake)
 include(${root}/cmake/c_library.cmake)
 foreach(folder IN ITEMS sim config server/render
     protocol/schema protocol/wire protocol/frames protocol/lockstep protocol/desync protocol/replay
-    client/connection client/playout client/thin client/lockstep client/capi
+    client/connection client/playout client/session client/thin client/lockstep client/capi
     examples/c examples/cpp)
   add_subdirectory(${root}/${folder} ${folder})
 endforeach()

@@ -85,7 +85,7 @@ class WatchCommand final : public Command {
     const OrFailure<void> followed = follow(*connection, client, context);
     const OrFailure<void> dumped = write_dump(client.picture());
     if (followed || frames_ > 0) {
-      print_verdict(context, summary(client.picture(), connection->bytes_received()), json_);
+      print_verdict(context, summary(client, connection->bytes_received()), json_);
     }
     return followed.and_then([&] { return dumped; }).map([] { return ExitStatus::kSuccess; });
   }
@@ -119,7 +119,7 @@ class WatchCommand final : public Command {
       const auto message = connection.receive(console_.patience());
       if (!message) return fail(ExitStatus::kIoFailure, address_ + ": " + message.error());
       console_.note_round_trip(connection.round_trip());
-      if (*message) console_.observe(**message, context);
+      if (*message) console_.observe(**message, client, context);
       if (*message && client.receive(**message, std::chrono::steady_clock::now())) {
         ++frames_;
         unit_updates_ += client::count_living_units(client.picture());
@@ -142,7 +142,8 @@ class WatchCommand final : public Command {
     return {};
   }
 
-  Verdict summary(const frames::Picture& picture, std::uint64_t bytes) const {
+  Verdict summary(const client::ThinClient& thin, std::uint64_t bytes) const {
+    const frames::Picture& picture = thin.picture();
     const std::size_t units = client::count_living_units(picture);
     Verdict verdict;
     verdict.lines = {"tick " + std::to_string(picture.header.tick) + ": " + std::to_string(units) +
@@ -157,8 +158,8 @@ class WatchCommand final : public Command {
         .add("unit_updates", unit_updates_)
         .add("ticks", picture.header.tick)
         .add("units_visible", units)
-        .add_all(console_.result_json());
-    for (const std::string& line : console_.result_lines()) verdict.lines.push_back(line);
+        .add_all(console_.result_json(thin));
+    for (const std::string& line : PlayerConsole::result_lines(thin)) verdict.lines.push_back(line);
     return verdict;
   }
 

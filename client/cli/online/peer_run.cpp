@@ -30,7 +30,7 @@ OrFailure<ExitStatus> PeerRun::run(const std::string& address, client::PeerOptio
 
   client::Peer peer(std::move(options));
   const OrFailure<void> followed = follow(address, peer, context, on_tick);
-  print_result(context);
+  print_result(peer, context);
   if (!followed) return tl::unexpected(followed.error());
   return conclude(peer, context);
 }
@@ -52,7 +52,7 @@ OrFailure<void> PeerRun::follow(const std::string& address, client::Peer& peer,
     if (peer.goodbye()) break;
     const auto message = connection->receive(console_.patience());
     if (!message) return fail(ExitStatus::kIoFailure, address + ": " + message.error());
-    if (*message) hear(**message, peer, context);
+    if (*message) receive(**message, peer, context);
     console_.note_round_trip(connection->round_trip());
     result = take_events(peer, context, on_tick);
     if (!result) peer.leave({wire::GoodbyeReason::kLeft});
@@ -61,12 +61,11 @@ OrFailure<void> PeerRun::follow(const std::string& address, client::Peer& peer,
   return result;
 }
 
-void PeerRun::hear(const wire::Message& message, client::Peer& peer, const Context& context) {
-  if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
-    for (const wire::SeatGrant& seat : welcome->seats) seats_.push_back(sim::TeamId{seat.team});
-  }
-  console_.observe(message, context);
+void PeerRun::receive(const wire::Message& message, client::Peer& peer, const Context& context) {
+  console_.observe(message, peer, context);
   peer.receive(message);
+  if (!std::holds_alternative<wire::Welcome>(message)) return;
+  for (const std::uint8_t team : peer.own_teams()) seats_.push_back(sim::TeamId{team});
 }
 
 OrFailure<void> PeerRun::take_events(client::Peer& peer, const Context& context,
@@ -143,9 +142,9 @@ OrFailure<ExitStatus> PeerRun::conclude(const client::Peer& peer, const Context&
   return ExitStatus::kSuccess;
 }
 
-void PeerRun::print_result(const Context& context) const {
+void PeerRun::print_result(const client::Peer& peer, const Context& context) const {
   if (!last_) {
-    for (const std::string& line : console_.result_lines()) context.err << line << '\n';
+    for (const std::string& line : PlayerConsole::result_lines(peer)) context.err << line << '\n';
     return;
   }
   if (!json_) {
@@ -153,7 +152,7 @@ void PeerRun::print_result(const Context& context) const {
                 << replay::format_hash(last_->hashes.state) << ", grid "
                 << replay::format_hash(last_->hashes.grid) << "; " << desyncs_ << " desyncs, "
                 << resyncs_ << " resyncs, " << orders_sealed_ << " orders\n";
-    for (const std::string& line : console_.result_lines()) context.out << line << '\n';
+    for (const std::string& line : PlayerConsole::result_lines(peer)) context.out << line << '\n';
     return;
   }
   JsonObject result;
@@ -161,7 +160,7 @@ void PeerRun::print_result(const Context& context) const {
   result.add("desyncs", desyncs_).add("resyncs", resyncs_);
   result.add("orders", orders_sealed_).add("orders_refused", orders_refused_);
   if (first_desync_) result.add("first_desync", desync::describe(*first_desync_));
-  context.out << result.add_all(console_.result_json()).text() << '\n';
+  context.out << result.add_all(console_.result_json(peer)).text() << '\n';
 }
 
 }  // namespace phalanx::cli

@@ -30,12 +30,12 @@ class PeerRun {
  private:
   OrFailure<void> follow(const std::string& address, client::Peer& peer, const Context& context,
                          const OnTick& on_tick);
-  void hear(const wire::Message& message, client::Peer& peer, const Context& context);
+  void receive(const wire::Message& message, client::Peer& peer, const Context& context);
   OrFailure<void> take_events(client::Peer& peer, const Context& context, const OnTick& on_tick);
   OrFailure<void> note_tick(const client::TickChecked& checked);
   void tell_user(const client::PeerEvent& event, const client::Peer& peer, const Context& context);
   OrFailure<ExitStatus> conclude(const client::Peer& peer, const Context& context) const;
-  void print_result(const Context& context) const;
+  void print_result(const client::Peer& peer, const Context& context) const;
 
   config::SimulationFlags simulation_;
   PlayerConsole console_;

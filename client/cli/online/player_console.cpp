@@ -15,6 +15,7 @@ using wire::SeatState;
 
 constexpr const char* kTypedCommands = "ready, unready, pause, resume, status, leave";
 constexpr std::size_t kMaxTypedBytes = 256;
+constexpr wire::Duration kTypingPollPeriod = std::chrono::milliseconds(50);
 
 // Nothing at the end of the input.
 std::optional<std::string> read_what_was_typed() {
@@ -88,43 +89,38 @@ std::string PlayerConsole::token() const {
 }
 
 wire::Duration PlayerConsole::patience() const {
-  return is_interactive_ && !has_input_ended_ ? std::chrono::milliseconds(50) : wire::kPingInterval;
+  return is_interactive_ && !has_input_ended_ ? kTypingPollPeriod : wire::kPingInterval;
 }
 
-std::vector<wire::Message> PlayerConsole::take_commands(const Context& context) {
-  if (!is_interactive_ || has_input_ended_ || !status_) return {};
+void PlayerConsole::pass_commands(client::ClientSession& session, const Context& context) {
+  if (!is_interactive_ || has_input_ended_ || !session.status()) return;
   const auto more = read_what_was_typed();
   has_input_ended_ = !more;
   typed_ += more.value_or("\n");
 
-  std::vector<wire::Message> messages;
   for (std::size_t end = 0; (end = typed_.find('\n')) != std::string::npos;) {
-    if (auto message = obey(config::trimmed(typed_.substr(0, end)), context)) {
-      messages.push_back(std::move(*message));
-    }
+    obey(config::trimmed(typed_.substr(0, end)), session, context);
     typed_.erase(0, end + 1);
   }
   typed_.resize(std::min(typed_.size(), kMaxTypedBytes));
-  return messages;
 }
 
-std::optional<wire::Message> PlayerConsole::obey(const std::string& command,
-                                                 const Context& context) const {
-  if (command == "ready" || command == "unready") return wire::SetReady{command == "ready"};
-  if (command == "pause" || command == "resume") return wire::SetPaused{command == "pause"};
-  if (command == "leave") return wire::Goodbye{};
+void PlayerConsole::obey(const std::string& command, client::ClientSession& session,
+                         const Context& context) const {
+  if (command == "ready" || command == "unready") return session.set_ready(command == "ready");
+  if (command == "pause" || command == "resume") return session.set_paused(command == "pause");
+  if (command == "leave") return session.leave();
   if (command == "status") {
-    print_status(context);
+    if (const auto& status = session.status()) print_status(*status, context);
   } else if (!command.empty()) {
     context.warn("there is no command '" + command + "'; the commands are " + kTypedCommands);
   }
-  return std::nullopt;
 }
 
-void PlayerConsole::observe(const wire::Message& message, const Context& context) {
+void PlayerConsole::observe(const wire::Message& message, const client::ClientSession& session,
+                            const Context& context) {
   if (const auto* status = std::get_if<wire::MatchStatus>(&message)) {
-    report_changes(*status, context);
-    status_ = *status;
+    report_changes(session.status(), *status, context);
   } else if (const auto* welcome = std::get_if<wire::Welcome>(&message)) {
     for (const wire::SeatGrant& seat : welcome->seats) {
       if (seat.team >= welcome->teams.size()) continue;
@@ -133,16 +129,14 @@ void PlayerConsole::observe(const wire::Message& message, const Context& context
     if (is_interactive_) context.err << "commands: " << kTypedCommands << '\n';
   } else if (const auto* result = std::get_if<wire::PauseResult>(&message)) {
     if (result->refusal != wire::PauseRefusal::kNone) context.warn(explain_pause_refusal(*result));
-  } else if (const auto* end = std::get_if<wire::MatchEnd>(&message)) {
-    end_ = *end;
   }
 }
 
-void PlayerConsole::report_changes(const wire::MatchStatus& status, const Context& context) {
-  for (std::size_t i = 0; status_ && i < std::min(status.seats.size(), status_->seats.size());
-       ++i) {
+void PlayerConsole::report_changes(const std::optional<wire::MatchStatus>& before,
+                                   const wire::MatchStatus& status, const Context& context) {
+  for (std::size_t i = 0; before && i < std::min(status.seats.size(), before->seats.size()); ++i) {
     const wire::SeatStatus& seat = status.seats[i];
-    if (seat.state != status_->seats[i].state && seat.state != SeatState::kLoading) {
+    if (seat.state != before->seats[i].state && seat.state != SeatState::kLoading) {
       context.err << describe_seat(seat) << '\n';
     }
   }
@@ -152,26 +146,26 @@ void PlayerConsole::report_changes(const wire::MatchStatus& status, const Contex
   }
 }
 
-void PlayerConsole::print_status(const Context& context) const {
-  if (!status_) return;
-  context.err << "tick " << status_->tick << ": " << headline_;
-  if (status_->phase_left_ms > 0) {
-    context.err << ", for at most " << (status_->phase_left_ms + 999) / 1000 << " s more";
+void PlayerConsole::print_status(const wire::MatchStatus& status, const Context& context) const {
+  context.err << "tick " << status.tick << ": " << headline_;
+  if (status.phase_left_ms > 0) {
+    context.err << ", for at most " << (status.phase_left_ms + 999) / 1000 << " s more";
   }
   if (round_trip_)
     context.err << "; round trip " << *round_trip_ / std::chrono::milliseconds(1) << " ms";
   context.err << '\n';
-  for (const wire::SeatStatus& seat : status_->seats) {
+  for (const wire::SeatStatus& seat : status.seats) {
     context.err << "  " << describe_seat(seat) << ", " << seat.pauses_left << " pauses left\n";
   }
 }
 
-std::vector<std::string> PlayerConsole::result_lines() const {
-  if (!end_) return {};
-  std::vector<std::string> lines{"result: " + std::string(name_of(end_->cause))};
-  if (!end_->winner.empty()) lines[0] += ", won by " + end_->winner;
-  if (!end_->detail.empty()) lines[0] += " (" + end_->detail + ")";
-  for (const wire::SeatResult& seat : end_->seats) {
+std::vector<std::string> PlayerConsole::result_lines(const client::ClientSession& session) {
+  const std::optional<wire::MatchEnd>& end = session.match_end();
+  if (!end) return {};
+  std::vector<std::string> lines{"result: " + std::string(name_of(end->cause))};
+  if (!end->winner.empty()) lines[0] += ", won by " + end->winner;
+  if (!end->detail.empty()) lines[0] += " (" + end->detail + ")";
+  for (const wire::SeatResult& seat : end->seats) {
     lines.push_back("  " + seat.name + (seat.player.empty() ? "" : " (" + seat.player + ")") +
                     ": " + std::string(name_of(seat.outcome)) + ", " +
                     std::to_string(seat.units_alive) + " units left");
@@ -179,22 +173,23 @@ std::vector<std::string> PlayerConsole::result_lines() const {
   return lines;
 }
 
-JsonObject PlayerConsole::result_json() const {
+JsonObject PlayerConsole::result_json(const client::ClientSession& session) const {
   using Milliseconds = std::chrono::duration<double, std::milli>;
   JsonObject json;
   json.add("round_trip_ms",
            round_trip_ ? std::optional(Milliseconds(*round_trip_).count()) : std::nullopt);
-  if (!end_) return json;
+  const std::optional<wire::MatchEnd>& end = session.match_end();
+  if (!end) return json;
   std::vector<JsonObject> seats;
-  for (const wire::SeatResult& seat : end_->seats) {
+  for (const wire::SeatResult& seat : end->seats) {
     seats.emplace_back()
         .add("name", seat.name)
         .add("alliance", seat.alliance)
         .add("outcome", name_of(seat.outcome))
         .add("units_alive", seat.units_alive);
   }
-  return json.add("cause", name_of(end_->cause))
-      .add("winner", end_->winner.empty() ? std::nullopt : std::optional(end_->winner))
+  return json.add("cause", name_of(end->cause))
+      .add("winner", end->winner.empty() ? std::nullopt : std::optional(end->winner))
       .add("seats", seats);
 }
 

@@ -6,6 +6,7 @@
 
 #include "client/cli/command.h"
 #include "client/cli/output/json.h"
+#include "client/session/client_session.h"
 #include "protocol/wire/heartbeat.h"
 
 namespace phalanx::cli {
@@ -23,32 +24,23 @@ class PlayerConsole {
   // How long to wait for a message before calling pass_commands again.
   wire::Duration patience() const;
 
-  // Has a Peer or a ThinClient carry out what was typed since the last call. It never blocks.
-  template <class Client>
-  void pass_commands(Client& client, const Context& context) {
-    for (const wire::Message& command : take_commands(context)) {
-      if (const auto* readiness = std::get_if<wire::SetReady>(&command)) {
-        client.set_ready(readiness->ready);
-      } else if (const auto* wish = std::get_if<wire::SetPaused>(&command)) {
-        client.set_paused(wish->paused);
-      } else {
-        client.leave();
-      }
-    }
-  }
-  // Tells the user whatever is news in a message from the daemon.
-  void observe(const wire::Message& message, const Context& context);
+  // Carries out what was typed since the last call. It never blocks.
+  void pass_commands(client::ClientSession& session, const Context& context);
+  // Tells the user whatever is news in a message from the daemon, which `session` has yet to see.
+  void observe(const wire::Message& message, const client::ClientSession& session,
+               const Context& context);
   void note_round_trip(std::optional<wire::Duration> round_trip) { round_trip_ = round_trip; }
 
   // Both are empty of the result unless the match has ended.
-  std::vector<std::string> result_lines() const;
-  JsonObject result_json() const;
+  static std::vector<std::string> result_lines(const client::ClientSession& session);
+  JsonObject result_json(const client::ClientSession& session) const;
 
  private:
-  std::vector<wire::Message> take_commands(const Context& context);
-  std::optional<wire::Message> obey(const std::string& command, const Context& context) const;
-  void report_changes(const wire::MatchStatus& status, const Context& context);
-  void print_status(const Context& context) const;
+  void obey(const std::string& command, client::ClientSession& session,
+            const Context& context) const;
+  void report_changes(const std::optional<wire::MatchStatus>& before,
+                      const wire::MatchStatus& status, const Context& context);
+  void print_status(const wire::MatchStatus& status, const Context& context) const;
 
   std::string name_;
   std::string token_;
@@ -57,8 +49,6 @@ class PlayerConsole {
   std::string typed_;
   bool has_input_ended_ = false;
   std::string headline_;
-  std::optional<wire::MatchStatus> status_;
-  std::optional<wire::MatchEnd> end_;
   std::optional<wire::Duration> round_trip_;
 };
 

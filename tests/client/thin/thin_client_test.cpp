@@ -31,6 +31,18 @@ TEST(ThinClient, OpensWithHelloAndItsSubscription) {
   EXPECT_EQ(frames::read_subscription(std::get<wire::Subscribe>(sent[1]).payload)->rate_hz, 5);
 }
 
+TEST(ThinClient, ShowsItsBufferedFramesAfterTheDaemonsGoodbyeButNotAfterItsOwn) {
+  ThinClient dismissed({.uses_jitter_buffer = true});
+  dismissed.receive(first_frame(), {});
+  ThinClient leaving = dismissed;
+  dismissed.receive(wire::Goodbye{wire::GoodbyeReason::kMatchOver}, {});
+  leaving.leave();
+  const wire::Instant later = wire::Instant{} + std::chrono::seconds(5);
+  EXPECT_TRUE(dismissed.advance(later));
+  EXPECT_FALSE(leaving.has_buffered_frames());
+  EXPECT_FALSE(leaving.advance(later));
+}
+
 TEST(ThinClient, AcknowledgesAFrameAndListsItsLivingUnitsByUid) {
   ThinClient client({});
   client.take_messages();

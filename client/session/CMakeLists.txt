@@ -1,0 +1,1 @@
+phalanx_add_part(client_session PUBLIC phalanx::wire)

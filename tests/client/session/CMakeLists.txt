@@ -1,0 +1,1 @@
+phalanx_add_tests(client_session phalanx::client_session)
