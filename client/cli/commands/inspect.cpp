@@ -16,7 +16,7 @@ void add_fact(Verdict& facts, const std::string& key, const Value& value) {
   if constexpr (std::is_convertible_v<Value, std::string>) {
     facts.lines.push_back(key + ": " + value);
   } else {
-    facts.lines.push_back(key + ": " + JsonObject::encode(value));
+    facts.lines.push_back(key + ": " + JsonValue(value).text());
   }
 }
 

@@ -20,6 +20,22 @@ TEST(Json, KeepsItsOrderAndEveryKindOfValue) {
                          R"("state_hash":"00000000000000ab","grid_hash":"0000000000000001"})");
 }
 
+TEST(Json, EmptyAndExtremeValuesKeepTheirKinds) {
+  JsonObject json;
+  json.add("object", JsonObject{}).add("list", std::vector<JsonObject>{}).add("text", "");
+  json.add("most", UINT64_MAX).add("least", INT64_MIN).add("byte", std::uint8_t{7}).add("ms", 2.0);
+  EXPECT_EQ(json.text(), R"({"object":{},"list":[],"text":"","most":18446744073709551615,)"
+                         R"("least":-9223372036854775808,"byte":7,"ms":2.0})");
+}
+
+TEST(Json, AKeyIsWrittenOnceAndACopyGoesItsOwnWay) {
+  const JsonObject first = JsonObject{}.add("tick", 1).add("equal", false);
+  JsonObject copy = first;
+  copy.add_all(JsonObject{}.add("tick", 2));
+  EXPECT_EQ(copy.text(), R"({"tick":2,"equal":false})");
+  EXPECT_EQ(first.text(), R"({"tick":1,"equal":false})");
+}
+
 TEST(Json, TextStaysTextEvenIfItIsNotUtf8) {
   EXPECT_EQ(JsonObject{}.add("name", "\"\n\xff").text(), "{\"name\":\"\\\"\\n\xEF\xBF\xBD\"}");
 }
