@@ -1,6 +1,7 @@
 #include "server/host/frame_pump.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "server/host/work_queue.h"
 
@@ -98,7 +99,10 @@ void FramePump::stream(const match::StreamFrames& request) {
 }
 
 void FramePump::frame_gone(ClientId client) {
-  update(client, [](Subscriber& subscriber) { subscriber.has_frame_in_outbox = false; });
+  update(client, [](Subscriber& subscriber) {
+    assert(subscriber.has_frame_in_outbox);
+    subscriber.has_frame_in_outbox = false;
+  });
 }
 
 void FramePump::frame_acknowledged(ClientId client) {

@@ -1,6 +1,7 @@
 #include "server/host/playback_session.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "protocol/desync/reports.h"
 #include "server/match/orders/order_book.h"
@@ -40,6 +41,7 @@ bool PlaybackSession::begin_tick(wire::Instant now) {
 }
 
 void PlaybackSession::finish_tick(wire::Instant now) {
+  assert(seek_to_ || world().tick() < final_tick());
   replay::Result<> moved;
   if (const auto tick = std::exchange(seek_to_, std::nullopt)) {
     moved = playback_.seek(*tick);

@@ -1,6 +1,7 @@
 #include "server/match/match.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "protocol/desync/reports.h"
 #include "protocol/lockstep/codec.h"
@@ -33,6 +34,7 @@ Match::Match(sim::World world, const sim::Extensions& extensions, const MatchSet
       governor_(world_.scenario().tick_rate_hz) {}
 
 bool Match::begin_tick(Instant now) {
+  assert(!sealed_ || sealed_->tick == world_.tick());  // the last one was finished
   const auto due = next_tick_time();
   if (!due || now < *due) return false;
   if (!is_lockstep() && governor_.start_tick(now)) ++late_ticks_;
@@ -41,6 +43,7 @@ bool Match::begin_tick(Instant now) {
   tell_seats(sealed.results);
   for (const sim::TeamOrder& order : sealed.input.orders) ++roster().seats()[order.team].orders;
   add_orders_for_absent(world_, roster().seats(), sealed.input);
+  assert(std::ssize(sealed.input.orders) <= sim::bounds::kMaxOrdersPerTick);  // or no peer takes it
   sealed_ = std::make_shared<const sim::TickInput>(std::move(sealed.input));
   peers_.tick_sealed(sealed_, make_packet(wire::SealedTick{desync::to_wire(sealed_->tick),
                                                            lockstep::encode_tick_input(*sealed_),
@@ -49,6 +52,7 @@ bool Match::begin_tick(Instant now) {
 }
 
 void Match::finish_tick(Instant now) {
+  assert(sealed_ && sealed_->tick == world_.tick() + 1);
   world_.step(*sealed_);
   hashes_ = world_.hashes();
   peers_.tick_hashed(hashes_);
@@ -139,6 +143,7 @@ void Match::drop_stalled_seats(Instant now) {
 }
 
 void Match::welcome(Client& client, Instant now) {
+  assert(client.role && !ending());
   wire::Welcome welcome = basic_welcome(client);
   welcome.pace = settings_.pace;
   for (const sim::TeamId team : client.seats) welcome.seats.push_back(orders_.grant(team));

@@ -1,6 +1,7 @@
 #include "server/match/session.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "protocol/desync/reports.h"
 #include "protocol/wire/text.h"
@@ -115,6 +116,7 @@ void Session::advance(Instant now) {
     ready_by_ = now + rules_.ready_timeout;
   }
   const Duration elapsed = now - std::exchange(advanced_at_, now).value_or(now);
+  assert(elapsed >= Duration::zero());  // or grace periods would grow
   if (!ending_ && !is_paused()) {
     roster_.seats().pass_time(elapsed);
     watch_for_desertion(elapsed, now);

@@ -1,6 +1,7 @@
 #include "server/host/network/connections.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "config/command_line/flags.h"
 
@@ -64,6 +65,7 @@ void Connections::on_message(ClientId client, wire::Message message) {
 }
 
 void Connections::handle_hello(ClientId client, Entry& entry, wire::Message message) {
+  assert(entry.state == State::kHandshaking);  // a refused link is closing, and reads no message
   const auto* hello = std::get_if<wire::Hello>(&message);
   if (hello == nullptr) {
     // A client's heartbeat may run ahead of its Hello.
@@ -85,6 +87,7 @@ void Connections::on_failure(ClientId client, wire::Goodbye cause) {
 }
 
 void Connections::refuse(Entry& entry, const wire::Goodbye& cause) {
+  assert(entry.state != State::kClient);  // only the observer may close one that it knows
   entry.state = State::kRefused;
   handler_.on_refused(entry.remote.name, cause);
   entry.link->send(match::make_packet(cause), false);

@@ -4,6 +4,7 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
 #include <boost/beast/websocket/stream.hpp>
+#include <cassert>
 
 #include "server/host/network/transports.h"
 
@@ -153,6 +154,7 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
   std::string forwarded_for() const { return header_of(parser_->get(), "X-Forwarded-For"); }
 
   void take_request() {
+    assert(!awaits_turn_);  // the next request is read only after an answer
     const HttpRequest request = summary_of(parser_->get());
     if (!std::exchange(has_asked_, true) && is_urgent(request)) return answer(request);
     awaits_turn_ = true;

@@ -1,6 +1,7 @@
 #include "server/host/network/link.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace phalanx::host {
 namespace {
@@ -33,6 +34,7 @@ void Link::send(Packet packet, bool is_frame) {
 }
 
 void Link::write_next() {
+  assert(writing_.empty());  // a socket takes one write at a time
   if (outbox_.empty()) {
     if (close_by_) end_output();
     return;
@@ -43,11 +45,13 @@ void Link::write_next() {
 }
 
 void Link::write_finished() {
+  assert(!writing_.empty() && writing_.size() <= outbox_.size());
   for (const Packet& packet : writing_) {
     context_.traffic.sent_bytes += packet->size();
     if (outbox_.front().is_frame) {
       context_.owner.on_frame_gone(context_.client);
     } else {
+      assert(outbox_bytes_ >= outbox_cost(packet));
       outbox_bytes_ -= outbox_cost(packet);
     }
     outbox_.pop_front();
@@ -74,6 +78,7 @@ void Link::let_time_pass(wire::Duration elapsed) {
 }
 
 void Link::read_finished(std::size_t size_bytes) {
+  assert(reading_ == Reading::kUnderWay);
   context_.traffic.received_bytes += size_bytes;
   bytes_since_pause_ += size_bytes;
   byte_allowance_ -= static_cast<double>(size_bytes);

@@ -3,6 +3,7 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <cassert>
 #include <list>
 #include <thread>
 
@@ -44,6 +45,7 @@ class Network::Loop {
   }
 
   void start(RequestHandler& handler) {
+    assert(!thread_.joinable());
     handler_ = &handler;
     accept_all(Protocol::kHttp);
     sweep();
@@ -52,6 +54,7 @@ class Network::Loop {
 
   void welcome(ClientObserver& observer) {
     asio::post(context_, [this, &observer] {
+      assert(handler_ != nullptr && !connections_);
       connections_.emplace(limits_, *handler_, observer, traffic_, NetworkClock::now());
       accept_all(Protocol::kTcp);
     });

@@ -1,5 +1,7 @@
 #include "server/host/outputs/disk_queue.h"
 
+#include <cassert>
+
 namespace phalanx::host {
 
 void DiskQueue::write(std::size_t size_bytes, std::function<replay::Result<>()> job) {
@@ -10,6 +12,7 @@ void DiskQueue::write(std::size_t size_bytes, std::function<replay::Result<>()> 
   backlog_bytes_ += kJobBytes + size_bytes;
   queue_.post([this, size_bytes, job = std::move(job)] {
     if (const replay::Result<> written = job(); !written) stop(written.error().message);
+    assert(backlog_bytes_ >= kJobBytes + size_bytes);
     backlog_bytes_ -= kJobBytes + size_bytes;
   });
 }

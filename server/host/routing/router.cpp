@@ -1,5 +1,7 @@
 #include "server/host/routing/router.h"
 
+#include <cassert>
+
 #include "protocol/token/token.h"
 
 namespace phalanx::host {
@@ -67,6 +69,7 @@ void Router::serve_admin(const HttpRequest& request, const Respond& respond) {
   if (request.method != "GET") log_.info("the operator calls " + std::string(request.path()));
   ++waiting_admin_calls_;
   queue->submit(std::move(*call), [this, respond](HttpReply reply) {
+    assert(waiting_admin_calls_ > 0);
     --waiting_admin_calls_;
     respond(std::move(reply));
   });

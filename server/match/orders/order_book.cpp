@@ -1,6 +1,7 @@
 #include "server/match/orders/order_book.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "protocol/desync/reports.h"
 #include "protocol/lockstep/codec.h"
@@ -37,6 +38,7 @@ wire::SeatGrant OrderBook::grant(sim::TeamId team) {
 
 std::optional<OrderBook::Refusal> OrderBook::submit(const wire::SubmitOrder& request,
                                                     const sim::World& world, Terms terms) {
+  assert(request.team < seats_.size());
   Seat& seat = seats_[request.team];
   if (request.sequence < seat.next_sequence) {
     return Refusal{refuse(request, OrderRefusal::kStaleSequence,

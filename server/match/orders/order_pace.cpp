@@ -1,6 +1,7 @@
 #include "server/match/orders/order_pace.h"
 
 #include <algorithm>
+#include <cassert>
 #include <set>
 #include <vector>
 
@@ -48,6 +49,7 @@ void OrderPace::start_tick(const sim::World& world) {
 }
 
 void OrderPace::charge(const sim::Order& order, const sim::World& world) {
+  assert(has_room());  // which bounds the debt to one order
   owed_units_ += static_cast<std::int64_t>(units_taken_in(order, world));
 }
 

@@ -1,6 +1,7 @@
 #include "server/match/pacing/governor.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace phalanx::match {
 namespace {
@@ -63,6 +64,7 @@ void Governor::judge(const Sample& sample, Duration lateness, Instant now) {
 
 void Governor::ease(const Sample& sample, Instant now) {
   const Duration elapsed = now - sample.opened_at;
+  assert(elapsed >= kSamplePeriod);
   const std::int64_t busy_percent = std::max<std::int64_t>(1, sample.busy * 100 / elapsed);
   if (load_ == wire::Load::kSlowed) {
     if (busy_percent >= kIdleBusyPercent) return;

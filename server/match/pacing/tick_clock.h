@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 #include "server/match/limits.h"
@@ -14,7 +15,9 @@ class TickClock {
 
   // The first tick is due one period after `start`.
   TickClock(Instant start, std::int32_t tick_rate_hz, std::uint32_t speed_percent = 100)
-      : start_(start), ticks_per_100_s_(std::int64_t{tick_rate_hz} * speed_percent) {}
+      : start_(start), ticks_per_100_s_(std::int64_t{tick_rate_hz} * speed_percent) {
+    assert(ticks_per_100_s_ > 0);
+  }
 
   Instant next_due() const { return due(started_ticks_ + 1); }
 

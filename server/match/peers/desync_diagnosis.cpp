@@ -1,5 +1,7 @@
 #include "server/match/peers/desync_diagnosis.h"
 
+#include <cassert>
+
 #include "protocol/desync/reports.h"
 #include "protocol/lockstep/codec.h"
 #include "protocol/replay/explanation.h"
@@ -116,6 +118,7 @@ std::optional<wire::Probe> DesyncDiagnosis::poll_probe() {
 
 bool DesyncDiagnosis::handle(const wire::ProbeReply& reply, Effects& effects) {
   if (!awaits_reply() || reply.tick != desync::to_wire(mismatch_->tick)) return false;
+  assert(recovery_.result() != nullptr && *recovery_.result());  // nothing is asked before that
   const Recovered& recovered = **recovery_.result();
   if (stage_ == Stage::kAskedHashes) {
     if (reply.hashes.size() != recovered.partition.hashes.size()) return false;

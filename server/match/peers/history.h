@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <deque>
 #include <memory>
 #include <vector>
@@ -43,7 +44,10 @@ class History {
   std::int32_t ticks_since_checkpoint() const;
 
   const Packet& sealed_packet(sim::Tick tick) const { return at(tick).sealed; }
-  sim::TickHashes hashes(sim::Tick tick) const { return at(tick).hashes; }
+  sim::TickHashes hashes(sim::Tick tick) const {
+    assert(tick <= last_hashed_);
+    return at(tick).hashes;
+  }
   Rewind rewind_to(sim::Tick tick) const;
 
  private:

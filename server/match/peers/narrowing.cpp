@@ -1,6 +1,7 @@
 #include "server/match/peers/narrowing.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace phalanx::match {
 namespace {
@@ -82,6 +83,7 @@ Partition partition(const sim::World& world) {
 }
 
 Suspects find_suspects(const Partition& ours, std::span<const std::uint64_t> their_hashes) {
+  assert(their_hashes.size() == ours.hashes.size());
   Suspects suspects;
   std::size_t total_size = 0;
   std::size_t skipped_size = 0;  // of agreeing parts since the last suspect

@@ -1,6 +1,7 @@
 #include "server/match/peers/peers.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "protocol/desync/reports.h"
 #include "protocol/lockstep/codec.h"
@@ -11,11 +12,13 @@ Peers::Peers(Context context, sim::TickHashes hashes)
     : context_(std::move(context)), history_(context_.world.tick(), hashes) {}
 
 void Peers::add(ClientId id, Instant now) {
+  assert(!peers_.contains(id));
   start_download(peers_[id], context_.world.tick() - tick_rate_hz(), now);
 }
 
 // Those who join together share one snapshot. The history reaches back to it while it is in use.
 void Peers::start_download(Peer& peer, sim::Tick oldest_usable, Instant now) {
+  assert(!peer.diagnosis);
   auto snapshot = latest_snapshot_.lock();
   if (!snapshot || snapshot->tick < oldest_usable) {
     snapshot = std::make_shared<const PackedSnapshot>(history_.take_checkpoint(context_.world),
@@ -122,6 +125,7 @@ void Peers::feed(ClientId id, Peer& peer) {
   }
   const sim::Tick last = std::min(history_.last_sealed(), peer.next_to_confirm + kFeedWindowTicks);
   for (;;) {
+    assert(peer.last_input_sent - peer.last_hashes_sent <= 1);  // inputs and hashes take turns
     const sim::Tick tick = peer.last_input_sent;
     if (tick > history_.last_hashed()) return;
     if (peer.last_hashes_sent < tick) {
@@ -136,6 +140,7 @@ void Peers::feed(ClientId id, Peer& peer) {
 // A peer that is still catching up may be far behind, as long as it makes progress.
 void Peers::enforce_limits(Client& client, Peer& peer, Duration patience, Instant now) {
   client.lag_ticks = history_.last_hashed() + 1 - peer.next_to_confirm;
+  assert(client.lag_ticks >= 0);  // no tick is confirmed before it is hashed
   const bool is_following = !peer.transfer && !peer.diagnosis;
   if (is_following && client.lag_ticks <= tick_rate_hz()) peer.has_caught_up = true;
   if (client.lag_ticks == 0 || (peer.transfer && peer.transfer->is_being_packed())) {

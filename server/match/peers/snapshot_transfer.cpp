@@ -1,5 +1,7 @@
 #include "server/match/peers/snapshot_transfer.h"
 
+#include <cassert>
+
 #include "protocol/desync/reports.h"
 #include "protocol/lockstep/codec.h"
 
@@ -12,6 +14,7 @@ PackedSnapshot::PackedSnapshot(const Checkpoint& checkpoint, Effects& effects)
 
 std::optional<wire::SnapshotChunk> SnapshotTransfer::poll_chunk() {
   const wire::Bytes* bytes = snapshot_->bytes.result();
+  assert(acknowledged_bytes_ <= sent_bytes_);
   if (bytes == nullptr || is_all_sent() || sent_bytes_ - acknowledged_bytes_ >= kWindowBytes) {
     return std::nullopt;
   }

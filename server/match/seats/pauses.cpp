@@ -1,6 +1,7 @@
 #include "server/match/seats/pauses.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace phalanx::match {
 
@@ -17,6 +18,7 @@ wire::PauseRefusal Pauses::request(const std::vector<sim::TeamId>& held, bool pa
 
   Seat& seat = seats_[*payer];
   ++seat.pauses;
+  assert(!owner_ && !ends_at_);  // nothing is left of an earlier pause
   is_paused_ = true;
   owner_ = seat.team;
   if (timeout_ > Duration::zero()) ends_at_ = now + timeout_;
@@ -41,6 +43,7 @@ void Pauses::resume() {
 // Grace periods stand still in a pause, so one with no end must not outlast its owner's connection.
 void Pauses::expire(Instant now) {
   if (!owner_) return;
+  assert(is_paused_);
   const Seat& seat = seats_[*owner_];
   const bool goes_on = ends_at_ ? now < *ends_at_ && seat.is_attended() : seat.holder.has_value();
   if (!goes_on) resume();

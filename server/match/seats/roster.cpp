@@ -1,6 +1,7 @@
 #include "server/match/seats/roster.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "protocol/wire/text.h"
 
@@ -36,6 +37,7 @@ Roster::Roster(const sim::Scenario& scenario, const Limits& limits, const PlayRu
       admission_(scenario, limits, seats_) {}
 
 void Roster::connect(ClientId id, std::string origin, Instant now) {
+  assert(!clients_.contains(id));
   clients_.emplace(id, Client{.id = id,
                               .origin = std::move(origin),
                               .heartbeat = {now, limits_.heartbeat_timeout},
@@ -44,6 +46,7 @@ void Roster::connect(ClientId id, std::string origin, Instant now) {
 }
 
 bool Roster::admit(Client& client, const wire::Hello& hello, Instant now) {
+  assert(!client.role && client.seats.empty());
   client.name = unique_name(hello.name, hello.role, client.id);
   const auto admitted = std::ranges::count_if(
       clients_, [](const auto& entry) { return entry.second.role.has_value(); });
@@ -58,6 +61,7 @@ bool Roster::admit(Client& client, const wire::Hello& hello, Instant now) {
                      (hello.role == wire::Role::kThin ? " as a thin client" : " as a peer");
   for (const sim::TeamId team : ticket->seats) {
     if (const auto holder = seats_[team].holder) {
+      assert(*holder != client.id && seats_[team].is_kept_for(grant.identity));
       drop(*holder, {GoodbyeReason::kSeatReclaimed, client.name + " has its token"});
     }
     seats_.occupy(team, client.id, grant.identity, client.name);
@@ -91,6 +95,7 @@ void Roster::drop(ClientId id, const wire::Goodbye& goodbye) {
   const GoodbyeReason reason = goodbye.reason;
   const bool is_orderly = reason == GoodbyeReason::kLeft || reason == GoodbyeReason::kMatchOver;
   for (const sim::TeamId team : client->seats) {
+    assert(seats_[team].holder == id);
     if (are_seats_frozen_) {
       seats_[team].holder.reset();
     } else {

@@ -1,6 +1,7 @@
 #include "server/match/seats/seats.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "server/match/seats/seat_names.h"
@@ -26,6 +27,7 @@ Seats::Seats(const sim::Scenario& scenario, const PlayRules& rules, Effects& eff
 void Seats::occupy(sim::TeamId team, ClientId client, const std::string& identity,
                    const std::string& player) {
   Seat& seat = (*this)[team];
+  assert(!seat.holder && seat.state != SeatState::kForfeited);
   seat.state = SeatState::kLoading;
   seat.holder = client;
   seat.identity = identity;
@@ -36,6 +38,7 @@ void Seats::occupy(sim::TeamId team, ClientId client, const std::string& identit
 
 void Seats::vacate(sim::TeamId team, bool may_return) {
   Seat& seat = (*this)[team];
+  assert(seat.is_attended());
   seat.holder.reset();
   seat.newly_vacated = true;
   if (!may_return) return give_up_on(seat);
@@ -45,6 +48,7 @@ void Seats::vacate(sim::TeamId team, bool may_return) {
 }
 
 void Seats::start_play() {
+  assert(!has_started_);
   has_started_ = true;
   has_had_players_ = any_is_attended();
   for (Seat& seat : seats_) {
@@ -62,6 +66,7 @@ void Seats::pass_time(Duration elapsed) {
 }
 
 void Seats::give_up_on(Seat& seat) {
+  assert(!seat.holder);
   if (seat.is_bots || (has_started_ && rules_.on_absence == Absence::kBot)) {
     seat.state = SeatState::kBot;
   } else if (!has_started_) {

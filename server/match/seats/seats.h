@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <optional>
 #include <string>
 #include <vector>
@@ -60,7 +61,10 @@ class Seats {
   Seat& operator[](sim::TeamId team) { return seats_[raw(team)]; }
   const Seat& operator[](sim::TeamId team) const { return seats_[raw(team)]; }
   const std::vector<Seat>& all() const { return seats_; }
-  std::uint32_t pauses_left(const Seat& seat) const { return rules_.pauses_per_seat - seat.pauses; }
+  std::uint32_t pauses_left(const Seat& seat) const {
+    assert(seat.pauses <= rules_.pauses_per_seat);
+    return rules_.pauses_per_seat - seat.pauses;
+  }
   std::vector<wire::SeatStatus> statuses() const;
   // The seats that have fallen empty since the last call, and still are.
   std::vector<std::uint8_t> take_vacated();
