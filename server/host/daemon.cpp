@@ -21,6 +21,7 @@ using config::ExitStatus;
 constexpr auto kWebhookAfterSignal = std::chrono::milliseconds(3500);
 constexpr auto kAgonesAfterSignal = std::chrono::milliseconds(4100);
 constexpr auto kAgonesPatience = std::chrono::seconds(3);
+constexpr std::size_t kSimulationThreadsPerRenderThread = 4;
 
 class Daemon {
  public:
@@ -208,7 +209,8 @@ class Daemon {
     std::shared_ptr<sim::Workers> pool;
     std::thread([&] {
       give_way_to_the_tick();  // which new threads inherit
-      pool = sim::make_thread_pool(std::max<std::size_t>(1, options_.simulation.threads() / 4));
+      pool = sim::make_thread_pool(std::max<std::size_t>(
+          1, options_.simulation.threads() / kSimulationThreadsPerRenderThread));
     }).join();
     return pool;
   }

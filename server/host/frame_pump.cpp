@@ -8,6 +8,9 @@
 namespace phalanx::host {
 namespace {
 
+// With no frame due and no call to wake it.
+constexpr auto kLongestPumpSleep = std::chrono::seconds(1);
+
 render::ViewerId viewer_id(ClientId client) { return render::ViewerId{sim::raw(client)}; }
 
 }  // namespace
@@ -30,7 +33,7 @@ void FramePump::run() {
   while (!is_stopped_) {
     const bool has_new_view = has_new_view_.exchange(false);
     stage_.advance(Clock::now());
-    Clock::time_point deadline = Clock::now() + std::chrono::seconds(1);
+    Clock::time_point deadline = Clock::now() + kLongestPumpSleep;
     for (auto& [client, subscriber] : subscribers_) {
       deadline = std::min(deadline, serve(client, subscriber).value_or(deadline));
       if (has_new_view) count_dropped_frame(client, subscriber);

@@ -79,7 +79,7 @@ void TickLoop::tick_if_due() {
 
 void TickLoop::update_monitor() {
   const auto now = Clock::now();
-  services_.health.loop_came_round(now, !session_.ending());
+  services_.health.note_loop_pass(now, !session_.ending());
   if (now < next_observation_) return;
   next_observation_ = now + kObservationPeriod;
   services_.monitor.observe({.status = session_.status(),

@@ -9,15 +9,19 @@
 
 namespace phalanx::host {
 
+inline constexpr int kBackgroundNiceness = 5;
+
 // Lowers the calling thread's priority: on Linux, niceness is a thread's own.
-inline void give_way_to_the_tick() { [[maybe_unused]] const int niceness = nice(5); }
+inline void give_way_to_the_tick() {
+  [[maybe_unused]] const int niceness = nice(kBackgroundNiceness);
+}
 
 // A thread that runs jobs in the order they came.
 class WorkQueue {
  public:
   WorkQueue()
       : thread_([this] {
-          while (!is_finished_) mailbox_.serve_by(Clock::now() + std::chrono::hours(1));
+          while (!is_finished_) mailbox_.serve_by(Clock::now() + kLongestSleep);
         }) {}
   WorkQueue(const WorkQueue&) = delete;
   WorkQueue& operator=(const WorkQueue&) = delete;
@@ -33,6 +37,8 @@ class WorkQueue {
   }
 
  private:
+  static constexpr auto kLongestSleep = std::chrono::hours(1);
+
   Mailbox mailbox_;
   bool is_finished_ = false;
   std::thread thread_;

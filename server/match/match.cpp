@@ -10,10 +10,11 @@
 namespace phalanx::match {
 namespace {
 
+// How long a realtime match's result waits for its peers, in multiples of Limits::end_patience.
 constexpr int kEndPatiencesInAll = 6;
 
-std::shared_ptr<const WorldSetup> blueprint_of(const sim::World& world,
-                                               const sim::Extensions& extensions) {
+std::shared_ptr<const WorldSetup> world_setup_of(const sim::World& world,
+                                                 const sim::Extensions& extensions) {
   return std::make_shared<const WorldSetup>(
       WorldSetup{world.scenario(), {.simd = world.simd_level(), .extensions = extensions}});
 }
@@ -27,7 +28,7 @@ Match::Match(sim::World world, const sim::Extensions& extensions, const MatchSet
       hashes_(world_.hashes()),
       encoded_scenario_(lockstep::encode_scenario(world_.scenario())),
       orders_(world_.scenario().teams.size(), /*is_paced=*/!is_lockstep()),
-      peers_({world_, blueprint_of(world_, extensions), settings.limits, /*heals=*/!is_lockstep(),
+      peers_({world_, world_setup_of(world_, extensions), settings.limits, /*heals=*/!is_lockstep(),
               roster(), effects()},
              hashes_),
       pauses_(settings.play.pause_timeout, roster().seats(), effects()),

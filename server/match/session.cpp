@@ -27,7 +27,7 @@ bool is_request(const wire::Message& message) {
 }
 
 // The reasons in logs and metrics are the server's own findings, so a client can claim only one.
-wire::Goodbye as_heard(const wire::Goodbye& said) {
+wire::Goodbye reason_to_record(const wire::Goodbye& said) {
   if (said.reason == wire::GoodbyeReason::kLeft) return {};
   return {wire::GoodbyeReason::kConnectionLost,
           "the client said " + wire::printable_text(describe(said))};
@@ -74,7 +74,7 @@ void Session::last_frame_gone(ClientId id, Instant /*now*/) { dismiss(id); }
 
 bool Session::kick(ClientId id, const std::string& why, Instant /*now*/) {
   const Client* client = roster_.find(id);
-  if (client != nullptr) expel(std::string(client->identity), id, why);
+  if (client != nullptr) ban_and_drop(std::string(client->identity), id, why);
   return client != nullptr;
 }
 
@@ -86,12 +86,12 @@ bool Session::kick_seat(const std::string& name, const std::string& why, Instant
     forget_orders(*team);
     roster_.seats().vacate(*team, /*may_return=*/false);
   }
-  expel(seat.identity, seat.holder, why);
+  ban_and_drop(seat.identity, seat.holder, why);
   return true;
 }
 
-void Session::expel(const std::string& identity, std::optional<ClientId> id,
-                    const std::string& why) {
+void Session::ban_and_drop(const std::string& identity, std::optional<ClientId> id,
+                           const std::string& why) {
   roster_.admission().ban(identity);
   for (const Seat& seat : roster_.seats().all()) {
     if (!seat.is_kept_for(identity) && !(id && seat.holder == id)) continue;
@@ -187,7 +187,7 @@ bool Session::handle_common(Client& client, const wire::Message& message, Instan
   } else if (const auto* pong = std::get_if<wire::Pong>(&message)) {
     client.heartbeat.answered(*pong, now);
   } else if (const auto* goodbye = std::get_if<wire::Goodbye>(&message)) {
-    roster_.drop(client.id, as_heard(*goodbye));
+    roster_.drop(client.id, reason_to_record(*goodbye));
   } else if (const auto* readiness = std::get_if<wire::SetReady>(&message)) {
     client.is_ready = readiness->ready;
   } else if (const auto* request = std::get_if<wire::Subscribe>(&message);

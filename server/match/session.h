@@ -96,7 +96,8 @@ class Session {
   void handle_hello(Client& client, const wire::Message& message, Instant now);
   bool handle_common(Client& client, const wire::Message& message, Instant now);
   void subscribe(Client& client, const wire::Subscribe& request);
-  void expel(const std::string& identity, std::optional<ClientId> id, const std::string& why);
+  void ban_and_drop(const std::string& identity, std::optional<ClientId> id,
+                    const std::string& why);
   void start_if_ready(Instant now);
   void watch_for_desertion(Duration elapsed, Instant now);
   void send_status_if_due(Instant now);

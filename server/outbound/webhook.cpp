@@ -13,10 +13,13 @@
 namespace phalanx::outbound {
 namespace {
 
+constexpr std::size_t kIdempotencyKeyDigits = 32;
+constexpr int kRetryBackoffFactor = 2;
+
 std::string random_idempotency_key() {
   constexpr std::string_view kDigits = "0123456789abcdef";
   std::random_device entropy;
-  std::string key(32, '0');
+  std::string key(kIdempotencyKeyDigits, '0');
   for (char& digit : key) digit = kDigits[entropy() % kDigits.size()];
   return key;
 }
@@ -89,7 +92,7 @@ class WebhookPost::Sender {
       if (is_last || wait_until(Clock::now() + pause_after(result, delay)) != Delivery::kPending) {
         return false;
       }
-      delay = std::min(2 * delay, settings_.max_retry_delay);
+      delay = std::min(kRetryBackoffFactor * delay, settings_.max_retry_delay);
     }
   }
 

@@ -11,6 +11,8 @@ namespace {
 
 // A goal that has moved by less is not worth a new order, which may cost a new flow field.
 constexpr std::int32_t kSameGoalSubcm = sim::bounds::cm(800);
+// Reserves are sent in once one in so many of a regiment stands idle.
+constexpr std::size_t kMembersPerIdleReserve = 8;
 
 bool already_follows(const Squad& squad, const sim::Order& order, const sim::Units& units) {
   const sim::Slot leader = squad.members.front();
@@ -44,7 +46,8 @@ std::optional<sim::Order> order_for_regiment(const Squad& squad, const Survey& s
 
 // Sends in those who stand out of sight of the enemy while the rest of their regiment fights.
 std::optional<sim::Order> order_for_reserves(const Squad& squad, const Survey& survey) {
-  if (squad.fighting == 0 || 8 * squad.resting.size() < squad.members.size()) return std::nullopt;
+  if (squad.fighting == 0 || kMembersPerIdleReserve * squad.resting.size() < squad.members.size())
+    return std::nullopt;
   const sim::Units& units = survey.world.state().units;
   const Squad reserves = reserves_of(squad, units);
   std::optional<sim::Order> order = plan_for(reserves, survey);

@@ -16,6 +16,29 @@ constexpr std::int32_t kFlankBerthSubcm = cm(2'000);
 constexpr std::int32_t kContactSubcm = cm(700);
 constexpr std::int32_t kLongestFlankRideSubcm = cm(25'000);
 
+// Exact, where a percentage would round a third.
+struct Share {
+  std::int32_t parts = 1;
+  std::int32_t whole = 1;
+
+  constexpr std::int32_t of(std::int32_t length) const { return length * parts / whole; }
+  bool is_fighting_in(const Squad& squad) const {
+    return static_cast<std::size_t>(whole) * squad.fighting >=
+           static_cast<std::size_t>(parts) * squad.members.size();
+  }
+};
+
+// Of a squad's members.
+constexpr Share kInAFight{1, 4};
+constexpr Share kShooting{1, 2};
+// Of an archer's range.
+constexpr Share kThreatenedWithin{1, 4};
+constexpr Share kRetreatBy{1, 2};
+constexpr Share kEngageWithin{3, 4};
+constexpr Share kStandOff{2, 3};
+// Of a defender's sight.
+constexpr Share kSallyWithin{1, 2};
+
 sim::Order go(OrderKind kind, Vec2 goal) {
   return {.kind = kind, .to_subcm = sim::bounds::kWorld.nearest_to(goal)};
 }
@@ -30,7 +53,7 @@ sim::Task task_of(const Squad& squad, const Survey& survey) {
   return survey.world.state().units.order.task_of(squad.members.front());
 }
 
-bool is_in_a_fight(const Squad& squad) { return 4 * squad.fighting >= squad.members.size(); }
+bool is_in_a_fight(const Squad& squad) { return kInAFight.is_fighting_in(squad); }
 
 bool is_walled_off(const Squad& squad, Vec2 goal, const Survey& survey) {
   return survey.world.obstacle_map()->blocks_walk(squad.centre, goal, squad.type->radius_subcm,
@@ -56,15 +79,17 @@ Plan keep_range(const Squad& archers, const Quarry& quarry, const Survey& survey
   const std::int32_t gap = gap_to(archers, quarry.position);
 
   // Running only pays from a slower enemy, and while someone else is there to stop him.
-  const bool threatened = quarry.squad->role == Role::kInfantry && gap < range / 4;
+  const bool threatened =
+      quarry.squad->role == Role::kInfantry && gap < kThreatenedWithin.of(range);
   const bool faster = archers.type->speed_subcm_per_tick > quarry.squad->type->speed_subcm_per_tick;
   if (threatened && faster && survey.has(Role::kInfantry)) {
-    return go(OrderKind::kMove, archers.centre + sim::along(away, range / 2));
+    return go(OrderKind::kMove, archers.centre + sim::along(away, kRetreatBy.of(range)));
   }
-  if (archers.fighting == 0 && gap < range * 3 / 4) return engage(archers, quarry, survey);
-  const bool shooting = 2 * archers.fighting >= archers.members.size();
+  if (archers.fighting == 0 && gap < kEngageWithin.of(range))
+    return engage(archers, quarry, survey);
+  const bool shooting = kShooting.is_fighting_in(archers);
   if (shooting && task_of(archers, survey) != sim::Task::kMove) return std::nullopt;
-  return go(OrderKind::kAttackMove, quarry.position + sim::along(away, range * 2 / 3));
+  return go(OrderKind::kAttackMove, quarry.position + sim::along(away, kStandOff.of(range)));
 }
 
 // The middle of all squads but the horse, whose place says little about where the line is.
@@ -128,9 +153,10 @@ Plan besiege(const Squad& squad, const Survey& survey) {
 Plan defend(const Squad& squad, const Quarry& quarry, const Survey& survey) {
   const auto& guarded = survey.world.scenario().victory.hold_area_subcm;
   const bool intruding = guarded && guarded->contains(quarry.position);
-  const bool upon_them = squad.role != Role::kArcher &&
-                         gap_to(squad, quarry.position) < squad.type->sight_subcm / 2 &&
-                         !is_walled_off(squad, quarry.position, survey);
+  const bool upon_them =
+      squad.role != Role::kArcher &&
+      gap_to(squad, quarry.position) < kSallyWithin.of(squad.type->sight_subcm) &&
+      !is_walled_off(squad, quarry.position, survey);
   return intruding || upon_them ? engage(squad, quarry, survey) : hold();
 }
 

@@ -9,9 +9,10 @@ namespace phalanx::capi {
 namespace {
 
 constexpr std::size_t kMaxListedTextBytes = 4'096;
+constexpr std::size_t kMaxErrorBytes = 8'192;
 
 // Not a string: it must work without memory, and leave no destructor behind in an unloaded library.
-thread_local std::array<char, 8'192> last_error{};
+thread_local std::array<char, kMaxErrorBytes> last_error{};
 
 phalanx_error set_last_error(phalanx_error code, std::string_view message) {
   const auto continues_a_character = [](char byte) { return (byte & 0xc0) == 0x80; };

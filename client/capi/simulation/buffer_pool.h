@@ -22,7 +22,7 @@ class BufferPool {
       if (spare_count_ > 0) buffer = std::move(spares_[--spare_count_]);
     }
     buffer.clear();
-    if (buffer.capacity() < count) buffer.reserve(count + count / 8);
+    if (buffer.capacity() < count) buffer.reserve(count + count / kValuesPerSpareValue);
     return buffer;
   }
 
@@ -32,8 +32,12 @@ class BufferPool {
   }
 
  private:
+  // Headroom, so that a world that grows a little still fits its buffers.
+  static constexpr std::size_t kValuesPerSpareValue = 8;
+  static constexpr std::size_t kMaxSpares = 2;
+
   std::mutex mutex_;
-  std::array<Buffer, 2> spares_;
+  std::array<Buffer, kMaxSpares> spares_;
   std::size_t spare_count_ = 0;
 };
 

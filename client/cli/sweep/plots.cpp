@@ -26,6 +26,10 @@ constexpr double kWidth = 460;
 constexpr double kHeight = 260;
 constexpr double kBottom = kTop + kHeight;
 constexpr std::size_t kMaxLabels = 12;
+constexpr std::size_t kLettersAcross = 68;
+constexpr std::size_t kLettersLeftOfAxis = 9;
+constexpr double kMaxHistogramBins = 24;
+constexpr double kMinBinSeconds = 0.1;
 
 std::string at(const std::string& name, double number) {
   return attribute(name, with_decimals(number, 1));
@@ -75,7 +79,8 @@ std::string grid_line(double share, const std::string& label) {
 // The tooltips and the table have the whole of a long value.
 std::string value_labels(const std::vector<std::string>& values, bool across) {
   const std::size_t stride = (values.size() + kMaxLabels - 1) / kMaxLabels;
-  const std::size_t room = across ? 68 / std::min(values.size(), kMaxLabels) : 9;
+  const std::size_t room =
+      across ? kLettersAcross / std::min(values.size(), kMaxLabels) : kLettersLeftOfAxis;
   std::string labels;
   for (std::size_t index = 0; index < values.size(); index += stride) {
     const std::string& value = values[index];
@@ -112,7 +117,7 @@ Histogram bin_durations(const Results& results) {
   const auto [shortest, longest] = std::ranges::minmax_element(
       results.rows, {}, [](const auto& entry) { return entry.second.duration_s; });
   const double span_s = longest->second.duration_s - shortest->second.duration_s;
-  Histogram histogram{.bin_s = round_step(std::max(0.1, span_s / 24))};
+  Histogram histogram{.bin_s = round_step(std::max(kMinBinSeconds, span_s / kMaxHistogramBins))};
   histogram.start_s = std::floor(shortest->second.duration_s / histogram.bin_s) * histogram.bin_s;
   for (const auto& [battle, row] : results.rows) {
     const auto bin = static_cast<std::size_t>(

@@ -10,6 +10,9 @@
 namespace phalanx::cli::sweep {
 namespace {
 
+// How soon a signal is noticed.
+constexpr auto kSignalPollPeriod = std::chrono::milliseconds(100);
+
 std::atomic<int> caught_signal;
 
 // A container's first process ignores any signal that it has no handler for.
@@ -57,7 +60,7 @@ class BattleQueue {
     std::unique_lock lock(mutex_);
     while (status_ && done_ < std::ssize(battles_) && caught_signal == 0) {
       progress.show(done_before + done_);
-      ended_.wait_for(lock, std::chrono::milliseconds(100));
+      ended_.wait_for(lock, kSignalPollPeriod);
     }
     stop_ = true;
   }

@@ -13,14 +13,14 @@ class Health {
  public:
   explicit Health(wire::Duration stuck_timeout) : stuck_timeout_(stuck_timeout) {}
 
-  void loop_came_round(wire::Instant now, bool takes_clients) {
-    came_round_at_ = now;
+  void note_loop_pass(wire::Instant now, bool takes_clients) {
+    last_pass_at_ = now;
     stage_ = takes_clients ? Stage::kOpen : Stage::kOver;
   }
 
   // Loading may take long, and is no reason for a restart.
   std::optional<std::string_view> why_unhealthy(wire::Instant now) const {
-    if (stage_ == Stage::kLoading || now - came_round_at_.load() <= stuck_timeout_)
+    if (stage_ == Stage::kLoading || now - last_pass_at_.load() <= stuck_timeout_)
       return std::nullopt;
     return "the tick loop is stuck";
   }
@@ -35,7 +35,7 @@ class Health {
   enum class Stage { kLoading, kOpen, kOver };
 
   wire::Duration stuck_timeout_;
-  std::atomic<wire::Instant> came_round_at_;
+  std::atomic<wire::Instant> last_pass_at_;
   std::atomic<Stage> stage_ = Stage::kLoading;
 };
 

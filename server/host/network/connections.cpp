@@ -33,21 +33,21 @@ void Connections::adopt(const Remote& remote, const LinkFactory& make_link, wire
   link->resume_reading();
 }
 
-// The newcomer is the youngest stranger, so it goes only if there is no other.
+// The newcomer is the youngest in its handshake, so it goes only if there is no other.
 void Connections::enforce_limits(const Remote& newcomer) {
   const auto enforce = [this](std::size_t limit, GoodbyeReason reason, const auto& counts) {
     std::size_t count = 0;
-    Entry* oldest_stranger = nullptr;
+    Entry* oldest_handshake = nullptr;
     for (auto& [client, entry] : entries_) {
       if (entry.state == State::kRefused || !counts(entry.remote)) continue;
       ++count;
-      if (oldest_stranger == nullptr && entry.state == State::kHandshaking) {
-        oldest_stranger = &entry;
+      if (oldest_handshake == nullptr && entry.state == State::kHandshaking) {
+        oldest_handshake = &entry;
       }
     }
-    if (count <= limit || oldest_stranger == nullptr) return;
+    if (count <= limit || oldest_handshake == nullptr) return;
     const char* const scope = reason == GoodbyeReason::kServerFull ? "" : " from one address";
-    refuse(*oldest_stranger,
+    refuse(*oldest_handshake,
            {reason, "the daemon takes " + std::to_string(limit) + " connections" + scope});
   };
   const auto per_address = limits_.max_connections_per_address;
@@ -110,7 +110,7 @@ void Connections::sweep(wire::Instant now) {
 // A broken client keeps its place until the observer has closed it, so that clients who come and
 // go cannot pile work up for a busy tick.
 void Connections::remove_finished() {
-  std::size_t strangers = 0;
+  std::size_t handshakes = 0;
   std::size_t clients = 0;
   std::size_t refused = 0;
   for (auto next = entries_.end(); next != entries_.begin();) {
@@ -123,10 +123,10 @@ void Connections::remove_finished() {
         continue;
       }
     }
-    strangers += entry.state == State::kHandshaking ? 1 : 0;
+    handshakes += entry.state == State::kHandshaking ? 1 : 0;
     clients += entry.state == State::kClient ? 1 : 0;
   }
-  traffic_.handshaking_connections = strangers;
+  traffic_.handshaking_connections = handshakes;
   traffic_.client_connections = clients;
 }
 

@@ -14,6 +14,8 @@ constexpr Subnet kIpv4{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff}, kIpv4PrefixBi
 constexpr Subnet kIpv4Loopback{{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0xff, 0xff, 127},
                                kIpv4PrefixBits + 8};
 constexpr IpAddress kIpv6Loopback{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1};
+// A host is given a whole /64.
+constexpr std::ptrdiff_t kIpv6HostPrefixBytes = 8;
 
 std::string format_ip(const IpAddress& address) {
   std::array<char, INET6_ADDRSTRLEN> text{};
@@ -86,7 +88,8 @@ Remote identify(const wire::Address& peer, std::string_view forwarded_for,
   }
   Remote remote{to_string(wire::Address{format_ip(address), port}), address, is_loopback(address),
                 is_proxy()};
-  if (!kIpv4.contains(address)) std::fill(remote.group.begin() + 8, remote.group.end(), 0);
+  if (!kIpv4.contains(address))
+    std::fill(remote.group.begin() + kIpv6HostPrefixBytes, remote.group.end(), 0);
   return remote;
 }
 

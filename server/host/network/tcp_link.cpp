@@ -7,6 +7,10 @@
 namespace phalanx::host {
 namespace {
 
+constexpr std::size_t kTcpReadBytes = 16 << 10;
+// As many buffers as Asio hands to one system call.
+constexpr std::size_t kMaxPacketsPerTcpWrite = 64;
+
 class TcpLink final : public Link {
  public:
   TcpLink(Tcp::socket socket, const LinkContext& context)
@@ -43,7 +47,7 @@ class TcpLink final : public Link {
                       });
   }
 
-  std::size_t max_packets_per_write() const override { return 64; }
+  std::size_t max_packets_per_write() const override { return kMaxPacketsPerTcpWrite; }
 
   void end_output() override {
     ErrorCode ignored;
@@ -56,7 +60,7 @@ class TcpLink final : public Link {
   }
 
   Tcp::socket socket_;
-  std::array<std::uint8_t, 16 << 10> buffer_{};
+  std::array<std::uint8_t, kTcpReadBytes> buffer_{};
   wire::StreamDecoder decoder_{kMaxHelloBytes};
 };
 

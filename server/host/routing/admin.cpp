@@ -55,64 +55,64 @@ HttpReply json_reply(std::string document, unsigned status = 200) {
   return {.status = status, .content_type = "application/json", .body = std::move(document) + "\n"};
 }
 
-struct AdminErrand {
+struct AdminContext {
   Session& session;
   const MatchLabel& label;
   const Query& query;
   Instant now;
 };
 
-HttpReply get_status(const AdminErrand& errand) {
-  errand.session.advance(errand.now);
-  return json_reply(status_document(errand.label, errand.session.status()));
+HttpReply get_status(const AdminContext& context) {
+  context.session.advance(context.now);
+  return json_reply(status_document(context.label, context.session.status()));
 }
 
-HttpReply get_result(const AdminErrand& errand) {
-  const auto& ending = errand.session.ending();
+HttpReply get_result(const AdminContext& context) {
+  const auto& ending = context.session.ending();
   if (!ending) return admin_error(409, "wrong_phase", "the match has not ended");
-  return json_reply(result_document(errand.label, *ending, errand.session.status()));
+  return json_reply(result_document(context.label, *ending, context.session.status()));
 }
 
-HttpReply status_after(const tl::expected<void, std::string>& done, const AdminErrand& errand) {
-  return done ? get_status(errand) : admin_error(409, "wrong_phase", done.error());
+HttpReply status_after(const tl::expected<void, std::string>& done, const AdminContext& context) {
+  return done ? get_status(context) : admin_error(409, "wrong_phase", done.error());
 }
 
-HttpReply post_pause(const AdminErrand& errand) {
-  return status_after(errand.session.pause(errand.now), errand);
+HttpReply post_pause(const AdminContext& context) {
+  return status_after(context.session.pause(context.now), context);
 }
 
-HttpReply post_resume(const AdminErrand& errand) {
-  return status_after(errand.session.resume(errand.now), errand);
+HttpReply post_resume(const AdminContext& context) {
+  return status_after(context.session.resume(context.now), context);
 }
 
-HttpReply post_kick(const AdminErrand& errand) {
-  const Query& query = errand.query;
+HttpReply post_kick(const AdminContext& context) {
+  const Query& query = context.query;
   if (query.contains("client") == query.contains("seat")) {
     return admin_error(400, "bad_request", "give either ?client=ID or ?seat=NAME");
   }
   const std::string why = reason_in(query, "by the operator");
   bool is_kicked = false;
   if (query.contains("seat")) {
-    is_kicked = errand.session.kick_seat(query.at("seat"), why, errand.now);
+    is_kicked = context.session.kick_seat(query.at("seat"), why, context.now);
   } else if (const auto id = config::parse_whole_number(query.at("client"), {0, UINT32_MAX})) {
-    is_kicked = errand.session.kick(static_cast<ClientId>(*id), why, errand.now);
+    is_kicked = context.session.kick(static_cast<ClientId>(*id), why, context.now);
   }
-  return is_kicked ? get_status(errand)
+  return is_kicked ? get_status(context)
                    : admin_error(404, "no_such_client",
                                  query.contains("seat")
                                      ? "no seat of that name has a player; see /admin/status"
                                      : "no client has that id; see /admin/status");
 }
 
-HttpReply post_stop(const AdminErrand& errand) {
-  errand.session.stop(errand.now, reason_in(errand.query, "the operator stopped the match"));
-  return get_result(errand);
+HttpReply post_stop(const AdminContext& context) {
+  context.session.stop(context.now, reason_in(context.query, "the operator stopped the match"));
+  return get_result(context);
 }
 
 struct AdminRoute {
   std::string_view path;
   std::string_view method;
-  HttpReply (*carry_out)(const AdminErrand&);
+  HttpReply (*carry_out)(const AdminContext&);
 };
 
 constexpr std::array<AdminRoute, 6> kAdminRoutes{{{"/admin/status", "GET", get_status},

@@ -21,13 +21,13 @@ wire::OrderResult refuse(const wire::SubmitOrder& request, OrderRefusal refusal,
 static_assert((OrderBook::kMaxWaitingPerSeat + bots::kMaxOrdersPerCall) * sim::bounds::kMaxTeams <=
               sim::bounds::kMaxOrdersPerTick);
 
-void OrderBook::Seat::remember(const wire::OrderResult& result) {
+void OrderBook::SeatOrders::remember(const wire::OrderResult& result) {
   recent_results.push_back(result);
   if (recent_results.size() > kRecentResults) recent_results.pop_front();
 }
 
 wire::SeatGrant OrderBook::grant(sim::TeamId team) {
-  Seat& seat = seats_[raw(team)];
+  SeatOrders& seat = seats_[raw(team)];
   // Only skipping gets this far, and the next player must not find the numbers used up.
   if (seat.next_sequence > INT32_MAX)
     seat = {.allowance_bytes = seat.allowance_bytes, .pace = seat.pace};
@@ -39,7 +39,7 @@ wire::SeatGrant OrderBook::grant(sim::TeamId team) {
 std::optional<OrderBook::Refusal> OrderBook::submit(const wire::SubmitOrder& request,
                                                     const sim::World& world, Terms terms) {
   assert(request.team < seats_.size());
-  Seat& seat = seats_[request.team];
+  SeatOrders& seat = seats_[request.team];
   if (request.sequence < seat.next_sequence) {
     return Refusal{refuse(request, OrderRefusal::kStaleSequence,
                           "the seat's next number is " + std::to_string(seat.next_sequence))};
@@ -54,7 +54,8 @@ std::optional<OrderBook::Refusal> OrderBook::submit(const wire::SubmitOrder& req
   return refusal;
 }
 
-std::optional<OrderBook::Refusal> OrderBook::enqueue(Seat& seat, const wire::SubmitOrder& request,
+std::optional<OrderBook::Refusal> OrderBook::enqueue(SeatOrders& seat,
+                                                     const wire::SubmitOrder& request,
                                                      const sim::World& world, Terms terms) {
   const auto because = [&request](OrderRefusal refusal, std::string detail) {
     return Refusal{refuse(request, refusal, std::move(detail))};
@@ -100,7 +101,7 @@ std::optional<OrderBook::Refusal> OrderBook::enqueue(Seat& seat, const wire::Sub
 OrderBook::Sealed OrderBook::seal(const sim::World& world) {
   Sealed sealed{.input = {world.tick() + 1, {}}};
   const std::size_t refill_bytes = kBytesPerSecond / world.scenario().tick_rate_hz;
-  for (Seat& seat : seats_) {
+  for (SeatOrders& seat : seats_) {
     seat.units_examined = 0;
     seat.allowance_bytes = std::min(kBurstBytes, seat.allowance_bytes + refill_bytes);
     seat.pace.start_tick(world);
@@ -127,7 +128,7 @@ void OrderBook::forget_waiting(sim::TeamId team) { seats_[raw(team)].waiting.cle
 
 std::vector<wire::OrderResult> OrderBook::refuse_all_waiting() {
   std::vector<wire::OrderResult> results;
-  for (Seat& seat : seats_) {
+  for (SeatOrders& seat : seats_) {
     for (const auto& [tick, waiting] : seat.waiting) {
       results.push_back({static_cast<std::uint8_t>(waiting.order.team), waiting.sequence, 0,
                          OrderRefusal::kMatchOver});

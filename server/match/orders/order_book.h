@@ -60,7 +60,7 @@ class OrderBook {
     sim::TeamOrder order;
   };
 
-  struct Seat {
+  struct SeatOrders {
     std::uint64_t next_sequence = 0;
     std::size_t allowance_bytes = kBurstBytes;
     std::size_t units_examined = 0;
@@ -71,10 +71,10 @@ class OrderBook {
     void remember(const wire::OrderResult& result);
   };
 
-  static std::optional<Refusal> enqueue(Seat& seat, const wire::SubmitOrder& request,
+  static std::optional<Refusal> enqueue(SeatOrders& seat, const wire::SubmitOrder& request,
                                         const sim::World& world, Terms terms);
 
-  std::vector<Seat> seats_;
+  std::vector<SeatOrders> seats_;
   bool is_paced_;
 };
 

@@ -11,9 +11,14 @@ constexpr std::int64_t kMinSampleTicks = 3;
 constexpr Duration kFirstCalmNeeded = std::chrono::seconds(2);
 constexpr Duration kMaxCalmNeeded = std::chrono::minutes(1);
 constexpr std::int32_t kShedViewsPerSecond = 10;
+constexpr std::int32_t kMinTicksPerShedView = 2;
 // A slowed match aims to keep the tick's thread this busy, and speeds up below the second figure.
 constexpr std::int64_t kAimedBusyPercent = 90;
 constexpr std::int64_t kIdleBusyPercent = 75;
+// Each relapse makes the calm that it takes to stop shedding this many times longer.
+constexpr int kCalmBackoffFactor = 2;
+// One step back toward full speed leads to at most this share of the present speed.
+constexpr std::int64_t kMaxSpeedUpPercent = 150;
 
 }  // namespace
 
@@ -54,7 +59,7 @@ void Governor::judge(const Sample& sample, Duration lateness, Instant now) {
   if (sample.late_ticks < sample.ticks || is_gaining) return;
   if (load_ == wire::Load::kNormal) {
     load_ = wire::Load::kSheddingFrames;
-    calm_needed_ = std::min(2 * calm_needed_, kMaxCalmNeeded);
+    calm_needed_ = std::min(kCalmBackoffFactor * calm_needed_, kMaxCalmNeeded);
     return;
   }
   const Duration played = Duration(std::chrono::seconds(sample.ticks)) / tick_rate_hz_;
@@ -69,7 +74,8 @@ void Governor::ease(const Sample& sample, Instant now) {
   if (load_ == wire::Load::kSlowed) {
     if (busy_percent >= kIdleBusyPercent) return;
     const std::int64_t speed = speed_percent_;
-    set_speed(std::clamp(speed * kAimedBusyPercent / busy_percent, speed + 1, speed * 3 / 2 + 1),
+    set_speed(std::clamp(speed * kAimedBusyPercent / busy_percent, speed + 1,
+                         speed * kMaxSpeedUpPercent / 100 + 1),
               now);
   } else if (load_ == wire::Load::kSheddingFrames) {
     calm_for_ = busy_percent < kAimedBusyPercent ? calm_for_ + elapsed : Duration::zero();
@@ -85,7 +91,7 @@ void Governor::set_speed(std::int64_t percent, Instant now) {
 
 bool Governor::shows(std::int32_t tick) const {
   return load_ == wire::Load::kNormal ||
-         tick % std::max(2, tick_rate_hz_ / kShedViewsPerSecond) == 0;
+         tick % std::max(kMinTicksPerShedView, tick_rate_hz_ / kShedViewsPerSecond) == 0;
 }
 
 }  // namespace phalanx::match

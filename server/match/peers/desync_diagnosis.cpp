@@ -97,8 +97,8 @@ DesyncFound explain_reply(const Mismatch& mismatch, const sim::World& world,
 DesyncDiagnosis::DesyncDiagnosis(Mismatch mismatch, std::shared_ptr<const WorldSetup> world_setup,
                                  Effects& effects)
     : mismatch_(std::make_shared<const Mismatch>(std::move(mismatch))),
-      recovery_(effects, [facts = mismatch_, plan = std::move(world_setup)] {
-        return recover(facts->rewind, *plan);
+      recovery_(effects, [facts = mismatch_, setup = std::move(world_setup)] {
+        return recover(facts->rewind, *setup);
       }) {}
 
 std::optional<wire::Probe> DesyncDiagnosis::poll_probe() {

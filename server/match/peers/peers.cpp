@@ -7,13 +7,22 @@
 #include "protocol/lockstep/codec.h"
 
 namespace phalanx::match {
+namespace {
+
+// All three are in the match's own time.
+constexpr Duration kMaxSharedSnapshotAge = std::chrono::seconds(1);
+constexpr Duration kCaughtUpLag = std::chrono::seconds(1);
+constexpr Duration kCheckpointPeriod = std::chrono::seconds(1);
+
+}  // namespace
 
 Peers::Peers(Context context, sim::TickHashes hashes)
     : context_(std::move(context)), history_(context_.world.tick(), hashes) {}
 
 void Peers::add(ClientId id, Instant now) {
   assert(!peers_.contains(id));
-  start_download(peers_[id], context_.world.tick() - tick_rate_hz(), now);
+  start_download(peers_[id],
+                 context_.world.tick() - ticks_in(kMaxSharedSnapshotAge, tick_rate_hz()), now);
 }
 
 // Those who join together share one snapshot. The history reaches back to it while it is in use.
@@ -142,7 +151,8 @@ void Peers::enforce_limits(Client& client, Peer& peer, Duration patience, Instan
   client.lag_ticks = history_.last_hashed() + 1 - peer.next_to_confirm;
   assert(client.lag_ticks >= 0);  // no tick is confirmed before it is hashed
   const bool is_following = !peer.transfer && !peer.diagnosis;
-  if (is_following && client.lag_ticks <= tick_rate_hz()) peer.has_caught_up = true;
+  if (is_following && client.lag_ticks <= ticks_in(kCaughtUpLag, tick_rate_hz()))
+    peer.has_caught_up = true;
   if (client.lag_ticks == 0 || (peer.transfer && peer.transfer->is_being_packed())) {
     peer.progress_at = now;
   }
@@ -193,7 +203,8 @@ void Peers::tick_sealed(std::shared_ptr<const sim::TickInput> input, Packet pack
 void Peers::tick_hashed(sim::TickHashes hashes) {
   history_.add_hashes(hashes);
   for (auto& [id, peer] : peers_) feed(id, peer);
-  if (!peers_.empty() && history_.ticks_since_checkpoint() >= tick_rate_hz()) {
+  if (!peers_.empty() &&
+      history_.ticks_since_checkpoint() >= ticks_in(kCheckpointPeriod, tick_rate_hz())) {
     history_.take_checkpoint(context_.world);
   }
 }

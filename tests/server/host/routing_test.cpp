@@ -94,12 +94,12 @@ TEST(Probes, LoadingIsHealthyAStuckLoopIsNotAndOnlyAnOpenMatchIsReady) {
   EXPECT_FALSE(health.why_unhealthy(start + 1h));
   EXPECT_EQ(health.why_unready(start), "the match is loading");
 
-  health.loop_came_round(start, /*takes_clients=*/true);
+  health.note_loop_pass(start, /*takes_clients=*/true);
   EXPECT_FALSE(health.why_unready(start + 15s));
   EXPECT_TRUE(health.why_unhealthy(start + 15s + 1ns));
   EXPECT_TRUE(health.why_unready(start + 15s + 1ns));
 
-  health.loop_came_round(start + 16s, /*takes_clients=*/false);
+  health.note_loop_pass(start + 16s, /*takes_clients=*/false);
   EXPECT_FALSE(health.why_unhealthy(start + 17s));
   EXPECT_EQ(health.why_unready(start + 17s), "the match is over");
 }
