@@ -1,5 +1,7 @@
 # Every part of Phalanx is a static library with a short list of what it may link.
 
+include(${CMAKE_CURRENT_LIST_DIR}/unity_groups.cmake)
+
 function(phalanx_set_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
@@ -36,6 +38,7 @@ function(phalanx_add_part name)
   add_library(phalanx_${name} STATIC ${sources})
   add_library(phalanx::${name} ALIAS phalanx_${name})
   phalanx_set_compile_options(phalanx_${name})
+  phalanx_compile_edited_sources_alone(phalanx_${name})
   target_link_libraries(phalanx_${name} PUBLIC ${PART_PUBLIC} PRIVATE ${PART_PRIVATE})
 endfunction()
 
@@ -45,6 +48,7 @@ function(phalanx_add_tests name)
   phalanx_sources_here(sources)
   add_executable(${name}_tests ${sources})
   phalanx_set_compile_options(${name}_tests)
+  phalanx_compile_edited_sources_alone(${name}_tests)
   # Optimising GoogleTest's macros triples the build time and speeds up nothing that matters.
   target_compile_options(${name}_tests PRIVATE -O0)
   target_link_libraries(${name}_tests PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
