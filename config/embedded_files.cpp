@@ -9,7 +9,7 @@ namespace {
 
 struct EmbeddedFile {
   std::string_view path;
-  std::string_view text;
+  std::string_view bytes;
 };
 
 constexpr auto kEmbeddedFiles = std::to_array<EmbeddedFile>({
@@ -18,10 +18,11 @@ constexpr auto kEmbeddedFiles = std::to_array<EmbeddedFile>({
 
 }  // namespace
 
-tl::expected<SourceFile, SourceError> read_embedded(const std::filesystem::path& path) {
+tl::expected<SourceFile, SourceError> read_embedded(const std::filesystem::path& path,
+                                                    std::size_t /*max_bytes*/) {
   const std::string wanted = path.lexically_normal().generic_string();
   for (const EmbeddedFile& file : kEmbeddedFiles) {
-    if (file.path == wanted) return SourceFile{wanted, std::string(file.text)};
+    if (file.path == wanted) return SourceFile{wanted, std::string(file.bytes)};
   }
   return tl::unexpected(SourceError{"no such file is embedded"});
 }

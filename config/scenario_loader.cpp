@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "config/embedded_files.h"
+#include "config/map/map_table.h"
 #include "config/presentation_loader.h"
 #include "config/reader/document.h"
 #include "config/scenario/sections.h"
@@ -20,12 +21,13 @@ std::string default_scenario_name(const std::filesystem::path& file) {
   return name.substr(0, sim::bounds::kMaxNameBytes);
 }
 
-sim::Scenario compile_scenario(const Value& root, std::string default_name,
-                               const sim::Extensions& extensions) {
+sim::Scenario compile_scenario(const Value& root, const MapFiles& map_files,
+                               std::string default_name, const sim::Extensions& extensions) {
   Draft draft;
   draft.scenario.name = std::move(default_name);
   read_match_rules(root, draft);
   read_layer_names(root, draft);
+  read_map(root, map_files, draft);
   read_unit_types(root, draft);
   read_extensions(root, extensions, draft);
   read_teams(root, draft);
@@ -39,14 +41,18 @@ sim::Scenario compile_scenario(const Value& root, std::string default_name,
   return std::move(draft.scenario);
 }
 
+}  // namespace
+
 LoadResult load_from(const FileSource& source, const std::filesystem::path& file,
                      const LoadOptions& options) {
-  auto document = Document::load(file, options.overrides, source);
+  MapFiles map_files;
+  auto document = load_with_map(file, options.overrides, source, map_files);
   if (!document) return tl::unexpected(document.error());
 
   LoadedScenario loaded;
   const Value root = document->root();
-  loaded.scenario = compile_scenario(root, default_scenario_name(file), options.extensions);
+  loaded.scenario =
+      compile_scenario(root, map_files, default_scenario_name(file), options.extensions);
   loaded.presentation = read_presentation(root, loaded.scenario);
 
   auto warnings = document->finish();
@@ -60,18 +66,17 @@ LoadResult load_from(const FileSource& source, const std::filesystem::path& file
   return loaded;
 }
 
-}  // namespace
-
 LoadResult load_scenario(const std::filesystem::path& file, const LoadOptions& options) {
   return load_from(read_from_disk, file, options);
 }
 
 LoadResult parse_scenario(std::string_view toml, const LoadOptions& options) {
   const std::string name = "scenario.toml";
-  const auto source =
-      [&](const std::filesystem::path& path) -> tl::expected<SourceFile, SourceError> {
+  const auto source = [&](const std::filesystem::path& path,
+                          std::size_t /*max_bytes*/) -> tl::expected<SourceFile, SourceError> {
     if (path == name) return SourceFile{name, std::string(toml)};
-    return tl::unexpected(SourceError{"only a scenario in a file can include another"});
+    return tl::unexpected(
+        SourceError{"only a scenario in a file can include another, or read a map's files"});
   };
   return load_from(source, name, options);
 }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "config/reader/diagnostic.h"
+#include "config/reader/file_source.h"
 #include "protocol/frames/presentation.h"
 #include "sim/extension/extension.h"
 #include "sim/rules/scenario.h"
@@ -28,7 +29,11 @@ using LoadResult = tl::expected<LoadedScenario, LoadError>;
 
 LoadResult load_scenario(const std::filesystem::path& file, const LoadOptions& options = {});
 
-// For text that is in no file. It cannot `include`. Errors call it "scenario.toml".
+// The scenario and every file that it names come from `source`.
+LoadResult load_from(const FileSource& source, const std::filesystem::path& file,
+                     const LoadOptions& options = {});
+
+// For text that is in no file. It cannot name one. Errors call it "scenario.toml".
 LoadResult parse_scenario(std::string_view toml, const LoadOptions& options = {});
 
 // The battle of about 10,000 units that is compiled into the library.

@@ -51,11 +51,19 @@ tl::expected<Document, LoadError> Document::load(const std::filesystem::path& pa
                                                  const FileSource& source) {
   auto root = read_with_includes(path, source);
   if (!root) return tl::unexpected(root.error());
+  Document document(std::move(*root));
+  if (const auto applied = document.apply_overrides(overrides); !applied) {
+    return tl::unexpected(applied.error());
+  }
+  return document;
+}
+
+tl::expected<void, LoadError> Document::apply_overrides(const std::vector<std::string>& overrides) {
   for (const std::string& assignment : overrides) {
-    const auto applied = apply_override(assignment, *root);
+    const auto applied = apply_override(assignment, root_);
     if (!applied) return tl::unexpected(LoadError{{applied.error()}});
   }
-  return Document(std::move(*root));
+  return {};
 }
 
 Value Document::root() { return {*this, &root_, root_, "", ""}; }

@@ -20,6 +20,10 @@ class Document {
                                                 const std::vector<std::string>& overrides,
                                                 const FileSource& source = read_from_disk);
 
+  // A change through either of these two spoils every Value but root() itself.
+  tl::expected<void, LoadError> apply_overrides(const std::vector<std::string>& overrides);
+  [[nodiscard]] Node& tree() { return root_; }
+
   [[nodiscard]] Value root();
 
   // The warnings; or else every key that no reader asked for, and then the readers' errors.

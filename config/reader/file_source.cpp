@@ -1,5 +1,6 @@
 #include "config/reader/file_source.h"
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <fstream>
@@ -7,7 +8,8 @@
 
 namespace phalanx::config {
 
-tl::expected<SourceFile, SourceError> read_from_disk(const std::filesystem::path& path) {
+tl::expected<SourceFile, SourceError> read_from_disk(const std::filesystem::path& path,
+                                                     std::size_t max_bytes) {
   std::error_code error;
   const auto type = std::filesystem::status(path, error).type();
   if (type == std::filesystem::file_type::not_found) {
@@ -22,7 +24,7 @@ tl::expected<SourceFile, SourceError> read_from_disk(const std::filesystem::path
 
   std::ifstream stream(path, std::ios::binary);
   std::array<char, 16'384> chunk{};
-  while (stream && file.text.size() <= kMaxDocumentBytes) {
+  while (stream && file.text.size() <= max_bytes) {
     stream.read(chunk.data(), chunk.size());
     file.text.append(chunk.data(), static_cast<std::size_t>(stream.gcount()));
   }
@@ -31,6 +33,23 @@ tl::expected<SourceFile, SourceError> read_from_disk(const std::filesystem::path
     return tl::unexpected(SourceError{"cannot be read: " + reason, true});
   }
   return file;
+}
+
+tl::expected<std::string, SourceError> read_whole_file(const FileSource& source,
+                                                       const std::filesystem::path& path,
+                                                       std::size_t max_bytes) {
+  auto file = source(path, max_bytes);
+  if (file && file->text.size() <= max_bytes) return std::move(file->text);
+  SourceError error =
+      file ? SourceError{"larger than " + std::to_string(max_bytes >> 20) + " MiB"} : file.error();
+  error.cause.insert(0, path.generic_string() + ": ");
+  return tl::unexpected(error);
+}
+
+std::filesystem::path path_from(const std::filesystem::path& folder, std::string_view name) {
+  std::u8string portable(name.begin(), name.end());
+  std::replace(portable.begin(), portable.end(), u8'\\', u8'/');
+  return folder / portable;
 }
 
 }  // namespace phalanx::config

@@ -59,7 +59,7 @@ class IncludeWalk {
   explicit IncludeWalk(const FileSource& source) : source_(source) {}
 
   tl::expected<Node, LoadError> read(const fs::path& path) {
-    const auto file = source_(path);
+    const auto file = source_(path, kMaxDocumentBytes);
     if (!file) {
       return tl::unexpected(
           LoadError{{{{path.generic_string()}, "", file.error().cause}}, file.error().io_failure});
@@ -103,10 +103,8 @@ class IncludeWalk {
     if (++includes_ > kMaxIncludes) {
       return refusal(name, "more than " + std::to_string(kMaxIncludes) + " includes");
     }
-    std::u8string portable(name.text.begin(), name.text.end());
-    std::replace(portable.begin(), portable.end(), u8'\\', u8'/');
-    const fs::path path = folder / portable;
-    const auto file = source_(path);
+    const fs::path path = path_from(folder, name.text);
+    const auto file = source_(path, kMaxDocumentBytes);
     if (!file) {
       return refusal(name, path.generic_string() + ": " + file.error().cause,
                      file.error().io_failure);

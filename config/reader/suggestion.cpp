@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "config/reader/diagnostic.h"
+#include "config/reader/list_text.h"
 
 namespace phalanx::config {
 namespace {
@@ -14,9 +15,8 @@ constexpr std::size_t kMaxListedChoices = 24;
 constexpr std::size_t kMaxComparedBytes = 128;
 
 std::string folded(std::string_view word) {
-  std::string result(word.substr(0, kMaxComparedBytes));
+  std::string result = lower_case(word.substr(0, kMaxComparedBytes));
   for (char& letter : result) {
-    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
     if (letter == '-' || letter == ' ') letter = '_';
   }
   return result;

@@ -15,20 +15,38 @@ constexpr std::size_t kMaxKeysPerTable = 4'096;
 constexpr std::size_t kMaxValuesPerFile = 2'000'000;
 constexpr int kMaxKeyDotsPerLine = 200;
 
+// The last byte of the comment or the text in quotes that starts at `start`.
+std::size_t end_of_quoted(std::string_view text, std::size_t start) {
+  const char mark = text[start];
+  if (mark == '#') return std::min(text.find('\n', start), text.size()) - 1;
+  const std::string triple(3, mark);
+  const std::string_view close = text.substr(start, text.substr(start, 3) == triple ? 3 : 1);
+  for (std::size_t at = start + close.size(); at < text.size(); ++at) {
+    if (mark == '"' && text[at] == '\\') {
+      ++at;
+    } else if (text.substr(at).starts_with(close)) {
+      // Further quotes before the closing three belong to the text.
+      return close.size() == 1 ? at : std::min(text.find_first_not_of(mark, at), text.size()) - 1;
+    }
+  }
+  return text.size() - 1;
+}
+
 // toml++ recurses once for each part of a dotted key, with no limit of its own.
 std::optional<std::uint32_t> line_with_endless_key(std::string_view text) {
-  std::uint32_t line = 1;
   int dots = 0;
   for (std::size_t at = 0; at < text.size(); ++at) {
     if (text[at] == '\n') {
-      ++line;
       dots = 0;
+    } else if (text[at] == '"' || text[at] == '\'' || text[at] == '#') {
+      at = end_of_quoted(text, at);
     } else if (text[at] == '.') {
       const std::size_t next = text.find_first_not_of("0123456789 ", at + 1);
       if (next == std::string_view::npos) break;
       const bool ends_a_decimal = text[next] == ',' || text[next] == ']' || text[next] == '}';
-      const bool in_an_ellipsis = text[at + 1] == '.';
-      if (!ends_a_decimal && !in_an_ellipsis && ++dots > kMaxKeyDotsPerLine) return line;
+      if (!ends_a_decimal && ++dots > kMaxKeyDotsPerLine) {
+        return static_cast<std::uint32_t>(1 + std::ranges::count(text.substr(0, at), '\n'));
+      }
     }
   }
   return std::nullopt;

@@ -142,6 +142,18 @@ std::optional<std::string> Value::text(std::size_t max_bytes) const {
   return std::nullopt;
 }
 
+std::optional<std::string> Value::lines() const {
+  return is_text() ? node_->text : text(kMaxDocumentBytes);
+}
+
+std::optional<std::filesystem::path> Value::file_path() const {
+  constexpr std::size_t kMaxPathBytes = 4'096;
+  const auto name = text(kMaxPathBytes);
+  if (!name) return std::nullopt;
+  const Node& written = node_->line != 0 ? *node_ : document_->root_;
+  return path_from(std::filesystem::path(*written.file).parent_path(), *name);
+}
+
 std::optional<std::size_t> Value::choice(const std::vector<std::string>& names) const {
   const auto name = text(kMaxDocumentBytes);
   if (!name) return std::nullopt;

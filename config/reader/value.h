@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -57,6 +58,11 @@ class Value {
 
   [[nodiscard]] std::optional<bool> boolean() const;
   [[nodiscard]] std::optional<std::string> text(std::size_t max_bytes) const;
+  // Text that may have line breaks and tabs.
+  [[nodiscard]] std::optional<std::string> lines() const;
+  // The name of a file. It starts at the folder of the file that has this value; for an override,
+  // that is the document's own.
+  [[nodiscard]] std::optional<std::filesystem::path> file_path() const;
   // The index of the text among `names`.
   [[nodiscard]] std::optional<std::size_t> choice(const std::vector<std::string>& names) const;
   // 40 or 40.0, but not 40.5. All bounds are inclusive.
