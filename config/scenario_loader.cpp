@@ -21,6 +21,15 @@ std::string default_scenario_name(const std::filesystem::path& file) {
   return name.substr(0, sim::bounds::kMaxNameBytes);
 }
 
+std::string newer_rules_note(const std::filesystem::path& file) {
+  const std::string newest = std::to_string(sim::kRulesVersion);
+  return to_string(Diagnostic{{file.string()},
+                              "",
+                              "has no rules_version, so it plays by version 1; the newer version " +
+                                  newest + " exists, and rules_version = " + newest +
+                                  " selects it"});
+}
+
 sim::Scenario compile_scenario(const Value& root, const MapFiles& map_files,
                                std::string default_name, const sim::Extensions& extensions) {
   Draft draft;
@@ -31,6 +40,7 @@ sim::Scenario compile_scenario(const Value& root, const MapFiles& map_files,
   read_unit_types(root, draft);
   read_extensions(root, extensions, draft);
   read_teams(root, draft);
+  read_areas(root, draft);
   read_obstacles(root, draft);
   read_terrain(root, draft);
   read_spawn_allowances(root, draft);
@@ -53,6 +63,7 @@ LoadResult load_from(const FileSource& source, const std::filesystem::path& file
   const Value root = document->root();
   loaded.scenario =
       compile_scenario(root, map_files, default_scenario_name(file), options.extensions);
+  if (!root["rules_version"].present()) loaded.note = newer_rules_note(file);
   loaded.presentation = read_presentation(root, loaded.scenario);
 
   auto warnings = document->finish();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <tl/expected.hpp>
@@ -23,6 +24,7 @@ struct LoadedScenario {
   sim::Scenario scenario;  // has passed sim::validate
   frames::Presentation presentation;
   std::vector<Diagnostic> warnings;
+  std::optional<std::string> note;  // that the file names no rules version, and a newer one exists
 };
 
 using LoadResult = tl::expected<LoadedScenario, LoadError>;

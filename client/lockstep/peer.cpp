@@ -5,6 +5,7 @@
 #include "protocol/desync/probe.h"
 #include "protocol/desync/reports.h"
 #include "protocol/lockstep/codec.h"
+#include "sim/rules/versions.h"
 
 namespace phalanx::client {
 namespace {
@@ -34,7 +35,8 @@ Peer::Peer(PeerOptions options) : options_(std::move(options)) {
                     .closes_orders = true,
                     .rules_version = sim::kRulesVersion,
                     .build = options_.build,
-                    .starts_unready = options_.starts_unready};
+                    .starts_unready = options_.starts_unready,
+                    .features = sim::features_of_this_build()};
   for (const auto& extension : options_.world.extensions) {
     hello.extensions.push_back(extension->manifest().name);
   }

@@ -115,12 +115,7 @@ sim::Map read_placement(const Value& table, std::int32_t size_x, std::int32_t si
 void read_map(const Value& root, const MapFiles& files, Draft& draft) {
   const Value table = root["map"];
   const Value ground = root["ground"];
-  if (draft.scenario.rules_version < kFirstVersionWithMaps) {
-    for (const Value& unusable : {table, ground}) {
-      if (unusable.present()) unusable.fail("needs rules_version = 2");
-    }
-    return;
-  }
+  if (!has_rules_version(ground, draft, kFirstVersionWithMaps)) return;
   std::vector<sim::Ground> grounds = read_grounds(ground, draft);
   if (!table.present()) {
     if (ground.present()) ground.warn("has no effect without [map]");

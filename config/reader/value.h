@@ -46,6 +46,7 @@ class Value {
   // Records an error if this key is missing from a table that is there.
   [[nodiscard]] Value required() const;
   [[nodiscard]] Value required_if(bool needed) const { return needed ? required() : *this; }
+  void require_if(bool needed) const { static_cast<void>(required_if(needed)); }
 
   [[nodiscard]] Value operator[](std::string_view key) const;
   // For a table that may have no key to ask for; operator[] does this by itself.

@@ -1,4 +1,4 @@
-#include "config/scenario/sections.h"
+#include "config/scenario/field_reader.h"
 
 namespace phalanx::config {
 namespace {
@@ -11,7 +11,7 @@ std::int32_t loose_spacing_subcm(const sim::UnitType& type) {
 }
 
 std::optional<sim::TeamId> read_commander(const Value& regiment, const Draft& draft) {
-  const Value team = regiment["team"].required();
+  const Value team = regiment["team"];
   const std::string* seat = draft.seat_plan.seat_of(regiment);
   return seat != nullptr ? draft.scenario.find_team(*seat)
                          : read_id<sim::TeamId>(team, draft.teams);
@@ -19,21 +19,11 @@ std::optional<sim::TeamId> read_commander(const Value& regiment, const Draft& dr
 
 sim::Regiment read_regiment(const Value& table, const Draft& draft) {
   sim::Regiment regiment;
-  regiment.name = read_name(table["name"]);
+  read_fields(table, draft, regiment);
   regiment.team = read_commander(table, draft).value_or(sim::TeamId{});
-  const auto type = read_id<sim::TypeId>(table["type"].required(), draft.types);
-  regiment.type = type.value_or(sim::TypeId{});
-  regiment.at_subcm = read_position(table["at_cm"].required());
-
-  const std::vector<Value> size = table["size"].tuple(2);
-  regiment.size_x = read_whole(size[0], bounds::kRegimentSide).value_or(1);
-  regiment.size_y = read_whole(size[1], bounds::kRegimentSide).value_or(1);
-  regiment.spacing_subcm =
-      read_quantity(table["spacing_cm"], kCm, bounds::kSpacingSubcm)
-          .value_or(type ? loose_spacing_subcm(draft.scenario.type(*type)) : 0);
-  regiment.jitter_subcm = read_quantity(table["jitter_cm"], kCm, bounds::kSpacingSubcm, 0);
-  regiment.facing_q16 = read_angle_q16(table["facing_deg"]);
-  regiment.formation = read_formation(table["formation"]);
+  if (!table["spacing_cm"].present() && !draft.scenario.types.empty()) {
+    regiment.spacing_subcm = loose_spacing_subcm(draft.scenario.type(regiment.type));
+  }
   if (table["order"].present()) regiment.order = read_regiment_order(table["order"], draft);
   return regiment;
 }
@@ -48,13 +38,9 @@ void read_regiments(const Value& root, Draft& draft) {
 
 void read_spawners(const Value& root, Draft& draft) {
   for (const Value& table : root["spawners"].items(bounds::kMaxSpawners)) {
-    draft.scenario.spawners.push_back({
-        .wave = read_regiment(table, draft),
-        .first_tick = sim::Tick{read_period_ticks(table["first_s"], draft.scales, 0)},
-        .period_ticks = read_period_ticks(table["period_s"], draft.scales, 10),
-        .waves = read_whole(table["waves"], bounds::kWaves).value_or(1),
-        .growth_x = read_whole(table["growth_x"], {0, bounds::kMaxUnits}).value_or(0),
-    });
+    sim::Spawner spawner{.wave = read_regiment(table, draft)};
+    read_fields(table, draft, spawner);
+    draft.scenario.spawners.push_back(std::move(spawner));
   }
 }
 

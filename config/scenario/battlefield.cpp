@@ -1,51 +1,66 @@
 #include <algorithm>
-#include <bit>
+#include <array>
 #include <set>
 
-#include "config/scenario/sections.h"
+#include "config/reader/suggestion.h"
+#include "config/scenario/field_reader.h"
 
 namespace phalanx::config {
 namespace {
 
 namespace bounds = sim::bounds;
 
-constexpr std::size_t kMaxLayers = std::bit_width(static_cast<unsigned>(sim::kAllLayers));
+constexpr std::size_t kMaxLayers = bounds::kMaxLayers;
 
-sim::Shape read_shape(const Value& table, bool needs_position) {
-  sim::Shape shape;
-  const Value radius = table["radius_cm"];
-  const Value size = table["size_cm"];
-  const auto implied = radius.present() ? sim::ShapeKind::kCircle : sim::ShapeKind::kBox;
-  shape.kind = read_id<sim::ShapeKind>(table["shape"], {"circle", "box"}).value_or(implied);
-  shape.at_subcm = read_position(table["at_cm"].required_if(needs_position));
-  shape.angle_q16 = read_angle_q16(table["angle_deg"]).value_or(0);
+// In the order of sim::ShapeKind.
+constexpr auto kKeysOfShapes = std::to_array<const char*>({
+    "a circle has radius_cm instead",
+    "a box has size_cm instead",
+    "a polygon has points_cm instead",
+    "a line has points_cm and thickness_cm instead",
+});
+static_assert(kKeysOfShapes.size() == sim::fields::kShapeTerms.size());
 
-  if (shape.kind == sim::ShapeKind::kCircle) {
-    if (size.present()) size.fail("a circle has radius_cm instead");
-    shape.radius_subcm = read_quantity(radius.required(), kCm, bounds::kExtentSubcm, 1);
-  } else {
-    if (radius.present()) radius.fail("a box has size_cm instead");
-    constexpr Scale kHalfOfCm{sim::kSubcmPerCm, 2};
-    const std::vector<Value> extents = size.required().tuple(2);
-    shape.half_size_subcm = {read_quantity(extents[0], kHalfOfCm, bounds::kExtentSubcm, 1),
-                             read_quantity(extents[1], kHalfOfCm, bounds::kExtentSubcm, 1)};
+sim::ShapeKind read_shape_kind(const Value& table, const Draft& draft) {
+  const Value name = table["shape"];
+  if (const auto kind = FieldReader::read_choice<sim::ShapeKind>(name)) {
+    if (sim::fields::kShapeTerms[sim::raw(*kind)].takes(sim::fields::shape_term::kPoints)) {
+      has_rules_version(name, draft, 2, quoted_text(name_of(*kind)) + " ");
+    }
+    return *kind;
   }
+  if (table["radius_cm"].present()) return sim::ShapeKind::kCircle;
+  if (!table["points_cm"].present()) return sim::ShapeKind::kBox;
+  return table["thickness_cm"].present() ? sim::ShapeKind::kLine : sim::ShapeKind::kPolygon;
+}
+
+// Editors close an outline by repeating its first point, and a double click repeats any.
+void drop_repeated_points(sim::Shape& shape) {
+  std::vector<sim::Vec2>& points = shape.points_subcm;
+  points.erase(std::unique(points.begin(), points.end()), points.end());
+  if (shape.kind == sim::ShapeKind::kPolygon && points.size() > 1 &&
+      points.front() == points.back()) {
+    points.pop_back();
+  }
+}
+
+sim::Shape read_shape(const Value& table, const Draft& draft, bool needs_position) {
+  sim::Shape shape{.kind = read_shape_kind(table, draft)};
+  KindOfTable kind{sim::fields::kShapeTerms[sim::raw(shape.kind)],
+                   kKeysOfShapes[sim::raw(shape.kind)]};
+  if (!needs_position) {
+    kind.terms.needed &= ~sim::fields::shape_term::kAt;
+    kind.terms.optional |= sim::fields::shape_term::kAt;
+  }
+  read_fields(table, draft, shape, kind);
+  drop_repeated_points(shape);
   return shape;
 }
 
 sim::Obstacle read_obstacle(const Value& table, const Draft& draft) {
   sim::Obstacle obstacle;
-  obstacle.name = read_name(table["name"]);
-  obstacle.present = table["present"].boolean().value_or(true);
-  obstacle.shape = read_shape(table, obstacle.present);
-  obstacle.layers = read_layers(table["layers"], draft, sim::kGroundLayer);
-  obstacle.height_subcm = read_quantity(table["height_cm"], kCm, bounds::kHeightSubcm, 300);
-  obstacle.blocks_missiles = table["blocks_missiles"].boolean().value_or(true);
-  obstacle.blocks_sight = table["blocks_sight"].boolean().value_or(true);
-  obstacle.open = table["open"].boolean().value_or(false);
-  obstacle.health_milli = read_quantity(table["health"], kThousandths, bounds::kDamageMilli, 0);
-  obstacle.owner = read_id<sim::TeamId>(table["owner"], draft.teams);
-  obstacle.cost = read_whole(table["cost"], bounds::kCost).value_or(1);
+  read_fields(table, draft, obstacle);
+  obstacle.shape = read_shape(table, draft, obstacle.present);
   return obstacle;
 }
 
@@ -90,20 +105,32 @@ void read_obstacles(const Value& root, Draft& draft) {
   for (const Value& table : tables) draft.scenario.obstacles.push_back(read_obstacle(table, draft));
 }
 
-std::optional<sim::ObstacleId> read_obstacle_id(const Value& name, const Draft& draft) {
-  const auto index = name.choice(draft.obstacles);
-  return index ? std::optional(static_cast<sim::ObstacleId>(*index + 1)) : std::nullopt;
-}
-
 void read_terrain(const Value& root, Draft& draft) {
   for (const Value& table : root["terrain"].items(bounds::kMaxTerrainPatches)) {
-    draft.scenario.terrain.push_back({
-        .name = read_name(table["name"]),
-        .shape = read_shape(table, true),
-        .layers = read_layers(table["layers"], draft, sim::kGroundLayer),
-        .cost_milli = read_quantity(table["cost"], kThousandths, bounds::kTerrainCostMilli, 2),
-    });
+    sim::TerrainPatch patch{.shape = read_shape(table, draft, true)};
+    read_fields(table, draft, patch);
+    draft.scenario.terrain.push_back(std::move(patch));
   }
+}
+
+void read_areas(const Value& root, Draft& draft) {
+  if (!has_rules_version(root["areas"], draft, 2)) return;
+  for (const Value& entry : root["areas"].entries(bounds::kMaxAreas)) {
+    draft.scenario.areas.push_back(
+        {read_entry_name(entry), read_area(entry).value_or(sim::Rect{})});
+  }
+}
+
+std::optional<sim::Rect> read_area_or_its_name(const Value& value, const Draft& draft) {
+  if (!value.is_text() || draft.scenario.rules_version < 2) return read_area(value);
+  const std::vector<sim::NamedArea>& areas = draft.scenario.areas;
+  const std::string name = read_name(value);
+  const auto found = std::ranges::find(areas, name, &sim::NamedArea::name);
+  if (found != areas.end()) return found->area_subcm;
+  std::vector<std::string> names(areas.size());
+  std::ranges::transform(areas, names.begin(), &sim::NamedArea::name);
+  value.fail("no area has the name " + quoted_text(name) + suggestion_for(name, names));
+  return std::nullopt;
 }
 
 }  // namespace phalanx::config

@@ -2,7 +2,7 @@
 #include <bit>
 #include <limits>
 
-#include "config/scenario/sections.h"
+#include "config/scenario/field_reader.h"
 
 namespace phalanx::config {
 namespace {
@@ -10,11 +10,6 @@ namespace {
 namespace bounds = sim::bounds;
 
 constexpr std::int64_t kLargestInteger = std::numeric_limits<std::int64_t>::max();
-
-// Leaves the simulation's own default in place of an absent key.
-void update_whole(const Value& value, sim::Range range, std::int32_t& setting) {
-  setting = read_whole(value, range).value_or(setting);
-}
 
 std::int32_t read_rules_version(const Value& value) {
   const std::int32_t version = read_whole(value, bounds::kId).value_or(1);
@@ -25,8 +20,9 @@ std::int32_t read_rules_version(const Value& value) {
   return version;
 }
 
-void read_grid(const Value& table, sim::GridRules& grid) {
-  update_whole(table["cell_size_cm"], bounds::kCellSizeCm, grid.cell_size_cm);
+void read_grid(const Value& table, Draft& draft) {
+  sim::GridRules& grid = draft.scenario.grid;
+  read_fields(table, draft, grid);
 
   const Value block_cells = table["block_cells"];
   const auto wanted = block_cells.integer(-kLargestInteger, kLargestInteger);
@@ -40,63 +36,29 @@ void read_grid(const Value& table, sim::GridRules& grid) {
   }
 }
 
-void read_physics(const Value& table, sim::PhysicsRules& physics) {
-  update_whole(table["substeps"], bounds::kSubsteps, physics.substeps);
-  update_whole(table["relaxation_sixteenths"], bounds::kRelaxationSixteenths,
-               physics.relaxation_sixteenths);
-}
-
-void read_navigation(const Value& table, sim::NavigationRules& navigation) {
-  update_whole(table["cell_size_cm"], bounds::kNavigationCellCm, navigation.cell_size_cm);
-  update_whole(table["max_cells"], bounds::kNavigationCells, navigation.max_cells);
-  update_whole(table["work_cells_per_tick"], bounds::kNavigationWorkCells,
-               navigation.work_cells_per_tick);
-  update_whole(table["replan_period_ticks"], bounds::kStaggerTicks, navigation.replan_period_ticks);
-}
-
-void read_combat(const Value& table, sim::CombatRules& combat) {
-  combat.friendly_fire = table["friendly_fire"].boolean().value_or(combat.friendly_fire);
-  update_whole(table["retarget_period_ticks"], bounds::kStaggerTicks, combat.retarget_period_ticks);
-}
-
 }  // namespace
 
 void read_match_rules(const Value& root, Draft& draft) {
   sim::Scenario& scenario = draft.scenario;
-  scenario.name = root["name"].text(bounds::kMaxNameBytes).value_or(scenario.name);
   scenario.rules_version = read_rules_version(root["rules_version"]);
-  scenario.seed = root["seed"].integer(0, kLargestInteger).value_or(1);
-  update_whole(root["tick_rate_hz"], bounds::kTickRateHz, scenario.tick_rate_hz);
+  read_fields(root, draft, scenario);
   draft.scales = TickScales(scenario.tick_rate_hz);
-  scenario.time_limit_ticks =
-      read_quantity(root["time_limit_s"], draft.scales.seconds, bounds::kPeriodTicks, 600);
 
-  read_grid(root["grid"], scenario.grid);
-  read_physics(root["physics"], scenario.physics);
-  read_navigation(root["navigation"], scenario.navigation);
-  read_combat(root["combat"], scenario.combat);
+  read_grid(root["grid"], draft);
+  read_fields(root["physics"], draft, scenario.physics);
+  read_fields(root["navigation"], draft, scenario.navigation);
+  read_fields(root["combat"], draft, scenario.combat);
 }
 
 void read_victory(const Value& root, Draft& draft) {
   const Value table = root["victory"];
   sim::VictoryRules& victory = draft.scenario.victory;
-  victory.annihilation = table["annihilation"].boolean().value_or(true);
-
-  victory.hold_area_subcm = read_area(table["hold_area_cm"]);
-  const Value hold_s = table["hold_s"];
-  if (victory.hold_area_subcm) {
-    victory.hold_ticks = read_period_ticks(hold_s, draft.scales, 30);
-  } else if (hold_s.present()) {
-    hold_s.fail("needs hold_area_cm, the area to hold");
+  if (table["hold_s"].present() && !table["hold_area_cm"].present()) {
+    table["hold_s"].fail("needs hold_area_cm, the area to hold");
   }
-
-  victory.at_time_limit =
-      read_id<sim::TimeLimitRule>(table["at_time_limit"],
-                                  {"draw", "most_units", "most_health", "defender"})
-          .value_or(sim::TimeLimitRule::kDraw);
-  const bool needs_defender = victory.at_time_limit == sim::TimeLimitRule::kDefender;
-  const Value defender = table["defender"].required_if(needs_defender);
-  victory.defender = read_id<sim::AllianceId>(defender, draft.scenario.alliances);
+  read_fields(table, draft, victory);
+  if (!victory.hold_area_subcm) victory.hold_ticks = sim::VictoryRules{}.hold_ticks;
+  table["defender"].require_if(victory.at_time_limit == sim::TimeLimitRule::kDefender);
 }
 
 }  // namespace phalanx::config

@@ -28,11 +28,6 @@ std::int32_t read_quantity(const Value& value, Scale scale, sim::Range range, do
   return read_quantity(value, scale, range).value_or(static_cast<std::int32_t>(held));
 }
 
-std::int32_t read_period_ticks(const Value& seconds, const TickScales& scales, double fallback_s) {
-  return std::max(1,
-                  read_quantity(seconds, scales.seconds, sim::bounds::kDurationTicks, fallback_s));
-}
-
 std::optional<std::int32_t> read_angle_q16(const Value& degrees) {
   constexpr sim::Range kTenTurns{-10 * sim::kFullTurnQ16, 10 * sim::kFullTurnQ16};
   const auto angle = read_quantity(degrees, Scale{sim::kFullTurnQ16, 360}, kTenTurns);

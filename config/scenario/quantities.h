@@ -35,8 +35,6 @@ std::optional<std::int32_t> read_whole(const Value& value, sim::Range range);
 std::optional<std::int32_t> read_quantity(const Value& value, Scale scale, sim::Range range);
 // `fallback` is in the user's unit.
 std::int32_t read_quantity(const Value& value, Scale scale, sim::Range range, double fallback);
-// A time of which 0 means "as soon as can be": one tick.
-std::int32_t read_period_ticks(const Value& seconds, const TickScales& scales, double fallback_s);
 
 std::optional<std::int32_t> read_angle_q16(const Value& degrees);
 sim::Vec2 read_position(const Value& xy_cm);

@@ -34,6 +34,7 @@ void read_layer_names(const Value& root, Draft& draft);
 void read_unit_types(const Value& root, Draft& draft);
 void read_extensions(const Value& root, const sim::Extensions& available, Draft& draft);
 void read_teams(const Value& root, Draft& draft);
+void read_areas(const Value& root, Draft& draft);
 void read_obstacles(const Value& root, Draft& draft);
 void read_terrain(const Value& root, Draft& draft);
 void read_spawn_allowances(const Value& root, Draft& draft);
@@ -44,8 +45,10 @@ void read_victory(const Value& root, Draft& draft);
 
 // Parts that several sections share.
 std::int32_t read_layers(const Value& names, const Draft& draft, std::int32_t fallback);
-sim::Formation read_formation(const Value& name);
-std::optional<sim::ObstacleId> read_obstacle_id(const Value& name, const Draft& draft);
+std::optional<sim::Rect> read_area_or_its_name(const Value& value, const Draft& draft);
+// False if the scenario is older than `version`, and then an error if the value is there.
+bool has_rules_version(const Value& value, const Draft& draft, std::int32_t version,
+                       const std::string& subject = "");
 sim::Order read_regiment_order(const Value& table, const Draft& draft);
 // The `name` of each table, empty where it has none. No two may be the same.
 std::vector<std::string> read_unique_names(const std::vector<Value>& tables);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "config/scenario/sections.h"
+#include "config/scenario/field_reader.h"
 
 namespace phalanx::config {
 namespace {
@@ -63,14 +63,7 @@ void found_team_of(const Value& regiment, Draft& draft) {
 
 sim::SpawnAllowance read_allowance(const Value& table, const Draft& draft) {
   sim::SpawnAllowance allowance;
-  for (const Value& name : one_or_many(table["types"], bounds::kMaxTypes)) {
-    if (const auto type = read_id<sim::TypeId>(name, draft.types)) allowance.types.push_back(*type);
-  }
-  for (const Value& name : one_or_many(table["obstacles"], bounds::kMaxObstacles)) {
-    if (const auto id = read_obstacle_id(name, draft)) allowance.obstacles.push_back(*id);
-  }
-  allowance.area_subcm = read_area(table["area_cm"]).value_or(bounds::kWorld);
-  allowance.budget = read_whole(table["budget"].required(), bounds::kCost).value_or(0);
+  read_fields(table, draft, allowance);
   return allowance;
 }
 

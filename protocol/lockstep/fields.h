@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "protocol/lockstep/tables.h"
@@ -21,20 +20,6 @@ inline sim::Vec2 read_point(const fb::WorldPoint* point) {
 inline sim::Rect read_rect(const fb::WorldRect* rect) {
   if (rect == nullptr) return {};
   return {read_point(&rect->min()), read_point(&rect->max())};
-}
-
-// Between ids and their numbers, in either direction.
-template <class To, class From>
-std::optional<To> cast_optional(const std::optional<From>& value) {
-  return value ? std::optional<To>{static_cast<To>(*value)} : std::nullopt;
-}
-
-// An empty list is left out.
-template <class Number>
-Offset<flatbuffers::Vector<std::int32_t>> write_numbers(Builder& builder,
-                                                        const std::vector<Number>& numbers) {
-  if (numbers.empty()) return {};
-  return builder.CreateVectorScalarCast<std::int32_t>(numbers.data(), numbers.size());
 }
 
 template <class Item, class Write>

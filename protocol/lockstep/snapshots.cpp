@@ -1,5 +1,6 @@
 #include "protocol/lockstep/compression.h"
 #include "protocol/lockstep/fields.h"
+#include "protocol/lockstep/planes.h"
 #include "protocol/lockstep/unpacker.h"
 
 namespace phalanx::lockstep {
@@ -7,39 +8,12 @@ namespace {
 
 constexpr std::size_t kPlanes = sizeof(std::int32_t);
 
-// Neighbouring rows hold similar values, so the high bytes of their differences are mostly zero.
-void split_into_planes(std::span<const std::int32_t> values, std::uint8_t* planes) {
-  std::uint32_t previous = 0;
-  for (std::size_t row = 0; row < values.size(); ++row) {
-    const std::uint32_t change = static_cast<std::uint32_t>(values[row]) - previous;
-    const std::uint32_t zigzag = (change << 1) ^ (0 - (change >> 31));
-    for (std::size_t plane = 0; plane < kPlanes; ++plane) {
-      planes[plane * values.size() + row] = static_cast<std::uint8_t>(zigzag >> (8 * plane));
-    }
-    previous += change;
-  }
-}
-
-std::vector<std::int32_t> join_planes(const std::uint8_t* planes, std::size_t rows) {
-  std::vector<std::int32_t> values(rows);
-  std::uint32_t value = 0;
-  for (std::size_t row = 0; row < rows; ++row) {
-    std::uint32_t zigzag = 0;
-    for (std::size_t plane = 0; plane < kPlanes; ++plane) {
-      zigzag |= std::uint32_t{planes[plane * rows + row]} << (8 * plane);
-    }
-    value += (zigzag >> 1) ^ (0 - (zigzag & 1));
-    values[row] = static_cast<std::int32_t>(value);
-  }
-  return values;
-}
-
 Offset<fb::rules::SnapshotColumn> write_column(Builder& builder,
                                                const sim::SnapshotColumn& column) {
   const auto name = builder.CreateString(column.name);
   std::uint8_t* storage = nullptr;
   const auto planes = builder.CreateUninitializedVector(column.values.size() * kPlanes, &storage);
-  split_into_planes(column.values, storage);
+  split_into_planes<std::int32_t>(column.values, storage);
   return fb::rules::CreateSnapshotColumn(builder, name, planes);
 }
 
@@ -53,7 +27,8 @@ sim::SnapshotColumn unpack_column(Unpacker& in, const fb::rules::SnapshotColumn*
   sim::SnapshotColumn column{.name = in.text(stored->name())};
   const std::size_t bytes = stored->planes()->size();
   if (bytes % kPlanes != 0) in.refuse("a column ends in the middle of a value");
-  if (in.spend(bytes)) column.values = join_planes(stored->planes()->data(), bytes / kPlanes);
+  if (in.spend(bytes))
+    column.values = join_planes<std::int32_t>(stored->planes()->data(), bytes / kPlanes);
   return column;
 }
 

@@ -30,13 +30,6 @@ class Unpacker {
     return true;
   }
 
-  template <class Ours, class Theirs>
-  Ours choice(Theirs value, const char* what) {
-    if (value <= Theirs::MAX) return static_cast<Ours>(value);
-    refuse(std::string("unknown ") + what + " " + std::to_string(static_cast<int>(value)));
-    return {};
-  }
-
   std::string text(const flatbuffers::String* string) {
     return string != nullptr && spend(string->size()) ? string->str() : std::string{};
   }
@@ -52,11 +45,6 @@ class Unpacker {
     return items;
   }
 
-  template <class Item = std::int32_t>
-  std::vector<Item> numbers(const flatbuffers::Vector<std::int32_t>* stored) {
-    return list(stored, [](Unpacker&, std::int32_t value) { return Item{value}; });
-  }
-
   template <class Value>
   Decoded<Value> finish(Value value) const {
     if (fault_) return tl::unexpected(*fault_);
@@ -67,7 +55,5 @@ class Unpacker {
   std::size_t budget_;
   std::optional<std::string> fault_;
 };
-
-sim::Order unpack_order(Unpacker& in, const fb::Order* table);
 
 }  // namespace phalanx::lockstep

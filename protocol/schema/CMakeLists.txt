@@ -7,8 +7,13 @@ set(generated_headers)
 foreach(schema IN LISTS schemas)
   get_filename_component(name ${schema} NAME_WE)
   set(header ${generated_root}/phalanx_schema/${name}_generated.h)
+  # protocol/lockstep reaches these schemas' fields by their numbers.
+  set(reflection "")
+  if(name MATCHES "^(order|rules)$")
+    set(reflection --cpp-static-reflection)
+  endif()
   add_custom_command(OUTPUT ${header}
-    COMMAND ${FLATC_PROGRAM} --cpp --cpp-std c++17 --scoped-enums
+    COMMAND ${FLATC_PROGRAM} --cpp --cpp-std c++17 --scoped-enums ${reflection}
             -o ${generated_root}/phalanx_schema ${schema}
     DEPENDS ${schemas}
     COMMENT "Generating ${name}_generated.h")

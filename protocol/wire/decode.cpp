@@ -47,12 +47,12 @@ class BodyReader {
   }
 
   Hello read(const fb::Hello& m) {
-    return {m.wire_version(),  choice<Role>(m.role()),
-            text(m.name()),    list<std::string>(m.seats()),
-            text(m.token()),   m.closes_orders(),
-            m.rules_version(), list<std::string>(m.extensions()),
-            m.frame_window(),  text(m.build()),
-            m.starts_unready()};
+    return {m.wire_version(),   choice<Role>(m.role()),
+            text(m.name()),     list<std::string>(m.seats()),
+            text(m.token()),    m.closes_orders(),
+            m.rules_version(),  list<std::string>(m.extensions()),
+            m.frame_window(),   text(m.build()),
+            m.starts_unready(), list<std::string>(m.features())};
   }
   SeatGrant read(const fb::SeatGrant& m) {
     return {m.team(), m.next_sequence(), list<OrderResult>(m.recent_results())};

@@ -14,7 +14,8 @@ class BodyWriter {
   auto write(const Hello& m) {
     return fb::CreateHello(out_, m.wire_version, static_cast<fb::Role>(m.role), text(m.name),
                            texts(m.seats), text(m.token), m.closes_orders, m.rules_version,
-                           texts(m.extensions), m.frame_window, text(m.build), m.starts_unready);
+                           texts(m.extensions), m.frame_window, text(m.build), m.starts_unready,
+                           m.features.empty() ? 0 : texts(m.features));
   }
   auto write(const OrderResult& m) {
     return fb::CreateOrderResult(out_, m.team, m.sequence, m.tick,

@@ -32,6 +32,7 @@ struct Hello {
   std::uint8_t frame_window = 0;
   std::string build;
   bool starts_unready = false;
+  std::vector<std::string> features;
 };
 
 enum class OrderRefusal : std::uint8_t {

@@ -15,9 +15,11 @@ OrFailure<config::LoadedScenario> load_scenario(const Options& options,
                                                 const sim::Extensions& extensions,
                                                 const Logger& log) {
   const config::LoadOptions load{options.overrides, extensions};
-  return config::or_failure(options.scenario_path.empty()
-                                ? config::load_embedded_scenario(load)
-                                : config::load_scenario(options.scenario_path, load),
+  config::LoadResult loaded = options.scenario_path.empty()
+                                  ? config::load_embedded_scenario(load)
+                                  : config::load_scenario(options.scenario_path, load);
+  if (loaded && loaded->note) log.info(*loaded->note);
+  return config::or_failure(std::move(loaded),
                             [&log](const std::string& warning) { log.warn(warning); });
 }
 

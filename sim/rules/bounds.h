@@ -106,8 +106,12 @@ inline constexpr std::int32_t kMaxGrounds = 64;
 inline constexpr std::int32_t kMaxAreas = 4'096;
 inline constexpr std::int32_t kMaxShapePoints = 1'024;
 inline constexpr std::int32_t kMaxPointsOfAllShapes = 262'144;
+inline constexpr std::int32_t kMaxLayers = 16;
+inline constexpr Range kShapePointSubcm{-kExtentSubcm.max, kExtentSubcm.max};  // from its at_subcm
 inline constexpr Range kMapSideTiles{1, 4'096};
 inline constexpr Range kHeightsSidePixels{0, 8'192};
+inline constexpr std::int32_t kMaxMapTiles = kMapSideTiles.max * kMapSideTiles.max;
+inline constexpr std::int32_t kMaxHeightsPixels = kHeightsSidePixels.max * kHeightsSidePixels.max;
 inline constexpr Range kTileCm{25, 6'400};
 inline constexpr Range kGroundCostMilli{kMilli / 4, 16 * kMilli};
 inline constexpr Range kElevationSubcm{-cm(500'000), cm(500'000)};

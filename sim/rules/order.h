@@ -1,8 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/math/vec2.h"
@@ -10,27 +12,25 @@
 
 namespace phalanx::sim {
 
-// The comments name the members of Order that each kind reads, beside `kind`.
+// kOrderTraits, below, says which members of Order each kind reads.
 enum class OrderKind : std::uint8_t {
-  kMove,             // units, queued, to_subcm, pathfind, facing_q16, frontage_subcm, walk
-  kAttackMove,       // as kMove
-  kAttackUnit,       // units, queued, target, pathfind
-  kAttackObstacle,   // units, queued, obstacle, pathfind
-  kStop,             // units, queued
-  kHold,             // units, queued
-  kPatrol,           // as kMove: to and fro, fighting what comes in sight
-  kSetFormation,     // units (their whole regiments), formation, spacing_subcm, facing_q16,
-                     // frontage_subcm
-  kSpawn,            // type, count, to_subcm, facing_q16
-  kSurrender,        //
-  kOpenObstacle,     // obstacle
-  kCloseObstacle,    // obstacle
-  kPlaceObstacle,    // obstacle (the scenario's one to copy), to_subcm, facing_q16
-  kDestroyObstacle,  // obstacle
-  kCustom,           // custom_name, custom_arguments, and whatever else its extension reads
-  // From rules version 2 on.
-  kAttackRegiment,  // units, queued, target_regiment, pathfind, walk
-  kSetStance,       // units, stance
+  kMove,
+  kAttackMove,
+  kAttackUnit,
+  kAttackObstacle,
+  kStop,
+  kHold,
+  kPatrol,        // to and fro, fighting what comes in sight
+  kSetFormation,  // of the selected units' whole regiments
+  kSpawn,
+  kSurrender,
+  kOpenObstacle,
+  kCloseObstacle,
+  kPlaceObstacle,  // a copy of one of the scenario's
+  kDestroyObstacle,
+  kCustom,  // its extension may read any member
+  kAttackRegiment,
+  kSetStance,
 };
 
 // How readily a unit fights when no order names its target.
@@ -96,7 +96,72 @@ struct TickInput {
   friend bool operator==(const TickInput&, const TickInput&) = default;
 };
 
+// A bit for each member of Order that only some kinds read.
+namespace order_term {
+inline constexpr std::uint32_t kUnits = 1U << 0;
+inline constexpr std::uint32_t kQueued = 1U << 1;
+inline constexpr std::uint32_t kPathfind = 1U << 2;
+inline constexpr std::uint32_t kTo = 1U << 3;
+inline constexpr std::uint32_t kFacing = 1U << 4;
+inline constexpr std::uint32_t kTarget = 1U << 5;
+inline constexpr std::uint32_t kObstacle = 1U << 6;
+inline constexpr std::uint32_t kFormation = 1U << 7;
+inline constexpr std::uint32_t kSpacing = 1U << 8;
+inline constexpr std::uint32_t kType = 1U << 9;
+inline constexpr std::uint32_t kCount = 1U << 10;
+inline constexpr std::uint32_t kName = 1U << 11;
+inline constexpr std::uint32_t kArguments = 1U << 12;
+inline constexpr std::uint32_t kFrontage = 1U << 13;
+inline constexpr std::uint32_t kWalk = 1U << 14;
+inline constexpr std::uint32_t kTargetRegiment = 1U << 15;
+inline constexpr std::uint32_t kStance = 1U << 16;
+}  // namespace order_term
+
+struct OrderTraits {
+  OrderKind kind{};
+  std::string_view name;
+  std::uint32_t needed = 0;  // bits of order_term
+  std::uint32_t optional = 0;
+  std::int32_t rules_version = 1;  // the first that has it
+
+  constexpr bool needs(std::uint32_t term) const { return (needed & term) != 0; }
+  constexpr bool takes(std::uint32_t term) const { return ((needed | optional) & term) != 0; }
+};
+
+// A row for each kind, in the order of OrderKind.
+inline constexpr auto kOrderTraits = [] {
+  using enum OrderKind;
+  using namespace order_term;  // NOLINT(google-build-using-namespace)
+  constexpr std::uint32_t kMarch = kQueued | kPathfind | kFacing | kFrontage | kWalk;
+  return std::to_array<OrderTraits>({
+      {kMove, "move", kUnits | kTo, kMarch},
+      {kAttackMove, "attack_move", kUnits | kTo, kMarch},
+      {kAttackUnit, "attack_unit", kUnits | kTarget, kQueued | kPathfind},
+      {kAttackObstacle, "attack_obstacle", kUnits | kObstacle, kQueued | kPathfind},
+      {kStop, "stop", kUnits, kQueued},
+      {kHold, "hold", kUnits, kQueued},
+      {kPatrol, "patrol", kUnits | kTo, kMarch},
+      {kSetFormation, "set_formation", kUnits | kFormation, kSpacing | kFacing | kFrontage},
+      {kSpawn, "spawn", kType | kTo, kCount | kFacing},
+      {kSurrender, "surrender"},
+      {kOpenObstacle, "open_obstacle", kObstacle},
+      {kCloseObstacle, "close_obstacle", kObstacle},
+      {kPlaceObstacle, "place_obstacle", kObstacle | kTo, kFacing},
+      {kDestroyObstacle, "destroy_obstacle", kObstacle},
+      {kCustom, "custom", kName,
+       kUnits | kArguments | kTo | kFacing | kTarget | kObstacle | kQueued},
+      {kAttackRegiment, "attack_regiment", kUnits | kTargetRegiment, kQueued | kPathfind | kWalk,
+       2},
+      {kSetStance, "set_stance", kUnits | kStance, 0, 2},
+  });
+}();
+
+// A number that is no kind has no name and reads nothing.
+constexpr OrderTraits traits_of(OrderKind kind) {
+  return raw(kind) < kOrderTraits.size() ? kOrderTraits[raw(kind)] : OrderTraits{kind};
+}
+
 // Whether an order of this kind needs a selection.
-constexpr bool addresses_units(OrderKind kind) { return kind <= OrderKind::kSetFormation; }
+constexpr bool addresses_units(OrderKind kind) { return traits_of(kind).needs(order_term::kUnits); }
 
 }  // namespace phalanx::sim

@@ -4,7 +4,9 @@
 #include <string>
 #include <string_view>
 
+#include "sim/rules/choices.h"
 #include "sim/rules/validate.h"
+#include "sim/rules/versions.h"
 
 namespace phalanx::sim {
 
@@ -46,8 +48,13 @@ class RuleChecker {
     require(index >= 0 && index < std::ssize(list), key, "names none that the scenario has");
   }
   template <class Enum>
-  void known(Enum value, Enum last, std::string_view key) const {
-    require(value <= last, key, "is not one of the known kinds");
+  void known(Enum value, std::string_view key) const {
+    require(is_known(value), key, "is not one of the known kinds");
+  }
+  void has_version(const Scenario& scenario, std::int32_t version, std::string_view key,
+                   std::string_view subject = "") const {
+    if (scenario.rules_version >= version) return;
+    require(false, key, std::string(subject) + needs_rules_version(version, scenario));
   }
   void in_world(Vec2 point, std::string_view key) const {
     require(bounds::kWorld.contains(point), key,
@@ -86,6 +93,8 @@ void check_order_terms(const RuleChecker& check, const Scenario& scenario, const
 void check_team_order(const RuleChecker& check, const Scenario& scenario, const TeamOrder& order);
 
 void check_unit_type(const RuleChecker& check, const Scenario& scenario, const UnitType& type);
+void check_shape(const RuleChecker& check, const Scenario& scenario, const Shape& shape);
+void check_map(const RuleChecker& check, const Scenario& scenario, const Map& map);
 
 // The totals that a match starts with, for a scenario whose parts are each valid.
 void check_totals(const RuleChecker& check, const Scenario& scenario);

@@ -3,180 +3,125 @@
 #include <bit>
 #include <set>
 
+#include "sim/rules/fields/checks.h"
+#include "sim/rules/fields/scenario_fields.h"
 #include "sim/rules/footprint.h"
-#include "sim/rules/rule_checker.h"
 
 namespace phalanx::sim {
 namespace {
 
 // Stops at the first failure, since later checks may rely on earlier ones.
 template <class Item, class CheckItem>
-void check_list(const RuleChecker& check, const std::vector<Item>& list, std::string_view key,
-                std::int64_t limit, const CheckItem& check_item) {
-  check.list_fits(list, limit, key);
+void check_list(const RuleChecker& check, const Scenario& scenario, const std::vector<Item>& list,
+                std::string_view key, const CheckItem& check_item) {
   std::set<std::string_view> names;
   for (std::size_t index = 0; index < list.size() && check.passed(); ++index) {
     const Item& item = list[index];
     if constexpr (std::is_same_v<Item, UnitType> || std::is_same_v<Item, Team> ||
-                  std::is_same_v<Item, ExtensionSettings>) {
+                  std::is_same_v<Item, ExtensionSettings> || std::is_same_v<Item, NamedArea>) {
       check.under(key).require(names.insert(item.name).second, item.name, "comes twice");
-      check_item(check.under(key).under(item.name), item);
+      check_item(check.under(key).under(item.name), scenario, item);
     } else {
-      check_item(check.under(key, index), item);
+      check_item(check.under(key, index), scenario, item);
     }
   }
 }
 
 void check_settings(const RuleChecker& check, const Scenario& scenario) {
-  check.name(scenario.name, "name");
-  check.require(
-      scenario.rules_version >= 1 && scenario.rules_version <= kRulesVersion, "rules_version",
-      "is " + std::to_string(scenario.rules_version) +
-          ", but this build knows the rules up to version " + std::to_string(kRulesVersion));
-  check.within(scenario.tick_rate_hz, bounds::kTickRateHz, "tick_rate_hz");
-  check.within(scenario.time_limit_ticks, {1, bounds::kTick.max}, "time_limit_s");
-  check.within(scenario.grid.cell_size_cm, bounds::kCellSizeCm, "grid.cell_size_cm");
-  check.within(scenario.grid.block_cells, bounds::kBlockCells, "grid.block_cells");
+  if (const auto unknown = unknown_rules_version(scenario.rules_version)) {
+    return check.require(false, "rules_version", *unknown);
+  }
+  check_fields(check, scenario, scenario);
+  check_fields(check.under("grid"), scenario, scenario.grid);
   check.require(std::has_single_bit(static_cast<std::uint32_t>(scenario.grid.block_cells)),
                 "grid.block_cells", "is not a power of two");
-  check.within(scenario.physics.substeps, bounds::kSubsteps, "physics.substeps");
-  check.within(scenario.physics.relaxation_sixteenths, bounds::kRelaxationSixteenths,
-               "physics.relaxation_sixteenths");
-  const NavigationRules& navigation = scenario.navigation;
-  check.within(navigation.cell_size_cm, bounds::kNavigationCellCm, "navigation.cell_size_cm");
-  check.within(navigation.max_cells, bounds::kNavigationCells, "navigation.max_cells");
-  check.within(navigation.work_cells_per_tick, bounds::kNavigationWorkCells,
-               "navigation.work_cells_per_tick");
-  check.within(navigation.replan_period_ticks, bounds::kStaggerTicks,
-               "navigation.replan_period_ticks");
-  check.within(scenario.combat.retarget_period_ticks, bounds::kStaggerTicks,
-               "combat.retarget_period_ticks");
+  check_fields(check.under("physics"), scenario, scenario.physics);
+  check_fields(check.under("navigation"), scenario, scenario.navigation);
+  check_fields(check.under("combat"), scenario, scenario.combat);
 }
 
 void check_victory(const RuleChecker& check, const Scenario& scenario) {
   const VictoryRules& victory = scenario.victory;
-  if (victory.hold_area_subcm) check.in_world(*victory.hold_area_subcm, "hold_area_cm");
-  check.within(victory.hold_ticks, bounds::kPeriodTicks, "hold_s");
-  check.known(victory.at_time_limit, TimeLimitRule::kDefender, "at_time_limit");
-  if (victory.defender) check.indexes(raw(*victory.defender), scenario.alliances, "defender");
+  check_fields(check, scenario, victory);
   check.require(victory.defender || victory.at_time_limit != TimeLimitRule::kDefender,
                 "at_time_limit", "needs victory.defender");
 }
 
 void check_team(const RuleChecker& check, const Scenario& scenario, const Team& team) {
-  check.name(team.name, "");
-  check.indexes(raw(team.alliance), scenario.alliances, "alliance");
-  check.list_fits(team.spawn.types, bounds::kMaxTypes, "spawn.types");
-  for (const TypeId type : team.spawn.types)
-    check.indexes(raw(type), scenario.types, "spawn.types");
-  check.list_fits(team.spawn.obstacles, bounds::kMaxObstacles, "spawn.obstacles");
-  for (const ObstacleId obstacle : team.spawn.obstacles) {
-    check.indexes(std::max(raw(obstacle), 0) - 1, scenario.obstacles, "spawn.obstacles");
-  }
-  check.in_world(team.spawn.area_subcm, "spawn.area_cm");
-  check.within(team.spawn.budget, bounds::kCost, "spawn.budget");
+  check_fields(check, scenario, team);
+  check_fields(check.under("spawn"), scenario, team.spawn);
 }
 
 void check_regiment(const RuleChecker& check, const Scenario& scenario, const Regiment& regiment) {
-  check.name(regiment.name, "name");
-  check.indexes(raw(regiment.team), scenario.teams, "team");
-  check.indexes(raw(regiment.type), scenario.types, "type");
-  check.in_world(regiment.at_subcm, "at_cm");
-  check.within(regiment.size_x, bounds::kRegimentSide, "size");
-  check.within(regiment.size_y, bounds::kRegimentSide, "size");
-  check.within(regiment.spacing_subcm, bounds::kSpacingSubcm, "spacing_cm");
-  check.within(regiment.jitter_subcm, bounds::kSpacingSubcm, "jitter_cm");
-  check.within(regiment.facing_q16.value_or(0), bounds::kAngleQ16, "facing_deg");
-  check.known(regiment.formation, Formation::kBox, "formation");
+  check_fields(check, scenario, regiment);
   check.at_most(std::int64_t{regiment.size_x} * regiment.size_y, bounds::kMaxUnits, "size",
                 "units");
   if (check.passed()) check.in_world(extent_of(regiment), "size");
   if (regiment.order) {
-    check.require(
-        addresses_units(regiment.order->kind) || regiment.order->kind == OrderKind::kCustom,
-        "order.kind", "is not an order for units");
+    check.require(traits_of(regiment.order->kind).takes(order_term::kUnits), "order.kind",
+                  "is not an order for units");
     check_order_terms(check.under("order"), scenario, *regiment.order);
   }
 }
 
 void check_spawner(const RuleChecker& check, const Scenario& scenario, const Spawner& spawner) {
   check_regiment(check, scenario, spawner.wave);
-  check.within(raw(spawner.first_tick), bounds::kTick, "first_s");
-  check.within(spawner.period_ticks, bounds::kPeriodTicks, "period_s");
-  check.within(spawner.waves, bounds::kWaves, "waves");
-  check.within(spawner.growth_x, {0, bounds::kMaxUnits}, "growth_x");
+  check_fields(check, scenario, spawner);
 }
 
-void check_shape(const RuleChecker& check, const Shape& shape) {
-  check.known(shape.kind, ShapeKind::kBox, "shape");
-  check.in_world(shape.at_subcm, "at_cm");
-  check.within(shape.angle_q16, bounds::kAngleQ16, "angle_deg");
-  if (shape.kind == ShapeKind::kCircle) {
-    check.within(shape.radius_subcm, bounds::kExtentSubcm, "radius_cm");
-  } else {
-    check.within(shape.half_size_subcm.x, bounds::kExtentSubcm, "size_cm");
-    check.within(shape.half_size_subcm.y, bounds::kExtentSubcm, "size_cm");
+template <class Shaped>
+void check_shaped(const RuleChecker& check, const Scenario& scenario, const Shaped& shaped) {
+  check_shape(check, scenario, shaped.shape);
+  check_fields(check, scenario, shaped);
+}
+
+// Before any outline is searched for crossings, whose cost this bounds.
+void check_points_in_all(const RuleChecker& check, const Scenario& scenario) {
+  std::int64_t points = 0;
+  for (const Obstacle& obstacle : scenario.obstacles) {
+    points += std::ssize(obstacle.shape.points_subcm);
   }
-}
-
-void check_obstacle_terms(const RuleChecker& check, const Scenario& scenario,
-                          const Obstacle& obstacle) {
-  check.name(obstacle.name, "name");
-  check_shape(check, obstacle.shape);
-  check.within(obstacle.layers, bounds::kLayers, "layers");
-  check.within(obstacle.height_subcm, bounds::kHeightSubcm, "height_cm");
-  check.within(obstacle.health_milli, bounds::kDamageMilli, "health");
-  if (obstacle.owner) check.indexes(raw(*obstacle.owner), scenario.teams, "owner");
-  check.within(obstacle.cost, bounds::kCost, "cost");
-}
-
-void check_terrain(const RuleChecker& check, const Scenario& /*scenario*/,
-                   const TerrainPatch& patch) {
-  check.name(patch.name, "name");
-  check_shape(check, patch.shape);
-  check.within(patch.layers, bounds::kLayers, "layers");
-  check.within(patch.cost_milli, bounds::kTerrainCostMilli, "cost");
+  check.at_most(points, bounds::kMaxPointsOfAllShapes, "obstacles", "points in all shapes");
+  for (const TerrainPatch& patch : scenario.terrain) points += std::ssize(patch.shape.points_subcm);
+  check.at_most(points, bounds::kMaxPointsOfAllShapes, "terrain", "points in all shapes");
 }
 
 void check_scripted(const RuleChecker& check, const Scenario& scenario,
                     const ScriptedOrder& scripted) {
-  check.within(raw(scripted.tick), bounds::kTick, "at_s");
+  check_fields(check, scenario, scripted);
   check_team_order(check.under("order"), scenario, {scripted.team, scripted.order});
 }
 
 void check_extension(const RuleChecker& check, const Scenario& scenario,
                      const ExtensionSettings& extension) {
-  check.name(extension.name, "");
-  check.list_fits(extension.values, bounds::kMaxExtensionSettings, "");
+  check_fields(check, scenario, extension);
   check.list_fits(extension.type_values, bounds::kMaxExtensionSettings * std::ssize(scenario.types),
                   "");
 }
 
-void check_label(const RuleChecker& check, const Scenario& /*scenario*/, const std::string& name) {
-  check.name(name, "");
+void check_area(const RuleChecker& check, const Scenario& scenario, const NamedArea& area) {
+  check_fields(check, scenario, area);
 }
 
 }  // namespace
 
 tl::expected<void, RuleError> validate(const Scenario& scenario) {
   return run_checks([&](const RuleChecker& check) {
-    const auto each = [&](const auto& list, std::string_view key, std::int64_t limit,
-                          auto check_item) {
-      check_list(check, list, key, limit, [&](const RuleChecker& inner, const auto& item) {
-        check_item(inner, scenario, item);
-      });
+    const auto each = [&](const auto& list, std::string_view key, auto check_item) {
+      check_list(check, scenario, list, key, check_item);
     };
     check_settings(check, scenario);
-    each(scenario.alliances, "alliances", bounds::kMaxTeams, check_label);
-    each(scenario.damage_types, "damage_types", bounds::kMaxDamageTypes, check_label);
-    each(scenario.types, "types", bounds::kMaxTypes, check_unit_type);
-    each(scenario.teams, "teams", bounds::kMaxTeams, check_team);
-    each(scenario.obstacles, "obstacles", bounds::kMaxObstacles, check_obstacle_terms);
-    each(scenario.terrain, "terrain", bounds::kMaxTerrainPatches, check_terrain);
-    each(scenario.regiments, "regiments", bounds::kMaxRegiments, check_regiment);
-    each(scenario.spawners, "spawners", bounds::kMaxSpawners, check_spawner);
-    each(scenario.script, "script", bounds::kMaxScriptedOrders, check_scripted);
-    each(scenario.extensions, "extensions", bounds::kMaxExtensions, check_extension);
+    each(scenario.types, "types", check_unit_type);
+    each(scenario.teams, "teams", check_team);
+    if (scenario.map && check.passed()) check_map(check, scenario, *scenario.map);
+    each(scenario.areas, "areas", check_area);
+    check_points_in_all(check, scenario);
+    each(scenario.obstacles, "obstacles", check_shaped<Obstacle>);
+    each(scenario.terrain, "terrain", check_shaped<TerrainPatch>);
+    each(scenario.regiments, "regiments", check_regiment);
+    each(scenario.spawners, "spawners", check_spawner);
+    each(scenario.script, "script", check_scripted);
+    each(scenario.extensions, "extensions", check_extension);
     check_victory(check.under("victory"), scenario);
     if (check.passed()) check_totals(check, scenario);
   });

@@ -1,12 +1,30 @@
+#include "sim/rules/fields/checks.h"
+#include "sim/rules/fields/order_fields.h"
 #include "sim/rules/footprint.h"
-#include "sim/rules/rule_checker.h"
 
 namespace phalanx::sim {
 namespace {
 
+constexpr bool has_each_kind_in_its_row() {
+  for (std::size_t row = 0; row < kOrderTraits.size(); ++row) {
+    if (raw(kOrderTraits[row].kind) != row) return false;
+  }
+  return true;
+}
+static_assert(has_each_kind_in_its_row());
+
+// These have no valid value for "none", so they are checked only where the rules read them.
+std::uint32_t unchecked_terms_of(OrderKind kind) {
+  constexpr std::uint32_t kSubjects = order_term::kTarget | order_term::kObstacle |
+                                      order_term::kType | order_term::kCount |
+                                      order_term::kTargetRegiment;
+  const OrderTraits traits = traits_of(kind);
+  return kind == OrderKind::kCustom ? kSubjects : kSubjects & ~(traits.needed | traits.optional);
+}
+
 void check_selection_terms(const RuleChecker& check, const Order& order) {
   const Selection& selection = order.units;
-  check.known(selection.kind, SelectionKind::kRectangle, "units");
+  check.known(selection.kind, "units");
   check.require(selection.kind != SelectionKind::kNone || !addresses_units(order.kind), "kind",
                 "needs units: a regiment, a list of UIDs or an area");
   check.list_fits(selection.uids, bounds::kMaxUidsPerOrder, "uids");
@@ -22,31 +40,17 @@ void check_selection_terms(const RuleChecker& check, const Order& order) {
 }  // namespace
 
 void check_order_terms(const RuleChecker& check, const Scenario& scenario, const Order& order) {
-  check.known(order.kind, OrderKind::kCustom, "kind");
-  check.in_world(order.to_subcm, "to_cm");
-  check.within(order.facing_q16.value_or(0), bounds::kAngleQ16, "facing_deg");
-  check.known(order.formation, Formation::kBox, "formation");
-  check.within(order.spacing_subcm, bounds::kSpacingSubcm, "spacing_cm");
-  check.name(order.custom_name, "name");
-  check.list_fits(order.custom_arguments, bounds::kMaxCustomArguments, "arguments");
-  switch (order.kind) {
-    case OrderKind::kAttackUnit:
-      return check.within(raw(order.target), bounds::kId, "target");
-    case OrderKind::kAttackObstacle:
-    case OrderKind::kOpenObstacle:
-    case OrderKind::kCloseObstacle:
-    case OrderKind::kDestroyObstacle:
-      return check.within(raw(order.obstacle), bounds::kId, "obstacle");
-    case OrderKind::kPlaceObstacle:
-      return check.indexes(std::max(raw(order.obstacle), 0) - 1, scenario.obstacles, "obstacle");
-    case OrderKind::kSpawn:
-      check.indexes(raw(order.type), scenario.types, "type");
-      check.within(order.count, bounds::kSpawnCount, "count");
-      if (check.passed())
-        check.in_world(extent_of(regiment_for_spawn(scenario, {{}, order})), "to_cm");
-      return;
-    default:
-      return;
+  const OrderTraits traits = traits_of(order.kind);
+  if (scenario.rules_version < traits.rules_version) {
+    return check.has_version(scenario, traits.rules_version, "kind",
+                             '"' + std::string(traits.name) + "\" ");
+  }
+  if (order.kind == OrderKind::kPlaceObstacle) {
+    check.indexes(std::max(raw(order.obstacle), 0) - 1, scenario.obstacles, "obstacle");
+  }
+  check_fields(check, scenario, order, unchecked_terms_of(order.kind));
+  if (order.kind == OrderKind::kSpawn && check.passed()) {
+    check.in_world(extent_of(regiment_for_spawn(scenario, {{}, order})), "to_cm");
   }
 }
 

@@ -13,6 +13,7 @@
 namespace phalanx::config::test {
 
 inline constexpr const char* kEveryKeyFile = "tests/fixtures/scenarios/every_key.toml";
+inline constexpr const char* kEveryKeyOfVersion2File = "tests/fixtures/scenarios/every_key_v2.toml";
 
 // Six lines, the last three of them in the regiment's table.
 inline const std::string kSmallest = R"([types.footman]

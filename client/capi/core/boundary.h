@@ -65,12 +65,15 @@ T& cleared(T* pointer, const char* name) {
   return required(pointer, name) = T{};
 }
 
-// When a struct first grows, these two must learn its older sizes.
+// A struct that has grown needs an overload, like the order's below, that knows its older sizes.
 template <class Struct>
 const Struct& struct_to_read(const Struct* given, const char* name) {
   check_struct_size(required(given, name).struct_size, sizeof(Struct), name);
   return *given;
 }
+
+// The members that an older caller's struct lacks are zero.
+phalanx_order struct_to_read(const phalanx_order* given, const char* name);
 
 template <class Struct>
 Struct& struct_to_fill(Struct* given, const char* name) {

@@ -12,7 +12,7 @@ namespace phalanx::capi {
 namespace {
 
 // These cross by their numbers.
-static_assert(static_cast<int>(fb::OrderKind::MAX) == PHALANX_ORDER_CUSTOM);
+static_assert(static_cast<int>(fb::Stance::MAX) == PHALANX_STANCE_HOLD_FIRE);
 static_assert(static_cast<int>(fb::Formation::MAX) == PHALANX_FORMATION_BOX);
 static_assert(static_cast<int>(fb::SelectionKind::MAX) == PHALANX_SELECT_AREA);
 
@@ -64,9 +64,12 @@ std::vector<std::uint8_t> encode_order(const phalanx_order& order) {
   check_flags(order.flags,
               PHALANX_ORDER_FLAG_QUEUED | PHALANX_ORDER_FLAG_STRAIGHT | PHALANX_ORDER_FLAG_FACING,
               "the order's flags");
-  checked_choice(order.kind, PHALANX_ORDER_CUSTOM, "the order's kind");
+  checked_choice(order.kind, static_cast<std::int32_t>(fb::OrderKind::MAX), "the order's kind");
   checked_choice(order.select, PHALANX_SELECT_ALL, "the order's select");
   checked_choice(order.formation, PHALANX_FORMATION_BOX, "the order's formation");
+  checked_choice(order.stance, PHALANX_STANCE_HOLD_FIRE, "the order's stance");
+  check_flags(order.reserved, 0, "the order's reserved");
+  const std::int32_t frontage_subcm = read_subcm(order.frontage_cm, "frontage_cm");
   const std::optional<fb::WorldRect> rectangle = selected_rectangle(order);
   const fb::WorldPoint goal(read_subcm(order.x_cm, "x_cm"), read_subcm(order.y_cm, "y_cm"));
   const std::int32_t spacing_subcm = read_subcm(order.spacing_cm, "spacing_cm");
@@ -87,7 +90,8 @@ std::vector<std::uint8_t> encode_order(const phalanx_order& order) {
       (order.flags & PHALANX_ORDER_FLAG_QUEUED) != 0,
       (order.flags & PHALANX_ORDER_FLAG_STRAIGHT) == 0, &goal, facing_q16, order.target,
       order.obstacle, static_cast<fb::Formation>(order.formation), spacing_subcm, order.type,
-      order.count == 0 ? 1 : order.count, stored_name, arguments));
+      order.count == 0 ? 1 : order.count, stored_name, arguments, frontage_subcm, order.walk != 0,
+      order.target_regiment, static_cast<fb::Stance>(order.stance)));
   return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
 }
 

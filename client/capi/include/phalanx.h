@@ -32,7 +32,7 @@ extern "C" {
  */
 
 /* Rises when something is added. Nothing is ever changed or removed. */
-#define PHALANX_API_VERSION 1
+#define PHALANX_API_VERSION 2
 
 typedef int32_t phalanx_error;
 enum {
@@ -76,21 +76,25 @@ typedef struct phalanx_area {
 
 /* Each comment names what that kind reads. */
 enum {
-  PHALANX_ORDER_MOVE = 0,              /* the selection, x_cm, y_cm, facing_deg */
-  PHALANX_ORDER_ATTACK_MOVE = 1,       /* as MOVE */
-  PHALANX_ORDER_ATTACK_UNIT = 2,       /* the selection, target */
-  PHALANX_ORDER_ATTACK_OBSTACLE = 3,   /* the selection, obstacle */
-  PHALANX_ORDER_STOP = 4,              /* the selection */
-  PHALANX_ORDER_HOLD = 5,              /* the selection */
-  PHALANX_ORDER_PATROL = 6,            /* as MOVE */
-  PHALANX_ORDER_SET_FORMATION = 7,     /* the selection, formation, spacing_cm, facing_deg */
-  PHALANX_ORDER_SPAWN = 8,             /* type, count, x_cm, y_cm, facing_deg */
-  PHALANX_ORDER_SURRENDER = 9,         /* nothing */
-  PHALANX_ORDER_OPEN_OBSTACLE = 10,    /* obstacle */
-  PHALANX_ORDER_CLOSE_OBSTACLE = 11,   /* obstacle */
-  PHALANX_ORDER_PLACE_OBSTACLE = 12,   /* obstacle (the one to copy), x_cm, y_cm, facing_deg */
+  PHALANX_ORDER_MOVE = 0,            /* the selection, x_cm, y_cm, facing_deg, frontage_cm, walk */
+  PHALANX_ORDER_ATTACK_MOVE = 1,     /* as MOVE */
+  PHALANX_ORDER_ATTACK_UNIT = 2,     /* the selection, target */
+  PHALANX_ORDER_ATTACK_OBSTACLE = 3, /* the selection, obstacle */
+  PHALANX_ORDER_STOP = 4,            /* the selection */
+  PHALANX_ORDER_HOLD = 5,            /* the selection */
+  PHALANX_ORDER_PATROL = 6,          /* as MOVE */
+  PHALANX_ORDER_SET_FORMATION = 7,   /* the selection, formation, spacing_cm, facing_deg,
+                                        frontage_cm */
+  PHALANX_ORDER_SPAWN = 8,           /* type, count, x_cm, y_cm, facing_deg */
+  PHALANX_ORDER_SURRENDER = 9,       /* nothing */
+  PHALANX_ORDER_OPEN_OBSTACLE = 10,  /* obstacle */
+  PHALANX_ORDER_CLOSE_OBSTACLE = 11, /* obstacle */
+  PHALANX_ORDER_PLACE_OBSTACLE = 12, /* obstacle (the one to copy), x_cm, y_cm, facing_deg */
   PHALANX_ORDER_DESTROY_OBSTACLE = 13, /* obstacle */
-  PHALANX_ORDER_CUSTOM = 14            /* name, arguments, and what else its extension reads */
+  PHALANX_ORDER_CUSTOM = 14,           /* name, arguments, and what else its extension reads */
+  /* From rules version 2 on. */
+  PHALANX_ORDER_ATTACK_REGIMENT = 15, /* the selection, target_regiment, walk */
+  PHALANX_ORDER_SET_STANCE = 16       /* the selection, stance */
 };
 
 enum {
@@ -113,6 +117,15 @@ enum {
   PHALANX_FORMATION_COLUMN = 2,
   PHALANX_FORMATION_WEDGE = 3,
   PHALANX_FORMATION_BOX = 4
+};
+
+/* How readily a unit fights when no order names its target. */
+enum {
+  PHALANX_STANCE_DEFENSIVE = 0,
+  PHALANX_STANCE_AGGRESSIVE = 1,
+  PHALANX_STANCE_HOLD_RANKS = 2,
+  PHALANX_STANCE_SKIRMISH = 3,
+  PHALANX_STANCE_HOLD_FIRE = 4
 };
 
 /* What a unit is doing about its orders. */
@@ -148,6 +161,12 @@ typedef struct phalanx_order {
   const int32_t* arguments;
   uint32_t argument_count;
   uint32_t wanted_tick; /* for a client; 0, or a tick that is sealed already: the next one */
+  /* Since API version 2. Anything but zero needs rules version 2. */
+  double frontage_cm; /* above 0: the regiments form one line of this width */
+  int32_t walk;       /* not 0: at half speed */
+  int32_t target_regiment;
+  int32_t stance; /* PHALANX_STANCE_ */
+  uint32_t reserved;
 } phalanx_order;
 
 /* ---- Frames -----------------------------------------------------------------------------------

@@ -19,6 +19,7 @@ class ValidateCommand final : public Command {
 
   OrFailure<ExitStatus> run(const Context& context) override {
     return scenario_.load(context).map([&](const config::LoadedScenario& loaded) {
+      if (loaded.note) context.err << "note: " << *loaded.note << '\n';
       return print_verdict(context, summary_of(loaded.scenario), json_);
     });
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "server/match/seats/seat_names.h"
+#include "sim/rules/versions.h"
 
 namespace phalanx::match {
 namespace {
@@ -14,6 +15,16 @@ tl::unexpected<wire::Goodbye> turn_away(wire::GoodbyeReason reason, std::string 
 std::string describe_versions(std::uint32_t ours, std::uint32_t theirs) {
   return "the match needs version " + std::to_string(ours) + ", and the client has " +
          std::to_string(theirs);
+}
+
+std::optional<std::string> rules_lacked_by(const wire::Hello& peer, const sim::Scenario& scenario) {
+  const auto features = sim::missing_features(sim::features_needed_by(scenario), peer.features);
+  if (peer.rules_version < static_cast<std::uint32_t>(scenario.rules_version)) {
+    return describe_versions(scenario.rules_version, peer.rules_version) +
+           (features ? "; it also lacks " + *features : "");
+  }
+  if (features) return "the match needs " + *features + ", which the client lacks";
+  return std::nullopt;
 }
 
 bool is_free(const Seat& seat) {
@@ -71,9 +82,8 @@ Admission::OrRefusal<void> Admission::check_role(const wire::Hello& hello,
   if (!grant.may_be_peer) {
     return turn_away(GoodbyeReason::kNotPermitted, "the token is for a thin client, not a peer");
   }
-  if (hello.rules_version < static_cast<std::uint32_t>(scenario_.rules_version)) {
-    return turn_away(GoodbyeReason::kWrongRulesVersion,
-                     describe_versions(scenario_.rules_version, hello.rules_version));
+  if (const auto lack = rules_lacked_by(hello, scenario_)) {
+    return turn_away(GoodbyeReason::kWrongRulesVersion, *lack);
   }
   for (const sim::ExtensionSettings& extension : scenario_.extensions) {
     if (std::ranges::count(hello.extensions, extension.name) == 0) {

@@ -41,8 +41,8 @@ TEST(MapTable, MapsAndGroundsNeedVersionTwo) {
   const std::string errors =
       errors_of(load_map("tiles = 'absent.png'\n[ground.mud]\ncost = 3", {}, {"rules_version=1"}));
   EXPECT_EQ(errors,
-            "battle.toml:8: map: needs rules_version = 2\n"
-            "battle.toml:10: ground: needs rules_version = 2");
+            "battle.toml:8: map: needs rules_version = 2, and this scenario has version 1\n"
+            "battle.toml:10: ground: needs rules_version = 2, and this scenario has version 1");
 }
 
 TEST(MapTable, MistakesAreNamed) {

@@ -51,8 +51,8 @@ TEST(LockstepCodec, AnEnumOutOfRangeIsRefused) {
   EXPECT_EQ(order_refusal({.formation = sim::Formation{5}}), "unknown formation 5");
 
   sim::Scenario scenario = small_scenario();
-  scenario.obstacles = {{.shape = {.kind = sim::ShapeKind{2}}}};
-  EXPECT_EQ(refusal(decode_scenario(encode_scenario(scenario))), "unknown shape 2");
+  scenario.obstacles = {{.shape = {.kind = sim::ShapeKind{200}}}};
+  EXPECT_EQ(refusal(decode_scenario(encode_scenario(scenario))), "unknown shape 200");
 }
 
 TEST(LockstepCodec, WhatTheSimulationWouldRefuseIsRefused) {

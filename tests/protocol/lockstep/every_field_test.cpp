@@ -1,9 +1,11 @@
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include <boost/pfr/core.hpp>
 #include <type_traits>
 
+#include "protocol/lockstep/field_order.h"
 #include "protocol/lockstep/tables.h"
+#include "sim/rules/fields/scenario_fields.h"
 
 // These tests find the fields by reflection, so one that is added to a struct and forgotten in the
 // schema or the codec fails them without anyone having to list it here.
@@ -22,8 +24,8 @@ class Filler {
 
   // GCC 12 crashes on counting this struct's fields. A new one stops this line from compiling.
   void fill(sim::Scenario& scenario) {
-    auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t] = scenario;
-    fill_each(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t);
+    auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v] = scenario;
+    fill_each(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v);
   }
 
   template <class... Fields>
@@ -65,7 +67,7 @@ Decoded<sim::Scenario> scenario_round_trip(const sim::Scenario& scenario) {
   return read_unvalidated_scenario(*verified_root<fb::rules::Scenario>(bytes));
 }
 
-constexpr int kRounds = 8;
+constexpr int kRounds = 9;
 
 TEST(EveryField, OfAScenarioSurvivesTheRoundTrip) {
   for (int round = 0; round < kRounds; ++round) {
@@ -105,6 +107,54 @@ TEST(EveryField, ThatIsPresentAndZeroIsNotTakenForAbsent) {
   scenario.obstacles = {{.owner = sim::TeamId{0}}};
   scenario.regiments = {{.facing_q16 = 0, .order = sim::Order{.facing_q16 = 0}}};
   EXPECT_TRUE(scenario_round_trip(scenario) == scenario);
+}
+
+// The compiler's name for this function spells out the member.
+template <auto Member>
+std::string spelling_of() {
+  return __PRETTY_FUNCTION__;
+}
+
+template <class Table, class Struct>
+void expect_names_of_table();
+
+template <class Stored, class Value>
+void expect_names_within(const Stored* /*stored*/, const Value* /*value*/) {
+  if constexpr (requires { typename Value::value_type; }) {
+    expect_names_within(static_cast<const Stored*>(nullptr),
+                        static_cast<const typename Value::value_type*>(nullptr));
+  } else if constexpr (sim::fields::Listed<Value> && requires { typename Stored::return_type; }) {
+    expect_names_within(typename Stored::return_type{}, static_cast<const Value*>(nullptr));
+  } else if constexpr (sim::fields::Listed<Value>) {
+    expect_names_of_table<Stored, Value>();
+  }
+}
+
+template <class Table, class Struct, std::size_t Index>
+void expect_name_of_field() {
+  constexpr auto kEntry = entry_for<Table, Struct, Index>();
+  if constexpr (requires { requires std::is_member_pointer_v<decltype(kEntry.member)>; }) {
+    EXPECT_THAT(spelling_of<kEntry.member>(),
+                testing::ContainsRegex(std::string(Table::Traits::name) +
+                                       "::" + Table::Traits::field_names[Index] + "[];]"));
+    using Stored = typename Table::Traits::template FieldType<Index>;
+    if constexpr (std::is_pointer_v<Stored>) {
+      expect_names_within(Stored{}, &kEntry.of(sim::fields::kDefaults<Struct>));
+    }
+  }
+}
+
+template <class Table, class Struct>
+void expect_names_of_table() {
+  []<std::size_t... Index>(std::index_sequence<Index...>) {
+    (expect_name_of_field<Table, Struct, Index>(), ...);
+  }
+  (FieldNumbers<Table>{});
+}
+
+// Two numbers in each other's places would survive a round trip, and misread everyone else's bytes.
+TEST(EveryField, HasThePlaceOfItsNamesakeInTheSchema) {
+  expect_names_of_table<fb::rules::Scenario, sim::Scenario>();
 }
 
 }  // namespace
