@@ -32,6 +32,7 @@ def number_claims() -> Iterator[str]:
     named = {
         "ORDER": orders.OrderKind,
         "FORMATION": orders.Formation,
+        "STANCE": orders.Stance,
         "NAME": orders.NameKind,
         "CLIENT": clients.State,
         "NOTICE": clients.NoticeKind,
@@ -51,6 +52,12 @@ def number_claims() -> Iterator[str]:
     for prefix, members in enums.items():
         yield from (f"PHALANX_{prefix}_{member.name} == {member.value}" for member in members)
     yield f"PHALANX_ERROR_MEMORY == {max(errors.BY_CODE)}"
+
+
+def test_the_kinds_of_order_are_those_of_the_wire() -> None:
+    schema = Path("protocol/schema/order.fbs").read_text("utf-8")
+    listed = re.findall(r"^  (\w+),$", schema.split("enum OrderKind")[1].split("}")[0], re.M)
+    assert listed == [kind.title().replace("_", "") for kind in get_args(orders.OrderKind)]
 
 
 def test_structs_and_numbers_are_the_c_compilers_and_nothing_is_padded() -> None:

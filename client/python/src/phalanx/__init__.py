@@ -31,7 +31,7 @@ from .errors import (
 )
 from .frames import AgentBatch, Array, EffectBatch, Frame, HudEventKind, Subscription, Transforms
 from .hashes import Hashes
-from .orders import Formation, Order, OrderKind, Task
+from .orders import Formation, Order, OrderKind, Stance, Task
 from .styles import (
     AgentStyle,
     Area,
@@ -82,6 +82,7 @@ __all__ = [
     "State",
     "StateError",
     "Status",
+    "Stance",
     "Subscription",
     "Task",
     "Team",

@@ -41,6 +41,9 @@ order = _struct(
     (text, "name"),
     (ctypes.POINTER(i32), "arguments"),
     (u32, "argument_count wanted_tick"),
+    (f64, "frontage_cm"),
+    (i32, "walk target_regiment stance"),
+    (u32, "reserved"),
 )
 
 subscription = _struct(

@@ -30,23 +30,27 @@ OrderKind = Literal[
     "place_obstacle",
     "destroy_obstacle",
     "custom",
+    "attack_regiment",
+    "set_stance",
 ]
 Formation = Literal["none", "line", "column", "wedge", "box"]
+Stance = Literal["defensive", "aggressive", "hold_ranks", "skirmish", "hold_fire"]
 NameKind = Literal["team", "type", "regiment", "obstacle"]
 _SELECT_REGIMENT, _SELECT_UIDS, _SELECT_AREA, _SELECT_ALL = 1, 2, 3, 4
 _QUEUED, _STRAIGHT, _FACING = 1, 2, 4
 
 _UNITS = "regiment uids area_cm"
+_MARCH = f"{_UNITS} queued pathfind facing_deg frontage_cm walk"
 # The keywords that each kind needs, and the others that it takes. A custom order takes any.
 _KEYWORDS = {
-    "move": ("to_cm", f"{_UNITS} queued pathfind facing_deg"),
-    "attack_move": ("to_cm", f"{_UNITS} queued pathfind facing_deg"),
-    "patrol": ("to_cm", f"{_UNITS} queued pathfind facing_deg"),
+    "move": ("to_cm", _MARCH),
+    "attack_move": ("to_cm", _MARCH),
+    "patrol": ("to_cm", _MARCH),
     "attack_unit": ("target", f"{_UNITS} queued pathfind"),
     "attack_obstacle": ("obstacle", f"{_UNITS} queued pathfind"),
     "stop": ("", f"{_UNITS} queued"),
     "hold": ("", f"{_UNITS} queued"),
-    "set_formation": ("formation", f"{_UNITS} spacing_cm facing_deg"),
+    "set_formation": ("formation", f"{_UNITS} spacing_cm facing_deg frontage_cm"),
     "spawn": ("type to_cm", "count facing_deg"),
     "surrender": ("", ""),
     "open_obstacle": ("obstacle", ""),
@@ -54,6 +58,8 @@ _KEYWORDS = {
     "place_obstacle": ("obstacle to_cm", "facing_deg"),
     "destroy_obstacle": ("obstacle", ""),
     "custom": ("name", ""),
+    "attack_regiment": ("target_regiment", f"{_UNITS} queued pathfind walk"),
+    "set_stance": ("stance", _UNITS),
 }
 
 IdFinder = Callable[[NameKind, int | str], int]
@@ -92,6 +98,10 @@ class Order:
     count: int | None = None
     name: str | None = None
     arguments: Sequence[int] | None = None
+    frontage_cm: float | None = None
+    walk: bool = False
+    target_regiment: int | str | None = None
+    stance: Stance | None = None
 
     def __post_init__(self) -> None:
         number_of(self.kind, get_args(OrderKind), "kind")
@@ -149,5 +159,11 @@ def order_struct(order: Order, team: int | str, find_id: IdFinder, wanted_tick: 
         arguments=arguments,
         argument_count=len(arguments),
         wanted_tick=whole(wanted_tick, "wanted_tick", low=0),
+        frontage_cm=order.frontage_cm or 0,
+        walk=bool(order.walk),
+        target_regiment=find_id(
+            "regiment", 0 if order.target_regiment is None else order.target_regiment
+        ),
+        stance=number_of(order.stance or "defensive", get_args(Stance), "stance"),
         **_selection(order, find_id),
     )
