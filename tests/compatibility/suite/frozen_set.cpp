@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "tests/compatibility/suite/must.h"
+#include "tests/compatibility/must.h"
 
 namespace phalanx::compatibility {
 
@@ -26,8 +26,9 @@ Recording::Recording(const std::filesystem::path& path) {
 }
 
 std::optional<std::int32_t> first_differing_tick(const Recording& recording,
-                                                 const BeforeStep& before_step) {
-  sim::World world = must(sim::World::create(recording.scenario));
+                                                 const BeforeStep& before_step,
+                                                 const sim::WorldOptions& options) {
+  sim::World world = must(sim::World::create(recording.scenario, options));
   if (world.hashes() != recording.first_hashes) return 0;
   for (const replay::TickRecord& tick : recording.ticks) {
     if (before_step) before_step(world, tick.input);

@@ -29,6 +29,7 @@ using BeforeStep = std::function<void(const sim::World&, const sim::TickInput&)>
 
 // Plays the recorded orders on the recording's scenario, up to the first tick whose hashes differ.
 std::optional<std::int32_t> first_differing_tick(const Recording& recording,
-                                                 const BeforeStep& before_step = {});
+                                                 const BeforeStep& before_step = {},
+                                                 const sim::WorldOptions& options = {});
 
 }  // namespace phalanx::compatibility

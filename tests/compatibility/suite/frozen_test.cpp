@@ -11,9 +11,9 @@
 #include "config/scenario_loader.h"
 #include "protocol/replay/hash_log.h"
 #include "protocol/replay/playback.h"
+#include "tests/compatibility/must.h"
 #include "tests/compatibility/suite/census.h"
 #include "tests/compatibility/suite/frozen_set.h"
-#include "tests/compatibility/suite/must.h"
 
 namespace phalanx::compatibility {
 namespace {
