@@ -9,6 +9,10 @@
 
 namespace phalanx::generator {
 
+namespace bounds = sim::bounds;
+using bounds::cm;
+using sim::kMilli;
+
 // A seeded stream of draws, the same on every platform. C++ leaves the order of a function's
 // arguments open, so draw at most once in a call; a braced list may draw many times.
 class Dice {

@@ -14,6 +14,9 @@ inline constexpr sim::Tick kBattleTicks{200};
 // It passes sim::validate.
 sim::Scenario random_scenario(std::uint64_t seed, std::int32_t rules_version);
 
+// The same with over 2,000 units, which is what it takes for threads to share a pass.
+sim::Scenario crowded(sim::Scenario scenario);
+
 // The players' orders for the next tick of a random scenario. They are well formed, but the world
 // refuses some.
 sim::TickInput random_input(const sim::World& world);

@@ -6,10 +6,6 @@
 namespace phalanx::generator {
 namespace {
 
-namespace bounds = sim::bounds;
-using bounds::cm;
-using sim::kMilli;
-
 std::int32_t draw_layers(Dice& dice) {
   if (!dice.one_in(4)) return sim::kGroundLayer;
   return dice.one_of({sim::kAirLayer, sim::kAirLayer, sim::kAllLayers, 0});

@@ -1,10 +1,9 @@
 #include "tests/determinism/pins.h"
 
 #include <algorithm>
-#include <numeric>
-#include <random>
 
 #include "protocol/replay/playback.h"
+#include "tests/determinism/shuffling_workers.h"
 #include "tests/end_to_end/offline/offline.h"
 
 namespace phalanx::determinism {
@@ -19,24 +18,6 @@ TEST(Pins, AreOfTheScenariosAsTheyShipToday) {
     EXPECT_TRUE(reader->header().scenario == pin.scenario) << pin.path << " is stale" << kAdvice;
   }
 }
-
-// As unlike the built-in pool as an engine's job system may be.
-class ShufflingWorkers final : public sim::Workers {
- public:
-  explicit ShufflingWorkers(std::uint32_t seed) : random_(seed) {}
-
-  std::size_t count() const override { return 7; }
-
-  void run(std::size_t tasks, Job job, const void* context) override {
-    std::vector<std::size_t> order(tasks);
-    std::iota(order.begin(), order.end(), 0);
-    std::ranges::shuffle(order, random_);
-    for (const std::size_t task : order) job(context, task, random_() % count());
-  }
-
- private:
-  std::mt19937 random_;
-};
 
 // A battle in which nothing happens would agree on any platform.
 void expect_a_fight_with_the_pinned_hashes(const std::string& path, std::uint32_t seed) {

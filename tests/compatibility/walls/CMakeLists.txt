@@ -1,0 +1,1 @@
+phalanx_add_part(wall_watch PUBLIC phalanx::sim)
