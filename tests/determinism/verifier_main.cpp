@@ -1,4 +1,4 @@
-// The least that checks recordings on another toolchain: it links neither zstd nor the loader.
+// The least that checks recordings on another toolchain: it does not link the loader.
 //
 //   verifier levels                               prints the SIMD levels that it can run
 //   verifier THREADS SIMD BLOCK_CELLS FILE...     prints a word for each: ok, @TICK or error

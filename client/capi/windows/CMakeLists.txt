@@ -29,10 +29,7 @@ foreach(name IN ITEMS boost flatbuffers hwy nlohmann tl toml++ xxhash.h)
 endforeach()
 include_directories(SYSTEM ${borrowed})
 
-file(GLOB zstd_sources ${ZSTD_SOURCE_DIR}/lib/common/*.c ${ZSTD_SOURCE_DIR}/lib/*compress/*.c)
-add_library(zstd STATIC ${zstd_sources})
-target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_INLINE DYNAMIC_BMI2=0)
-target_include_directories(zstd SYSTEM PUBLIC ${ZSTD_SOURCE_DIR}/lib)
+include(${root}/cmake/zstd_from_source.cmake)
 
 file(GLOB zlib_sources ${LIBRARY_SOURCES}/zlib/*.c)
 list(FILTER zlib_sources EXCLUDE REGEX "/gz[a-z]*\\.c$")

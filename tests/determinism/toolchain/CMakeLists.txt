@@ -1,5 +1,5 @@
 # The verifier alone, for scripts/determinism to build with each toolchain. It takes only headers
-# from the host, so a cross compiler needs no libraries but its own.
+# from the host and builds zstd from source, so a cross compiler needs no libraries but its own.
 cmake_minimum_required(VERSION 3.25)
 project(phalanx_verifier LANGUAGES CXX)
 
@@ -17,13 +17,13 @@ endforeach()
 file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS ${root}/sim/*.cpp)
 list(FILTER sim_sources EXCLUDE REGEX "/sim/bots/[^/]+$")  # a recording holds their orders
 set(reader_sources
-  lockstep/orders.cpp lockstep/scenario_reader.cpp
+  lockstep/compression.cpp lockstep/orders.cpp lockstep/scenarios.cpp
   replay/file.cpp replay/layout.cpp replay/reader.cpp replay/records.cpp)
 list(TRANSFORM reader_sources PREPEND ${root}/protocol/)
 
 add_library(sim OBJECT ${sim_sources})
 add_executable(verifier ../verifier_main.cpp ../flawed_extension.cpp ${reader_sources})
-target_link_libraries(verifier PRIVATE sim phalanx::schema Threads::Threads)
+target_link_libraries(verifier PRIVATE sim phalanx::schema zstd Threads::Threads)
 target_include_directories(sim PUBLIC ${root})
 target_include_directories(sim SYSTEM PUBLIC ${borrowed})
 target_compile_features(sim PUBLIC cxx_std_20)
@@ -39,6 +39,8 @@ if(CMAKE_CROSSCOMPILING)
   # Debian has Highway's CPU detection for the host only, so the flags choose the one SIMD level.
   target_compile_definitions(sim PRIVATE HWY_COMPILE_ONLY_STATIC)
   target_link_options(verifier PRIVATE -static)
+  enable_language(C)
+  include(${root}/cmake/zstd_from_source.cmake)
 else()
   find_package(hwy REQUIRED)
   target_link_libraries(sim PUBLIC hwy::hwy)
