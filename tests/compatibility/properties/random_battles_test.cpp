@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "protocol/replay/self_check.h"
+#include "sim/rules/validate.h"
 #include "tests/compatibility/generator/random_battle.h"
 #include "tests/compatibility/must.h"
 #include "tests/compatibility/walls/wall_watch.h"
@@ -46,6 +47,23 @@ class RandomBattles : public testing::TestWithParam<std::int32_t> {
     std::cout << '\n';
   }
 };
+
+// A world ignores an order that is not, so the other tests would pass and show less.
+TEST_P(RandomBattles, AreWellFormedAndSoAreTheirOrders) {
+  for (std::uint64_t seed = 1; seed <= 2'000; ++seed) {
+    const auto valid = sim::validate(battle_of(seed, GetParam()).scenario);
+    ASSERT_TRUE(valid) << "seed " << seed << ": " << valid.error().message();
+  }
+  for_each_battle([](const Battle& battle) {
+    sim::World world = must(sim::World::create(battle.scenario));
+    while (world.tick() < kCrowdTicks) {
+      const sim::TickInput input = generator::random_input(world);
+      const auto valid = sim::validate(battle.scenario, input);
+      ASSERT_TRUE(valid) << valid.error().message();
+      world.step(input);
+    }
+  });
+}
 
 struct Rival {
   std::string name;
