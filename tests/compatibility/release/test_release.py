@@ -48,8 +48,8 @@ def test_its_peer_plays_a_version_1_match_and_it_verifies_the_recording(tmp_path
 def test_its_peer_is_refused_by_name_in_a_version_2_match(match: tuple[str, ...]) -> None:
     with running_daemon(*match, *LOCKSTEP) as daemon:
         peer = run_release("join", daemon.address, "--seat", "red")
-    assert peer.returncode == 3
-    assert "the match needs version 2, and the client has 1" in peer.stderr
+    assert peer.returncode == 2
+    assert "wrong_rules_version: the match needs version 2, and the client has 1" in peer.stderr
 
 
 @each_version_2_match
