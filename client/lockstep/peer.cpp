@@ -52,7 +52,7 @@ void Peer::receive(const wire::Message& message) {
 
 std::optional<std::uint32_t> Peer::submit_order(const TimedOrder& timed) {
   const auto team = static_cast<std::size_t>(raw(timed.order.team));
-  if (team >= scenario_.teams.size()) return std::nullopt;
+  if (team >= team_count_) return std::nullopt;
   return send_order(static_cast<std::uint8_t>(team), desync::to_wire(timed.wanted_tick),
                     lockstep::encode_order(timed.order.order));
 }
@@ -65,13 +65,22 @@ Peer::Handled Peer::out_of_turn() {
 
 Peer::Handled Peer::handle(const wire::Welcome& welcome) {
   if (stage_ != Stage::kGreeting) return out_of_turn();
-  auto scenario = lockstep::decode_scenario(welcome.payload);
-  if (!scenario) return tl::make_unexpected("the daemon's scenario: " + scenario.error());
-  scenario_ = std::move(*scenario);
   for (const wire::SeatGrant& seat : welcome.seats) {
-    if (seat.team >= scenario_.teams.size()) return tl::make_unexpected("a seat has no team");
+    if (seat.team >= welcome.teams.size()) return tl::make_unexpected("a seat has no team");
   }
   stage_ = Stage::kDownloading;
+  team_count_ = welcome.teams.size();
+  scenario_bytes_to_come_ = welcome.scenario_bytes;
+  return scenario_bytes_to_come_ == 0 ? take_scenario(welcome.payload) : Handled{};
+}
+
+Peer::Handled Peer::take_scenario(std::span<const std::uint8_t> bytes) {
+  auto scenario = lockstep::decode_scenario(bytes);
+  if (!scenario) return tl::make_unexpected("the daemon's scenario: " + scenario.error());
+  if (scenario->teams.size() != team_count_) {
+    return tl::make_unexpected("the daemon's scenario has other teams than its welcome");
+  }
+  scenario_ = std::move(*scenario);
   if (const auto mismatch = extension_mismatch(scenario_, options_.world.extensions)) {
     leave({wire::GoodbyeReason::kWrongExtensions, *mismatch});
   }
@@ -91,7 +100,14 @@ Peer::Handled Peer::handle(const wire::SnapshotChunk& chunk) {
 }
 
 Peer::Handled Peer::restore_download() {
-  auto world = lockstep::decode_snapshot(std::exchange(download_, {}))
+  const wire::Bytes download = std::exchange(download_, {});
+  const std::size_t scenario_bytes = std::exchange(scenario_bytes_to_come_, 0);
+  if (scenario_bytes > download.size()) return tl::make_unexpected("the scenario is cut short");
+  if (scenario_bytes > 0) {
+    Handled taken = take_scenario(std::span(download).first(scenario_bytes));
+    if (!taken || goodbye()) return taken;
+  }
+  auto world = lockstep::decode_snapshot(std::span(download).subspan(scenario_bytes))
                    .and_then([this](const sim::Snapshot& snapshot) {
                      return sim::World::restore(scenario_, snapshot, options_.world);
                    });

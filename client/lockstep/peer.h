@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <variant>
@@ -110,6 +111,7 @@ class Peer : public ClientSession {
   }
   static Handled out_of_turn();
 
+  Handled take_scenario(std::span<const std::uint8_t> bytes);
   Handled restore_download();
   bool check_fault_field(const sim::World& world);
   void reach_tick(sim::World& world);
@@ -118,6 +120,8 @@ class Peer : public ClientSession {
   PeerOptions options_;
   Stage stage_ = Stage::kGreeting;
   sim::Scenario scenario_;
+  std::size_t team_count_ = 0;
+  std::size_t scenario_bytes_to_come_ = 0;  // at the start of the download
   wire::Bytes download_;
   std::optional<sim::World> world_;
   sim::Tick tick_{};  // kept apart from the world's own, which is a field that can diverge too

@@ -66,7 +66,8 @@ class BodyReader {
             list<SeatGrant>(m.seats()),
             bytes(m.payload()),
             m.frame_window(),
-            bytes(m.presentation())};
+            bytes(m.presentation()),
+            m.scenario_bytes()};
   }
   Goodbye read(const fb::Goodbye& m) {
     return {open_choice<GoodbyeReason>(m.reason()), text(m.detail())};

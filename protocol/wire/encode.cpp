@@ -43,7 +43,8 @@ class BodyWriter {
   auto write(const Welcome& m) {
     return fb::CreateWelcome(out_, m.client_id, static_cast<fb::Pace>(m.pace), m.tick_rate_hz,
                              m.tick, texts(m.teams), tables<fb::SeatGrant>(m.seats),
-                             payload(m.payload), m.frame_window, payload(m.presentation));
+                             payload(m.payload), m.frame_window, payload(m.presentation),
+                             m.scenario_bytes);
   }
   auto write(const Goodbye& m) {
     return fb::CreateGoodbye(out_, static_cast<fb::GoodbyeReason>(m.reason), text(m.detail));

@@ -72,6 +72,7 @@ struct Welcome {
   Bytes payload;
   std::uint8_t frame_window = 0;
   Bytes presentation;
+  std::uint32_t scenario_bytes = 0;
 };
 
 enum class GoodbyeReason : std::uint8_t {

@@ -149,9 +149,18 @@ void Match::welcome(Client& client, Instant now) {
   welcome.pace = settings_.pace;
   for (const sim::TeamId team : client.seats) welcome.seats.push_back(orders_.grant(team));
   if (!client.is_thin()) {
-    welcome.payload = encoded_scenario_;
+    // A large map in one message would hold up the tick, and the peer's heartbeats behind it.
+    // Peers of version 1 know only the payload.
+    std::span<const std::uint8_t> downloaded;
+    if (world_.scenario().rules_version > 1 &&
+        encoded_scenario_.size() > SnapshotTransfer::kChunkBytes) {
+      downloaded = encoded_scenario_;
+    } else {
+      welcome.payload = encoded_scenario_;
+    }
+    welcome.scenario_bytes = static_cast<std::uint32_t>(downloaded.size());
     welcome.presentation = frames::write_presentation(settings_.presentation);
-    peers_.add(client.id, now);
+    peers_.add(client.id, downloaded, now);
   }
   roster().send(client.id, welcome);
 }

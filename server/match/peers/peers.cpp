@@ -19,14 +19,16 @@ constexpr Duration kCheckpointPeriod = std::chrono::seconds(1);
 Peers::Peers(Context context, sim::TickHashes hashes)
     : context_(std::move(context)), history_(context_.world.tick(), hashes) {}
 
-void Peers::add(ClientId id, Instant now) {
+void Peers::add(ClientId id, std::span<const std::uint8_t> scenario, Instant now) {
   assert(!peers_.contains(id));
   start_download(peers_[id],
-                 context_.world.tick() - ticks_in(kMaxSharedSnapshotAge, tick_rate_hz()), now);
+                 context_.world.tick() - ticks_in(kMaxSharedSnapshotAge, tick_rate_hz()), now,
+                 scenario);
 }
 
 // Those who join together share one snapshot. The history reaches back to it while it is in use.
-void Peers::start_download(Peer& peer, sim::Tick oldest_usable, Instant now) {
+void Peers::start_download(Peer& peer, sim::Tick oldest_usable, Instant now,
+                           std::span<const std::uint8_t> scenario) {
   assert(!peer.diagnosis);
   auto snapshot = latest_snapshot_.lock();
   if (!snapshot || snapshot->tick < oldest_usable) {
@@ -38,7 +40,7 @@ void Peers::start_download(Peer& peer, sim::Tick oldest_usable, Instant now) {
   peer.last_hashes_sent = snapshot->tick - 1;
   peer.has_caught_up = false;
   peer.progress_at = now;
-  peer.transfer.emplace(std::move(snapshot));
+  peer.transfer.emplace(std::move(snapshot), scenario);
 }
 
 bool Peers::handle(Client& client, const wire::Message& message, Instant now) {

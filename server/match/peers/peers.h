@@ -31,7 +31,8 @@ class Peers {
 
   Peers(Context context, sim::TickHashes hashes);
 
-  void add(ClientId id, Instant now);
+  // `scenario` is empty, or else starts its first download and must outlive this.
+  void add(ClientId id, std::span<const std::uint8_t> scenario, Instant now);
   // False if the peer had no business sending this.
   bool handle(Client& client, const wire::Message& message, Instant now);
   void advance(Instant now, bool match_is_over);
@@ -57,7 +58,8 @@ class Peers {
     std::deque<Instant> resyncs;  // the recent ones
   };
 
-  void start_download(Peer& peer, sim::Tick oldest_usable, Instant now);
+  void start_download(Peer& peer, sim::Tick oldest_usable, Instant now,
+                      std::span<const std::uint8_t> scenario = {});
   bool check(Client& client, Peer& peer, const wire::HashReport& report);
   void advance_diagnosis(ClientId id, Peer& peer, Instant now);
   void heal_or_drop(ClientId id, Peer& peer, Instant now);

@@ -19,11 +19,15 @@ std::optional<wire::SnapshotChunk> SnapshotTransfer::poll_chunk() {
     return std::nullopt;
   }
   const std::size_t offset = sent_bytes_;
-  sent_bytes_ = std::min(bytes->size(), offset + kChunkBytes);
+  const std::span<const std::uint8_t> rest =
+      offset < scenario_.size() ? scenario_.subspan(offset)
+                                : std::span(*bytes).subspan(offset - scenario_.size());
+  const auto data = rest.first(std::min(rest.size(), kChunkBytes));
+  sent_bytes_ += data.size();
   return wire::SnapshotChunk{desync::to_wire(snapshot_->tick),
-                             static_cast<std::uint32_t>(bytes->size()),
+                             static_cast<std::uint32_t>(scenario_.size() + bytes->size()),
                              static_cast<std::uint32_t>(offset),
-                             {bytes->data() + offset, bytes->data() + sent_bytes_}};
+                             {data.begin(), data.end()}};
 }
 
 bool SnapshotTransfer::acknowledge(const wire::SnapshotProgress& progress) {
@@ -36,7 +40,7 @@ bool SnapshotTransfer::acknowledge(const wire::SnapshotProgress& progress) {
 
 bool SnapshotTransfer::is_all_sent() const {
   const wire::Bytes* bytes = snapshot_->bytes.result();
-  return bytes != nullptr && sent_bytes_ == bytes->size();
+  return bytes != nullptr && sent_bytes_ == scenario_.size() + bytes->size();
 }
 
 }  // namespace phalanx::match

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <optional>
+#include <span>
 
 #include "server/match/peers/history.h"
 #include "server/match/peers/task.h"
@@ -22,8 +23,10 @@ class SnapshotTransfer {
   static constexpr std::size_t kChunkBytes = std::size_t{64} << 10;
   static constexpr std::size_t kWindowBytes = 16 * kChunkBytes;
 
-  explicit SnapshotTransfer(std::shared_ptr<const PackedSnapshot> snapshot)
-      : snapshot_(std::move(snapshot)) {}
+  // `scenario` is sent before the snapshot, and must outlive this.
+  SnapshotTransfer(std::shared_ptr<const PackedSnapshot> snapshot,
+                   std::span<const std::uint8_t> scenario)
+      : snapshot_(std::move(snapshot)), scenario_(scenario) {}
 
   std::optional<wire::SnapshotChunk> poll_chunk();
   // False unless it is news of bytes that were sent.
@@ -34,6 +37,7 @@ class SnapshotTransfer {
 
  private:
   std::shared_ptr<const PackedSnapshot> snapshot_;
+  std::span<const std::uint8_t> scenario_;
   std::size_t sent_bytes_ = 0;
   std::size_t acknowledged_bytes_ = 0;
 };

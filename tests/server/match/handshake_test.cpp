@@ -32,6 +32,47 @@ TEST(Handshake, ARefusalGivesItsReasonAndWhatWouldHaveBeenRight) {
   EXPECT_EQ(says(wire::CloseOrders{1}), "bad_message: Hello must come first");
 }
 
+// A square of random ground, which does not compress away.
+std::string battle_on_a_map(int side_tiles) {
+  std::mt19937 random(1);
+  std::string rows;
+  for (int tile = 1; tile <= side_tiles * side_tiles; ++tile) {
+    rows += "abcd"[random() % 4];
+    if (tile % side_tiles == 0) rows += '\n';
+  }
+  return "rules_version = 2\n" + std::string(kSmallBattle) +
+         "[map]\nlegend = { a = 'open', b = 'road', c = 'mud', d = 'ford' }\nrows = '''\n" + rows +
+         "'''\n";
+}
+
+TEST(Handshake, APeerThatLacksTheVersionOrAFeatureIsRefusedByNameAndAThinClientNeedsNeither) {
+  Simulation simulation({.scenario = battle_on_a_map(40)});
+  EXPECT_EQ(describe(refusal_of(simulation, wire::Hello{.rules_version = 1})),
+            "wrong_rules_version: the match needs version 2, and the client has 1; it also lacks "
+            "the feature 'map'");
+  EXPECT_EQ(
+      describe(refusal_of(simulation, wire::Hello{.rules_version = 2, .features = {"lines"}})),
+      "wrong_rules_version: the match needs the feature 'map', which the client lacks");
+  const Node& peer = simulation.add_peer();
+  const Node& thin = simulation.add_thin_client();
+  simulation.run_for(500ms);
+  EXPECT_EQ(peer.closed_for, std::nullopt);
+  EXPECT_FALSE(peer.saw<client::TickChecked>().empty());
+  EXPECT_EQ(thin.closed_for, std::nullopt);
+}
+
+TEST(Handshake, ALargeMapComesInPiecesAndOnlyWithTheFirstSnapshot) {
+  Simulation simulation({.settings = {.wait_for = 1}, .scenario = battle_on_a_map(600)});
+  const Node& node = simulation.add_peer({.fault = client::Fault{sim::Tick{3}, 1, "health"}});
+  simulation.run_until([&] { return !node.saw<client::Resynced>().empty() || node.closed_for; });
+  ASSERT_EQ(node.closed_for, std::nullopt);
+  const wire::Welcome welcome = node.got<wire::Welcome>().at(0);
+  EXPECT_TRUE(welcome.payload.empty());
+  EXPECT_GT(welcome.scenario_bytes, SnapshotTransfer::kChunkBytes);
+  EXPECT_LT(node.got<wire::SnapshotChunk>().back().total_bytes, welcome.scenario_bytes);
+  EXPECT_TRUE(node.peer->world()->scenario() == simulation.world().scenario());
+}
+
 TEST(Handshake, OneClientBeyondTheLimitIsRefused) {
   Simulation simulation({.settings = {.limits = {.max_clients = 2}}});
   simulation.add_thin_client();
