@@ -57,9 +57,10 @@ sim::Selection read_selection(const Value& table, sim::OrderKind kind, const Dra
   return selection;
 }
 
-sim::TeamId read_ordering_team(const Value& team, const sim::Selection& units, const Draft& draft) {
+sim::TeamId read_ordering_team(const Value& team, sim::TeamId fallback, const sim::Selection& units,
+                               const Draft& draft) {
   if (units.kind != sim::SelectionKind::kRegiment) {
-    return read_id<sim::TeamId>(team, draft.teams).value_or(sim::TeamId{});
+    return read_id<sim::TeamId>(team, draft.teams).value_or(fallback);
   }
   const sim::Regiment& regiment = draft.scenario.regiments[sim::raw(units.regiment) - 1];
   if (read_id<sim::TeamId>(team, draft.teams).value_or(regiment.team) != regiment.team) {
@@ -78,16 +79,22 @@ sim::Order read_regiment_order(const Value& table, const Draft& draft) {
   return order;
 }
 
+sim::TeamOrder read_team_order(const Value& table, const Value& team, sim::TeamId fallback,
+                               const Draft& draft) {
+  sim::Order order = read_order(table, draft);
+  order.units = read_selection(table, order.kind, draft);
+  const sim::TeamId ordering = read_ordering_team(team, fallback, order.units, draft);
+  return {ordering, std::move(order)};
+}
+
 void read_script(const Value& root, Draft& draft) {
   for (const Value& table : root["script"].items(bounds::kMaxScriptedOrders)) {
     sim::ScriptedOrder scripted;
     read_fields(table, draft, scripted);
     const Value order = table["order"];
-    scripted.order = read_order(order, draft);
-    scripted.order.units = read_selection(order, scripted.order.kind, draft);
-    const Value team = table["team"].required_if(!order["regiment"].present());
-    scripted.team = read_ordering_team(team, scripted.order.units, draft);
-    draft.scenario.script.push_back(std::move(scripted));
+    auto [team, given] = read_team_order(order, table["team"], {}, draft);
+    table["team"].require_if(!order["regiment"].present());
+    draft.scenario.script.push_back({scripted.tick, team, std::move(given)});
   }
 }
 

@@ -50,6 +50,9 @@ std::optional<sim::Rect> read_area_or_its_name(const Value& value, const Draft& 
 bool has_rules_version(const Value& value, const Draft& draft, std::int32_t version,
                        const std::string& subject = "");
 sim::Order read_regiment_order(const Value& table, const Draft& draft);
+// With its selection. It is for its regiment's team, or else for `team`, or else for `fallback`.
+sim::TeamOrder read_team_order(const Value& table, const Value& team, sim::TeamId fallback,
+                               const Draft& draft);
 // The `name` of each table, empty where it has none. No two may be the same.
 std::vector<std::string> read_unique_names(const std::vector<Value>& tables);
 

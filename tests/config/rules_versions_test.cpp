@@ -1,5 +1,6 @@
 #include <gmock/gmock.h>
 
+#include "config/order_parser.h"
 #include "tests/config/loading.h"
 
 namespace phalanx::config::test {
@@ -65,6 +66,23 @@ TEST(RulesVersion2, PolygonsAndLinesAreRead) {
   EXPECT_EQ(marsh.kind, sim::ShapeKind::kPolygon);
   EXPECT_EQ(marsh.at_subcm, (sim::Vec2{0, cm(-3'000)}));
   EXPECT_EQ(marsh.points_subcm.at(2), (sim::Vec2{cm(500), cm(200)}));
+}
+
+TEST(TypedOrders, GoByTheNamesOfTheMatchAndAreForTheirRegimentsTeamOrThePlayers) {
+  const sim::Scenario scenario = scenario_of(load_scenario(kEveryKeyOfVersion2File));
+  const auto typed = [&](const char* text) {
+    return parse_order(text, scenario, {}, sim::TeamId{1});
+  };
+  EXPECT_EQ(typed("{ kind = 'attack_regiment', regiment = 'van', target_regiment = 'guard' }"),
+            (sim::TeamOrder{sim::TeamId{0},
+                            {.kind = sim::OrderKind::kAttackRegiment,
+                             .units = {sim::SelectionKind::kRegiment, sim::RegimentId{1}},
+                             .target_regiment = sim::RegimentId{2}}}));
+  EXPECT_EQ(typed("{ kind = 'surrender' }").value().team, sim::TeamId{1});
+  EXPECT_EQ(typed("{ kind = 'surrender', team = 'red' }").value().team, sim::TeamId{0});
+  EXPECT_EQ(typed("{ kind = 'set_stance' }"),
+            tl::unexpected(std::string("order.stance: this key is required")));
+  EXPECT_FALSE(typed("{ kind = hold"));
 }
 
 LoadResult with_outline(const std::string& kind, const std::string& points) {

@@ -9,7 +9,8 @@ namespace {
 constexpr const char* kScenarioManual = "docs/scenarios.md";
 
 void expect_keys_in(const std::string& manual, const Node& node) {
-  const bool user_names_them = node.key == "types" || node.key == "teams" || node.key == "armour";
+  const bool user_names_them =
+      node.key == "types" || node.key == "teams" || node.key == "armour" || node.key == "areas";
   for (const Node& child : node.children) {
     const bool is_plain_key =
         child.children.empty() || child.children[0].kind != Node::Kind::kTable;
@@ -22,7 +23,16 @@ void expect_keys_in(const std::string& manual, const Node& node) {
 }
 
 TEST(ScenarioManual, HasARowForEveryKey) {
-  expect_keys_in(text_of(kScenarioManual), parse_toml(text_of(kEveryKeyFile), "").value());
+  for (const char* file : {kEveryKeyFile, kEveryKeyOfVersion2File}) {
+    expect_keys_in(text_of(kScenarioManual), parse_toml(text_of(file), "").value());
+  }
+}
+
+TEST(ScenarioManual, NamesEveryKindOfOrder) {
+  const std::string manual = text_of(kScenarioManual);
+  for (const sim::OrderTraits& traits : sim::kOrderTraits) {
+    EXPECT_NE(manual.find('`' + std::string(traits.name) + '`'), std::string::npos) << traits.name;
+  }
 }
 
 TEST(ScenarioManual, ItsExamplesLoadAsOneFile) {

@@ -47,7 +47,7 @@ OrFailure<void> PeerRun::follow(const std::string& address, client::Peer& peer,
 
   OrFailure<void> result;
   for (;;) {
-    if (last_) console_.pass_commands(peer, context);
+    if (last_) console_.pass_commands(peer, context, &peer.world()->scenario());
     for (const wire::Message& message : peer.take_messages()) connection->send(message);
     if (peer.goodbye()) break;
     const auto message = connection->receive(console_.patience());

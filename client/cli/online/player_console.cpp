@@ -6,15 +6,17 @@
 #include <array>
 #include <cstdlib>
 
+#include "config/order_parser.h"
 #include "config/reader/list_text.h"
+#include "protocol/lockstep/codec.h"
 
 namespace phalanx::cli {
 namespace {
 
 using wire::SeatState;
 
-constexpr const char* kTypedCommands = "ready, unready, pause, resume, status, leave";
-constexpr std::size_t kMaxTypedBytes = 256;
+constexpr const char* kTypedCommands = "ready, unready, pause, resume, status, order, leave";
+constexpr std::size_t kMaxTypedBytes = 4096;
 constexpr wire::Duration kTypingPollPeriod = std::chrono::milliseconds(50);
 
 // Nothing at the end of the input.
@@ -72,6 +74,24 @@ const char* explain_pause_refusal(const wire::PauseResult& result) {
   }
 }
 
+tl::expected<void, std::string> send_typed_order(std::string_view command,
+                                                 client::ClientSession& session,
+                                                 const Context& context,
+                                                 const sim::Scenario* scenario) {
+  if (scenario == nullptr) return tl::make_unexpected("orders need `phalanx join`");
+  if (session.own_teams().empty()) return tl::make_unexpected("only a player can do that");
+  const std::size_t table = command.find('{');
+  if (table == std::string_view::npos) {
+    return tl::make_unexpected(R"(give it as in a scenario: order { kind = "hold" })");
+  }
+  return config::parse_order(command.substr(table), *scenario, context.extensions,
+                             sim::TeamId{session.own_teams().front()})
+      .map([&](const sim::TeamOrder& given) {
+        session.send_order(static_cast<std::uint8_t>(raw(given.team)), 0,
+                           lockstep::encode_order(given.order));
+      });
+}
+
 }  // namespace
 
 void PlayerConsole::declare(config::Flags& flags) {
@@ -92,21 +112,31 @@ wire::Duration PlayerConsole::patience() const {
   return is_interactive_ && !has_input_ended_ ? kTypingPollPeriod : wire::kPingInterval;
 }
 
-void PlayerConsole::pass_commands(client::ClientSession& session, const Context& context) {
+void PlayerConsole::pass_commands(client::ClientSession& session, const Context& context,
+                                  const sim::Scenario* scenario) {
   if (!is_interactive_ || has_input_ended_ || !session.status()) return;
   const auto more = read_what_was_typed();
   has_input_ended_ = !more;
   typed_ += more.value_or("\n");
 
   for (std::size_t end = 0; (end = typed_.find('\n')) != std::string::npos;) {
-    obey(config::trimmed(typed_.substr(0, end)), session, context);
+    if (end > kMaxTypedBytes) {
+      context.warn("a line may have " + std::to_string(kMaxTypedBytes) + " bytes at most");
+    } else {
+      obey(config::trimmed(typed_.substr(0, end)), session, context, scenario);
+    }
     typed_.erase(0, end + 1);
   }
-  typed_.resize(std::min(typed_.size(), kMaxTypedBytes));
+  typed_.resize(std::min(typed_.size(), kMaxTypedBytes + 1));
 }
 
 void PlayerConsole::obey(const std::string& command, client::ClientSession& session,
-                         const Context& context) const {
+                         const Context& context, const sim::Scenario* scenario) const {
+  if (command.substr(0, command.find_first_of(" \t={")) == "order") {
+    const auto sent = send_typed_order(command, session, context, scenario);
+    if (!sent) context.warn(sent.error());
+    return;
+  }
   if (command == "ready" || command == "unready") return session.set_ready(command == "ready");
   if (command == "pause" || command == "resume") return session.set_paused(command == "pause");
   if (command == "leave") return session.leave();

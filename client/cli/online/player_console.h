@@ -24,8 +24,10 @@ class PlayerConsole {
   // How long to wait for a message before calling pass_commands again.
   wire::Duration patience() const;
 
-  // Carries out what was typed since the last call. It never blocks.
-  void pass_commands(client::ClientSession& session, const Context& context);
+  // Carries out what was typed since the last call. It never blocks. Orders go by the names in
+  // the scenario, which only a peer has.
+  void pass_commands(client::ClientSession& session, const Context& context,
+                     const sim::Scenario* scenario = nullptr);
   // Tells the user whatever is news in a message from the daemon, which `session` has yet to see.
   void observe(const wire::Message& message, const client::ClientSession& session,
                const Context& context);
@@ -36,8 +38,8 @@ class PlayerConsole {
   JsonObject result_json(const client::ClientSession& session) const;
 
  private:
-  void obey(const std::string& command, client::ClientSession& session,
-            const Context& context) const;
+  void obey(const std::string& command, client::ClientSession& session, const Context& context,
+            const sim::Scenario* scenario) const;
   void report_changes(const std::optional<wire::MatchStatus>& before,
                       const wire::MatchStatus& status, const Context& context);
   void print_status(const wire::MatchStatus& status, const Context& context) const;

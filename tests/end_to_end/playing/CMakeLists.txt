@@ -1,2 +1,2 @@
-phalanx_add_tests(playing phalanx::harness)
+phalanx_add_tests(playing phalanx::harness phalanx::replay)
 add_dependencies(playing_tests phalanx phalanxd)

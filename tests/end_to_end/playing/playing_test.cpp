@@ -5,6 +5,7 @@
 #include <csignal>
 #include <fstream>
 
+#include "protocol/replay/reader.h"
 #include "tests/end_to_end/harness/process.h"
 
 namespace phalanx::harness {
@@ -94,6 +95,25 @@ TEST(PlayingFromATerminal, PlayersGetReadyPauseAndWinByForfeit) {
   EXPECT_THAT(red.process.out(), HasSubstr("result: decided, won by red"));
   EXPECT_THAT(red.process.out(), HasSubstr("forfeited, 0 units left"));
   EXPECT_EQ(daemon.wait(), 0);
+}
+
+TEST(PlayingFromATerminal, ATypedOrderReachesTheSimulationAndABadOneIsExplained) {
+  const Scratch scratch;
+  Daemon daemon({"tests/fixtures/scenarios/every_key_v2.toml", "--required-seats", "red", "--ticks",
+                 "2", "--record", scratch.path("match.phx")});
+  Player red({"join", daemon.tcp(), "--seat", "red"});
+  red.type("order { kind = 'set_stance', stance = 'skirmsh' }");
+  await_words(red.process, "did you mean \"skirmish\"?");
+  red.type("order { regiment = 'van', to_cm = [0, 0], frontage_cm = 900, walk = true }\nready");
+  ASSERT_EQ(daemon.wait(), 0) << daemon.err();
+
+  replay::Reader recording = replay::Reader::open(scratch.path("match.phx")).value();
+  const sim::Order typed{.kind = sim::OrderKind::kMove,
+                         .units = {sim::SelectionKind::kRegiment, sim::RegimentId{1}},
+                         .frontage_subcm = sim::bounds::cm(900),
+                         .walk = true};
+  EXPECT_THAT(recording.next_tick().value().value().input.orders,
+              testing::ElementsAre(sim::TeamOrder{sim::TeamId{0}, typed}));
 }
 
 TEST(PlayingFromATerminal, AMatchEndsOnceItsLastPlayerHasLeft) {
