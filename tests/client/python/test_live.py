@@ -1,5 +1,7 @@
+import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import pytest
 from programs import BUILD, DUEL, output_of, run_offline, running_daemon
@@ -8,6 +10,7 @@ import phalanx
 from phalanx import Order
 
 BOT = Path("examples/python/bot.py")
+EVERY_KEY_V2 = "tests/fixtures/scenarios/every_key_v2.toml"
 LOCKSTEP = ("--pace", "lockstep", "--wait-for", "1")
 
 
@@ -44,6 +47,40 @@ def test_a_clone_of_a_peers_world_foresees_the_daemons_last_hashes() -> None:
     future.order("red", charge)
     future.step(40)
     assert future.hashes() == result.hashes
+
+
+def test_the_orders_of_rules_version_2_arrive_as_a_terminal_gives_them(tmp_path: Path) -> None:
+    orders: list[dict[str, Any]] = [
+        {"kind": "move", "to_cm": [0, 0], "frontage_cm": 1200.5, "walk": True},
+        {"kind": "attack_regiment", "target_regiment": "guard", "queued": True},
+        {"kind": "set_stance", "stance": "hold_fire"},
+    ]
+    match = (EVERY_KEY_V2, *LOCKSTEP, "--ticks", "2", "--record")
+    with running_daemon(*match, str(tmp_path / "python.phx")) as daemon:
+        with phalanx.Peer(daemon.address, seats=["red"]) as peer:
+            peer.wait()
+            for order in orders:
+                peer.order("red", Order(regiment="van", **order))
+            list(peer.ticks())
+        daemon.end()
+
+    tables = (", ".join(f"{k} = {json.dumps(v)}" for k, v in order.items()) for order in orders)
+    typed = "".join(f'order {{ regiment = "van", {table} }}\n' for table in tables) + "ready\n"
+    program = BUILD / "bin/phalanx"
+    with running_daemon(
+        EVERY_KEY_V2,
+        "--required-seats",
+        "red",
+        "--ticks",
+        "2",
+        "--record",
+        str(tmp_path / "typed.phx"),
+    ) as daemon:
+        output_of(program, "join", daemon.address, "--seat", "red", "--interactive", input=typed)
+        daemon.end()
+    from_python, from_terminal = tmp_path / "python.phx", tmp_path / "typed.phx"
+    assert json.loads(output_of(program, "inspect", from_python, "--json"))["orders"] == 3
+    assert from_python.read_bytes() == from_terminal.read_bytes()
 
 
 def test_a_spectators_frames_carry_the_hashes() -> None:

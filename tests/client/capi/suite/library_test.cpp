@@ -40,10 +40,10 @@ TEST(CLibrary, TheThinOneHoldsAndNeedsNoSimulation) {
   EXPECT_TRUE(symbols.find("hwy::") == std::string::npos);
 }
 
-// A struct that grows keeps its line here, under a copy of its old self.
+// A struct that grows keeps its line here, with the offset of its first new member.
 TEST(CLibrary, StructsHaveTheSizesOfTheFirstVersion) {
   const std::vector<std::pair<std::size_t, std::size_t>> sizes{
-      {sizeof(phalanx_area), 32},          {sizeof(phalanx_order), 144},
+      {sizeof(phalanx_area), 32},          {offsetof(phalanx_order, frontage_cm), 144},
       {sizeof(phalanx_subscription), 72},  {sizeof(phalanx_transforms), 80},
       {sizeof(phalanx_agent_batch), 248},  {sizeof(phalanx_effect_batch), 224},
       {sizeof(phalanx_footprint), 24},     {sizeof(phalanx_obstacle), 64},
