@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "client/cli/output/text.h"
 #include "protocol/lockstep/codec.h"
@@ -82,10 +83,23 @@ OrFailure<Plan> Plan::make(const Context& context, Request request) {
       if (warnings.insert(to_string(warning)).second) context.warn(to_string(warning));
     }
     loaded->scenario.seed = 0;  // the file's own is no part of the sweep's identity
-    plan.scenarios_.push_back(std::move(loaded->scenario));
+    plan.add_setting(std::move(loaded->scenario));
   }
   plan.identify();
   return plan;
+}
+
+void Plan::add_setting(sim::Scenario scenario) {
+  std::optional<sim::Map> map = std::exchange(scenario.map, std::nullopt);
+  map_of_setting_.push_back(std::ranges::find(maps_, map) - maps_.begin());
+  if (map_of_setting_.back() == maps_.size()) maps_.push_back(std::move(map));
+  scenarios_.push_back(std::move(scenario));
+}
+
+sim::Scenario Plan::scenario_at(std::int64_t setting) const {
+  sim::Scenario scenario = scenarios_[setting];
+  scenario.map = maps_[map_of_setting_[setting]];
+  return scenario;
 }
 
 // The id covers what decides the rows, and no path: shards may run on different machines.
@@ -102,7 +116,8 @@ void Plan::identify() {
     mix(axis.key);
     for (const std::string& value : axis.values) mix(value);
   }
-  for (const sim::Scenario& scenario : scenarios_) {
+  for (std::int64_t setting = 0; setting < std::ssize(scenarios_); ++setting) {
+    const sim::Scenario scenario = scenario_at(setting);
     mix(lockstep::encode_scenario(scenario));
     for (const std::string& name : scenario.alliances) {
       if (std::ranges::count(identity_.alliances, name) == 0) identity_.alliances.push_back(name);
@@ -150,7 +165,7 @@ OrFailure<std::optional<Row>> Plan::play(std::int64_t battle, const sim::WorldOp
   row.values = values_at(row.setting);
   row.rerun = rerun_command(row);
 
-  sim::Scenario scenario = scenarios_[row.setting];
+  sim::Scenario scenario = scenario_at(row.setting);
   scenario.seed = row.seed;
   const sim::Tick time_limit{scenario.time_limit_ticks};
   const sim::Tick last_tick = std::min(request_.last_tick.value_or(time_limit), time_limit);

@@ -35,6 +35,8 @@ class Plan {
  private:
   explicit Plan(Request request) : request_(std::move(request)) {}
 
+  void add_setting(sim::Scenario scenario);
+  sim::Scenario scenario_at(std::int64_t setting) const;
   std::vector<std::string> values_at(std::int64_t setting) const;
   std::vector<std::string> overrides_at(std::int64_t setting) const;
   std::string rerun_command(const Row& row) const;
@@ -42,7 +44,10 @@ class Plan {
   void identify();
 
   Request request_;
-  std::vector<sim::Scenario> scenarios_;  // by setting
+  std::vector<sim::Scenario> scenarios_;  // by setting, without their maps
+  // A map may have many megabytes, so settings share equal ones.
+  std::vector<std::optional<sim::Map>> maps_;
+  std::vector<std::size_t> map_of_setting_;
   Identity identity_;
 };
 
