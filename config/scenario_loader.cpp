@@ -4,6 +4,7 @@
 
 #include "config/embedded_files.h"
 #include "config/map/map_table.h"
+#include "config/map/on_the_map.h"
 #include "config/presentation_loader.h"
 #include "config/reader/document.h"
 #include "config/scenario/sections.h"
@@ -70,7 +71,10 @@ LoadResult load_from(const FileSource& source, const std::filesystem::path& file
   if (!warnings) return tl::unexpected(warnings.error());
   loaded.warnings = std::move(*warnings);
 
-  if (const auto valid = sim::validate(loaded.scenario); !valid) {
+  const auto valid = sim::validate(loaded.scenario).and_then([&] {
+    return check_armies_on_the_map(loaded.scenario);
+  });
+  if (!valid) {
     const auto& [key, cause] = valid.error();
     return tl::unexpected(LoadError{{{document->locate(key), key, cause}}});
   }

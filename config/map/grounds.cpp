@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "config/scenario/sections.h"
+#include "config/scenario/field_reader.h"
 
 namespace phalanx::config {
 namespace {
@@ -41,14 +41,9 @@ std::int32_t read_blocked_layers(const Value& blocks, const Draft& draft, std::i
 }
 
 void change_ground(const Value& table, const Draft& draft, sim::Ground& ground) {
-  const auto update = [&](const char* key, Scale scale, sim::Range range, std::int32_t& member) {
-    member = read_quantity(table[key], scale, range).value_or(member);
-  };
+  read_fields(table, draft, ground);
   read_ground_costs(table["cost"], draft, ground.cost_milli);
   ground.blocked_layers = read_blocked_layers(table["blocks"], draft, ground.blocked_layers);
-  update("height_cm", kCm, sim::bounds::kHeightSubcm, ground.height_subcm);
-  update("conceals_beyond_cm", kCm, sim::bounds::kReachSubcm, ground.concealment_subcm);
-  update("cover", kThousandths, sim::bounds::kShareMilli, ground.cover_milli);
 }
 
 }  // namespace

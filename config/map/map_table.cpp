@@ -8,7 +8,7 @@
 #include "config/map/pictures.h"
 #include "config/map/text_rows.h"
 #include "config/map/tiled/tile_grounds.h"
-#include "config/scenario/sections.h"
+#include "config/scenario/field_reader.h"
 
 namespace phalanx::config {
 namespace {
@@ -81,15 +81,6 @@ sim::Heights read_heights(const Value& table, const std::optional<MapFile>& file
           .highest_subcm = std::max(black, white)};
 }
 
-void read_slope_rules(const Value& table, sim::Map& map) {
-  const auto update = [&](const char* key, Scale scale, sim::Range range, std::int32_t& member) {
-    member = read_quantity(table[key], scale, range).value_or(member);
-  };
-  update("max_slope_deg", Scale{sim::kFullTurnQ16, 360}, sim::bounds::kSlopeQ16, map.max_slope_q16);
-  update("climb_cost", kThousandths, sim::bounds::kFactorMilli, map.climb_cost_milli);
-  update("range_per_height", kThousandths, sim::bounds::kFactorMilli, map.range_per_height_milli);
-}
-
 }  // namespace
 
 sim::Map read_placement(const Value& table, std::int32_t size_x, std::int32_t size_y) {
@@ -123,10 +114,10 @@ void read_map(const Value& root, const MapFiles& files, Draft& draft) {
   }
   TileGrid grid = read_tiles(table, files, names_of_grounds(grounds));
   sim::Map& map = draft.scenario.map.emplace(read_placement(table, grid.size_x, grid.size_y));
+  read_fields(table, draft, map);
   map.grounds = std::move(grounds);
   map.tiles = from_the_bottom(std::move(grid));
   map.heights = read_heights(table, files.heights);
-  read_slope_rules(table, map);
 }
 
 }  // namespace phalanx::config

@@ -60,7 +60,7 @@ class FigureReader {
 
   std::int32_t length_subcm(double pixels, std::int32_t from_subcm = 0) {
     const Scale scale{sim::bounds::cm(placement_.tile_cm), map_.tile_width_pixels};
-    const std::int64_t subcm = std::isfinite(pixels) ? from_subcm + scale.apply(pixels) : 0;
+    const std::int64_t subcm = from_subcm + scale.apply(pixels);
     if (sim::bounds::kPositionSubcm.contains(subcm)) return static_cast<std::int32_t>(subcm);
     refuse("it reaches past the edge of the world");
     return 0;

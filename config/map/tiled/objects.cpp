@@ -209,7 +209,7 @@ class ObjectPlacer {
       const std::string type = property.attribute("type").value();
       if (type == "class" || !property.child("properties").empty()) {
         add_properties(property, key + ".", depth + 1, keys);
-      } else if (key != "ignore") {
+      } else if (key != "ignore" && key != "ground") {
         keys.emplace_back(
             key, type == "object" ? reference(property, key) : value_of_property(property));
       }

@@ -86,6 +86,25 @@ TEST(MapTable, AScenarioGivenAsTextReachesNoFile) {
   EXPECT_EQ(grounds_in(parse_scenario(scenario_with_map(kSixTiles))), kSixGrounds);
 }
 
+TEST(MapTable, ARegimentOrSpawnerOutsideTheMapIsRefusedByName) {
+  const auto errors_with = [](const std::string& list, const std::string& keys) {
+    return errors_of(load_map(kSixTiles + "[[" + list + "]]\nname = 'van'\nteam = 'red'\n" +
+                              "type = 'footman'\n" + keys));
+  };
+  EXPECT_EQ(errors_with("regiments", "at_cm = [149, -99]"), "no error");
+  EXPECT_THAT(errors_with("regiments", "at_cm = [151, 0]"),
+              HasSubstr("battle.toml:15: regiments[1].at_cm: \"van\" is not all on the map"));
+  EXPECT_THAT(errors_with("spawners", "at_cm = [0, 0]\nsize = [1, 4]"),
+              HasSubstr("spawners[0].at_cm: \"van\" is not all on the map"));
+}
+
+TEST(MapTable, TheManualsFirstExampleLoads) {
+  const std::string manual = text_of("docs/maps.md");
+  const std::size_t start = manual.find("rules_version = 2\n");
+  const std::string example = manual.substr(start, manual.find("```", start) - start);
+  EXPECT_EQ(scenario_of(parse_scenario(example)).map->size_x, 14);
+}
+
 TEST(MapGrounds, SevenAreBuiltIn) {
   const std::vector<sim::Ground> expected{{"open", {1'000}},
                                           {"road", {750}},
