@@ -1,8 +1,10 @@
 #include "tests/fuzz/targets/inputs.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <fstream>
+#include <random>
 
 namespace phalanx::fuzz {
 namespace {
@@ -60,6 +62,23 @@ std::uint32_t Choices::take(std::size_t bytes) {
     rest_ = rest_.subspan(1);
   }
   return value;
+}
+
+Bytes change_a_number(Input input, std::uint32_t seed) {
+  constexpr std::array kNumbers{"0",        "1",       "-1",         "2",      "16",      "240",
+                                "0.001",    "0.5",     "1e-9",       "360",    "1000",    "5000",
+                                "10000",    "65536",   "1e5",        "200000", "1000000", "2097152",
+                                "-2097152", "2000000", "2147483647", "1e300",  "nan",     "-inf"};
+  std::minstd_rand random(seed);
+  std::string text = as_text(input);
+  std::size_t start = text.find_first_of("0123456789", random() % (text.size() + 1));
+  if (start != std::string::npos) {
+    constexpr const char* kNumerals = "0123456789.-";
+    start = text.find_last_not_of(kNumerals, start) + 1;
+    text.replace(start, text.find_first_not_of(kNumerals, start) - start,
+                 kNumbers.at(random() % kNumbers.size()));
+  }
+  return as_bytes(text);
 }
 
 }  // namespace phalanx::fuzz

@@ -27,6 +27,9 @@ inline Bytes as_bytes(std::string_view text) { return {text.begin(), text.end()}
 std::vector<Bytes> split_pieces(Input input);
 Bytes join_pieces(std::span<const Bytes> pieces);
 
+// Most changes of a byte only break a text's syntax. This one takes a number toward some limit.
+Bytes change_a_number(Input input, std::uint32_t seed);
+
 // The records of a fixture in which each follows its length, in four bytes.
 std::vector<Bytes> read_prefixed_records(const std::string& path);
 

@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
-#include <random>
 #include <sstream>
 
 #include "protocol/lockstep/codec.h"
@@ -58,24 +57,6 @@ std::vector<Bytes> make_scenario_seeds() {
     seeds.push_back(as_bytes(miniature_of(entry.path()) + (includes ? types : "")));
   }
   return seeds;
-}
-
-// Most changes of a byte only break the syntax. This one takes a number toward some limit.
-Bytes change_a_number(Input input, std::uint32_t seed) {
-  constexpr std::array kNumbers{"0",        "1",       "-1",         "2",      "16",      "240",
-                                "0.001",    "0.5",     "1e-9",       "360",    "1000",    "5000",
-                                "10000",    "65536",   "1e5",        "200000", "1000000", "2097152",
-                                "-2097152", "2000000", "2147483647", "1e300",  "nan",     "-inf"};
-  std::minstd_rand random(seed);
-  std::string text = as_text(input);
-  std::size_t start = text.find_first_of("0123456789", random() % (text.size() + 1));
-  if (start != std::string::npos) {
-    constexpr const char* kNumerals = "0123456789.-";
-    start = text.find_last_not_of(kNumerals, start) + 1;
-    text.replace(start, text.find_first_not_of(kNumerals, start) - start,
-                 kNumbers.at(random() % kNumbers.size()));
-  }
-  return as_bytes(text);
 }
 
 }  // namespace

@@ -23,13 +23,14 @@ struct Target {
 };
 
 extern const Target kFrames;
+extern const Target kMaps;
 extern const Target kMessages;
 extern const Target kReplays;
 extern const Target kScenarios;
 extern const Target kSnapshots;
 
 inline std::vector<Target> all_targets() {
-  return {kFrames, kMessages, kReplays, kScenarios, kSnapshots};
+  return {kFrames, kMaps, kMessages, kReplays, kScenarios, kSnapshots};
 }
 
 Bytes read_file(const std::string& path);
