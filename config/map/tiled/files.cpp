@@ -55,7 +55,7 @@ Element Files::parse(const std::filesystem::path& path, pugi::xml_document& docu
   const bool is_json = text->find('{') < text->find('<');
   const auto parsed = is_json ? parse_json_form(*text, document) : parse_xml_form(*text, document);
   if (!parsed) fail({name + ": " + parsed.error()});
-  paths_[document] = path;
+  paths_[document.root()] = path;
   return parsed ? document.document_element() : Element{};
 }
 

@@ -182,7 +182,7 @@ class JsonAsElements : public nlohmann::json::json_sax_t {
 }  // namespace
 
 OrCause<void> parse_json_form(std::string_view text, pugi::xml_document& document) {
-  JsonAsElements builder(document);
+  JsonAsElements builder(document.root());
   if (!nlohmann::json::sax_parse(text, &builder)) return tl::unexpected(builder.cause());
   pugi::xml_node root = document.document_element();
   root.set_name(root.attribute("type").value());

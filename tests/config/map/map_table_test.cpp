@@ -78,8 +78,9 @@ TEST(MapTable, APathStartsAtTheFileThatNamesIt) {
 
 TEST(MapTable, AScenarioGivenAsTextReachesNoFile) {
   const std::string real = std::filesystem::absolute("CMakeLists.txt").string();
-  for (const std::string& keys :
-       {"tiles = '" + real + "'", kSixTiles + "heights = '" + real + "'"}) {
+  const std::vector<std::string> naming_it{"tiles = '" + real + "'",
+                                           kSixTiles + "heights = '" + real + "'"};
+  for (const std::string& keys : naming_it) {
     EXPECT_THAT(errors_of(parse_scenario(scenario_with_map(keys))),
                 HasSubstr("only a scenario in a file can"));
   }
