@@ -6,8 +6,8 @@
 
 #include "server/render/audience/audience.h"
 #include "server/render/feed/view_queue.h"
+#include "server/render/stream/frame_stream.h"
 #include "server/render/styles/style_book.h"
-#include "server/render/viewer/viewer.h"
 
 namespace phalanx::render {
 
@@ -20,7 +20,7 @@ struct Channel {
         : audience(book, alliance) {}
 
     Audience audience;
-    std::map<ViewerId, Viewer> viewers;
+    std::map<ViewerId, FrameStream> viewers;
   };
 
   void advance(Time now) {
@@ -50,7 +50,7 @@ struct Stage::Parts {
   struct Seat {
     Channel* channel = nullptr;
     Channel::Room* room = nullptr;
-    Viewer* viewer = nullptr;
+    FrameStream* stream = nullptr;
   };
 
   bool delays() const { return delay > Duration::zero(); }
@@ -88,7 +88,7 @@ void Stage::add_viewer(ViewerId viewer, std::optional<sim::TeamId> team,
   if (team) setup.team = static_cast<std::uint8_t>(*team);
   setup.fog = room.audience.fogged();
   setup.delay_s = delayed ? static_cast<float>(seconds_of(parts_->delay)) : 0;
-  Viewer& added =
+  FrameStream& added =
       room.viewers.try_emplace(viewer, book, room.audience, std::move(setup), subscription)
           .first->second;
   if (parts_->finished) added.finish();
@@ -96,7 +96,7 @@ void Stage::add_viewer(ViewerId viewer, std::optional<sim::TeamId> team,
 }
 
 void Stage::subscribe(ViewerId viewer, const frames::Subscription& subscription) {
-  parts_->seats.at(viewer).viewer->subscribe(subscription);
+  parts_->seats.at(viewer).stream->subscribe(subscription);
 }
 
 void Stage::remove_viewer(ViewerId viewer) {
@@ -114,7 +114,7 @@ void Stage::advance(Time now) {
 
 std::optional<std::vector<std::uint8_t>> Stage::poll_frame(ViewerId viewer, Time now) {
   advance(now);
-  Viewer& stream = *parts_->seats.at(viewer).viewer;
+  FrameStream& stream = *parts_->seats.at(viewer).stream;
   const std::optional<Time> due = stream.next_frame_time();
   if (!due || *due > now) return std::nullopt;
   return stream.make_frame(parts_->workshop, now);
@@ -122,10 +122,10 @@ std::optional<std::vector<std::uint8_t>> Stage::poll_frame(ViewerId viewer, Time
 
 std::optional<Time> Stage::next_frame_time(ViewerId viewer, Time now) const {
   const Parts::Seat& seat = parts_->seats.at(viewer);
-  std::optional<Time> next = seat.viewer->next_frame_time();
+  std::optional<Time> next = seat.stream->next_frame_time();
   if (const std::optional<Time> view_due = seat.channel->queue.next_due()) {
     const Time after_view =
-        parts_->finished ? now : std::max(*view_due, seat.viewer->rate_allows_at());
+        parts_->finished ? now : std::max(*view_due, seat.stream->rate_allows_at());
     next = std::min(next.value_or(after_view), after_view);
   }
   return next ? std::optional(std::max(*next, now)) : std::nullopt;
@@ -133,7 +133,7 @@ std::optional<Time> Stage::next_frame_time(ViewerId viewer, Time now) const {
 
 void Stage::finish() {
   parts_->finished = true;
-  for (const auto& [id, seat] : parts_->seats) seat.viewer->finish();
+  for (const auto& [id, seat] : parts_->seats) seat.stream->finish();
 }
 
 }  // namespace phalanx::render

@@ -1,4 +1,4 @@
-#include "server/render/viewer/batch_filling.h"
+#include "server/render/stream/batch_filling.h"
 
 #include <algorithm>
 #include <cmath>

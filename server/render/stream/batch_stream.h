@@ -8,8 +8,8 @@
 
 #include "protocol/frames/expand.h"
 #include "protocol/frames/frame.h"
-#include "server/render/viewer/batch_filling.h"
-#include "server/render/viewer/slot_table.h"
+#include "server/render/stream/batch_filling.h"
+#include "server/render/stream/slot_table.h"
 #include "sim/parallel/workers.h"
 
 namespace phalanx::render {

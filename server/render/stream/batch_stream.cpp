@@ -1,4 +1,4 @@
-#include "server/render/viewer/batch_stream.h"
+#include "server/render/stream/batch_stream.h"
 
 #include <utility>
 

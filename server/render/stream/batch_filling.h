@@ -5,8 +5,8 @@
 #include "protocol/frames/columns.h"
 #include "protocol/frames/subscription.h"
 #include "server/render/audience/rows.h"
+#include "server/render/stream/slot_table.h"
 #include "server/render/styles/style_book.h"
-#include "server/render/viewer/slot_table.h"
 
 // Copies an audience's rows into one viewer's slots. Columns that its arrays do not need are zero.
 namespace phalanx::render {

@@ -6,16 +6,16 @@
 
 #include "protocol/frames/frame.h"
 #include "server/render/audience/audience.h"
-#include "server/render/viewer/backlog.h"
-#include "server/render/viewer/batch_stream.h"
+#include "server/render/stream/backlog.h"
+#include "server/render/stream/batch_stream.h"
 
 namespace phalanx::render {
 
 // One viewer's stream: its pace, slots, backlog and baseline.
-class Viewer {
+class FrameStream {
  public:
-  Viewer(const StyleBook& book, Audience& audience, frames::Setup setup,
-         const frames::Subscription& subscription);
+  FrameStream(const StyleBook& book, Audience& audience, frames::Setup setup,
+              const frames::Subscription& subscription);
 
   void subscribe(const frames::Subscription& subscription);
   void observe(const Happenings& happenings);

@@ -1,4 +1,4 @@
-#include "server/render/viewer/slot_table.h"
+#include "server/render/stream/slot_table.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "server/render/viewer/viewer.h"
+#include "server/render/stream/frame_stream.h"
 
 #include <algorithm>
 #include <cmath>
@@ -46,15 +46,15 @@ const Rows<Column>& no_rows() {
 
 }  // namespace
 
-Viewer::Viewer(const StyleBook& book, Audience& audience, frames::Setup setup,
-               const frames::Subscription& subscription)
+FrameStream::FrameStream(const StyleBook& book, Audience& audience, frames::Setup setup,
+                         const frames::Subscription& subscription)
     : book_(book),
       audience_(audience),
       unsent_setup_(std::move(setup)),
       subscription_(subscription),
       area_(area_of(subscription.view)) {}
 
-void Viewer::subscribe(const frames::Subscription& subscription) {
+void FrameStream::subscribe(const frames::Subscription& subscription) {
   if (subscription == subscription_) return;
   if (subscription.encoding != subscription_.encoding) has_baseline_ = false;
   if (subscription.rate_hz > subscription_.rate_hz && sequence_ > 0) {
@@ -69,7 +69,7 @@ void Viewer::subscribe(const frames::Subscription& subscription) {
   resubscribed_ = true;
 }
 
-void Viewer::observe(const Happenings& happenings) {
+void FrameStream::observe(const Happenings& happenings) {
   const frames::ArraySet arrays = subscription_.arrays;
   if (arrays.has(Array::kHud)) {
     for (const frames::HudEvent& event : happenings.hud_events) hud_events_.add(event);
@@ -87,16 +87,18 @@ void Viewer::observe(const Happenings& happenings) {
   }
 }
 
-bool Viewer::has_new_picture() const { return resubscribed_ || revision_ != audience_.revision(); }
+bool FrameStream::has_new_picture() const {
+  return resubscribed_ || revision_ != audience_.revision();
+}
 
 // A view that has had to wait for the rate gives way to the next tick's, if that comes in time. The
 // rate stays the same, and each frame leaves as its tick ends.
-bool Viewer::would_be_stale() const {
+bool FrameStream::would_be_stale() const {
   return !finished_ && !resubscribed_ && audience_.view_time() < next_due_ &&
          subscription_.rate_hz <= static_cast<float>(book_.scenario.tick_rate_hz);
 }
 
-std::optional<Time> Viewer::next_frame_time() const {
+std::optional<Time> FrameStream::next_frame_time() const {
   if (!audience_.has_view()) return std::nullopt;
   if (has_new_picture() && would_be_stale()) {
     const Duration tick_period = duration_of(1.0 / book_.scenario.tick_rate_hz);
@@ -107,7 +109,7 @@ std::optional<Time> Viewer::next_frame_time() const {
   return finished_ ? Time::min() : std::max(next_due_, last_frame_ + kReportPatience);
 }
 
-std::vector<std::uint8_t> Viewer::make_frame(Workshop& workshop, Time now) {
+std::vector<std::uint8_t> FrameStream::make_frame(Workshop& workshop, Time now) {
   const int tick_rate_hz = book_.scenario.tick_rate_hz;
   frames::Frame frame = start_frame(now);
   const double ticks_since = double{frame.header.time_since_tick_s} * tick_rate_hz;
@@ -133,7 +135,7 @@ std::vector<std::uint8_t> Viewer::make_frame(Workshop& workshop, Time now) {
   return workshop.writer.write(frame);
 }
 
-frames::Frame Viewer::start_frame(Time now) {
+frames::Frame FrameStream::start_frame(Time now) {
   frames::Frame frame{.header = audience_.header(), .setup = std::exchange(unsent_setup_, {})};
   frame.header.sequence = sequence_;
   frame.header.arrays = subscription_.arrays;
@@ -151,7 +153,7 @@ frames::Frame Viewer::start_frame(Time now) {
 }
 
 // Units come back a tenth below the limit, so that a count near it does not flicker.
-void Viewer::choose_level() {
+void FrameStream::choose_level() {
   const std::uint32_t max_units = subscription_.max_units;
   const std::uint32_t limit = overview_only_ ? max_units - max_units / 10 : max_units;
   overview_only_ =
@@ -163,8 +165,8 @@ void Viewer::choose_level() {
   }
 }
 
-void Viewer::add_agents(const Filling& filling, Workshop& workshop, Time now,
-                        frames::Frame& frame) {
+void FrameStream::add_agents(const Filling& filling, Workshop& workshop, Time now,
+                             frames::Frame& frame) {
   const auto rows = [&](Encoding encoding) -> const AgentRows& {
     return overview_only_ ? no_rows<frames::AgentColumn>() : audience_.agents(encoding);
   };
@@ -181,8 +183,8 @@ void Viewer::add_agents(const Filling& filling, Workshop& workshop, Time now,
                 workshop, frame);
 }
 
-void Viewer::add_effects(const Filling& filling, Workshop& workshop, Time now,
-                         frames::Frame& frame) {
+void FrameStream::add_effects(const Filling& filling, Workshop& workshop, Time now,
+                              frames::Frame& frame) {
   const bool shown = !overview_only_ && subscription_.arrays.has(Array::kAttachedEffects);
   const auto rows = [&](Encoding encoding) -> const EffectRows& {
     return shown ? audience_.effects(encoding) : no_rows<frames::EffectColumn>();
@@ -204,12 +206,13 @@ void Viewer::add_effects(const Filling& filling, Workshop& workshop, Time now,
   });
 }
 
-void Viewer::add_moving_effects(const Filling& filling, Workshop& workshop, frames::Frame& frame) {
+void FrameStream::add_moving_effects(const Filling& filling, Workshop& workshop,
+                                     frames::Frame& frame) {
   effects_.write(moving_effect_batches_, audience_.effects(subscription_.encoding), filling,
                  workshop, frame);
 }
 
-void Viewer::add_reports(Time now, frames::Frame& frame) {
+void FrameStream::add_reports(Time now, frames::Frame& frame) {
   const std::uint16_t cells = subscription_.overview_cells;
   const bool catching_up =
       !has_new_picture() && frame.header.time_since_tick_s >= seconds_of(kReportPatience);
@@ -240,7 +243,7 @@ void Viewer::add_reports(Time now, frames::Frame& frame) {
 }
 
 // Frames can only follow ticks, so one that went out late is made up for, but only by one period.
-void Viewer::schedule_next(Time now) {
+void FrameStream::schedule_next(Time now) {
   const Duration period = duration_of(1 / double{subscription_.rate_hz});
   next_due_ = sequence_ == 1 ? now + period : std::max(next_due_ + period, now);
   last_frame_ = now;
