@@ -1,6 +1,8 @@
 #include "sim/math/placed_shape.h"
 
+#include <algorithm>
 #include <cstdlib>
+#include <utility>
 
 #include "sim/math/fixed.h"
 #include "sim/math/segment.h"
@@ -22,9 +24,57 @@ PlacedShape::PlacedShape(Vec2 centre, Vec2 half_size, std::int32_t rim_subcm,
                 .grown(rim_subcm + rounding);
 }
 
+PlacedShape PlacedShape::hull(std::array<Vec2, 3> corners, std::int32_t rim_subcm) {
+  auto& [a, b, c] = corners;
+  const std::int64_t turn = cross(b - a, c - a);
+  if (turn < 0) std::swap(b, c);
+  if (turn == 0) {
+    std::ranges::sort(corners, {}, [](Vec2 corner) { return std::pair(corner.x, corner.y); });
+    b = c;
+  }
+  PlacedShape shape;
+  shape.corners_ = corners;
+  shape.edges_ = turn == 0 ? 1 : 3;
+  shape.rim_subcm_ = rim_subcm;
+  shape.centre_ = turn == 0 ? a + scale(b - a, 1, 2) : a + scale(b - a, 1, 3) + scale(c - a, 1, 3);
+  shape.bounds_ = Rect::spanning(a, b).joined({c, c}).grown(rim_subcm + 4);
+  return shape;
+}
+
+bool PlacedShape::hull_contains(Vec2 point) const {
+  const auto& [a, b, c] = corners_;
+  return edges_ == 3 && cross(b - a, point - a) >= 0 && cross(c - b, point - b) >= 0 &&
+         cross(a - c, point - c) >= 0;
+}
+
+SurfaceOffset PlacedShape::offset_from_hull(Vec2 point) const {
+  Vec2 offset;
+  Vec2 nearest_edge;
+  for (std::int32_t index = 0; index < edges_; ++index) {
+    const Segment edge{corners_[index], corners_[(index + 1) % 3]};
+    const Vec2 from_edge = point - nearest_point(edge, point);
+    if (index > 0 && length_squared(from_edge) >= length_squared(offset)) continue;
+    offset = from_edge;
+    nearest_edge = edge.to - edge.from;
+  }
+  if (offset == Vec2{} || hull_contains(point))
+    return {-length(offset) - rim_subcm_, -left_of(direction_of(nearest_edge))};
+  return {length(offset) - rim_subcm_, direction_of(offset)};
+}
+
+bool PlacedShape::meets_hull(Vec2 from, Vec2 to, std::int32_t radius_subcm) const {
+  if (!segment_crosses(bounds_.grown(radius_subcm), from, to)) return false;
+  for (std::int32_t index = 0; index < edges_; ++index) {
+    const Vec2 gap = offset_between({from, to}, {corners_[index], corners_[(index + 1) % 3]});
+    if (length_squared(gap) <= square(rim_subcm_ + radius_subcm)) return true;
+  }
+  return hull_contains(from);
+}
+
 Vec2 PlacedShape::to_local(Vec2 point) const { return unrotate(point - centre_, axis_); }
 
 SurfaceOffset PlacedShape::offset_of(Vec2 point) const {
+  if (edges_ != 0) return offset_from_hull(point);
   const Vec2 local = to_local(point);
   const Vec2 beyond = local - Rect{-half_size_, half_size_}.nearest_to(local);
   if (beyond != Vec2{}) return {length(beyond) - rim_subcm_, rotate(direction_of(beyond), axis_)};
@@ -35,12 +85,14 @@ SurfaceOffset PlacedShape::offset_of(Vec2 point) const {
 }
 
 bool PlacedShape::contains(Vec2 point) const {
+  if (edges_ != 0) return meets_hull(point, point, 0);
   const Vec2 local = to_local(point);
   return length_squared(local - Rect{-half_size_, half_size_}.nearest_to(local)) <=
          square(rim_subcm_);
 }
 
 bool PlacedShape::meets(Vec2 from, Vec2 to, std::int32_t radius_subcm) const {
+  if (edges_ != 0) return meets_hull(from, to, radius_subcm);
   const Segment way{to_local(from), to_local(to)};
   const Rect box{-half_size_, half_size_};
   const std::int32_t reach = rim_subcm_ + radius_subcm;

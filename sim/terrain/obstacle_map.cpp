@@ -12,13 +12,15 @@ ObstacleMap::ObstacleMap(const Scenario& scenario, const Obstacles& obstacles) {
   for (const Slot slot : obstacles.slots()) {
     if (obstacles.open[slot] != 0) continue;
     const Obstacle& pattern = scenario.obstacles[obstacles.pattern[slot]];
-    barriers_.push_back({.id = ObstacleId{obstacles.key()[slot]},
-                         .shape = shape_of(scenario, obstacles, slot),
-                         .layers = pattern.layers,
-                         .height_subcm = pattern.height_subcm,
-                         .blocks_missiles = pattern.blocks_missiles,
-                         .blocks_sight = pattern.blocks_sight});
-    boxes.push_back(barriers_.back().shape.bounds());
+    for (const PlacedShape& piece : pieces_of(shape_of(scenario, obstacles, slot))) {
+      barriers_.push_back({.id = ObstacleId{obstacles.key()[slot]},
+                           .shape = piece,
+                           .layers = pattern.layers,
+                           .height_subcm = pattern.height_subcm,
+                           .blocks_missiles = pattern.blocks_missiles,
+                           .blocks_sight = pattern.blocks_sight});
+      boxes.push_back(piece.bounds());
+    }
   }
   tree_.build(boxes);
 }
@@ -26,6 +28,11 @@ ObstacleMap::ObstacleMap(const Scenario& scenario, const Obstacles& obstacles) {
 const Barrier* ObstacleMap::find(ObstacleId id) const {
   const auto found = std::ranges::lower_bound(barriers_, id, {}, &Barrier::id);
   return found != barriers_.end() && found->id == id ? &*found : nullptr;
+}
+
+std::span<const Barrier> ObstacleMap::pieces(ObstacleId id) const {
+  return {std::ranges::lower_bound(barriers_, id, {}, &Barrier::id),
+          std::ranges::upper_bound(barriers_, id, {}, &Barrier::id)};
 }
 
 bool ObstacleMap::blocks_sight(Vec2 from, Vec2 to) const {

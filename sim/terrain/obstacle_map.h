@@ -13,7 +13,7 @@ namespace phalanx::sim {
 
 struct Obstacles;
 
-// An obstacle that stands and is closed.
+// An obstacle that stands and is closed, or one convex piece of a polygon or a line.
 struct Barrier {
   ObstacleId id{};
   PlacedShape shape;
@@ -32,6 +32,7 @@ class ObstacleMap {
   // In rising order of id.
   std::span<const Barrier> barriers() const { return barriers_; }
   const Barrier* find(ObstacleId id) const;
+  std::span<const Barrier> pieces(ObstacleId id) const;
 
   bool blocks_sight(Vec2 from, Vec2 to) const;
   // Whether a disc on these layers would touch a barrier on its way.

@@ -1,21 +1,23 @@
 #pragma once
 
+#include <vector>
+
 #include "sim/math/placed_shape.h"
 #include "sim/rules/scenario.h"
 #include "sim/state/tables.h"
 
 namespace phalanx::sim {
 
+// For a circle or a box.
 inline PlacedShape place(const Shape& shape) {
   if (shape.kind == ShapeKind::kCircle) return {shape.at_subcm, {}, shape.radius_subcm, 0};
   return {shape.at_subcm, shape.half_size_subcm, 0, shape.angle_q16};
 }
 
-inline PlacedShape shape_of(const Scenario& scenario, const Obstacles& obstacles, Slot slot) {
-  Shape shape = scenario.obstacles[obstacles.pattern[slot]].shape;
-  shape.at_subcm = obstacles.position[slot];
-  shape.angle_q16 = obstacles.angle[slot];
-  return place(shape);
-}
+// The convex pieces that make up a shape of any kind.
+std::vector<PlacedShape> pieces_of(const Shape& shape);
+
+// An obstacle's shape where it now stands.
+Shape shape_of(const Scenario& scenario, const Obstacles& obstacles, Slot slot);
 
 }  // namespace phalanx::sim

@@ -25,7 +25,10 @@ class TerrainMap {
   // In the scenario's order: where they overlap, the later one counts.
   std::span<const Patch> patches() const { return patches_; }
 
-  std::int32_t cost_milli_at(Vec2 point, std::int32_t layers) const;
+  // `beneath_milli` where there is no patch.
+  std::int32_t cost_milli_at(Vec2 point, std::int32_t layers,
+                             std::int32_t beneath_milli = kMilli) const;
+  bool any_near(const Rect& area) const;
   // Whether the way meets a patch that slows these layers.
   bool slows(Vec2 from, Vec2 to, std::int32_t layers) const;
 
