@@ -98,6 +98,21 @@ frames::EffectLook read_effect_look(const Value& table) {
           .server_interpolated = table["server_interpolated"].boolean().value_or(false)};
 }
 
+// Of the obstacles, terrain patches or grounds that the table names.
+template <class Named>
+frames::SceneryLooks read_scenery_looks(const Value& table, const std::vector<Named>& things) {
+  frames::SceneryLooks looks;
+  table.expect_table();
+  for (const Named& thing : things) {
+    if (thing.name.empty()) continue;
+    if (const Value look = table[thing.name]; look.present()) {
+      looks[thing.name] = {look["style"].text(sim::bounds::kMaxNameBytes),
+                           read_colour(look["colour"])};
+    }
+  }
+  return looks;
+}
+
 std::vector<float> read_lod_distances(const Value& list) {
   std::vector<float> distances_cm;
   for (const Value& item : list.items(frames::kMaxLodDistances)) {
@@ -147,6 +162,10 @@ frames::Presentation read_presentation(const Value& root, const sim::Scenario& s
       presentation.types[type.name] = read_type_look(look);
     }
   }
+  presentation.obstacles = read_scenery_looks(table["obstacles"], scenario.obstacles);
+  presentation.terrain = read_scenery_looks(table["terrain"], scenario.terrain);
+  presentation.grounds = read_scenery_looks(
+      table["grounds"], scenario.map ? scenario.map->grounds : std::vector<sim::Ground>{});
   const std::vector<Value> effects = table["effects"].entries(kMaxEffectLooks);
   for (const Value& effect : effects) {
     presentation.effects[read_entry_name(effect)] = read_effect_look(effect);

@@ -39,6 +39,10 @@ bool ThinClient::receive_frame(const wire::FrameData& data, wire::Instant now) {
     return false;
   }
   send(wire::FrameAck{});
+  if (frame->header.map_only) {
+    decode(std::move(*frame));
+    return false;
+  }
   if (!uses_jitter_buffer_) return show(std::move(*frame));
   playout_.on_arrival(frame->header.tick, now);
   buffered_.push_back(std::move(*frame));
@@ -58,6 +62,10 @@ bool ThinClient::show_oldest() {
 
 bool ThinClient::show(frames::Frame frame) {
   playout_.show(frame.header.tick);
+  return decode(std::move(frame));
+}
+
+bool ThinClient::decode(frames::Frame frame) {
   const auto applied = decoder_.apply(std::move(frame));
   if (!applied) reject(applied.error());
   return applied.has_value();

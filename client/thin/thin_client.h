@@ -32,7 +32,8 @@ class ThinClient : public ClientSession {
  public:
   explicit ThinClient(const ThinOptions& options);
 
-  // Whether it has changed picture(), as a frame does unless it goes into the jitter buffer.
+  // Whether it has changed picture(), as a frame does unless it goes into the jitter buffer or
+  // holds only a part of the map.
   bool receive(const wire::Message& message, wire::Instant now);
   // Shows the next buffered frame, if it is due. Call it until it gives false before each drawing,
   // also after the Goodbye while frames are buffered.
@@ -52,6 +53,7 @@ class ThinClient : public ClientSession {
 
   bool receive_frame(const wire::FrameData& data, wire::Instant now);
   bool show(frames::Frame frame);
+  bool decode(frames::Frame frame);
   bool show_oldest();
 
   bool uses_jitter_buffer_;

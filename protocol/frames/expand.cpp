@@ -1,6 +1,7 @@
 #include "protocol/frames/expand.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "protocol/frames/array_shapes.h"
@@ -30,8 +31,23 @@ void put(std::vector<Value>& array, std::size_t row, const Value& value) {
 
 float times(std::int32_t count, double step) { return static_cast<float>(count * step); }
 
-Vec3d location_at(std::int32_t x, std::int32_t y, std::int32_t z, const Steps& steps) {
-  return {x * steps.position_cm, y * steps.position_cm, z * steps.position_cm};
+Vec3d location_at(std::int32_t x, std::int32_t y, std::int32_t above_ground,
+                  const Expansion& expansion) {
+  const double step_cm = expansion.steps.position_cm;
+  const double x_cm = x * step_cm;
+  const double y_cm = y * step_cm;
+  return {x_cm, y_cm, ground_cm_at(expansion.map, x_cm, y_cm) + above_ground * step_cm};
+}
+
+// What moves along the ground rises as the ground does over the next tick.
+void follow_ground(Placement& placement, const Expansion& expansion) {
+  if (expansion.map == nullptr || !expansion.arrays.has(Array::kVelocity)) return;
+  const double rate_hz = expansion.setup.tick_rate_hz;
+  const Vec3d& at = placement.location;
+  Vec3& velocity = placement.velocity;
+  const double ahead_cm =
+      expansion.map->height_cm_at(at.x + velocity.x / rate_hz, at.y + velocity.y / rate_hz);
+  velocity.z = static_cast<float>((ahead_cm - at.z) * rate_hz);
 }
 
 Placement in_own_world(Placement placement) {
@@ -67,10 +83,12 @@ struct RowOf {
   std::int32_t operator[](Column column) const { return table[column][row]; }
 };
 
-Placement placement_of(RowOf<AgentColumn> agent, const AgentStyle& style, const Steps& steps) {
+Placement placement_of(RowOf<AgentColumn> agent, const AgentStyle& style,
+                       const Expansion& expansion) {
   using enum AgentColumn;
+  const Steps& steps = expansion.steps;
   Placement placement{
-      .location = location_at(agent[kX], agent[kY], 0, steps),
+      .location = location_at(agent[kX], agent[kY], 0, expansion),
       .orientation = orientation_of(agent[kYaw] * steps.angle_rad, 0),
       .scale = style.scale,
       .velocity = {times(agent[kVx], steps.velocity_cm_s), times(agent[kVy], steps.velocity_cm_s)},
@@ -78,21 +96,26 @@ Placement placement_of(RowOf<AgentColumn> agent, const AgentStyle& style, const 
       .interpolation = style.interpolation,
       .relative = style.relative};
   if (agent[kReused] != 0) placement.interpolation.enabled = 0;
+  follow_ground(placement, expansion);
   return placement;
 }
 
-Placement placement_of(RowOf<EffectColumn> effect, const EffectStyle& style, const Steps& steps) {
+Placement placement_of(RowOf<EffectColumn> effect, const EffectStyle& style,
+                       const Expansion& expansion) {
   using enum EffectColumn;
+  const Steps& steps = expansion.steps;
   const double speed_step = steps.velocity_cm_s;
-  return {.location = location_at(effect[kX], effect[kY], effect[kZ], steps),
-          .orientation =
-              orientation_of(effect[kYaw] * steps.angle_rad, effect[kPitch] * steps.angle_rad),
-          .scale = style.parent_scale,
-          .velocity = {times(effect[kVx], speed_step), times(effect[kVy], speed_step),
-                       times(effect[kVz], speed_step)},
-          .spin_rad_s = times(effect[kSpin], steps.spin_rad_s),
-          .interpolation = style.interpolation,
-          .relative = style.relative};
+  Placement placement{.location = location_at(effect[kX], effect[kY], effect[kZ], expansion),
+                      .orientation = orientation_of(effect[kYaw] * steps.angle_rad,
+                                                    effect[kPitch] * steps.angle_rad),
+                      .scale = style.parent_scale,
+                      .velocity = {times(effect[kVx], speed_step), times(effect[kVy], speed_step),
+                                   times(effect[kVz], speed_step)},
+                      .spin_rad_s = times(effect[kSpin], steps.spin_rad_s),
+                      .interpolation = style.interpolation,
+                      .relative = style.relative};
+  if (effect[kZ] == 0 && effect[kVz] == 0) follow_ground(placement, expansion);
+  return placement;
 }
 
 // Ticks since the agent was hit, or since it died.
@@ -158,7 +181,7 @@ void expand_agent(RowOf<AgentColumn> agent, const Expansion& expansion, AgentBat
   const AgentStyle& style = setup.agent_styles[agent[kStyle]];
   const Pose pose = pose_of(static_cast<std::uint32_t>(agent[kStatus]));
   const std::int64_t age = age_of_hit(agent, expansion.tick);
-  const Placement placement = placement_of(agent, style, expansion.steps);
+  const Placement placement = placement_of(agent, style, expansion);
 
   put_placement(batch.transforms, slot,
                 expansion.arrays.has_any(kRelativeArrays) ? placement : in_own_world(placement));
@@ -174,7 +197,7 @@ void expand_agent(RowOf<AgentColumn> agent, const Expansion& expansion, AgentBat
 void expand_popup(RowOf<PopupColumn> popup, const Expansion& expansion, AgentBatch& batch) {
   using enum PopupColumn;
   put_placement(batch.popup_transforms, popup.row,
-                {.location = location_at(popup[kX], popup[kY], 0, expansion.steps)});
+                {.location = location_at(popup[kX], popup[kY], 0, expansion)});
   batch.popup_values[popup.row] = {.value = times(popup[kValueMilli], 0.001),
                                    .style = static_cast<float>(popup[kStyle]),
                                    .scale = expansion.setup.popup_styles[popup[kStyle]].scale,
@@ -193,7 +216,7 @@ void expand_effect(RowOf<EffectColumn> effect, std::uint32_t epoch, const Expans
   if (!shown) return;
 
   const Placement placement =
-      placement_of(effect, expansion.setup.effect_styles[effect[kStyle]], expansion.steps);
+      placement_of(effect, expansion.setup.effect_styles[effect[kStyle]], expansion);
   put_placement(batch.transforms, slot, batch.own_world ? in_own_world(placement) : placement);
   put(batch.style, slot, static_cast<std::uint16_t>(effect[kStyle]));
 }
@@ -201,11 +224,18 @@ void expand_effect(RowOf<EffectColumn> effect, std::uint32_t epoch, const Expans
 void expand_burst(RowOf<BurstColumn> burst, const Expansion& expansion, EffectBatch& batch) {
   using enum BurstColumn;
   const Steps& steps = expansion.steps;
+  const Vec3d start = location_at(burst[kX], burst[kY], 0, expansion);
+  const double yaw_rad = burst[kYaw] * steps.angle_rad;
+  // A beam climbs to the ground at its far end.
+  const double run_cm = std::max(burst[kLength], 0) * steps.position_cm;
+  const double rise_cm = ground_cm_at(expansion.map, start.x + run_cm * std::cos(yaw_rad),
+                                      start.y + run_cm * std::sin(yaw_rad)) -
+                         start.z;
   Placement placement =
-      in_own_world({.location = location_at(burst[kX], burst[kY], 0, steps),
-                    .orientation = orientation_of(burst[kYaw] * steps.angle_rad, 0),
+      in_own_world({.location = start,
+                    .orientation = orientation_of(yaw_rad, std::atan2(rise_cm, run_cm)),
                     .relative = expansion.setup.effect_styles[burst[kStyle]].relative});
-  if (burst[kLength] > 0) placement.scale.x = times(burst[kLength], steps.position_cm);
+  if (burst[kLength] > 0) placement.scale.x = static_cast<float>(std::hypot(run_cm, rise_cm));
   put_placement(batch.burst_transforms, burst.row, placement);
   batch.burst_style[burst.row] = static_cast<std::uint16_t>(burst[kStyle]);
 }

@@ -4,6 +4,7 @@
 
 #include "protocol/frames/batches.h"
 #include "protocol/frames/columns.h"
+#include "protocol/frames/map.h"
 #include "protocol/frames/setup.h"
 #include "protocol/frames/subscription.h"
 
@@ -16,6 +17,7 @@ struct Expansion {
   Steps steps;
   ArraySet arrays;
   std::uint32_t tick = 0;
+  const Map* map = nullptr;  // whose ground the columns' heights start from
 };
 
 // Whether every style, team and pose is one that the setup has. Only such columns may be expanded.

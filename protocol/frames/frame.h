@@ -11,6 +11,7 @@
 
 #include "protocol/frames/batches.h"
 #include "protocol/frames/column_codec.h"
+#include "protocol/frames/map_codec.h"
 #include "protocol/frames/reports.h"
 #include "protocol/frames/setup.h"
 #include "protocol/frames/subscription.h"
@@ -21,6 +22,8 @@ namespace phalanx::frames {
 inline constexpr std::uint16_t kFrameVersion = 1;
 // The most that a packed frame may decompress to: room for the first of 2,000,000 units.
 inline constexpr std::size_t kMaxUnpackedBytes = std::size_t{128} << 20U;
+// Of any list of tables in a frame.
+inline constexpr std::size_t kMaxListedTables = 65'536;
 
 struct FrameHeader {
   std::uint32_t sequence = 0;
@@ -33,6 +36,7 @@ struct FrameHeader {
   std::uint32_t dropped_popups = 0;
   std::uint32_t dropped_bursts = 0;
   bool overview_only = false;
+  bool map_only = false;
 };
 
 struct PackedBatch {
@@ -65,6 +69,8 @@ struct Frame {
   std::optional<Overview> overview;
   std::optional<std::vector<Obstacle>> obstacles;
   std::optional<Hud> hud;
+  std::optional<Fog> fog;
+  std::vector<MapPiece> map_pieces;
 };
 
 // Keeps its buffers and its compressor from one frame to the next, and nothing else.

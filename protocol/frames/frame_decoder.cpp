@@ -88,8 +88,12 @@ tl::expected<void, std::string> FrameDecoder::update(Frame frame) {
   forget_the_last_frame(frame);
 
   picture_.header = frame.header;
-  if (frame.setup) picture_.setup = std::move(*frame.setup);
-  if (frame.obstacles) picture_.obstacles = std::move(*frame.obstacles);
+  if (frame.setup) take_setup(std::move(*frame.setup));
+  if (!take_map_pieces(frame)) return tl::unexpected<std::string>("the map is damaged");
+  if (frame.obstacles && !take_obstacles(std::move(*frame.obstacles))) {
+    return tl::unexpected<std::string>("an obstacle has a style that the setup lacks");
+  }
+  if (frame.fog) picture_.fog = std::move(*frame.fog);
   if (frame.overview) picture_.overview = std::move(*frame.overview);
   if (frame.hud) picture_.hud = std::move(*frame.hud);
 
@@ -121,13 +125,37 @@ void FrameDecoder::forget_the_last_frame(const Frame& next) {
   picture_.hud.events.clear();
 }
 
+void FrameDecoder::take_setup(Setup setup) {
+  if (setup.map) arriving_map_ = Map{*setup.map};
+  picture_.setup = std::move(setup);
+}
+
+bool FrameDecoder::take_map_pieces(const Frame& frame) {
+  for (const MapPiece& piece : frame.map_pieces) {
+    if (!arriving_map_ || !add_piece(*arriving_map_, piece)) return false;
+  }
+  if (arriving_map_ && has_all_pieces(*arriving_map_)) {
+    picture_.map = std::make_shared<const Map>(std::move(*arriving_map_));
+    arriving_map_.reset();
+  }
+  return frame.header.map_only == arriving_map_.has_value();
+}
+
+// From an older daemon there are no styles, and every obstacle has style 0.
+bool FrameDecoder::take_obstacles(std::vector<Obstacle> obstacles) {
+  const std::size_t styles = std::max<std::size_t>(picture_.setup.obstacle_styles.size(), 1);
+  picture_.obstacles = std::move(obstacles);
+  return std::ranges::all_of(picture_.obstacles,
+                             [&](const Obstacle& obstacle) { return obstacle.style < styles; });
+}
+
 bool FrameDecoder::unpack(const PackedBatches& packed) {
   if (packed.keyframe) {
     agent_columns_.clear();
     effect_columns_.clear();
   }
   const Expansion expansion{picture_.setup, packed.steps, picture_.header.arrays,
-                            picture_.header.tick};
+                            picture_.header.tick, picture_.map.get()};
   ColumnCursor cursor{packed.columns.masks, packed.columns.residuals};
   return unpack_batches(packed.agents, kAgentBatchSlots, expansion, packed.lead_q8, cursor,
                         agent_columns_, picture_.agents) &&

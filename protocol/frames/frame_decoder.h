@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,11 +24,17 @@ struct Picture {
   std::vector<Obstacle> obstacles;
   Overview overview;
   Hud hud;
+  Fog fog;
+  std::shared_ptr<const Map> map;  // null without one, and until it is whole
 };
 
 // Follows one stream from its first frame.
 class FrameDecoder {
  public:
+  FrameDecoder() = default;
+  // For a stream that does not bring its map, since the caller has it.
+  explicit FrameDecoder(std::shared_ptr<const Map> map) { picture_.map = std::move(map); }
+
   // After a failure the picture is unreliable, and every later frame is refused.
   tl::expected<void, std::string> apply(std::span<const std::uint8_t> bytes);
   // The same, for one that read_frame has given.
@@ -38,9 +45,13 @@ class FrameDecoder {
  private:
   tl::expected<void, std::string> update(Frame frame);
   void forget_the_last_frame(const Frame& next);
+  void take_setup(Setup setup);
+  bool take_map_pieces(const Frame& frame);
+  bool take_obstacles(std::vector<Obstacle> obstacles);
   bool unpack(const PackedBatches& packed);
 
   Picture picture_;
+  std::optional<Map> arriving_map_;
   std::map<std::uint16_t, AgentColumns> agent_columns_;
   std::map<std::uint16_t, EffectColumns> effect_columns_;
   std::uint32_t next_sequence_ = 0;

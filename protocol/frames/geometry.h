@@ -1,7 +1,17 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+
 // Lengths are in cm. x and y span the ground, z points up, and a mesh faces along +x.
 namespace phalanx::frames {
+
+struct Point {
+  float x = 0;
+  float y = 0;
+
+  friend constexpr bool operator==(Point, Point) = default;
+};
 
 struct Vec3 {
   float x = 0;
@@ -47,6 +57,19 @@ struct Area {
   double max_y = 0;
 
   friend constexpr bool operator==(const Area&, const Area&) = default;
+};
+
+// Square cells over the ground. Rows run along x, from the lowest y.
+struct CellGrid {
+  double origin_x_cm = 0;
+  double origin_y_cm = 0;
+  double cell_cm = 0;
+  std::uint16_t columns = 0;
+  std::uint16_t rows = 0;
+
+  constexpr std::size_t cell_count() const { return std::size_t{columns} * rows; }
+
+  friend constexpr bool operator==(const CellGrid&, const CellGrid&) = default;
 };
 
 // A box turned about z, or a circle whose radius is half_x_cm.

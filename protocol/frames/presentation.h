@@ -78,6 +78,16 @@ struct TypeLook {
   friend bool operator==(const TypeLook&, const TypeLook&) = default;
 };
 
+// Of an obstacle, a terrain patch or a kind of ground.
+struct SceneryLook {
+  std::optional<std::string> style;
+  std::optional<Colour> colour;
+
+  friend bool operator==(const SceneryLook&, const SceneryLook&) = default;
+};
+
+using SceneryLooks = std::map<std::string, SceneryLook>;
+
 struct Presentation {
   bool fog_of_war = true;
   float idle_batch_s = -1;  // how long an empty batch stays open; below 0, for ever
@@ -86,6 +96,9 @@ struct Presentation {
   std::map<std::string, Colour> team_colours;
   std::map<std::string, TypeLook> types;
   std::map<std::string, EffectLook> effects;
+  SceneryLooks obstacles;
+  SceneryLooks terrain;
+  SceneryLooks grounds;
 
   friend bool operator==(const Presentation&, const Presentation&) = default;
 };

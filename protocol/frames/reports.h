@@ -16,6 +16,8 @@ struct Obstacle {
   std::int8_t owner = -1;
   bool open = false;
   bool destructible = false;
+  std::uint32_t style = 0;
+  float ground_cm = 0;
 
   friend bool operator==(const Obstacle&, const Obstacle&) = default;
 };
@@ -28,6 +30,13 @@ struct Overview {
   std::uint16_t rows = 0;
   std::vector<std::uint8_t> count;
   std::vector<std::uint8_t> team;
+};
+
+struct Fog {
+  CellGrid grid;
+  std::vector<std::uint8_t> seen;
+
+  friend bool operator==(const Fog&, const Fog&) = default;
 };
 
 enum class Task : std::uint8_t {

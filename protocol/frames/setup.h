@@ -94,6 +94,39 @@ struct TerrainPatch {
   friend bool operator==(const TerrainPatch&, const TerrainPatch&) = default;
 };
 
+struct ShapeStyle {
+  std::string name;
+  std::string style;
+  Colour colour = 0;
+  std::vector<Point> outline_cm;
+  float line_width_cm = 0;
+
+  friend bool operator==(const ShapeStyle&, const ShapeStyle&) = default;
+};
+
+struct Ground {
+  std::string name;
+  std::string style;
+  Colour colour = 0;
+  float height_cm = 0;
+  bool blocks_walkers = false;
+
+  friend bool operator==(const Ground&, const Ground&) = default;
+};
+
+struct MapLayout {
+  CellGrid grid;  // of the tiles
+  std::uint16_t height_columns = 0;
+  std::uint16_t height_rows = 0;
+  double lowest_cm = 0;
+  double highest_cm = 0;
+  std::vector<Ground> grounds;
+
+  std::size_t level_count() const { return std::size_t{height_columns} * height_rows; }
+
+  friend bool operator==(const MapLayout&, const MapLayout&) = default;
+};
+
 struct Setup {
   std::string name;
   std::uint16_t tick_rate_hz = 0;
@@ -110,6 +143,9 @@ struct Setup {
   std::vector<PopupStyle> popup_styles;
   std::vector<TerrainPatch> terrain;
   std::vector<std::string> regiment_names;
+  std::vector<ShapeStyle> terrain_styles;
+  std::vector<ShapeStyle> obstacle_styles;
+  std::optional<MapLayout> map;
 
   friend bool operator==(const Setup&, const Setup&) = default;
 };

@@ -42,8 +42,8 @@ std::vector<std::uint8_t> write_subscription(const Subscription& subscription) {
   builder.Finish(schema::CreateSubscription(
       builder, subscription.arrays.bits(), static_cast<schema::Encoding>(subscription.encoding),
       subscription.rate_hz, subscription.view ? &view : nullptr,
-      subscription.camera ? &camera : nullptr, subscription.overview_cells,
-      subscription.max_units));
+      subscription.camera ? &camera : nullptr, subscription.overview_cells, subscription.max_units,
+      subscription.fog, subscription.map, subscription.outlines));
   return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
 }
 
@@ -56,7 +56,10 @@ tl::expected<Subscription, std::string> read_subscription(std::span<const std::u
                             .encoding = static_cast<Encoding>(wire->encoding()),
                             .rate_hz = wire->rate_hz(),
                             .overview_cells = wire->overview_cells(),
-                            .max_units = wire->max_units()};
+                            .max_units = wire->max_units(),
+                            .fog = wire->fog(),
+                            .map = wire->map(),
+                            .outlines = wire->outlines()};
   if (wire->view() != nullptr) subscription.view = from_wire(*wire->view());
   if (wire->camera() != nullptr) subscription.camera = from_wire(*wire->camera());
   return validate(subscription).map([&] { return subscription; });

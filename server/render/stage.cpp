@@ -45,7 +45,9 @@ struct Stage::Parts {
         delay(std::clamp<Duration>(options.spectator_delay, {}, kMaxSpectatorDelay)),
         workshop(options.workers ? std::move(options.workers) : sim::make_thread_pool(1)),
         live({}, 0),
-        delayed(delay, options.delay_budget_bytes) {}
+        delayed(delay, options.delay_budget_bytes) {
+    if (book.map && options.sends_map) map_pieces = frames::encode_map(*book.map);
+  }
 
   struct Seat {
     Channel* channel = nullptr;
@@ -56,6 +58,7 @@ struct Stage::Parts {
   bool delays() const { return delay > Duration::zero(); }
 
   StyleBook book;
+  std::vector<frames::MapPiece> map_pieces;
   const Duration delay;
   Workshop workshop;
   Channel live;
@@ -68,6 +71,8 @@ Stage::Stage(sim::Scenario scenario, const frames::Presentation& presentation, S
     : parts_(std::make_unique<Parts>(std::move(scenario), presentation, std::move(options))) {}
 
 Stage::~Stage() = default;
+
+std::shared_ptr<const frames::Map> Stage::map() const { return parts_->book.map; }
 
 void Stage::publish(std::shared_ptr<const RenderView> view, Time now) {
   if (parts_->delays()) parts_->delayed.queue.push(view, now);
@@ -84,12 +89,15 @@ void Stage::add_viewer(ViewerId viewer, std::optional<sim::TeamId> team,
   Channel::Room& room = channel.rooms.try_emplace(alliance, book, alliance).first->second;
   if (room.viewers.empty() && channel.latest.view) room.audience.take(channel.latest);
 
-  frames::Setup setup = book.setup;
+  frames::Setup setup = book.setup_for(subscription);
   if (team) setup.team = static_cast<std::uint8_t>(*team);
   setup.fog = room.audience.fogged();
   setup.delay_s = delayed ? static_cast<float>(seconds_of(parts_->delay)) : 0;
+  std::span<const frames::MapPiece> map_pieces;
+  if (setup.map) map_pieces = parts_->map_pieces;
   FrameStream& added =
-      room.viewers.try_emplace(viewer, book, room.audience, std::move(setup), subscription)
+      room.viewers
+          .try_emplace(viewer, book, room.audience, std::move(setup), map_pieces, subscription)
           .first->second;
   if (parts_->finished) added.finish();
   parts_->seats[viewer] = {&channel, &room, &added};

@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "protocol/frames/map.h"
 #include "protocol/frames/presentation.h"
 #include "protocol/frames/subscription.h"
 #include "server/render/render_view.h"
@@ -25,6 +26,8 @@ struct StageOptions {
   // Delayed views are kept further apart when all of them would need more than this.
   std::size_t delay_budget_bytes = std::size_t{512} << 20U;
   std::shared_ptr<sim::Workers> workers;  // not the world's; none: the calling thread alone
+  // False spares compressing the map, when no viewer will subscribe to it.
+  bool sends_map = true;
 };
 
 // Turns the views that the tick publishes into each viewer's frames. It does no I/O and has no
@@ -36,6 +39,9 @@ class Stage {
   Stage(const Stage&) = delete;
   Stage& operator=(const Stage&) = delete;
   ~Stage();
+
+  // Null if the scenario has none.
+  std::shared_ptr<const frames::Map> map() const;
 
   // Takes a short lock, and holds a bounded amount however far the other thread falls behind.
   // A tick earlier than the last one is a seek.
@@ -58,7 +64,7 @@ class Stage {
   std::optional<Time> next_frame_time(ViewerId viewer, Time now) const;
 
   // Nothing more will be published. Rates and the delay end, so the next poll_frame gives each
-  // viewer the last tick's frame unless it has it, and the one after gives none.
+  // viewer the last tick's frame unless it has it or still lacks the map, and then none.
   void finish();
 
  private:

@@ -36,6 +36,21 @@ const Batch& batch_at(const std::map<std::uint16_t, Batch>& batches, std::uint32
   return std::next(batches.begin(), checked_index(number, batches.size(), "batch"))->second;
 }
 
+void describe_map(const frames::Map& map, phalanx_landscape& out) {
+  const frames::MapLayout& layout = map.layout;
+  out.map_columns = layout.grid.columns;
+  out.map_rows = layout.grid.rows;
+  out.map_origin_x_cm = layout.grid.origin_x_cm;
+  out.map_origin_y_cm = layout.grid.origin_y_cm;
+  out.tile_cm = layout.grid.cell_cm;
+  out.tiles = numbers_of<std::uint8_t>(map.tiles);
+  out.height_columns = layout.height_columns;
+  out.height_rows = layout.height_rows;
+  out.lowest_cm = layout.lowest_cm;
+  out.highest_cm = layout.highest_cm;
+  out.height_levels = numbers_of<std::uint16_t>(map.levels);
+}
+
 class OpenFrame final : public Object {
  public:
   using Handle = phalanx_frame;
@@ -94,6 +109,30 @@ class OpenFrame final : public Object {
     point_at(setup_->regiment_names, out.regiment_names, out.regiment_name_count);
   }
 
+  void describe(phalanx_landscape& out) {
+    if (!landscape_) landscape_.emplace(*picture_);
+    point_at(landscape_->obstacle_styles, out.obstacle_styles, out.obstacle_style_count);
+    point_at(landscape_->terrain_styles, out.terrain_styles, out.terrain_style_count);
+    point_at(landscape_->grounds, out.grounds, out.ground_count);
+    if (picture_->map) describe_map(*picture_->map, out);
+
+    const frames::Fog& fog = picture_->fog;
+    out.fog_columns = fog.grid.columns;
+    out.fog_rows = fog.grid.rows;
+    out.fog_origin_x_cm = fog.grid.origin_x_cm;
+    out.fog_origin_y_cm = fog.grid.origin_y_cm;
+    out.fog_cell_cm = fog.grid.cell_cm;
+    out.fog_seen = numbers_of<std::uint8_t>(fog.seen);
+  }
+
+  void measure_heights(const double* places_cm, std::size_t count, double* heights_cm) const {
+    if (count > 0 && places_cm == nullptr) fail_on_null("places_cm");
+    if (count > 0 && heights_cm == nullptr) fail_on_null("heights_cm");
+    for (std::size_t i = 0; i < count; ++i) {
+      heights_cm[i] = ground_cm_at(picture_->map.get(), places_cm[2 * i], places_cm[2 * i + 1]);
+    }
+  }
+
   void describe(std::uint32_t number, phalanx_agent_batch& out) const {
     const frames::AgentBatch& batch = batch_at(picture_->agents, number);
     out.index = batch.index;
@@ -137,6 +176,7 @@ class OpenFrame final : public Object {
   std::shared_ptr<const frames::Picture> picture_;
   std::optional<ReportLists> reports_;
   std::optional<SetupLists> setup_;
+  std::optional<LandscapeLists> landscape_;
 };
 
 }  // namespace
@@ -145,10 +185,13 @@ frames::Subscription read_subscription(const phalanx_subscription* given) {
   const phalanx_subscription& wishes = struct_to_read(given, "subscription");
   check_flags(wishes.flags,
               PHALANX_SUBSCRIBE_VIEW | PHALANX_SUBSCRIBE_CAMERA | PHALANX_SUBSCRIBE_PLAIN |
-                  PHALANX_SUBSCRIBE_OVERVIEW_ONLY,
+                  PHALANX_SUBSCRIBE_OVERVIEW_ONLY | PHALANX_SUBSCRIBE_FOG |
+                  PHALANX_SUBSCRIBE_NO_MAP | PHALANX_SUBSCRIBE_OUTLINES,
               "the subscription's flags");
   check_flags(wishes.reserved, 0, "the subscription's reserved member");
-  frames::Subscription subscription;
+  frames::Subscription subscription{.fog = (wishes.flags & PHALANX_SUBSCRIBE_FOG) != 0,
+                                    .map = (wishes.flags & PHALANX_SUBSCRIBE_NO_MAP) == 0,
+                                    .outlines = (wishes.flags & PHALANX_SUBSCRIBE_OUTLINES) != 0};
   if (wishes.arrays != 0) subscription.arrays = frames::ArraySet::from_bits(wishes.arrays);
   if (wishes.rate_hz != 0) subscription.rate_hz = wishes.rate_hz;
   if (wishes.max_units != 0) subscription.max_units = wishes.max_units;
@@ -185,6 +228,16 @@ PHALANX_API phalanx_error phalanx_frame_get_info(phalanx_frame* frame, phalanx_f
 
 PHALANX_API phalanx_error phalanx_frame_get_setup(phalanx_frame* frame, phalanx_setup* setup) {
   return guarded([&] { Use<OpenFrame>(frame)->describe(struct_to_fill(setup, "setup")); });
+}
+
+PHALANX_API phalanx_error phalanx_frame_get_landscape(phalanx_frame* frame,
+                                                      phalanx_landscape* landscape) {
+  return guarded([&] { Use<OpenFrame>(frame)->describe(struct_to_fill(landscape, "landscape")); });
+}
+
+PHALANX_API phalanx_error phalanx_frame_get_heights(phalanx_frame* frame, const double* places_cm,
+                                                    uint32_t count, double* heights_cm) {
+  return guarded([&] { Use<OpenFrame>(frame)->measure_heights(places_cm, count, heights_cm); });
 }
 
 PHALANX_API phalanx_error phalanx_frame_get_agents(phalanx_frame* frame, uint32_t number,

@@ -17,7 +17,9 @@ phalanx_obstacle c_form(const frames::Obstacle& obstacle) {
           .health_ratio = obstacle.health_ratio,
           .owner = obstacle.owner,
           .is_open = obstacle.open,
-          .is_destructible = obstacle.destructible};
+          .is_destructible = obstacle.destructible,
+          .style = obstacle.style,
+          .ground_cm = obstacle.ground_cm};
 }
 
 phalanx_hud_team c_form(const frames::HudTeam& team) {
@@ -72,6 +74,21 @@ phalanx_terrain_patch c_form(const frames::TerrainPatch& patch) {
   return {patch.name.c_str(), c_form(patch.footprint), patch.cost};
 }
 
+phalanx_shape_style c_form(const frames::ShapeStyle& shape) {
+  static_assert(sizeof(frames::Point) == 2 * sizeof(float));
+  return {.name = shape.name.c_str(),
+          .style = shape.style.c_str(),
+          .outline_cm = shape.outline_cm.empty() ? nullptr : &shape.outline_cm.front().x,
+          .point_count = static_cast<std::uint32_t>(shape.outline_cm.size()),
+          .line_width_cm = shape.line_width_cm,
+          .colour = shape.colour};
+}
+
+phalanx_ground c_form(const frames::Ground& ground) {
+  return {ground.name.c_str(), ground.style.c_str(), ground.colour, ground.height_cm,
+          ground.blocks_walkers};
+}
+
 const char* c_form(const std::string& text) { return text.c_str(); }
 
 template <class Item>
@@ -98,5 +115,11 @@ SetupLists::SetupLists(const frames::Setup& setup)
       popup_styles(c_forms(setup.popup_styles)),
       terrain(c_forms(setup.terrain)),
       regiment_names(c_forms(setup.regiment_names)) {}
+
+LandscapeLists::LandscapeLists(const frames::Picture& picture)
+    : obstacle_styles(c_forms(picture.setup.obstacle_styles)),
+      terrain_styles(c_forms(picture.setup.terrain_styles)) {
+  if (picture.map) grounds = c_forms(picture.map->layout.grounds);
+}
 
 }  // namespace phalanx::capi

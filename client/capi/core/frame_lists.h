@@ -30,4 +30,13 @@ struct SetupLists {
   std::vector<const char*> regiment_names;
 };
 
+// Its texts and outlines point into the picture's setup and map.
+struct LandscapeLists {
+  explicit LandscapeLists(const frames::Picture& picture);
+
+  std::vector<phalanx_shape_style> obstacle_styles;
+  std::vector<phalanx_shape_style> terrain_styles;
+  std::vector<phalanx_ground> grounds;
+};
+
 }  // namespace phalanx::capi

@@ -199,10 +199,14 @@ enum {
 };
 
 enum {
-  PHALANX_SUBSCRIBE_VIEW = 1,         /* `view` is given; otherwise everything is in view */
-  PHALANX_SUBSCRIBE_CAMERA = 2,       /* `camera_cm` is given; otherwise every LOD is 0 */
-  PHALANX_SUBSCRIBE_PLAIN = 4,        /* a thin client's frames come unrounded, and far larger */
-  PHALANX_SUBSCRIBE_OVERVIEW_ONLY = 8 /* as if max_units allowed none */
+  PHALANX_SUBSCRIBE_VIEW = 1,          /* `view` is given; otherwise everything is in view */
+  PHALANX_SUBSCRIBE_CAMERA = 2,        /* `camera_cm` is given; otherwise every LOD is 0 */
+  PHALANX_SUBSCRIBE_PLAIN = 4,         /* a thin client's frames come unrounded, and far larger */
+  PHALANX_SUBSCRIBE_OVERVIEW_ONLY = 8, /* as if max_units allowed none */
+  PHALANX_SUBSCRIBE_FOG = 16, /* under fog of war, the landscape says which ground is in sight */
+  /* Of these two, only a client's or a world's first subscription counts. */
+  PHALANX_SUBSCRIBE_NO_MAP = 32,  /* do without the map; a thin client's rounded frames stay flat */
+  PHALANX_SUBSCRIBE_OUTLINES = 64 /* a polygon or a line comes whole, and not as several boxes */
 };
 
 typedef struct phalanx_subscription {
@@ -281,7 +285,9 @@ typedef struct phalanx_obstacle {
   int32_t owner; /* a team, or PHALANX_NO_TEAM */
   uint32_t is_open;
   uint32_t is_destructible;
-  uint32_t reserved[4];
+  uint32_t style;  /* indexes phalanx_landscape.obstacle_styles */
+  float ground_cm; /* the height of the ground under its centre */
+  uint32_t reserved[2];
 } phalanx_obstacle;
 
 typedef struct phalanx_hud_team {
@@ -408,10 +414,59 @@ typedef struct phalanx_setup {
       regiment_name_count;
 } phalanx_setup;
 
+/* How an obstacle or a terrain patch looks. */
+typedef struct phalanx_shape_style {
+  const char* name;  /* from the scenario; "" if it has none */
+  const char* style; /* such as "wall", "gate" or "water" */
+  /* With PHALANX_SUBSCRIBE_OUTLINES, x and y of a polygon's corners or a line's bends, from the
+   * footprint's centre and before its turn. The footprint is then only a box round them. */
+  const float* outline_cm;
+  uint32_t point_count;
+  float line_width_cm; /* 0 for a polygon */
+  uint32_t colour;
+  uint32_t reserved[5];
+} phalanx_shape_style;
+
+/* A kind of ground, such as road or woods. */
+typedef struct phalanx_ground {
+  const char* name;
+  const char* style;
+  uint32_t colour;
+  float height_cm; /* of what stands on it, such as rock */
+  uint32_t blocks_walkers;
+  uint32_t reserved[5];
+} phalanx_ground;
+
+/* The map, the shapes' styles and the fog. Each grid's rows run along x, from the lowest y, and its
+ * origin is its corner with the lowest x and y. A grid that is absent has no rows. */
+typedef struct phalanx_landscape {
+  uint32_t struct_size;
+  uint32_t obstacle_style_count, terrain_style_count, ground_count; /* 0 from an older daemon */
+  const phalanx_shape_style* obstacle_styles;
+  const phalanx_shape_style* terrain_styles; /* one for each of phalanx_setup.terrain */
+  const phalanx_ground* grounds;
+
+  uint32_t map_columns, map_rows;
+  double map_origin_x_cm, map_origin_y_cm, tile_cm;
+  const uint8_t* tiles; /* each indexes `grounds` */
+  uint32_t height_columns, height_rows;
+  double lowest_cm, highest_cm;  /* of the levels 0 and 65,535 */
+  const uint16_t* height_levels; /* stretched over the tiles, each at the centre of its pixel */
+
+  uint32_t fog_columns, fog_rows;
+  double fog_origin_x_cm, fog_origin_y_cm, fog_cell_cm;
+  const uint8_t* fog_seen; /* 1 for a cell in sight; nothing outside the grid is */
+} phalanx_landscape;
+
 /* All that these point to stays as it is until the frame is closed, whatever becomes of the world
  * or client that it came from. `number` counts from 0 up to the info's count of such batches. */
 PHALANX_API phalanx_error phalanx_frame_get_info(phalanx_frame* frame, phalanx_frame_info* info);
 PHALANX_API phalanx_error phalanx_frame_get_setup(phalanx_frame* frame, phalanx_setup* setup);
+PHALANX_API phalanx_error phalanx_frame_get_landscape(phalanx_frame* frame,
+                                                      phalanx_landscape* landscape);
+/* The ground's height at `count` places, given as x and y. Without a map, 0. */
+PHALANX_API phalanx_error phalanx_frame_get_heights(phalanx_frame* frame, const double* places_cm,
+                                                    uint32_t count, double* heights_cm);
 PHALANX_API phalanx_error phalanx_frame_get_agents(phalanx_frame* frame, uint32_t number,
                                                    phalanx_agent_batch* batch);
 PHALANX_API phalanx_error phalanx_frame_get_effects(phalanx_frame* frame, uint32_t number,

@@ -12,6 +12,7 @@ constexpr render::ViewerId kOnlyViewer{};
 frames::Subscription for_local_use(frames::Subscription subscription) {
   subscription.encoding = frames::Encoding::kPlain;
   subscription.rate_hz = frames::kMaxRateHz;
+  subscription.map = false;  // the decoder shares the stage's
   return subscription;
 }
 
@@ -19,8 +20,9 @@ frames::Subscription for_local_use(frames::Subscription subscription) {
 
 Renderer::Renderer(const WorldContext& context, std::optional<sim::TeamId> team,
                    const frames::Subscription& subscription)
-    : stage_(context.scenario, context.presentation),
+    : stage_(context.scenario, context.presentation, {.sends_map = false}),
       tick_period_(render::duration_of(1.0 / context.scenario.tick_rate_hz)) {
+  if (subscription.map) decoder_ = std::make_shared<frames::FrameDecoder>(stage_.map());
   stage_.add_viewer(kOnlyViewer, team, for_local_use(subscription));
 }
 

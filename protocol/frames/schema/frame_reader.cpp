@@ -1,9 +1,8 @@
-#include <zstd.h>
-
 #include <algorithm>
 #include <cstring>
 
 #include "protocol/frames/array_shapes.h"
+#include "protocol/frames/compression.h"
 #include "protocol/frames/frame.h"
 #include "protocol/frames/schema/structs.h"
 #include "protocol/frames/schema/verified.h"
@@ -31,8 +30,10 @@ class TableReader {
     read_array(wire.removed_agent_batches(), frame.removed_agent_batches);
     read_array(wire.removed_effect_batches(), frame.removed_effect_batches);
     if (wire.overview() != nullptr) frame.overview = read(*wire.overview());
-    if (wire.obstacles() != nullptr) frame.obstacles = read_structs<Obstacle>(wire.obstacles());
+    if (wire.obstacles() != nullptr) frame.obstacles = read_obstacles(wire);
     if (wire.hud() != nullptr) frame.hud = read(*wire.hud());
+    if (wire.fog() != nullptr) frame.fog = read(*wire.fog());
+    frame.map_pieces = read_tables<MapPiece>(wire.map_pieces());
     return frame;
   }
 
@@ -76,9 +77,8 @@ class TableReader {
 
   template <class Item, class Wire>
   std::vector<Item> read_tables(const flatbuffers::Vector<flatbuffers::Offset<Wire>>* list) {
-    constexpr std::size_t kMaxTables = 65'536;
     std::vector<Item> items;
-    if (list == nullptr || !require(list->size() <= kMaxTables)) return items;
+    if (list == nullptr || !require(list->size() <= kMaxListedTables)) return items;
     for (const Wire* wire : *list) items.push_back(read(*wire));
     return items;
   }
@@ -99,7 +99,8 @@ class TableReader {
             .finished = wire.finished(),
             .dropped_popups = wire.dropped_popups(),
             .dropped_bursts = wire.dropped_bursts(),
-            .overview_only = wire.overview_only()};
+            .overview_only = wire.overview_only(),
+            .map_only = wire.map_only()};
   }
 
   std::string read(const flatbuffers::String& text) { return read_text(&text); }
@@ -143,6 +144,36 @@ class TableReader {
     return {read_text(wire.name()), read_struct(wire.footprint()), wire.cost()};
   }
 
+  ShapeStyle read(const schema::ShapeStyle& wire) {
+    return {read_text(wire.name()), read_text(wire.style()), wire.colour(),
+            read_structs<Point>(wire.outline_cm()), wire.line_width_cm()};
+  }
+
+  Ground read(const schema::Ground& wire) {
+    return {read_text(wire.name()), read_text(wire.style()), wire.colour(), wire.height_cm(),
+            wire.blocks_walkers()};
+  }
+
+  MapLayout read(const schema::MapLayout& wire) {
+    MapLayout map{.grid = {wire.origin_x_cm(), wire.origin_y_cm(), wire.tile_cm(), wire.columns(),
+                           wire.rows()},
+                  .height_columns = wire.height_columns(),
+                  .height_rows = wire.height_rows(),
+                  .lowest_cm = wire.lowest_cm(),
+                  .highest_cm = wire.highest_cm(),
+                  .grounds = read_tables<Ground>(wire.grounds())};
+    require(map.grid.cell_count() > 0 && map.grid.cell_cm > 0);
+    require(std::max(map.grid.columns, map.grid.rows) <= kMaxMapSideTiles);
+    require(std::max(map.height_columns, map.height_rows) <= kMaxHeightsSide);
+    return map;
+  }
+
+  MapPiece read(const schema::MapPiece& wire) {
+    MapPiece piece;
+    read_array(wire.compressed(), piece);
+    return piece;
+  }
+
   Setup read(const schema::Setup& wire) {
     Setup setup{.name = read_text(wire.name()),
                 .tick_rate_hz = wire.tick_rate_hz(),
@@ -157,7 +188,12 @@ class TableReader {
                 .effect_styles = read_tables<EffectStyle>(wire.effect_styles()),
                 .popup_styles = read_tables<PopupStyle>(wire.popup_styles()),
                 .terrain = read_tables<TerrainPatch>(wire.terrain()),
-                .regiment_names = read_tables<std::string>(wire.regiment_names())};
+                .regiment_names = read_tables<std::string>(wire.regiment_names()),
+                .terrain_styles = read_tables<ShapeStyle>(wire.terrain_styles()),
+                .obstacle_styles = read_tables<ShapeStyle>(wire.obstacle_styles())};
+    if (wire.map() != nullptr) setup.map = read(*wire.map());
+    // An older daemon sends no styles.
+    require(setup.terrain_styles.empty() || setup.terrain_styles.size() == setup.terrain.size());
     if (wire.team() >= 0) setup.team = static_cast<std::uint8_t>(wire.team());
     require(setup.tick_rate_hz > 0 && setup.flash_ticks > 0 && setup.ease_ticks > 0);
     require(!setup.team || *setup.team < setup.teams.size());
@@ -236,6 +272,24 @@ class TableReader {
     return overview;
   }
 
+  std::vector<Obstacle> read_obstacles(const schema::Frame& wire) {
+    std::vector<Obstacle> obstacles = read_structs<Obstacle>(wire.obstacles());
+    const auto* details = wire.obstacle_details();
+    if (details == nullptr || !require(details->size() == obstacles.size())) return obstacles;
+    for (flatbuffers::uoffset_t i = 0; i < details->size(); ++i) {
+      obstacles[i].style = details->Get(i)->style();
+      obstacles[i].ground_cm = details->Get(i)->ground_cm();
+    }
+    return obstacles;
+  }
+
+  Fog read(const schema::Fog& wire) {
+    Fog fog{{wire.origin_x_cm(), wire.origin_y_cm(), wire.cell_cm(), wire.columns(), wire.rows()}};
+    read_array(wire.seen(), fog.seen);
+    require(fog.seen.size() == fog.grid.cell_count());
+    return fog;
+  }
+
   Hud read(const schema::Hud& wire) {
     return {read_structs<HudTeam>(wire.teams()), read_structs<HudRegiment>(wire.regiments()),
             read_structs<HudOrder>(wire.orders()), read_structs<HudEvent>(wire.events())};
@@ -248,16 +302,11 @@ class TableReader {
 
 tl::expected<std::vector<std::uint8_t>, std::string> decompress_frame(
     const flatbuffers::Vector<std::uint8_t>& compressed) {
-  // The codes for an unknown size and for an error are huge too.
-  const auto size = ZSTD_getFrameContentSize(compressed.data(), compressed.size());
-  if (size > kMaxUnpackedBytes) {
-    return Failure("a packed frame must state its size, which may be up to 128 MiB");
-  }
-  std::vector<std::uint8_t> bytes(static_cast<std::size_t>(size));
-  if (ZSTD_decompress(bytes.data(), bytes.size(), compressed.data(), compressed.size()) != size) {
-    return Failure("a packed frame does not decompress");
-  }
-  return bytes;
+  auto bytes = decompress({compressed.data(), compressed.size()}, kMaxUnpackedBytes);
+  if (bytes) return std::move(*bytes);
+  return Failure(bytes.error() == DecompressionError::kDamaged
+                     ? "a packed frame does not decompress"
+                     : "a packed frame must state its size, which may be up to 128 MiB");
 }
 
 tl::expected<Frame, std::string> read_root(const schema::Frame* wire, std::size_t buffer_bytes) {

@@ -1,8 +1,6 @@
-#include <zstd.h>
-
 #include <cstring>
-#include <new>
 
+#include "protocol/frames/compression.h"
 #include "protocol/frames/frame.h"
 #include "protocol/frames/schema/structs.h"
 
@@ -72,6 +70,23 @@ auto write_table(Builder& builder, const TerrainPatch& patch) {
                                     patch.cost);
 }
 
+auto write_table(Builder& builder, const ShapeStyle& shape) {
+  const auto name = builder.CreateString(shape.name);
+  const auto style = builder.CreateString(shape.style);
+  const auto outline = shape.outline_cm.empty() ? 0 : write_structs(builder, shape.outline_cm);
+  return schema::CreateShapeStyle(builder, name, style, shape.colour, outline, shape.line_width_cm);
+}
+
+auto write_table(Builder& builder, const Ground& ground) {
+  const auto name = builder.CreateString(ground.name);
+  return schema::CreateGround(builder, name, builder.CreateString(ground.style), ground.colour,
+                              ground.height_cm, ground.blocks_walkers);
+}
+
+auto write_table(Builder& builder, const MapPiece& piece) {
+  return schema::CreateMapPiece(builder, builder.CreateVector(piece));
+}
+
 // Arrays are written in statements of their own, since the order of arguments is the compiler's.
 auto write_table(Builder& builder, const Transforms& transforms) {
   const auto location = write_array<float>(builder, transforms.location);
@@ -128,6 +143,13 @@ auto write_tables(Builder& builder, const std::vector<Item>& items) {
   return builder.CreateVector(offsets);
 }
 
+auto write_table(Builder& builder, const MapLayout& map) {
+  const CellGrid& grid = map.grid;
+  return schema::CreateMapLayout(builder, grid.origin_x_cm, grid.origin_y_cm, grid.cell_cm,
+                                 grid.columns, grid.rows, map.height_columns, map.height_rows,
+                                 map.lowest_cm, map.highest_cm, write_tables(builder, map.grounds));
+}
+
 auto write_table(Builder& builder, const Setup& setup) {
   const auto name = builder.CreateString(setup.name);
   const auto teams = write_tables(builder, setup.teams);
@@ -136,11 +158,15 @@ auto write_table(Builder& builder, const Setup& setup) {
   const auto popup_styles = write_tables(builder, setup.popup_styles);
   const auto terrain = write_tables(builder, setup.terrain);
   const auto regiment_names = builder.CreateVectorOfStrings(setup.regiment_names);
+  const auto terrain_styles = write_tables(builder, setup.terrain_styles);
+  const auto obstacle_styles = write_tables(builder, setup.obstacle_styles);
+  const auto map = setup.map ? write_table(builder, *setup.map) : 0;
   const auto field = to_wire(setup.field);
   const auto team = static_cast<std::int8_t>(setup.team ? *setup.team : -1);
   return schema::CreateSetup(builder, name, setup.tick_rate_hz, setup.grid_cell_cm, &field, team,
                              setup.fog, setup.delay_s, setup.flash_ticks, setup.ease_ticks, teams,
-                             agent_styles, effect_styles, popup_styles, terrain, regiment_names);
+                             agent_styles, effect_styles, popup_styles, terrain, regiment_names,
+                             terrain_styles, obstacle_styles, map);
 }
 
 auto write_table(Builder& builder, const PackedBatches& packed) {
@@ -159,6 +185,20 @@ auto write_table(Builder& builder, const Overview& overview) {
   const auto team = builder.CreateVector(overview.team);
   return schema::CreateOverview(builder, overview.origin_x_cm, overview.origin_y_cm,
                                 overview.cell_cm, overview.columns, overview.rows, count, team);
+}
+
+auto write_table(Builder& builder, const Fog& fog) {
+  const CellGrid& grid = fog.grid;
+  return schema::CreateFog(builder, grid.origin_x_cm, grid.origin_y_cm, grid.cell_cm, grid.columns,
+                           grid.rows, builder.CreateVector(fog.seen));
+}
+
+auto write_details(Builder& builder, const std::vector<Obstacle>& obstacles) {
+  std::vector<schema::ObstacleDetail> details;
+  details.reserve(obstacles.size());
+  for (const Obstacle& obstacle : obstacles)
+    details.emplace_back(obstacle.style, obstacle.ground_cm);
+  return builder.CreateVectorOfStructs(details);
 }
 
 auto write_table(Builder& builder, const Hud& hud) {
@@ -184,36 +224,33 @@ auto write_root(Builder& builder, const Frame& frame) {
   const auto overview = write_table(builder, frame.overview);
   const auto obstacles = frame.obstacles ? write_structs(builder, *frame.obstacles) : 0;
   const auto hud = write_table(builder, frame.hud);
+  const auto details = frame.obstacles ? write_details(builder, *frame.obstacles) : 0;
+  const auto fog = write_table(builder, frame.fog);
+  const auto map_pieces = frame.map_pieces.empty() ? 0 : write_tables(builder, frame.map_pieces);
   const auto packed = write_table(builder, frame.packed);
   return schema::CreateFrame(builder, {}, kFrameVersion, header.sequence, header.tick,
                              header.time_since_tick_s, header.arrays.bits(), header.state_hash,
                              header.grid_hash, header.finished, setup, agents, effects, packed,
                              removed_agents, removed_effects, header.dropped_popups,
-                             header.dropped_bursts, header.overview_only, overview, obstacles, hud);
+                             header.dropped_bursts, header.overview_only, overview, obstacles, hud,
+                             details, fog, map_pieces, header.map_only);
 }
 
 }  // namespace
 
 struct FrameWriter::Buffers {
   Builder builder;
-  std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> compressor{ZSTD_createCCtx(), ZSTD_freeCCtx};
-  std::vector<std::uint8_t> compressed;
+  Compressor compressor;
 
   void replace_by_compressed() {
-    compressed.resize(std::max(compressed.size(), ZSTD_compressBound(builder.GetSize())));
-    const std::size_t size =
-        ZSTD_compressCCtx(compressor.get(), compressed.data(), compressed.size(),
-                          builder.GetBufferPointer(), builder.GetSize(), kCompressionLevel);
-    // With room for the worst case, only an allocation can fail.
-    if (ZSTD_isError(size) != 0) throw std::bad_alloc();
+    const auto bytes =
+        compressor.compress({builder.GetBufferPointer(), builder.GetSize()}, kCompressionLevel);
     builder.Clear();
-    builder.Finish(schema::CreateFrame(builder, builder.CreateVector(compressed.data(), size)));
+    builder.Finish(schema::CreateFrame(builder, builder.CreateVector(bytes.data(), bytes.size())));
   }
 };
 
-FrameWriter::FrameWriter() : buffers_(std::make_unique<Buffers>()) {
-  if (!buffers_->compressor) throw std::bad_alloc();
-}
+FrameWriter::FrameWriter() : buffers_(std::make_unique<Buffers>()) {}
 
 FrameWriter::~FrameWriter() = default;
 

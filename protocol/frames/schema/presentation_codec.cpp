@@ -66,6 +66,13 @@ auto write_look(flatbuffers::FlatBufferBuilder& builder, const std::string& name
   return schema::CreateTeamLookDirect(builder, name.c_str(), colour);
 }
 
+auto write_look(flatbuffers::FlatBufferBuilder& builder, const std::string& name,
+                const SceneryLook& look) {
+  return schema::CreateSceneryLookDirect(builder, name.c_str(),
+                                         look.style ? look.style->c_str() : nullptr,
+                                         optional_to_wire(look.colour));
+}
+
 template <class Look>
 auto write_looks(flatbuffers::FlatBufferBuilder& builder,
                  const std::map<std::string, Look>& looks) {
@@ -111,6 +118,17 @@ EffectLook read_look(const schema::EffectLook& wire) {
           .server_interpolated = wire.server_interpolated()};
 }
 
+SceneryLooks read_looks(const flatbuffers::Vector<flatbuffers::Offset<schema::SceneryLook>>* list) {
+  SceneryLooks looks;
+  if (list == nullptr) return looks;
+  for (const schema::SceneryLook* wire : *list) {
+    SceneryLook& look = looks[read_look_name(*wire->name())];
+    if (wire->style() != nullptr) look.style = read_look_name(*wire->style());
+    look.colour = optional_from_wire(wire->colour());
+  }
+  return looks;
+}
+
 // The numbers that the server turns into integers. The others only pass through it.
 bool is_within_limits(const Presentation& presentation) {
   for (const auto& [name, look] : presentation.types) {
@@ -130,9 +148,15 @@ std::vector<std::uint8_t> write_presentation(const Presentation& presentation) {
   const auto teams = write_looks(builder, presentation.team_colours);
   const auto types = write_looks(builder, presentation.types);
   const auto effects = write_looks(builder, presentation.effects);
-  builder.Finish(
-      schema::CreatePresentationDirect(builder, presentation.fog_of_war, presentation.idle_batch_s,
-                                       &presentation.lod_distances_cm, &teams, &types, &effects));
+  const auto obstacles = write_looks(builder, presentation.obstacles);
+  const auto terrain = write_looks(builder, presentation.terrain);
+  const auto grounds = write_looks(builder, presentation.grounds);
+  // Lists that are left out keep a recording's bytes as they were before there were such looks.
+  const auto unless_empty = [](const auto& list) { return list.empty() ? nullptr : &list; };
+  builder.Finish(schema::CreatePresentationDirect(
+      builder, presentation.fog_of_war, presentation.idle_batch_s, &presentation.lod_distances_cm,
+      &teams, &types, &effects, unless_empty(obstacles), unless_empty(terrain),
+      unless_empty(grounds)));
   return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
 }
 
@@ -145,7 +169,10 @@ tl::expected<Presentation, std::string> read_presentation(std::span<const std::u
   Presentation presentation{
       .fog_of_war = wire->fog_of_war(),
       .idle_batch_s = wire->idle_batch_s(),
-      .lod_distances_cm = {wire->lod_distances_cm()->begin(), wire->lod_distances_cm()->end()}};
+      .lod_distances_cm = {wire->lod_distances_cm()->begin(), wire->lod_distances_cm()->end()},
+      .obstacles = read_looks(wire->obstacles()),
+      .terrain = read_looks(wire->terrain()),
+      .grounds = read_looks(wire->grounds())};
   for (const schema::TeamLook* team : *wire->teams()) {
     presentation.team_colours[read_look_name(*team->name())] = team->colour();
   }

@@ -14,6 +14,9 @@ namespace schema = fb::frames;
 static_assert(std::endian::native == std::endian::little,
               "arrays are copied as they lie in memory");
 
+inline schema::Point to_wire(Point p) { return {p.x, p.y}; }
+inline Point from_wire(const schema::Point& p) { return {p.x(), p.y()}; }
+
 inline schema::Vec3 to_wire(Vec3 v) { return {v.x, v.y, v.z}; }
 inline Vec3 from_wire(const schema::Vec3& v) { return {v.x(), v.y(), v.z()}; }
 

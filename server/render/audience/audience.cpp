@@ -16,8 +16,8 @@ Happenings Audience::take(const Publication& publication) {
   const RenderView& view = *publication.view;
   if (!memory_ || view.tick < tick_) {
     rest();
-    memory_ = std::make_unique<Memory>(
-        Memory{AgentHistory(book_), KnownObstacles(book_.scenario), HudWatch(side_)});
+    memory_ = std::make_unique<Memory>(Memory{AgentHistory(book_), KnownObstacles(book_),
+                                              HudWatch(side_), FogSurvey(book_.scenario)});
     ++obstacles_revision_;
   }
   built_ = std::make_unique<Built>(Built{Sight(book_.scenario, view, sight_limit_)});
@@ -89,6 +89,11 @@ const frames::Overview& Audience::overview(std::uint16_t max_side) {
   const auto [entry, missing] = built_->overviews.try_emplace(max_side);
   if (missing) entry->second = make_overview(view_->units, seen_units(), max_side);
   return entry->second;
+}
+
+const FogSurvey& Audience::survey_fog(Time now, bool hurry) {
+  memory_->fog.advance({*view_, built_->sight, revision_}, now, hurry);
+  return memory_->fog;
 }
 
 const frames::Hud& Audience::hud() {

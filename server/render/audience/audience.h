@@ -9,6 +9,7 @@
 
 #include "protocol/frames/frame.h"
 #include "server/render/audience/agent_history.h"
+#include "server/render/audience/fog_survey.h"
 #include "server/render/audience/hud.h"
 #include "server/render/audience/known_obstacles.h"
 #include "server/render/audience/one_shots.h"
@@ -48,7 +49,11 @@ class Audience {
   const frames::Overview& overview(std::uint16_t max_side);
   const frames::Hud& hud();
   std::uint64_t obstacles_revision() const { return obstacles_revision_; }
-  std::vector<frames::Obstacle> obstacles() const { return memory_->obstacles.report(); }
+  std::vector<frames::Obstacle> obstacles(bool outlines) const {
+    return memory_->obstacles.report(outlines);
+  }
+  // Goes on with the survey of the ground in sight. In a hurry it is brought up to this view.
+  const FogSurvey& survey_fog(Time now, bool hurry);
 
  private:
   // What carries over from tick to tick, until a seek.
@@ -56,6 +61,7 @@ class Audience {
     AgentHistory agents;
     KnownObstacles obstacles;
     HudWatch hud;
+    FogSurvey fog;
   };
   struct Built {
     Sight sight;

@@ -1,14 +1,36 @@
 #include "server/render/audience/known_obstacles.h"
 
+#include <algorithm>
 #include <utility>
 
+#include "server/render/styles/footprints.h"
 #include "server/render/styles/lengths.h"
 
 namespace phalanx::render {
+namespace {
 
-KnownObstacles::KnownObstacles(const sim::Scenario& scenario) : scenario_(scenario) {
+// That all polygons and lines share.
+constexpr std::size_t kMaxBoxes = 65'536;
+
+// All but its place.
+frames::Obstacle describe(const ObstacleRow& row, const sim::Obstacle& pattern) {
+  const bool destructible = pattern.health_milli > 0;
+  return {.id = row.id,
+          .height_cm = to_cm(pattern.height_subcm),
+          .health_ratio = destructible ? static_cast<float>(row.health) /
+                                             static_cast<float>(pattern.health_milli)
+                                       : 1,
+          .owner = static_cast<std::int8_t>(row.owner ? raw(*row.owner) : -1),
+          .open = row.open,
+          .destructible = destructible,
+          .style = static_cast<std::uint32_t>(row.pattern)};
+}
+
+}  // namespace
+
+KnownObstacles::KnownObstacles(const StyleBook& book) : book_(book) {
   std::int32_t pattern = 0;
-  for (const sim::Obstacle& obstacle : scenario.obstacles) {
+  for (const sim::Obstacle& obstacle : book.scenario.obstacles) {
     if (obstacle.present) {
       known_.push_back({.id = pattern + 1,
                         .pattern = pattern,
@@ -47,27 +69,34 @@ bool KnownObstacles::update(const RenderView& view, Sight& sight) {
 
 bool KnownObstacles::notices(const ObstacleRow& obstacle, Sight& sight) const {
   return (obstacle.owner && sight.is_friend(*obstacle.owner)) ||
-         sight.sees(obstacle.position, reach_subcm(scenario_.obstacles[obstacle.pattern].shape),
+         sight.sees(obstacle.position,
+                    reach_subcm(book_.scenario.obstacles[obstacle.pattern].shape),
                     sim::ObstacleId{obstacle.id});
 }
 
-std::vector<frames::Obstacle> KnownObstacles::report() const {
+std::vector<frames::Obstacle> KnownObstacles::report(bool outlines) const {
+  const auto outlined = std::ranges::count_if(known_, [&](const ObstacleRow& row) {
+    return !book_.scenario.obstacles[row.pattern].shape.points_subcm.empty();
+  });
+  const std::size_t max_boxes = kMaxBoxes / std::max<std::size_t>(outlined, 1);
   std::vector<frames::Obstacle> obstacles;
   for (const ObstacleRow& row : known_) {
-    const sim::Obstacle& pattern = scenario_.obstacles[row.pattern];
+    const sim::Obstacle& pattern = book_.scenario.obstacles[row.pattern];
     sim::Shape shape = pattern.shape;
     shape.at_subcm = row.position;
     shape.angle_q16 = row.angle_q16;
-    const bool destructible = pattern.health_milli > 0;
-    obstacles.push_back({.id = row.id,
-                         .footprint = footprint_of(shape),
-                         .height_cm = to_cm(pattern.height_subcm),
-                         .health_ratio = destructible ? static_cast<float>(row.health) /
-                                                            static_cast<float>(pattern.health_milli)
-                                                      : 1,
-                         .owner = static_cast<std::int8_t>(row.owner ? raw(*row.owner) : -1),
-                         .open = row.open,
-                         .destructible = destructible});
+    frames::Obstacle obstacle = describe(row, pattern);
+    const auto add = [&](const frames::Footprint& footprint) {
+      obstacle.footprint = footprint;
+      obstacle.ground_cm =
+          static_cast<float>(frames::ground_cm_at(book_.map.get(), footprint.x_cm, footprint.y_cm));
+      obstacles.push_back(obstacle);
+    };
+    if (outlines) {
+      add(footprint_of(shape));
+    } else {
+      std::ranges::for_each(boxes_covering(shape, max_boxes), add);
+    }
   }
   return obstacles;
 }

@@ -5,6 +5,7 @@
 
 #include "protocol/frames/reports.h"
 #include "server/render/audience/sight.h"
+#include "server/render/styles/style_book.h"
 
 namespace phalanx::render {
 
@@ -12,16 +13,17 @@ namespace phalanx::render {
 // change when it owns the obstacle or has it in sight.
 class KnownObstacles {
  public:
-  explicit KnownObstacles(const sim::Scenario& scenario);
+  explicit KnownObstacles(const StyleBook& book);
 
   // Whether anything was learnt.
   bool update(const RenderView& view, Sight& sight);
-  std::vector<frames::Obstacle> report() const;
+  // Without `outlines`, a polygon or a line is several boxes that have its id.
+  std::vector<frames::Obstacle> report(bool outlines) const;
 
  private:
   bool notices(const ObstacleRow& obstacle, Sight& sight) const;
 
-  const sim::Scenario& scenario_;
+  const StyleBook& book_;
   std::vector<ObstacleRow> known_;
 };
 

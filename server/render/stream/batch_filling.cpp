@@ -53,9 +53,12 @@ void choose_lods(const SlotBatch& slots, const AgentRows& rows, const Filling& f
   for (std::size_t slot = 0; slot < lods.size(); ++slot) {
     const std::uint32_t row = slots.rows[slot];
     if (row == rows.empty_row()) continue;
-    const double dx = rows.columns[AgentColumn::kX][row] * step_cm - camera->x;
-    const double dy = rows.columns[AgentColumn::kY][row] * step_cm - camera->y;
-    const double distance_squared = dx * dx + dy * dy + double{camera->z} * camera->z;
+    const double x_cm = rows.columns[AgentColumn::kX][row] * step_cm;
+    const double y_cm = rows.columns[AgentColumn::kY][row] * step_cm;
+    const double dx = x_cm - camera->x;
+    const double dy = y_cm - camera->y;
+    const double dz = frames::ground_cm_at(filling.map, x_cm, y_cm) - camera->z;
+    const double distance_squared = dx * dx + dy * dy + dz * dz;
     for (const double limit_cm : filling.book.lod_distances_cm) {
       lods[slot] += static_cast<std::int32_t>(distance_squared > limit_cm * limit_cm);
     }
@@ -73,9 +76,18 @@ void interpolate_slot(frames::ColumnTable<EffectColumn>& table, std::size_t slot
   using enum EffectColumn;
   const double back_s = (1 - filling.tick_fraction) / filling.book.scenario.tick_rate_hz;
   const double ratio = back_s * filling.steps.velocity_cm_s / filling.steps.position_cm;
+  const auto ground_steps = [&] {
+    const double step_cm = filling.steps.position_cm;
+    return frames::ground_cm_at(filling.map, table[kX][slot] * step_cm, table[kY][slot] * step_cm) /
+           step_cm;
+  };
+  const bool flies = table[kZ][slot] != 0 || table[kVz][slot] != 0;
+  const double ground_now = ground_steps();
   for (const auto& [position, velocity] : {std::pair{kX, kVx}, {kY, kVy}, {kZ, kVz}}) {
     table[position][slot] -= static_cast<std::int32_t>(std::lround(table[velocity][slot] * ratio));
   }
+  // z is counted from the ground, which a missile does not follow.
+  if (flies) table[kZ][slot] += static_cast<std::int32_t>(std::lround(ground_now - ground_steps()));
 }
 
 }  // namespace

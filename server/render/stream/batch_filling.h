@@ -15,7 +15,8 @@ struct Filling {
   const StyleBook& book;
   const frames::Subscription& subscription;
   frames::Steps steps;
-  double tick_fraction = 1;  // how much of a tick's period has passed since the tick
+  double tick_fraction = 1;          // how much of a tick's period has passed since the tick
+  const frames::Map* map = nullptr;  // null if this viewer's ground is flat
 };
 
 void fill_batch(const SlotBatch& slots, const AgentRows& rows, const Filling& filling,

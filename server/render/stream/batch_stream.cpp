@@ -49,7 +49,7 @@ template <class Kind>
 void BatchStream<Kind>::write(std::span<const std::uint16_t> batches, const SlotRows& rows,
                               const Filling& filling, Workshop& workshop, frames::Frame& frame) {
   const frames::Expansion expansion{filling.book.setup, filling.steps, frame.header.arrays,
-                                    frame.header.tick};
+                                    frame.header.tick, filling.map};
   if (!frame.packed) (frame.*Kind::kPlain).resize(batches.size());
 
   workshop.workers->for_each(batches.size(), [&](std::size_t task, std::size_t worker) {

@@ -16,6 +16,9 @@ constexpr Duration kOverviewPeriod = 500ms;
 // When the match pauses, reports that were held back go out after this long.
 constexpr Duration kReportPatience = 500ms;
 constexpr std::uint16_t kDefaultOverviewCells = 256;
+// A frame takes no more of the map's pieces once it has this many, or this many bytes of them.
+constexpr std::size_t kMapPiecesInFrame = 16;
+constexpr std::size_t kMapBytesInFrame = std::size_t{256} << 10U;
 
 sim::Rect area_of(const std::optional<frames::Area>& view) {
   constexpr double kLimit = sim::bounds::kAny.max;
@@ -47,17 +50,21 @@ const Rows<Column>& no_rows() {
 }  // namespace
 
 FrameStream::FrameStream(const StyleBook& book, Audience& audience, frames::Setup setup,
+                         std::span<const frames::MapPiece> map_pieces,
                          const frames::Subscription& subscription)
     : book_(book),
       audience_(audience),
       unsent_setup_(std::move(setup)),
+      unsent_map_(map_pieces),
+      has_map_(subscription.map),
+      knows_outlines_(subscription.outlines),
       subscription_(subscription),
       area_(area_of(subscription.view)) {}
 
 void FrameStream::subscribe(const frames::Subscription& subscription) {
   if (subscription == subscription_) return;
   if (subscription.encoding != subscription_.encoding) has_baseline_ = false;
-  if (subscription.rate_hz > subscription_.rate_hz && sequence_ > 0) {
+  if (subscription.rate_hz > subscription_.rate_hz && has_picture_) {
     next_due_ = std::min(next_due_, last_frame_ + duration_of(1 / double{subscription.rate_hz}));
   }
   if (subscription.overview_cells != subscription_.overview_cells) overview_due_ = Time::min();
@@ -112,9 +119,15 @@ std::optional<Time> FrameStream::next_frame_time() const {
 std::vector<std::uint8_t> FrameStream::make_frame(Workshop& workshop, Time now) {
   const int tick_rate_hz = book_.scenario.tick_rate_hz;
   frames::Frame frame = start_frame(now);
+  add_map_pieces(frame);
+  ++sequence_;
+  if (frame.header.map_only) return workshop.writer.write(frame);
+
+  const bool has_heights = has_map_ || subscription_.encoding == Encoding::kPlain;
   const double ticks_since = double{frame.header.time_since_tick_s} * tick_rate_hz;
   const Filling filling{book_, subscription_, steps_of(subscription_.encoding, tick_rate_hz),
-                        finished_ ? 1 : std::min(ticks_since, 1.0)};
+                        finished_ ? 1 : std::min(ticks_since, 1.0),
+                        has_heights ? book_.map.get() : nullptr};
   if (has_new_picture()) {
     choose_level();
     add_agents(filling, workshop, now, frame);
@@ -126,7 +139,6 @@ std::vector<std::uint8_t> FrameStream::make_frame(Workshop& workshop, Time now) 
   frame.header.overview_only = overview_only_;
   add_reports(now, frame);
 
-  ++sequence_;
   tick_ = frame.header.tick;
   revision_ = audience_.revision();
   has_baseline_ = frame.packed.has_value();
@@ -150,6 +162,17 @@ frames::Frame FrameStream::start_frame(Time now) {
                     .lead_q8 = lead_q8_over(ticks, steps, tick_rate_hz)};
   }
   return frame;
+}
+
+// These frames wait for no rate, since the first picture waits for them.
+void FrameStream::add_map_pieces(frames::Frame& frame) {
+  std::size_t bytes = 0;
+  while (!unsent_map_.empty() && frame.map_pieces.size() < kMapPiecesInFrame &&
+         bytes < kMapBytesInFrame) {
+    bytes += frame.map_pieces.emplace_back(unsent_map_.front()).size();
+    unsent_map_ = unsent_map_.subspan(1);
+  }
+  frame.header.map_only = !unsent_map_.empty();
 }
 
 // Units come back a tenth below the limit, so that a count near it does not flicker.
@@ -232,20 +255,31 @@ void FrameStream::add_reports(Time now, frames::Frame& frame) {
       frame.hud = audience_.hud();
       frame.hud->events = hud_events_.take();
     }
-    if (new_obstacles) frame.obstacles = audience_.obstacles();
+    if (new_obstacles) frame.obstacles = audience_.obstacles(knows_outlines_);
     obstacles_revision_ = audience_.obstacles_revision();
     reports_due_ = now + kReportPeriod;
   }
 
-  const bool held_back =
-      (wants_overview && !overview_due) || ((wants_hud || new_obstacles) && !reports_due);
+  const bool fog_lags = add_fog(now, urgent, frame);
+  const bool held_back = fog_lags || (wants_overview && !overview_due) ||
+                         ((wants_hud || new_obstacles) && !reports_due);
   if (!held_back) reports_revision_ = audience_.revision();
+}
+
+// Whether the viewer's fog is older than its picture.
+bool FrameStream::add_fog(Time now, bool urgent, frames::Frame& frame) {
+  if (!subscription_.fog || !audience_.fogged()) return false;
+  const FogSurvey& survey = audience_.survey_fog(now, urgent);
+  if (std::exchange(fog_revision_, survey.revision()) != survey.revision())
+    frame.fog = survey.fog();
+  return fog_revision_ != audience_.revision();
 }
 
 // Frames can only follow ticks, so one that went out late is made up for, but only by one period.
 void FrameStream::schedule_next(Time now) {
   const Duration period = duration_of(1 / double{subscription_.rate_hz});
-  next_due_ = sequence_ == 1 ? now + period : std::max(next_due_ + period, now);
+  next_due_ = has_picture_ ? std::max(next_due_ + period, now) : now + period;
+  has_picture_ = true;
   last_frame_ = now;
 }
 

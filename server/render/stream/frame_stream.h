@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "protocol/frames/frame.h"
@@ -14,7 +15,9 @@ namespace phalanx::render {
 // One viewer's stream: its pace, slots, backlog and baseline.
 class FrameStream {
  public:
+  // It sends `map_pieces`, which must outlive it, before its first picture.
   FrameStream(const StyleBook& book, Audience& audience, frames::Setup setup,
+              std::span<const frames::MapPiece> map_pieces,
               const frames::Subscription& subscription);
 
   void subscribe(const frames::Subscription& subscription);
@@ -32,16 +35,21 @@ class FrameStream {
   bool has_new_picture() const;
   bool would_be_stale() const;
   frames::Frame start_frame(Time now);
+  void add_map_pieces(frames::Frame& frame);
   void choose_level();
   void add_agents(const Filling& filling, Workshop& workshop, Time now, frames::Frame& frame);
   void add_effects(const Filling& filling, Workshop& workshop, Time now, frames::Frame& frame);
   void add_moving_effects(const Filling& filling, Workshop& workshop, frames::Frame& frame);
   void add_reports(Time now, frames::Frame& frame);
+  bool add_fog(Time now, bool urgent, frames::Frame& frame);
   void schedule_next(Time now);
 
   const StyleBook& book_;
   Audience& audience_;
   std::optional<frames::Setup> unsent_setup_;
+  std::span<const frames::MapPiece> unsent_map_;
+  const bool has_map_;
+  const bool knows_outlines_;
   frames::Subscription subscription_;
   sim::Rect area_;
 
@@ -58,6 +66,8 @@ class FrameStream {
   std::uint64_t revision_ = 0;
   std::uint64_t reports_revision_ = 0;
   std::uint64_t obstacles_revision_ = 0;
+  std::uint64_t fog_revision_ = 0;
+  bool has_picture_ = false;
   bool has_baseline_ = false;
   bool resubscribed_ = true;
   bool overview_only_ = false;

@@ -5,9 +5,12 @@
 #include <string_view>
 #include <utility>
 
+#include "protocol/frames/frame.h"
 #include "server/render/styles/agent_styles.h"
 #include "server/render/styles/effect_styles.h"
+#include "server/render/styles/footprints.h"
 #include "server/render/styles/lengths.h"
+#include "server/render/styles/scenery_styles.h"
 
 namespace phalanx::render {
 namespace {
@@ -55,32 +58,32 @@ std::vector<frames::TeamStyle> make_team_styles(const sim::Scenario& scenario,
 }
 
 frames::Area field_of(const sim::Scenario& scenario) {
+  if (const auto& map = scenario.map) {
+    const double x = precise_cm(map->origin_subcm.x);
+    const double y = precise_cm(map->origin_subcm.y);
+    const double tile_cm = map->tile_cm;
+    return {x, y, x + map->size_x * tile_cm, y + map->size_y * tile_cm};
+  }
   std::optional<frames::Area> field;
-  const auto cover = [&](sim::Vec2 centre, double half_x_cm, double half_y_cm) {
-    const double x = precise_cm(centre.x);
-    const double y = precise_cm(centre.y);
-    const frames::Area old = field.value_or(frames::Area{x, y, x, y});
-    field = {std::min(old.min_x, x - half_x_cm), std::min(old.min_y, y - half_y_cm),
-             std::max(old.max_x, x + half_x_cm), std::max(old.max_y, y + half_y_cm)};
+  const auto cover = [&](const frames::Area& area) {
+    const frames::Area old = field.value_or(area);
+    field = {std::min(old.min_x, area.min_x), std::min(old.min_y, area.min_y),
+             std::max(old.max_x, area.max_x), std::max(old.max_y, area.max_y)};
   };
   const auto cover_regiment = [&](const sim::Regiment& regiment) {
     const double spacing_cm = precise_cm(regiment.spacing_subcm);
     const double body_cm = precise_cm(scenario.type(regiment.type).bound_subcm());
-    cover(regiment.at_subcm, spacing_cm * (regiment.size_x - 1) / 2 + body_cm,
-          spacing_cm * (regiment.size_y - 1) / 2 + body_cm);
-  };
-  const auto cover_shape = [&](const sim::Shape& shape) {
-    const frames::Footprint print = footprint_of(shape);
-    const float along = print.circle ? 1 : std::abs(std::cos(print.angle_rad));
-    const float across = print.circle ? 0 : std::abs(std::sin(print.angle_rad));
-    cover(shape.at_subcm, print.half_x_cm * along + print.half_y_cm * across,
-          print.half_x_cm * across + print.half_y_cm * along);
+    const double half_x_cm = spacing_cm * (regiment.size_x - 1) / 2 + body_cm;
+    const double half_y_cm = spacing_cm * (regiment.size_y - 1) / 2 + body_cm;
+    const double x = precise_cm(regiment.at_subcm.x);
+    const double y = precise_cm(regiment.at_subcm.y);
+    cover({x - half_x_cm, y - half_y_cm, x + half_x_cm, y + half_y_cm});
   };
   for (const sim::Regiment& regiment : scenario.regiments) cover_regiment(regiment);
   for (const sim::Spawner& spawner : scenario.spawners) cover_regiment(spawner.wave);
-  for (const sim::TerrainPatch& patch : scenario.terrain) cover_shape(patch.shape);
+  for (const sim::TerrainPatch& patch : scenario.terrain) cover(area_around(patch.shape));
   for (const sim::Obstacle& obstacle : scenario.obstacles) {
-    if (obstacle.present) cover_shape(obstacle.shape);
+    if (obstacle.present) cover(area_around(obstacle.shape));
   }
   return field.value_or(frames::Area{});
 }
@@ -102,6 +105,10 @@ frames::Setup make_setup(const sim::Scenario& scenario, const frames::Presentati
   for (const sim::TerrainPatch& patch : scenario.terrain) {
     setup.terrain.push_back({patch.name, footprint_of(patch.shape),
                              static_cast<float>(patch.cost_milli) / sim::kMilli});
+    setup.terrain_styles.push_back(make_terrain_style(patch, presentation));
+  }
+  for (const sim::Obstacle& obstacle : scenario.obstacles) {
+    setup.obstacle_styles.push_back(make_obstacle_style(obstacle, presentation));
   }
   for (const sim::Regiment& regiment : scenario.regiments) {
     setup.regiment_names.push_back(regiment.name);
@@ -138,6 +145,28 @@ TypeStyles add_type(frames::Setup& setup, const sim::UnitType& type,
   return styles;
 }
 
+template <class Shaped>
+void add_outlines(const std::vector<Shaped>& things, std::vector<frames::ShapeStyle>& styles) {
+  for (std::size_t i = 0; i < things.size(); ++i) {
+    const sim::Shape& shape = things[i].shape;
+    styles[i].outline_cm = outline_of(shape);
+    if (shape.kind == sim::ShapeKind::kLine)
+      styles[i].line_width_cm = 2 * to_cm(shape.radius_subcm);
+  }
+}
+
+void cut_terrain_into_boxes(const std::vector<sim::TerrainPatch>& patches, frames::Setup& setup) {
+  const auto terrain = std::exchange(setup.terrain, {});
+  const auto styles = std::exchange(setup.terrain_styles, {});
+  for (std::size_t i = 0; i < patches.size(); ++i) {
+    for (const frames::Footprint& box :
+         boxes_covering(patches[i].shape, frames::kMaxListedTables / patches.size())) {
+      setup.terrain.push_back({terrain[i].name, box, terrain[i].cost});
+      setup.terrain_styles.push_back(styles[i]);
+    }
+  }
+}
+
 }  // namespace
 
 StyleBook::StyleBook(sim::Scenario rules, const frames::Presentation& presentation)
@@ -147,9 +176,28 @@ StyleBook::StyleBook(sim::Scenario rules, const frames::Presentation& presentati
       fog_of_war(presentation.fog_of_war),
       idle_batch_s(presentation.idle_batch_s),
       lod_distances_cm(presentation.lod_distances_cm) {
+  if (scenario.map)
+    map = std::make_shared<const frames::Map>(make_map(*scenario.map, presentation));
   for (const sim::UnitType& type : scenario.types) {
     types.push_back(add_type(setup, type, presentation));
   }
+}
+
+frames::Setup StyleBook::setup_for(const frames::Subscription& subscription) const {
+  frames::Setup made = setup;
+  if (map && subscription.map) made.map = map->layout;
+  if (subscription.outlines) {
+    add_outlines(scenario.terrain, made.terrain_styles);
+    add_outlines(scenario.obstacles, made.obstacle_styles);
+  } else {
+    cut_terrain_into_boxes(scenario.terrain, made);
+  }
+  return made;
+}
+
+float StyleBook::ground_cm_at(sim::Vec2 place) const {
+  return static_cast<float>(
+      frames::ground_cm_at(map.get(), precise_cm(place.x), precise_cm(place.y)));
 }
 
 }  // namespace phalanx::render

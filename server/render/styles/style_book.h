@@ -2,11 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
+#include "protocol/frames/map.h"
 #include "protocol/frames/presentation.h"
 #include "protocol/frames/setup.h"
+#include "protocol/frames/subscription.h"
 #include "sim/rules/scenario.h"
 
 namespace phalanx::render {
@@ -32,8 +35,13 @@ struct TypeStyles {
 struct StyleBook {
   StyleBook(sim::Scenario rules, const frames::Presentation& presentation);
 
+  // A spectator's, without delay, with the shapes in the form that the subscription asks for.
+  frames::Setup setup_for(const frames::Subscription& subscription) const;
+  float ground_cm_at(sim::Vec2 place) const;
+
   sim::Scenario scenario;
-  frames::Setup setup;  // a spectator's, without delay
+  std::shared_ptr<const frames::Map> map;  // null without one
+  frames::Setup setup;                     // without the map's layout, and without outlines
   std::vector<TypeStyles> types;
   std::uint16_t rubble = 0;  // the effect of a destroyed obstacle
   bool fog_of_war = true;

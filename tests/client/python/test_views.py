@@ -91,3 +91,20 @@ def test_no_units_at_most_means_the_overview_alone() -> None:
     frame = world.frame()
     assert frame.is_overview_only and frame.overview_count.sum() == 196
     assert frame.hashes is None
+
+
+def test_a_frame_has_the_map_the_styles_and_the_fog() -> None:
+    world = World("tests/client/web/ridge.toml")
+    world.subscribe(Subscription(fog=True), team="red")
+    frame = world.frame()
+    assert frame.map is not None and frame.map.tiles.shape == (400, 480)
+    assert frame.map.grounds[frame.map.tiles[307, 240]].style == "bridge"
+    location = frame.agents[0].transforms.location
+    assert np.all(location[:, 2] > 300)
+    assert np.allclose(location[:, 2], frame.ground_height_cm(location[:, :2]), atol=0.01)
+    column, row = ((location[0, :2] - frame.fog.origin_cm) // frame.fog.cell_cm).astype(int)
+    assert frame.fog.is_seen[row, column] and not frame.fog.is_seen.all()
+
+    siege = World("config/scenarios/siege.toml").frame()
+    gate = siege.obstacle_styles[siege.obstacles["style"][0]]
+    assert (gate.name, gate.style, siege.map, siege.terrain_styles) == ("gate", "gate", None, [])

@@ -43,6 +43,20 @@ TEST(ThinClient, ShowsItsBufferedFramesAfterTheDaemonsGoodbyeButNotAfterItsOwn) 
   EXPECT_FALSE(leaving.advance(later));
 }
 
+TEST(ThinClient, ShowsNothingUntilTheMapIsWhole) {
+  const frames::Map map{{.grid = {.cell_cm = 100, .columns = 2, .rows = 1}, .grounds = {{}, {}}},
+                        {1, 0}};
+  const frames::Frame opening{.header = {.map_only = true},
+                              .setup = frames::Setup{.tick_rate_hz = 30, .map = map.layout}};
+  const frames::Frame rest{.header = {.sequence = 1}, .map_pieces = frames::encode_map(map)};
+  ThinClient client({});
+  client.take_messages();
+  EXPECT_FALSE(client.receive(wire::FrameData{frames::FrameWriter().write(opening)}, {}));
+  EXPECT_TRUE(std::holds_alternative<wire::FrameAck>(client.take_messages().at(0)));
+  ASSERT_TRUE(client.receive(wire::FrameData{frames::FrameWriter().write(rest)}, {}));
+  EXPECT_EQ(*client.picture().map, map);
+}
+
 TEST(ThinClient, AcknowledgesAFrameAndListsItsLivingUnitsByUid) {
   ThinClient client({});
   client.take_messages();

@@ -31,6 +31,7 @@ from .errors import (
 )
 from .frames import AgentBatch, Array, EffectBatch, Frame, HudEventKind, Subscription, Transforms
 from .hashes import Hashes
+from .landscape import Fog, Ground, Map, ShapeStyle
 from .orders import Formation, Order, OrderKind, Stance, Task
 from .styles import (
     AgentStyle,
@@ -57,12 +58,15 @@ __all__ = [
     "EffectBatch",
     "EffectStyle",
     "EventKind",
+    "Fog",
     "Footprint",
     "Formation",
     "Frame",
+    "Ground",
     "Hashes",
     "HudEventKind",
     "InputError",
+    "Map",
     "NotFoundError",
     "Notice",
     "NoticeKind",
@@ -78,6 +82,7 @@ __all__ = [
     "Seat",
     "SeatState",
     "Setup",
+    "ShapeStyle",
     "SnapshotError",
     "State",
     "StateError",

@@ -84,8 +84,9 @@ obstacle = _struct(
     (footprint, "footprint"),
     (f32, "height_cm health_ratio"),
     (i32, "owner"),
-    (u32, "is_open is_destructible"),
-    (u32 * 4, "reserved"),
+    (u32, "is_open is_destructible style"),
+    (f32, "ground_cm"),
+    (u32 * 2, "reserved"),
 )
 hud_team = _struct(
     "hud_team",
@@ -165,6 +166,38 @@ setup = _struct(
     (ctypes.POINTER(text), "regiment_names"),
     (u32, "team_count agent_style_count effect_style_count popup_style_count terrain_count"),
     (u32, "regiment_name_count"),
+)
+shape_style = _struct(
+    "shape_style",
+    (text, "name style"),
+    (pointer, "outline_cm"),
+    (u32, "point_count"),
+    (f32, "line_width_cm"),
+    (u32, "colour"),
+    (u32 * 5, "reserved"),
+)
+ground = _struct(
+    "ground",
+    (text, "name style"),
+    (u32, "colour"),
+    (f32, "height_cm"),
+    (u32, "blocks_walkers"),
+    (u32 * 5, "reserved"),
+)
+landscape = _struct(
+    "landscape",
+    (u32, "struct_size obstacle_style_count terrain_style_count ground_count"),
+    (ctypes.POINTER(shape_style), "obstacle_styles terrain_styles"),
+    (ctypes.POINTER(ground), "grounds"),
+    (u32, "map_columns map_rows"),
+    (f64, "map_origin_x_cm map_origin_y_cm tile_cm"),
+    (pointer, "tiles"),
+    (u32, "height_columns height_rows"),
+    (f64, "lowest_cm highest_cm"),
+    (pointer, "height_levels"),
+    (u32, "fog_columns fog_rows"),
+    (f64, "fog_origin_x_cm fog_origin_y_cm fog_cell_cm"),
+    (pointer, "fog_seen"),
 )
 
 client_options = _struct(

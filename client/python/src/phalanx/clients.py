@@ -295,12 +295,13 @@ class ThinClient(Client):
         super().__init__("thin_connect", address, seats, token, name, subscription, ready, buffered)
 
     def _find_name(self, kind: NameKind, name: str) -> int:
-        setup = self.frame().setup
+        frame = self.frame()
+        setup = frame.setup
         names_by_kind: dict[str, list[str]] = {
             "team": [team.name for team in setup.teams],
             "type": [style.name for style in setup.agent_styles],
             "regiment": ["", *setup.regiment_names],
-            "obstacle": [],
+            "obstacle": ["", *(style.name for style in frame.obstacle_styles)],
         }
         names = names_by_kind[kind]
         if not name or name not in names:

@@ -12,6 +12,7 @@ from . import _structs
 from ._library import Handle, reals, whole
 from .errors import StateError
 from .hashes import Hashes, hashes_of
+from .landscape import Fog, Map, ShapeStyle, fog_of, heights_at, map_of, shape_styles_of
 from .styles import Setup, setup_of
 
 Floats = npt.NDArray[np.float32]
@@ -21,7 +22,7 @@ Bytes = npt.NDArray[np.uint8]
 Flags = npt.NDArray[np.bool_]
 Rows = npt.NDArray[np.void]
 
-_VIEW, _CAMERA, _PLAIN, _OVERVIEW_ONLY = 1, 2, 4, 8
+_VIEW, _CAMERA, _PLAIN, _OVERVIEW_ONLY, _FOG, _NO_MAP, _OUTLINES = 1, 2, 4, 8, 16, 32, 64
 
 
 class HudEventKind(enum.IntEnum):
@@ -72,12 +73,21 @@ class Subscription:
     max_units: int | None = None
     rate_hz: float = 20
     plain: bool = False
+    fog: bool = False
+    map: bool = True
+    outlines: bool = False
 
 
 def subscription_struct(wishes: Subscription) -> Any:
+    switches = {
+        _PLAIN: wishes.plain,
+        _FOG: wishes.fog,
+        _NO_MAP: not wishes.map,
+        _OUTLINES: wishes.outlines,
+    }
     struct = _structs.new(
         _structs.subscription,
-        flags=_PLAIN if wishes.plain else 0,
+        flags=sum(flag for flag, is_on in switches.items() if is_on),
         arrays=whole(wishes.arrays or 0, "arrays", low=0),
         rate_hz=wishes.rate_hz,
         overview_cells=whole(wishes.overview_cells, "overview_cells", low=0),
@@ -217,6 +227,37 @@ class Frame:
     @functools.cached_property
     def setup(self) -> Setup:
         return setup_of(self._frame.get("frame_get_setup", _structs.setup))
+
+    @functools.cached_property
+    def obstacle_styles(self) -> list[ShapeStyle]:
+        """Each obstacle's `style` indexes these."""
+        landscape = self._landscape
+        return shape_styles_of(
+            self._frame, landscape.obstacle_styles, landscape.obstacle_style_count
+        )
+
+    @functools.cached_property
+    def terrain_styles(self) -> list[ShapeStyle]:
+        """One for each of `setup.terrain`."""
+        landscape = self._landscape
+        return shape_styles_of(self._frame, landscape.terrain_styles, landscape.terrain_style_count)
+
+    @functools.cached_property
+    def map(self) -> Map | None:
+        return map_of(self._frame, self._landscape)
+
+    @functools.cached_property
+    def fog(self) -> Fog:
+        """It has no cells unless it is subscribed, and the stream is under fog of war."""
+        return fog_of(self._frame, self._landscape)
+
+    def ground_height_cm(self, places_cm: npt.ArrayLike) -> npt.NDArray[np.float64]:
+        """At an x and a y, or at each row of them."""
+        return heights_at(self._frame, places_cm)
+
+    @functools.cached_property
+    def _landscape(self) -> Any:
+        return self._frame.get("frame_get_landscape", _structs.landscape)
 
     def _rows(self, name: str) -> Rows:
         address, count = getattr(self._info, name + "s"), getattr(self._info, name + "_count")

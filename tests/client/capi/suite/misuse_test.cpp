@@ -108,6 +108,10 @@ void abuse_frames(Abuser& abuser, phalanx_world* world) {
   ABUSE(phalanx_world_open_frame, world, &frame);
   ABUSE(phalanx_frame_get_info, frame, blank<phalanx_frame_info>());
   ABUSE(phalanx_frame_get_setup, frame, blank<phalanx_setup>());
+  ABUSE(phalanx_frame_get_landscape, frame, blank<phalanx_landscape>());
+  const std::array<double, 2> place_cm{};
+  double height_cm = 1;
+  ABUSE(phalanx_frame_get_heights, frame, place_cm.data(), 1, &height_cm);
   ABUSE(phalanx_frame_get_agents, frame, 0, blank<phalanx_agent_batch>());
   ABUSE(phalanx_frame_get_effects, frame, 0, blank<phalanx_effect_batch>());
   ABUSE(phalanx_frame_close, frame);
