@@ -20,7 +20,7 @@ import * as overlay from "./ui/overlay";
 import { RegimentBar } from "./ui/regiment_bar";
 import { Timeline } from "./ui/timeline";
 
-/** How far beyond everything that is known the camera may look. */
+/** How far beyond everything that is known the camera may look, where there is no map. */
 const ROAMING_CM = 10_000;
 const LONGEST_STEERING_STEP_S = 0.25;
 
@@ -74,6 +74,7 @@ export class Screen {
     const sameField =
       JSON.stringify(this.field?.battle.setup.field) === JSON.stringify(setup.field);
     this.field?.dispose();
+    this.camera.follow(battle.terrain);
     this.field = new Battlefield(battle, this.renderer.materials);
     this.damageNumbers = new DamageNumbers();
     this.commander.enter(this.field, seat);
@@ -98,11 +99,13 @@ export class Screen {
   }
 
   private knownGround({ battle, overview }: Battlefield): Rect {
-    return union(battle.setup.field, overview.area ?? battle.setup.field);
+    const { map, field } = battle.setup;
+    return map?.area ?? union(field, overview.area ?? field);
   }
 
   private confineCamera(known: Rect): void {
-    this.camera.confine(grown(union(known, this.settings.view ?? known), ROAMING_CM));
+    const roamingCm = this.field?.battle.setup.map === undefined ? ROAMING_CM : 0;
+    this.camera.confine(grown(union(known, this.settings.view ?? known), roamingCm));
   }
 
   private shortcuts(): Map<string, () => void> {
@@ -162,7 +165,7 @@ export class Screen {
     this.regiments.showSelection();
     overlay.showUnitsInView(battle.overviewOnly ? undefined : units.count);
     if (controls.pointer !== undefined) {
-      overlay.showCursor(camera.groundAt(controls.pointer), battle.setup.gridCellCm);
+      overlay.showCursor(camera.groundAt(controls.pointer), battle);
     }
   }
 }

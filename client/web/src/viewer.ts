@@ -3,8 +3,8 @@ import { type MatchEndT, type MatchStatusT, Pace, Phase, type WelcomeT } from "#
 
 import { Battle } from "./battle/battle";
 import { Clock, wallClockS } from "./battle/clock";
-import { FrameDecoder, openFrame } from "./frames/decoder";
-import type { Setup } from "./frames/setup";
+import { Terrain } from "./battle/terrain";
+import { type DecodedFrame, FrameDecoder, openFrame } from "./frames/decoder";
 import { Session, type SessionListener } from "./net/session";
 import { subscriptionFor } from "./net/subscription";
 import { Screen } from "./screen";
@@ -27,6 +27,7 @@ export class Viewer implements SessionListener {
   private teams: readonly string[] = [];
   private seat: number | undefined;
   private result: string | undefined;
+  private awaited = "";
   private subscribedTo = "";
   private frames = 0;
 
@@ -66,6 +67,7 @@ export class Viewer implements SessionListener {
     this.screen.match.showResult(undefined);
     this.decoder = new FrameDecoder();
     this.battle = undefined;
+    this.awaited = "Waiting for the first frame…";
     this.teams = teams;
     this.seat = seats.at(0)?.team;
     this.result = undefined;
@@ -85,6 +87,11 @@ export class Viewer implements SessionListener {
 
   frame(payload: Uint8Array): void {
     const frame = openFrame(payload);
+    if (frame.mapOnly()) {
+      const progress = this.decoder.decode(frame).map?.progress ?? 0;
+      this.awaited = `Loading the map… ${Math.floor(100 * progress)}%`;
+      return;
+    }
     this.clock.arrived(frame.tick(), wallClockS());
     this.waiting.push(frame);
     this.frames++;
@@ -95,7 +102,7 @@ export class Viewer implements SessionListener {
     overlay.showStatus(status, this.teams);
     this.screen.timeline.update(status, this.battle?.setup.tickRateHz ?? 1);
     this.screen.match.update(status, this.seat);
-    const hindrance = describePhase(status) || (this.battle ? "" : "Waiting for the first frame…");
+    const hindrance = describePhase(status) || (this.battle ? "" : this.awaited);
     overlay.showBanner(this.result ?? hindrance);
   }
 
@@ -118,7 +125,7 @@ export class Viewer implements SessionListener {
     try {
       while (this.waiting.length > 0 && this.clock.isDue(this.waiting[0].tick())) {
         const frame = this.decoder.decode(this.waiting.splice(0, 1)[0]);
-        const battle = this.battleOf(frame.setup);
+        const battle = this.battleOf(frame);
         this.screen.absorb(frame, battle.update(frame));
       }
     } catch (error) {
@@ -127,9 +134,9 @@ export class Viewer implements SessionListener {
     }
   }
 
-  private battleOf(setup: Setup): Battle {
+  private battleOf({ setup, map }: DecodedFrame): Battle {
     if (this.battle?.setup !== setup) {
-      this.battle = new Battle(setup, this.clock);
+      this.battle = new Battle(setup, new Terrain(map), this.clock);
       this.screen.enter(this.battle, this.seat);
     }
     return this.battle;

@@ -63,6 +63,22 @@ async function playsByMouse(t: TestContext, browser: Browser): Promise<void> {
   assert.deepEqual(tab.faults, []);
 }
 
+async function playsOnAHill(t: TestContext, browser: Browser): Promise<void> {
+  const daemon = await startDaemon(t, ["tests/client/web/ridge.toml"]);
+  const tab = await Tab.open(t, browser, daemon.http, "view=-3600,-12200,-400,-10200&seat=red");
+  await tab.page.keyboard.press("o");
+  const goalPx = { x: 600, y: 300 };
+  await tab.groundAt(goalPx);
+  await tab.waitForText("#ground", /^open, 1\d\.\d m$/);
+
+  await selectRed(tab);
+  const besideGoalPx = { x: goalPx.x, y: goalPx.y + 100 };
+  const inFog = await tab.greenAt(besideGoalPx);
+  await marchRed(tab, goalPx);
+  await tab.until("the fog lifts", async () => (await tab.greenAt(besideGoalPx)) > 1.3 * inFog);
+  assert.deepEqual(tab.faults, []);
+}
+
 async function reconnects(t: TestContext, browser: Browser): Promise<void> {
   const first = await startDaemon(t, [DRILL]);
   const tab = await Tab.open(t, browser, first.http, `${VIEW}&seat=red`);
@@ -180,6 +196,7 @@ test("the viewer, in Chromium", async (t) => {
   const browser = await launchChromium();
   t.after(() => browser.close());
   await t.test("draws moving units, which obey an order by mouse", (t) => playsByMouse(t, browser));
+  await t.test("picks on a hillside, and lifts the fog there", (t) => playsOnAHill(t, browser));
   await t.test("reconnects by itself, and has its seat again", (t) => reconnects(t, browser));
   await t.test("shows too many units as an overview, and names as text", (t) =>
     showsOverviewAndNames(t, browser),

@@ -1,5 +1,5 @@
-// carnival.packed is a recorded stream. For each of its frames, carnival.plain holds the whole
-// picture that the C++ decoder made of it, as a plain frame.
+// NAME.packed is a recorded stream. For each of its frames, NAME.plain holds the whole picture
+// that the C++ decoder made of it, as a plain frame.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
@@ -88,8 +88,8 @@ function locationsOf(transforms: TransformsT | null): number[] {
   return transforms === null ? [] : [...transforms.location, ...transforms.locationDouble];
 }
 
-test("every array of every frame agrees with the C++ decoder's", () => {
-  const [packed, plain] = [readFrames("carnival.packed"), readFrames("carnival.plain")];
+function compareRecording(name: string): void {
+  const [packed, plain] = [readFrames(`${name}.packed`), readFrames(`${name}.plain`)];
   assert.equal(packed.length, plain.length);
   const decoder = new FrameDecoder();
   const comparison = new Comparison();
@@ -107,6 +107,28 @@ test("every array of every frame agrees with the C++ decoder's", () => {
   const idle = [...comparison.exercised].filter(([, used]) => !used).map(([name]) => name);
   assert.deepEqual(idle, [], "the recording should put every array to use");
   assert.equal(comparison.exercised.size, 36);
+}
+
+test("every array of every frame agrees with the C++ decoder's", () => {
+  compareRecording("carnival");
+});
+
+test("on a map, the heights agree too", () => {
+  compareRecording("hills");
+});
+
+test("the map has the tiles that were sent, and no room for more", () => {
+  const first = openFrame(readFrames("hills.packed")[0]);
+  const map = required(new FrameDecoder().decode(first).map, "a map");
+  assert.equal(map.progress, 1);
+  // The road runs diagonally from the corner at (-2000, -1500).
+  assert.equal(map.groundAt(-1_450, -950)?.style, "road");
+  assert.equal(map.groundAt(-1_450, -850)?.style, "open");
+  assert.equal(map.groundAt(-2_001, 0), undefined);
+  const piece = required(first.mapPieces(1)?.compressedArray(), "the heights");
+  assert.throws(() => {
+    map.addPiece(piece);
+  }, /does not fit/);
 });
 
 test("a stream that does not begin with its setup is refused", () => {

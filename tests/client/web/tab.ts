@@ -105,14 +105,23 @@ export class Tab {
   /** The middle of a team's colour in a screenshot, once there is some. Hide the panels first. */
   middleOf(team: "red" | "blue"): Promise<Point> {
     return this.until(`${team} is drawn`, async () => {
-      const png = (await this.page.screenshot()).toString("base64");
-      const sum = await this.page.evaluate(sumPixels, { png, channel: team === "red" ? 0 : 2 });
+      const sum = await this.sumPixels(team === "red" ? 0 : 2);
       return sum.count >= LEAST_PIXELS && { x: sum.x / sum.count, y: sum.y / sum.count };
     });
   }
+
+  /** From 0 to 255. */
+  async greenAt(px: Point): Promise<number> {
+    return (await this.sumPixels(1, { ...px, width: 1, height: 1 })).whole;
+  }
+
+  private async sumPixels(channel: number, clip?: Point & { width: number; height: number }) {
+    const png = (await this.page.screenshot({ clip })).toString("base64");
+    return this.page.evaluate(sumPixels, { png, channel });
+  }
 }
 
-/** Runs in the page, which can decode a PNG. Sums the pixels in which one channel dominates. */
+/** Runs in the page, which can decode a PNG. Sums a channel, and the pixels in which it dominates. */
 async function sumPixels({ png, channel }: { png: string; channel: number }) {
   const bytes = Uint8Array.from(atob(png), (byte) => byte.charCodeAt(0));
   const picture = await createImageBitmap(new Blob([bytes]));
@@ -120,8 +129,9 @@ async function sumPixels({ png, channel }: { png: string; channel: number }) {
   if (context === null) throw new Error("no 2D canvas");
   context.drawImage(picture, 0, 0);
   const { data, width } = context.getImageData(0, 0, picture.width, picture.height);
-  const sum = { x: 0, y: 0, count: 0 };
+  const sum = { x: 0, y: 0, count: 0, whole: 0 };
   for (let pixel = 0; 4 * pixel < data.length; pixel++) {
+    sum.whole += data[4 * pixel + channel];
     const others = Math.max(data[4 * pixel + 1], data[4 * pixel + 2 - channel]);
     if (data[4 * pixel + channel] < Math.max(1.6 * others, 60)) continue;
     sum.x += pixel % width;

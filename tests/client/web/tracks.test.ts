@@ -37,6 +37,8 @@ const SETUP: Setup = {
   effectStyles: [],
   popupStyles: [],
   terrain: [],
+  obstacleStyles: [],
+  map: undefined,
   regimentNames: [],
 };
 
@@ -47,6 +49,7 @@ function batchOf(slot: Slot): AgentBatch {
   ) as Columns<typeof AGENT_COLUMNS>;
   return new AgentBatch(columns, {
     setup: SETUP,
+    map: undefined,
     tick: 0,
     arrays: Arrays.Identity | Arrays.Location | Arrays.Orientation | Arrays.Interpolation,
     positionStepCm: 1,

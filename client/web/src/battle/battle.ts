@@ -2,11 +2,13 @@ import type * as fb from "#schema/frames";
 
 import { Pose, poseOf, teamOf } from "../frames/agents";
 import { type DecodedFrame, listOf } from "../frames/decoder";
-import { required, type Setup } from "../frames/setup";
+import { entry } from "../frames/context";
+import { required, type Setup, type Shape } from "../frames/setup";
 import { type Clock, LONGEST_STEP_S } from "./clock";
+import type { Terrain } from "./terrain";
 import { AgentTracks, type Arrival, EffectTracks } from "./tracks";
 
-export type Obstacle = Omit<fb.ObstacleT, "pack"> & { readonly footprint: fb.FootprintT };
+export type Obstacle = Omit<fb.ObstacleT, "pack" | "footprint"> & Shape;
 
 /** A living unit in view. */
 export interface Unit {
@@ -23,6 +25,7 @@ export interface Changes extends Arrival {
   readonly jumped: boolean;
   readonly obstacles: boolean;
   readonly overview: fb.Overview | null;
+  readonly fog: fb.Fog | null;
   readonly hud: fb.HudT | undefined;
 }
 
@@ -53,6 +56,7 @@ export class Battle {
 
   constructor(
     readonly setup: Setup,
+    readonly terrain: Terrain,
     readonly clock: Clock,
   ) {}
 
@@ -78,10 +82,17 @@ export class Battle {
     this.overviewOnly = table.overviewOnly();
     const hud = table.hud()?.unpack();
     this.hud = hud ?? this.hud;
-    const obstacles = readObstacles(table);
+    const obstacles = readObstacles(table, this.setup);
     this.obstacles = obstacles ?? this.obstacles;
     const overview = table.overview();
-    return { ...arrival, jumped, obstacles: obstacles !== undefined, overview, hud };
+    return {
+      ...arrival,
+      jumped,
+      obstacles: obstacles !== undefined,
+      overview,
+      fog: table.fog(),
+      hud,
+    };
   }
 
   *livingUnits(): Generator<Unit> {
@@ -103,10 +114,14 @@ export class Battle {
   }
 }
 
-function readObstacles(table: fb.Frame): Obstacle[] | undefined {
+function readObstacles(table: fb.Frame, setup: Setup): Obstacle[] | undefined {
   // Only the accessor tells an absent list, which changes nothing, from an empty one.
   if (table.obstacles(0) === null) return undefined;
-  return listOf(table.obstaclesLength(), (at) => table.obstacles(at)).map((obstacle) =>
-    Object.assign(obstacle, { footprint: required(obstacle.footprint, "an obstacle's outline") }),
-  );
+  return listOf(table.obstaclesLength(), (at) => table.obstacles(at)).map((obstacle, index) => {
+    const style = required(table.obstacleDetails(index), "an obstacle's style").style();
+    return Object.assign(obstacle, {
+      footprint: required(obstacle.footprint, "an obstacle's footprint"),
+      look: entry(setup.obstacleStyles, style, "obstacle style"),
+    });
+  });
 }

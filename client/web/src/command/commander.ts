@@ -3,6 +3,7 @@ import { OrderKind, OrderT } from "#schema/wire";
 
 import type { Obstacle, Unit } from "../battle/battle";
 import { wallClockS } from "../battle/clock";
+import { covers } from "../battle/shapes";
 import { boundsOf, contains, distance, type Point, type Rect } from "../geometry";
 import type { Battlefield } from "../scene/battlefield";
 import type { Camera } from "../scene/camera";
@@ -71,7 +72,7 @@ export class Commander {
     if (kind === OrderKind.AttackMove) {
       const enemy = this.unitAt(px, ({ team }) => !this.isAllied(team));
       const obstacle = this.field?.battle.obstacles.find(
-        (it) => it.destructible && !it.open && !this.isAllied(it.owner) && this.covers(it, px),
+        (it) => it.destructible && !it.open && !this.isAllied(it.owner) && this.isUnder(px, it),
       );
       if (enemy !== undefined) {
         Object.assign(order, { kind: OrderKind.AttackUnit, target: enemy.uid });
@@ -126,14 +127,9 @@ export class Commander {
   }
 
   /** Whether an obstacle is under a pixel, at its foot, its top, or some heights between. */
-  private covers({ footprint, heightCm }: Obstacle, px: Point): boolean {
-    const { xCm, yCm, halfXCm, halfYCm, angleRad, circle } = footprint;
-    const [cos, sin] = [Math.cos(angleRad), Math.sin(angleRad)];
-    return [0, 0.25, 0.5, 0.75, 1].some((share) => {
-      const { x, y } = this.camera.groundAt(px, share * heightCm);
-      const [dx, dy] = [x - xCm, y - yCm];
-      if (circle) return Math.hypot(dx, dy) <= halfXCm;
-      return Math.abs(cos * dx + sin * dy) <= halfXCm && Math.abs(cos * dy - sin * dx) <= halfYCm;
-    });
+  private isUnder(px: Point, obstacle: Obstacle): boolean {
+    return [0, 0.25, 0.5, 0.75, 1].some((share) =>
+      covers(obstacle, this.camera.groundAt(px, share * obstacle.heightCm)),
+    );
   }
 }

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import { Arrays, ClipT } from "#schema/frames";
 
 import type { AGENT_COLUMNS, Columns, POPUP_COLUMNS } from "./columns";
-import { type Context, entry } from "./context";
+import { climbCmS, type Context, entry, locate } from "./context";
 import type { AgentStyle } from "./setup";
 import { lengthIf, set3, set4, Transforms } from "./transforms";
 
@@ -79,12 +79,15 @@ export class AgentBatch {
     slot: number,
     style: AgentStyle,
     { x, y, yaw, vx, vy, spin, reused }: Columns<typeof AGENT_COLUMNS>,
-    { positionStepCm, velocityStepCmS, angleStepRad, spinStepRadS }: Context,
+    context: Context,
   ): void {
+    const { velocityStepCmS, angleStepRad, spinStepRadS } = context;
     const { transforms } = this;
-    at.set(x[slot] * positionStepCm, y[slot] * positionStepCm, 0);
+    locate(at, x[slot], y[slot], 0, context);
     transforms.place(slot, style, at, yaw[slot] * angleStepRad, 0);
-    set3(transforms.velocity, slot, vx[slot] * velocityStepCmS, vy[slot] * velocityStepCmS, 0);
+    const vxCmS = vx[slot] * velocityStepCmS;
+    const vyCmS = vy[slot] * velocityStepCmS;
+    set3(transforms.velocity, slot, vxCmS, vyCmS, climbCmS(at, vxCmS, vyCmS, context));
     set3(transforms.angularVelocity, slot, 0, 0, spin[slot] * spinStepRadS);
     transforms.setInterpolation(slot, style.interpolation, reused[slot] === 0);
   }
@@ -141,14 +144,15 @@ export class Popups {
   readonly location: Float64Array;
   readonly values: Float32Array;
 
-  constructor(columns: Columns<typeof POPUP_COLUMNS>, { setup, positionStepCm }: Context) {
+  constructor(columns: Columns<typeof POPUP_COLUMNS>, context: Context) {
     const { x, y, style, valueMilli, offsetCm } = columns;
     this.count = x.length;
     this.location = new Float64Array(3 * this.count);
     this.values = new Float32Array(4 * this.count);
     for (let row = 0; row < this.count; row++) {
-      const { scale } = entry(setup.popupStyles, style[row], "popup style");
-      set3(this.location, row, x[row] * positionStepCm, y[row] * positionStepCm, 0);
+      const { scale } = entry(context.setup.popupStyles, style[row], "popup style");
+      locate(at, x[row], y[row], 0, context);
+      set3(this.location, row, at.x, at.y, at.z);
       set4(this.values, row, valueMilli[row] / 1000, style[row], scale, offsetCm[row]);
     }
   }

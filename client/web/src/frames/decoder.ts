@@ -14,6 +14,7 @@ import {
 } from "./columns";
 import type { Context } from "./context";
 import { Bursts, EffectBatch } from "./effects";
+import { BattleMap } from "./map";
 import { readSetup, required, type Setup } from "./setup";
 
 const FRAME_VERSION = 1;
@@ -23,6 +24,8 @@ export interface DecodedFrame {
   /** For all that is not in batches. */
   readonly table: fb.Frame;
   readonly setup: Setup;
+  /** Not whole yet while the table is `mapOnly`. */
+  readonly map: BattleMap | undefined;
   readonly agents: ReadonlyMap<number, AgentBatch>;
   readonly effects: ReadonlyMap<number, EffectBatch>;
   readonly popups: ReadonlyMap<number, Popups>;
@@ -48,6 +51,7 @@ export function listOf<T>(length: number, at: (index: number) => { unpack(): T }
 /** Expands one connection's packed frames, which it must be given in order. It throws on damage. */
 export class FrameDecoder {
   private setup: Setup | undefined;
+  private map: BattleMap | undefined;
   private readonly agentColumns = new Map<number, Columns<typeof AGENT_COLUMNS>>();
   private readonly effectColumns = new Map<number, Columns<typeof EFFECT_COLUMNS>>();
   private readonly agents = new Map<number, AgentBatch>();
@@ -57,14 +61,23 @@ export class FrameDecoder {
 
   decode(table: fb.Frame): DecodedFrame {
     const newSetup = table.setup();
-    if (newSetup !== null) this.setup = readSetup(newSetup.unpack());
+    if (newSetup !== null) {
+      this.setup = readSetup(newSetup.unpack());
+      this.map = this.setup.map && new BattleMap(this.setup.map);
+    }
     const setup = required(this.setup, "the setup that begins a stream");
+    const { map } = this;
+    for (let index = 0; index < table.mapPiecesLength(); index++) {
+      const piece = required(table.mapPieces(index)?.compressedArray(), "a piece's bytes");
+      required(map, "the map's layout").addPiece(piece);
+    }
 
     this.forgetRemoved(table);
     const packed = table.packed();
     if (packed !== null) {
       this.readBatches(packed, {
         setup,
+        map,
         tick: table.tick(),
         arrays: table.arrays(),
         positionStepCm: packed.positionStepCm(),
@@ -75,7 +88,7 @@ export class FrameDecoder {
       });
     }
     const { agents, effects, popups, bursts } = this;
-    return { table, setup, agents, effects, popups, bursts };
+    return { table, setup, map, agents, effects, popups, bursts };
   }
 
   private forgetRemoved(table: fb.Frame): void {

@@ -3,7 +3,7 @@ import { Vector3 } from "three";
 import { Arrays, type PackedBatchT, Vec3T } from "#schema/frames";
 
 import type { BURST_COLUMNS, Columns, EFFECT_COLUMNS } from "./columns";
-import { type Context, entry } from "./context";
+import { climbCmS, type Context, entry, locate } from "./context";
 import { lengthIf, RELATIVE_ARRAYS, set3, Transforms } from "./transforms";
 
 const FREE = 0;
@@ -51,15 +51,19 @@ export class EffectBatch {
   private show(
     slot: number,
     { style, x, y, z, yaw, pitch, vx, vy, vz, spin }: Columns<typeof EFFECT_COLUMNS>,
-    { setup, positionStepCm, velocityStepCmS, angleStepRad, spinStepRadS }: Context,
+    context: Context,
   ): void {
+    const { setup, velocityStepCmS, angleStepRad, spinStepRadS } = context;
     const { transforms } = this;
     const placement = entry(setup.effectStyles, style[slot], "effect style");
     this.style[slot] = style[slot];
-    at.set(x[slot], y[slot], z[slot]).multiplyScalar(positionStepCm);
+    locate(at, x[slot], y[slot], z[slot], context);
     transforms.place(slot, placement, at, yaw[slot] * angleStepRad, pitch[slot] * angleStepRad);
-    at.set(vx[slot], vy[slot], vz[slot]).multiplyScalar(velocityStepCmS);
-    set3(transforms.velocity, slot, at.x, at.y, at.z);
+    const vxCmS = vx[slot] * velocityStepCmS;
+    const vyCmS = vy[slot] * velocityStepCmS;
+    const flies = z[slot] !== 0 || vz[slot] !== 0;
+    const vzCmS = flies ? vz[slot] * velocityStepCmS : climbCmS(at, vxCmS, vyCmS, context);
+    set3(transforms.velocity, slot, vxCmS, vyCmS, vzCmS);
     set3(transforms.angularVelocity, slot, 0, 0, spin[slot] * spinStepRadS);
     transforms.setInterpolation(slot, placement.interpolation, true);
   }
@@ -73,16 +77,20 @@ export class Bursts {
 
   constructor(columns: Columns<typeof BURST_COLUMNS>, context: Context) {
     const { x, y, style, yaw, length } = columns;
-    const { setup, positionStepCm, angleStepRad } = context;
+    const { setup, map, positionStepCm, angleStepRad } = context;
     this.count = x.length;
     this.transforms = new Transforms(PLACE_ARRAYS, x.length);
     this.style = Uint16Array.from(style);
     for (let row = 0; row < this.count; row++) {
       const { relative, interpolation } = entry(setup.effectStyles, style[row], "effect style");
       const placement = { relative, interpolation, parentScale: UNIT_SCALE };
-      at.set(x[row] * positionStepCm, y[row] * positionStepCm, 0);
-      this.transforms.place(row, placement, at, yaw[row] * angleStepRad, 0);
-      if (length[row] > 0) this.transforms.scale[3 * row] = length[row] * positionStepCm;
+      locate(at, x[row], y[row], 0, context);
+      // A beam climbs to the ground at its far end.
+      const [yawRad, runCm] = [yaw[row] * angleStepRad, length[row] * positionStepCm];
+      const endCm = map?.heightAt(at.x + runCm * Math.cos(yawRad), at.y + runCm * Math.sin(yawRad));
+      const riseCm = (endCm ?? 0) - at.z;
+      this.transforms.place(row, placement, at, yawRad, Math.atan2(riseCm, runCm));
+      if (runCm > 0) this.transforms.scale[3 * row] = Math.hypot(runCm, riseCm);
     }
   }
 }

@@ -1,7 +1,7 @@
 // What the first frame says of the match, with every optional field settled.
 import type * as fb from "#schema/frames";
 
-import type { Rect } from "../geometry";
+import { gridArea, type Point, type Rect } from "../geometry";
 import { text } from "../net/messages";
 
 export type Rgb = readonly [red: number, green: number, blue: number];
@@ -46,9 +46,40 @@ export interface PopupStyle {
   readonly scale: number;
 }
 
-export interface TerrainPatch {
+/** Of an obstacle, a terrain patch or a kind of ground. */
+export interface Look {
   readonly name: string;
+  readonly style: string;
+  readonly rgb: Rgb;
+}
+
+export interface ShapeStyle extends Look {
+  /** A polygon's corners or a line's bends, relative to the footprint; else empty. */
+  readonly outline: readonly Point[];
+  /** 0 unless it is a line. */
+  readonly lineWidthCm: number;
+}
+
+/** An obstacle or a terrain patch. */
+export interface Shape {
   readonly footprint: fb.FootprintT;
+  readonly look: ShapeStyle;
+}
+
+export interface Ground extends Look {
+  readonly heightCm: number;
+}
+
+export interface MapLayout {
+  readonly area: Rect;
+  readonly tileCm: number;
+  readonly columns: number;
+  readonly rows: number;
+  readonly heightColumns: number;
+  readonly heightRows: number;
+  readonly lowestCm: number;
+  readonly highestCm: number;
+  readonly grounds: readonly Ground[];
 }
 
 export interface Setup {
@@ -64,7 +95,9 @@ export interface Setup {
   readonly agentStyles: readonly AgentStyle[];
   readonly effectStyles: readonly EffectStyle[];
   readonly popupStyles: readonly PopupStyle[];
-  readonly terrain: readonly TerrainPatch[];
+  readonly terrain: readonly Shape[];
+  readonly obstacleStyles: readonly ShapeStyle[];
+  readonly map: MapLayout | undefined;
   readonly regimentNames: readonly string[];
 }
 
@@ -90,6 +123,21 @@ function readPlacement(
       scale: required(style.relative?.scale, "a style's relative scale"),
     },
   };
+}
+
+function readLook({ name, style, colour }: fb.ShapeStyleT | fb.GroundT): Look {
+  return { name: text(name), style: text(style), rgb: rgbOf(colour) };
+}
+
+function readShapeStyle(style: fb.ShapeStyleT): ShapeStyle {
+  return { ...readLook(style), outline: style.outlineCm, lineWidthCm: style.lineWidthCm };
+}
+
+function readMapLayout(map: fb.MapLayoutT): MapLayout {
+  const { tileCm, columns, rows, heightColumns, heightRows, lowestCm, highestCm } = map;
+  const area = gridArea({ x: map.originXCm, y: map.originYCm }, tileCm, columns, rows);
+  const grounds = map.grounds.map((ground) => ({ ...readLook(ground), heightCm: ground.heightCm }));
+  return { area, tileCm, columns, rows, heightColumns, heightRows, lowestCm, highestCm, grounds };
 }
 
 export function readSetup(setup: fb.SetupT): Setup {
@@ -121,9 +169,12 @@ export function readSetup(setup: fb.SetupT): Setup {
       durationS: style.durationS,
     })),
     popupStyles: setup.popupStyles.map(({ colour, scale }) => ({ rgb: rgbOf(colour), scale })),
-    terrain: setup.terrain.map(({ name, footprint }) => {
-      return { name: text(name), footprint: required(footprint, "a patch's outline") };
-    }),
+    terrain: setup.terrainStyles.map((style, index) => ({
+      footprint: required(setup.terrain.at(index)?.footprint, "a patch's footprint"),
+      look: readShapeStyle(style),
+    })),
+    obstacleStyles: setup.obstacleStyles.map(readShapeStyle),
+    map: setup.map === null ? undefined : readMapLayout(setup.map),
     regimentNames: setup.regimentNames,
   };
 }

@@ -28,7 +28,7 @@ const MARGIN_SHARE = 0.1;
 const MARGIN_CM = 800;
 
 export interface Interest {
-  /** The ground under the screen's corners; undefined until the field's extent is known. */
+  /** The ground under the screen's edge; undefined until the field's extent is known. */
   readonly footprint: readonly Point[] | undefined;
   readonly overviewOnly: boolean;
   readonly rateHz: number;
@@ -49,5 +49,5 @@ export function subscriptionFor(interest: Interest): SubscriptionT {
   }
   subscription.overviewCells = interest.overviewOnly ? GROUND_OVERVIEW_CELLS : MINIMAP_CELLS;
   subscription.maxUnits = interest.maxUnits;
-  return subscription;
+  return Object.assign(subscription, { fog: true, map: true, outlines: true });
 }

@@ -1,12 +1,21 @@
-import { MathUtils, PerspectiveCamera, Vector3 } from "three";
+import { MathUtils, PerspectiveCamera, Ray, Vector3 } from "three";
 
-import type { Point, Rect } from "../geometry";
+import { Terrain } from "../battle/terrain";
+import { between, type Place, type Point, type Rect } from "../geometry";
 
 const FIELD_OF_VIEW_DEG = 32;
 const NEAREST_CM = 900;
 /** Close up the camera looks across the field, and from far away down on it, like a map. */
 const PITCH_NEAR = { distanceCm: 2_000, rad: 0.62 };
 const PITCH_FAR = { distanceCm: 60_000, rad: 1.25 };
+/** The eye stays this share of its distance above the ground. */
+const CLEARANCE_SHARE = 0.25;
+/** The focus is as high as the ground round it, within this share of the distance. */
+const SMOOTHING_SHARE = 0.1;
+/** A drag can leave the window and pass the horizon, so a line of sight falls at least by this. */
+const LEAST_FALL = 0.05;
+const POINTS_ON_EDGE = 6;
+const PINNING_ROUNDS = 6;
 
 /** A strategy game's camera: it looks at a point on the ground from some distance and bearing. */
 export class Camera {
@@ -19,6 +28,8 @@ export class Camera {
   private widthPx = 1;
   private heightPx = 1;
   private limits: Rect = { minX: -1e4, minY: -1e4, maxX: 1e4, maxY: 1e4 };
+  private terrain = new Terrain();
+  private edge: readonly Point[] | undefined;
   private readonly scratch = new Vector3();
 
   constructor() {
@@ -34,6 +45,11 @@ export class Camera {
   resize(widthPx: number, heightPx: number): void {
     this.widthPx = Math.max(widthPx, 1);
     this.heightPx = Math.max(heightPx, 1);
+    this.place();
+  }
+
+  follow(terrain: Terrain): void {
+    this.terrain = terrain;
     this.place();
   }
 
@@ -78,16 +94,13 @@ export class Camera {
     this.pin(ground, atPx);
   }
 
-  /** Where the line of sight through a pixel comes down to a height. */
-  groundAt(px: Point, heightCm = 0): Point {
-    const eye = this.lens.position;
-    const ray = this.scratch
-      .set((2 * px.x) / this.widthPx - 1, 1 - (2 * px.y) / this.heightPx, 0)
-      .unproject(this.lens)
-      .sub(eye);
-    // A drag can leave the window and pass the horizon.
-    const reach = (eye.z - heightCm) / Math.max(-ray.z, 0.05 * ray.length());
-    return { x: eye.x + ray.x * reach, y: eye.y + ray.y * reach };
+  /** Where the line of sight through a pixel meets the ground, or comes within a height of it. */
+  groundAt(px: Point, aboveCm = 0): Place {
+    return this.terrain.hitBy(this.rayThrough(px), aboveCm);
+  }
+
+  pixelOfGround({ x, y }: Point): Point | undefined {
+    return this.pixelOf(x, y, this.terrain.heightAt(x, y));
   }
 
   /** Undefined for a place behind the camera. */
@@ -97,20 +110,62 @@ export class Camera {
     return { x: ((clip.x + 1) * this.widthPx) / 2, y: ((1 - clip.y) * this.heightPx) / 2 };
   }
 
-  /** The ground under the four corners of the screen. */
-  footprint(): Point[] {
+  /** The ground under the screen's edge, all the way round. */
+  footprint(): readonly Point[] {
     const [right, bottom] = [this.widthPx, this.heightPx];
-    return [
+    const corners = [
       { x: 0, y: 0 },
       { x: right, y: 0 },
       { x: right, y: bottom },
       { x: 0, y: bottom },
-    ].map((corner) => this.groundAt(corner));
+    ];
+    return (this.edge ??= corners.flatMap((from, side) =>
+      Array.from({ length: POINTS_ON_EDGE }, (_, step) =>
+        this.groundAt(between(from, corners[(side + 1) % 4], step / POINTS_ON_EDGE)),
+      ),
+    ));
   }
 
-  private pin(ground: Point, px: Point): void {
-    const now = this.groundAt(px);
-    this.lookAt({ x: this.focus.x + ground.x - now.x, y: this.focus.y + ground.y - now.y });
+  private rayThrough(px: Point): Ray {
+    const eye = this.lens.position;
+    const direction = new Vector3((2 * px.x) / this.widthPx - 1, 1 - (2 * px.y) / this.heightPx, 0)
+      .unproject(this.lens)
+      .sub(eye)
+      .normalize();
+    direction.z = Math.min(direction.z, -LEAST_FALL);
+    return new Ray(eye, direction);
+  }
+
+  /** Each move changes the camera's height too, and so has to be corrected. */
+  private pin(ground: Place, px: Point): void {
+    for (let round = 0; round < PINNING_ROUNDS; round++) {
+      const ray = this.rayThrough(px);
+      const now = ray.at(Math.max((ground.z - ray.origin.z) / ray.direction.z, 0), this.scratch);
+      // On a steep slope whole corrections would swing ever wider.
+      const share = round === 0 ? 1 : 0.6;
+      const { x, y } = this.focus;
+      this.lookAt({ x: x + share * (ground.x - now.x), y: y + share * (ground.y - now.y) });
+    }
+  }
+
+  private focusHeightCm(): number {
+    const offsets = [-1, 0, 1].map((side) => side * SMOOTHING_SHARE * this.distanceCm);
+    const { x, y } = this.focus;
+    const heights = offsets.flatMap((dx) =>
+      offsets.map((dy) => this.terrain.heightAt(x + dx, y + dy)),
+    );
+    return heights.reduce((sum, height) => sum + height) / heights.length;
+  }
+
+  /** Raises the eye over the ground beneath it, and until it sees the focus over that before it. */
+  private clearGround(eye: Vector3): void {
+    const { terrain } = this;
+    const focusZ = terrain.heightAt(this.focus.x, this.focus.y);
+    const clearanceCm = CLEARANCE_SHARE * this.distanceCm + terrain.greatestLiftCm;
+    for (const share of [0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.6, 0.8, 1]) {
+      const { x, y } = between(this.focus, eye, share);
+      eye.z = Math.max(eye.z, focusZ + (terrain.heightAt(x, y) - focusZ) / share + clearanceCm);
+    }
   }
 
   private distanceToSee(area: Rect): number {
@@ -136,17 +191,20 @@ export class Camera {
     );
     const pitchRad = MathUtils.lerp(PITCH_NEAR.rad, PITCH_FAR.rad, height);
     const backCm = this.distanceCm * Math.cos(pitchRad);
+    const focusZ = this.focusHeightCm();
     lens.position.set(
       this.focus.x + backCm * Math.sin(this.bearingRad),
       this.focus.y - backCm * Math.cos(this.bearingRad),
-      this.distanceCm * Math.sin(pitchRad),
+      focusZ + this.distanceCm * Math.sin(pitchRad),
     );
-    lens.lookAt(this.focus.x, this.focus.y, 0);
+    this.clearGround(lens.position);
+    lens.lookAt(this.focus.x, this.focus.y, focusZ);
     lens.aspect = this.widthPx / this.heightPx;
-    lens.near = this.distanceCm / 10;
-    lens.far = this.distanceCm * 6;
+    lens.near = this.distanceCm / 20;
+    lens.far = this.distanceCm * 4 + (lens.position.z - this.terrain.lowestCm) * 4;
     lens.updateProjectionMatrix();
     lens.updateMatrixWorld();
+    this.edge = undefined;
     this.version++;
   }
 }

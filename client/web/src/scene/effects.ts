@@ -83,12 +83,13 @@ export class Effects {
     const { name, rgb, durationS } = this.setup.effectStyles[style[row]];
     const [x, y, z] = transforms.location.subarray(3 * row);
     const [lengthCm, radiusCm] = transforms.scale.subarray(3 * row);
-    const yawRad = transforms.yawRad(row);
+    const [yawRad, pitchRad] = [transforms.yawRad(row), transforms.pitchRad(row)];
     // A burst that is longer than it is wide, such as a beam, is repeated along its length.
     const repeats = Math.min(Math.round(lengthCm / radiusCm), MAX_BEAM_PARTICLES);
     for (let repeat = 0; repeat < Math.max(repeats, 1); repeat++) {
       const alongCm = repeat === 0 ? 0 : (repeat * lengthCm) / repeats;
-      const at = [x + alongCm * Math.cos(yawRad), y + alongCm * Math.sin(yawRad), z] as const;
+      const [runCm, riseCm] = [alongCm * Math.cos(pitchRad), alongCm * Math.sin(pitchRad)];
+      const at = [x + runCm * Math.cos(yawRad), y + runCm * Math.sin(yawRad), z + riseCm] as const;
       for (const spray of burstSprays(name)) {
         this.particles.emit(spray, { at, bornS, rgb, radiusCm, durationS });
       }

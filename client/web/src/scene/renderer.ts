@@ -1,10 +1,11 @@
-import { LinearSRGBColorSpace, WebGLRenderer } from "three";
+import { Color, LinearSRGBColorSpace, WebGLRenderer } from "three";
 
 import type { Battlefield } from "./battlefield";
 import type { Camera } from "./camera";
 import { Materials } from "./materials";
 
 const MAX_PIXEL_RATIO = 2;
+const BEYOND_THE_MAP_RGB = [0.11, 0.125, 0.14] as const;
 
 export class Renderer {
   readonly materials = new Materials();
@@ -20,7 +21,8 @@ export class Renderer {
     this.webgl = new WebGLRenderer({ canvas, antialias: !frugal, stencil: true });
     this.gl = this.webgl.getContext() as WebGL2RenderingContext;
     this.webgl.outputColorSpace = LinearSRGBColorSpace;
-    this.materials.shadow.visible = !frugal;
+    this.webgl.setClearColor(new Color().setRGB(...BEYOND_THE_MAP_RGB));
+    for (const { shadow } of Object.values(this.materials.solids)) shadow.visible = !frugal;
     canvas.addEventListener("webglcontextlost", () => (this.endOfLastDraw = null));
   }
 

@@ -1,6 +1,7 @@
 import { type Group, MathUtils } from "three";
 
 import type { Battle } from "../battle/battle";
+import type { Terrain } from "../battle/terrain";
 import type { AgentTracks, Legs } from "../battle/tracks";
 import { Pose, poseOf, teamOf } from "../frames/agents";
 import type { Setup } from "../frames/setup";
@@ -68,7 +69,8 @@ export class Units {
         const { radiusCm } = this.setup.agentStyles[batch.style[slot]];
         const dx = legs.to[4 * slot] - eye.x;
         const dy = legs.to[4 * slot + 1] - eye.y;
-        const radiusPx = (radiusCm * focalLengthPx) / Math.sqrt(dx * dx + dy * dy + eye.z * eye.z);
+        const dz = legs.to[4 * slot + 2] - eye.z;
+        const radiusPx = (radiusCm * focalLengthPx) / Math.sqrt(dx * dx + dy * dy + dz * dz);
         if (radiusPx >= modelRadiusPx) this.putFigure(tracks, slot);
 
         if (poseOf(batch.dynamicParameters[4 * slot + 3]) === Pose.Dead) continue;
@@ -76,7 +78,7 @@ export class Units {
         const isSelected = selected.has(uid[slot]);
         if (radiusPx < modelRadiusPx) this.putDot(tracks, slot, radiusCm, isSelected);
         else if (isSelected) this.putRing(legs, slot, radiusCm);
-        if (radiusPx >= HEALTH_BAR_RADIUS_PX) this.putHealthBar(tracks, slot);
+        if (radiusPx >= HEALTH_BAR_RADIUS_PX) this.putHealthBar(tracks, slot, battle.terrain);
       }
     }
     for (const instances of everything) instances.upload();
@@ -116,10 +118,11 @@ export class Units {
     this.rings.put(...RING_RGB, 1.3 * radiusCm);
   }
 
-  private putHealthBar({ batch, legs }: AgentTracks, slot: number): void {
+  private putHealthBar({ batch, legs }: AgentTracks, slot: number, terrain: Terrain): void {
     const bar = batch.healthBar;
     if (bar[3 * slot] === 0) return;
-    const aboveCm = legs.to[4 * slot + 2] + 1.1 * this.heightCm(batch.style[slot]);
+    const groundCm = terrain.heightAt(legs.to[4 * slot], legs.to[4 * slot + 1]);
+    const aboveCm = legs.to[4 * slot + 2] - groundCm + 1.1 * this.heightCm(batch.style[slot]);
     putPath(this.bars, legs, slot);
     this.bars.put(bar[3 * slot + 1], bar[3 * slot + 2], bar[3 * slot], aboveCm);
   }

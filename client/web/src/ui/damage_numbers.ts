@@ -31,8 +31,9 @@ export class DamageNumbers {
     const taken = new Set(this.living.map(({ square }) => square));
     for (const { count, location, values } of popups.values()) {
       for (let row = 0; row < count; row++) {
-        const [x, y] = location.subarray(3 * row);
-        const [value, style, scale, z] = values.subarray(4 * row);
+        const [x, y, groundCm] = location.subarray(3 * row);
+        const [value, style, scale, aboveCm] = values.subarray(4 * row);
+        const z = groundCm + aboveCm;
         const px = camera.pixelOf(x, y, z);
         if (px === undefined) continue;
         const square = `${Math.round(px.x / SPACING_PX)} ${Math.round(px.y / SPACING_PX)}`;

@@ -1,13 +1,16 @@
-import { type FootprintT, HudEventKind, type HudT } from "#schema/frames";
+import { HudEventKind, type HudT } from "#schema/frames";
 
+import { paint } from "../battle/shapes";
 import { grown, type Point, type Rect, union } from "../geometry";
 import type { Battlefield } from "../scene/battlefield";
 import type { Camera } from "../scene/camera";
-import { terrainRgb } from "../scene/ground";
+import type { GroundPicture } from "../scene/ground/ground_picture";
 import { byId, clearedContext, cssColour } from "./dom";
 
 const ALARM_S = 1.5;
 const ALARM_RADIUS_PX = 12;
+const MARGIN_CM = 500;
+const FOG_COLOUR = "rgb(8 12 22 / 0.5)";
 
 /** The whole field from above, with +y up. Pressing on it moves the camera there. */
 export class Minimap {
@@ -38,22 +41,25 @@ export class Minimap {
     }
   }
 
-  draw({ battle, overview }: Battlefield, nowS: number): void {
+  draw({ battle, overview, fog, mapPicture }: Battlefield, nowS: number): void {
     if (this.canvas.clientWidth === 0) return;
     const context = clearedContext(this.canvas);
-    const { field, terrain } = battle.setup;
-    const cmPerPx = this.fit(union(field, overview.area ?? field));
+    const { field, map, terrain } = battle.setup;
+    const cmPerPx = this.fit(map?.area ?? grown(union(field, overview.area ?? field), MARGIN_CM));
     const { a, b, c, d, e, f } = this.projection;
     context.transform(a, b, c, d, e, f);
 
-    for (const patch of terrain) fill(context, patch.footprint, cssColour(terrainRgb(patch)), 0);
-    for (const { footprint, open } of battle.obstacles) {
-      if (!open) fill(context, footprint, "#c9c4b6", cmPerPx / 2);
+    // The fog is cut out of an empty canvas, and the ground then goes under it, topmost first.
+    if (battle.setup.fog)
+      drawFog(context, fog, map?.area ?? grown(field, this.canvas.width * cmPerPx));
+    context.globalCompositeOperation = "destination-over";
+    const closed = battle.obstacles.filter(({ open }) => !open);
+    for (const shape of [...terrain, ...closed].reverse()) {
+      paint(context, shape, cssColour(shape.look.rgb), cmPerPx / 2);
     }
-    if (overview.area !== undefined) {
-      const { minX, minY, maxX, maxY } = overview.area;
-      context.drawImage(overview.picture, minX, minY, maxX - minX, maxY - minY);
-    }
+    if (mapPicture !== undefined) drawOver(context, mapPicture, field);
+    context.globalCompositeOperation = "source-over";
+    if (overview.area !== undefined) drawOver(context, overview.canvas, overview.area);
 
     context.lineWidth = 1.2 * cmPerPx;
     context.strokeStyle = "#fff";
@@ -73,8 +79,7 @@ export class Minimap {
   }
 
   /** Centres an area on the canvas, and returns the centimetres to a pixel. */
-  private fit(area: Rect): number {
-    const { minX, minY, maxX, maxY } = grown(area, 500);
+  private fit({ minX, minY, maxX, maxY }: Rect): number {
     const { clientWidth, clientHeight } = this.canvas;
     const cmPerPx = Math.max((maxX - minX) / clientWidth, (maxY - minY) / clientHeight);
     this.projection = new DOMMatrix()
@@ -85,20 +90,18 @@ export class Minimap {
   }
 }
 
-function fill(
+function drawOver(
   context: CanvasRenderingContext2D,
-  { xCm, yCm, halfXCm, halfYCm, angleRad, circle }: FootprintT,
-  colour: string,
-  leastHalfCm: number,
+  picture: HTMLCanvasElement,
+  { minX, minY, maxX, maxY }: Rect,
 ): void {
-  const [halfX, halfY] = [Math.max(halfXCm, leastHalfCm), Math.max(halfYCm, leastHalfCm)];
-  context.save();
-  context.translate(xCm, yCm);
-  context.rotate(angleRad);
-  context.beginPath();
-  if (circle) context.arc(0, 0, halfX, 0, 2 * Math.PI);
-  else context.rect(-halfX, -halfY, 2 * halfX, 2 * halfY);
-  context.fillStyle = colour;
-  context.fill();
-  context.restore();
+  context.drawImage(picture, minX, minY, maxX - minX, maxY - minY);
+}
+
+/** Darkens an area, but for where the fog's picture is opaque. */
+function drawFog(context: CanvasRenderingContext2D, fog: GroundPicture, area: Rect): void {
+  context.fillStyle = FOG_COLOUR;
+  context.fillRect(area.minX, area.minY, area.maxX - area.minX, area.maxY - area.minY);
+  context.globalCompositeOperation = "destination-out";
+  if (fog.area !== undefined) drawOver(context, fog.canvas, fog.area);
 }

@@ -2,11 +2,13 @@
 import { type HudT, Task } from "#schema/frames";
 
 import type { Commander } from "../command/commander";
-import type { Point, Rect } from "../geometry";
+import { between, type Point, type Rect } from "../geometry";
 import type { Camera } from "../scene/camera";
 
 const ORDER_MARK_S = 0.7;
 const ORDER_MARK_RADIUS_PX = 26;
+/** A path is drawn in short steps, so that it lies on the hills. */
+const STEPS_IN_LEG = 32;
 const FRIENDLY = "#fff28c";
 const HOSTILE = "#ff6a50";
 const TASKS_WITH_GOAL = [Task.Move, Task.AttackMove, Task.Patrol];
@@ -51,7 +53,7 @@ export function drawOrderMarks(
 
   if (lastOrder === undefined) return;
   const radiusPx = ORDER_MARK_RADIUS_PX * (1 - (nowS - lastOrder.sinceS) / ORDER_MARK_S);
-  const px = camera.pixelOf(lastOrder.x, lastOrder.y, 0);
+  const px = camera.pixelOfGround(lastOrder);
   if (radiusPx <= 0 || px === undefined) return;
   context.strokeStyle = lastOrder.hostile ? HOSTILE : FRIENDLY;
   context.beginPath();
@@ -62,10 +64,13 @@ export function drawOrderMarks(
 function drawPath(context: CanvasRenderingContext2D, camera: Camera, ground: Point[]): void {
   context.setLineDash([6, 6]);
   context.beginPath();
-  for (const { x, y } of ground) {
-    const px = camera.pixelOf(x, y, 0);
-    if (px !== undefined) context.lineTo(px.x, px.y);
-  }
+  ground.slice(1).forEach((to, leg) => {
+    const from = ground[leg];
+    for (let step = 0; step <= STEPS_IN_LEG; step++) {
+      const px = camera.pixelOfGround(between(from, to, step / STEPS_IN_LEG));
+      if (px !== undefined) context.lineTo(px.x, px.y);
+    }
+  });
   context.stroke();
   context.setLineDash([]);
 }

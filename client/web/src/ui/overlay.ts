@@ -2,6 +2,7 @@
 import type { Frame, HudT } from "#schema/frames";
 import { type ClientStatusT, Load, type MatchStatusT, Role } from "#schema/wire";
 
+import type { Battle } from "../battle/battle";
 import type { Setup } from "../frames/setup";
 import type { Point } from "../geometry";
 import { text } from "../net/messages";
@@ -40,7 +41,11 @@ export function showUnitsInView(count: number | undefined): void {
   setText("in-view", count === undefined ? "overview" : `${formatCount(count)} units`);
 }
 
-export function showCursor({ x, y }: Point, cellCm: number): void {
+export function showCursor({ x, y }: Point, { setup, terrain }: Battle): void {
+  const cellCm = setup.gridCellCm;
+  const ground = terrain.map?.groundAt(x, y);
+  const heightM = (terrain.heightAt(x, y) / 100).toFixed(1);
+  setText("ground", ground === undefined ? "–" : `${ground.name}, ${heightM} m`);
   setText("cursor", `${Math.round(x)}, ${Math.round(y)} cm`);
   setText("cell", `${Math.floor(x / cellCm)}, ${Math.floor(y / cellCm)}`);
 }

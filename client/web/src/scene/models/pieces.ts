@@ -36,6 +36,10 @@ export interface Joint {
 
 export type Piece = readonly [solid: BufferGeometry, paint: Paint, joint?: Joint];
 
+export function shaded([red, green, blue]: Triple, light: number): Triple {
+  return [red * light, green * light, blue * light];
+}
+
 export function box(size: Triple, centre: Triple): BufferGeometry {
   return new BoxGeometry(...size).translate(...centre);
 }

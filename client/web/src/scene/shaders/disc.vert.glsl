@@ -8,10 +8,11 @@ varying vec3 colour;
 const float SMALLEST_RADIUS_PX = 1.1;
 
 void main() {
-  vec3 centre = vec3(mix(path.xy, path.zw, blend), 0.0);
+  vec2 groundCm = mix(path.xy, path.zw, blend);
+  vec3 centre = vec3(groundCm, heightAt(groundCm));
   float cmPerPx = distance(centre, cameraPosition) / focalLengthPx;
   corner = position.xy;
   colour = hazed(tint.rgb, centre - cameraPosition);
   centre.xy += corner * max(tint.a, SMALLEST_RADIUS_PX * cmPerPx);
-  gl_Position = projectionMatrix * viewMatrix * vec4(centre, 1.0);
+  gl_Position = projectionMatrix * seenOnGround(vec3(centre.xy, heightAt(centre.xy)));
 }

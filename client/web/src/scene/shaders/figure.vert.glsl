@@ -42,15 +42,26 @@ void main() {
   vec3 at = posed(position) * stretch.xyz;
   at.xz = turned(at.xz, pose.w);
   at = vec3(turned(at.xy, place.w), at.z) + place.xyz;
-#ifdef SHADOW
-  at = vec3(at.xy - TO_SUN.xy * max(at.z, 0.0) / TO_SUN.z, 0.0);
+  float groundCm = heightAt(at.xy);
+#ifdef BENDS
+  // Its z is counted from the ground under each vertex. Its foot is sunk, to leave no gap.
+  if (at.z < 1.0) at.z -= heightRangeCm.y == 0.0 ? 0.0 : 60.0;
+  at.z += groundCm;
 #endif
+  fade = stretch.w;
+#ifdef SHADOW
+  at.xy -= TO_SUN.xy * max(at.z - groundCm, 0.0) / TO_SUN.z;
+  gl_Position = projectionMatrix * seenOnGround(vec3(at.xy, heightAt(at.xy)));
+#else
   colour = paint.rgb * mix(vec3(1.0), tint.rgb, paint.a);
   // What is low down gets less of the sky.
-  colour *= mix(0.72, 1.0, smoothstep(0.0, 110.0, at.z));
+  colour *= mix(0.72, 1.0, smoothstep(0.0, 110.0, at.z - groundCm));
   colour = mix(colour, vec3(1.0, 0.96, 0.85), 0.55 * tint.a);
   if (pose.x == DEAD) colour = mix(colour, vec3(0.25, 0.2, 0.16), 0.45);
-  fade = stretch.w;
+#ifdef SCENERY
+  colour = inFog(colour, at.xy);
+#endif
   fromEye = at - cameraPosition;
   gl_Position = projectionMatrix * viewMatrix * vec4(at, 1.0);
+#endif
 }

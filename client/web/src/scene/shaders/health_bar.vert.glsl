@@ -6,7 +6,8 @@ varying float across;
 varying vec3 ratios;
 
 void main() {
-  vec4 at = viewMatrix * vec4(mix(path.xy, path.zw, blend), health.w, 1.0);
+  vec2 groundCm = mix(path.xy, path.zw, blend);
+  vec4 at = viewMatrix * vec4(groundCm, heightAt(groundCm) + health.w, 1.0);
   float cmPerPx = -at.z / focalLengthPx;
   float halfWidthPx = clamp(0.17 * health.w / cmPerPx, 4.0, 30.0);
   at.xy += position.xy * vec2(halfWidthPx, clamp(0.2 * halfWidthPx, 1.2, 3.0)) * cmPerPx;

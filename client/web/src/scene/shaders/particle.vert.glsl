@@ -10,7 +10,7 @@ void main() {
   float ageS = nowS - source.w;
   float age = ageS / drift.w;
   vec3 at = source.xyz + drift.xyz * ageS;
-  at.z = max(at.z - 0.5 * manner.z * ageS * ageS, 5.0);
+  at.z = max(at.z - 0.5 * manner.z * ageS * ageS, heightAt(at.xy) + 5.0);
   float radius = age < 0.0 || age > 1.0 ? 0.0 : mix(manner.x, manner.y, sqrt(age));
   vec4 seen = viewMatrix * vec4(at, 1.0);
   // Nearer by its radius, so that the ground does not cut it off.
