@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cassert>
 
+#include "sim/lifecycle/consistency.h"
 #include "sim/lifecycle/deaths.h"
-#include "sim/state/consistency.h"
 
 namespace phalanx::sim {
 
@@ -12,10 +12,10 @@ Battle::Battle(Scenario scenario, WorldOptions options, SimdLevel simd, const Ke
     : scenario_(std::move(scenario)),
       options_(std::move(options)),
       simd_(simd),
-      progress_(scenario_, kernels, state_),
-      steering_(scenario_, landscape_, kernels),
-      solver_(scenario_, body_rules_, kernels, grid_) {
+      solver_(scenario_, body_rules_, kernels, grid_,
+              [this] { return rules_.make_obstacle_contacts(landscape_.terrain().tiles); }) {
   if (!options_.workers) options_.workers = make_thread_pool(1);
+  troops_ = rules_.make_troops({scenario_, state_, landscape_, grid_, workers(), kernels, simd});
   for (const ScriptedOrder& scripted : scenario_.script) script_.push_back(&scripted);
   std::ranges::stable_sort(script_, {}, &ScriptedOrder::tick);
 }
@@ -29,23 +29,22 @@ void Battle::step(const TickInput& input) {
   apply_orders(input);
   end_phase(Phase::kOrders);
 
-  targeting_.update(state_.tick(), obstacles(), units, workers());
+  const ChunkLists<Attack>& attacks = troops_->choose_attacks(*sight_);
   end_phase(Phase::kTargets);
 
-  combat_.resolve(targeting_.attacks(), grid_, landscape_, state_, events_, workers());
+  combat_.resolve(
+      attacks, grid_, *sight_, [&](Slot unit) { return troops_->front_of(unit); }, landscape_,
+      state_, events_, workers());
   commit_obstacles();
   end_phase(Phase::kCombat);
 
-  progress_.update(targeting_.engagements(), grid_, obstacles(), workers());
-  order_queue_.advance(workers());
-  navigator_.plan(targeting_.engagements(), workers());
+  troops_->navigate(events_);
   end_phase(Phase::kNavigation);
 
-  steering_.steer(targeting_.engagements(), grid_, units, workers());
-  steering_.for_each_turned_capsule([&](Vec2 position) { unsettle_at(position, grid_); });
+  troops_->steer();
   end_phase(Phase::kSteering);
 
-  solver_.find_neighbours(obstacles(), units, workers());
+  solver_.find_neighbours(obstacles(), units, troops_->body_kinds(), workers());
   end_phase(Phase::kNeighbours);
 
   solver_.solve(obstacles(), units, workers());
@@ -55,11 +54,12 @@ void Battle::step(const TickInput& input) {
   remove_dead(scenario_, state_, events_, workers());
   end_phase(Phase::kLifecycle);
 
-  arrivals_.add_due_waves();
+  spawn_queue_.add_due_waves();
   spawn_and_update_grid();
   end_phase(Phase::kGrid);
 
   run_systems();
+  troops_->end_tick();
   referee_.judge(state_);
   end_phase(Phase::kExtensions);
 }
@@ -71,8 +71,9 @@ tl::expected<void, std::string> Battle::start() {
   state_.teams.append_rows(1, scenario_.teams.size());
   landscape_.raise_initial_obstacles();
   commit_obstacles();
-  for (const Regiment& regiment : scenario_.regiments) arrivals_.add(Arrival(regiment));
+  for (const Regiment& regiment : scenario_.regiments) spawn_queue_.add(PendingSpawn(regiment));
   spawn_and_update_grid();
+  troops_->on_started();
   return {};
 }
 
@@ -82,37 +83,44 @@ tl::expected<void, std::string> Battle::resume(const Snapshot& snapshot) {
   if (loaded) loaded = check_consistency(scenario_, state_);
   if (!loaded) return loaded;
   landscape_.commit(events_, workers());
-  navigator_.survey();
+  renew_sight();
   grid_.update(state_.units, workers());
-  return {};
+  return troops_->on_restored();
 }
 
 void Battle::commit_obstacles() {
   if (!landscape_.commit(events_, workers())) return;
-  navigator_.on_obstacles_changed(workers());
+  renew_sight();
+  troops_->on_obstacles_changed();
   unsettle_all(grid_);
+}
+
+void Battle::renew_sight() {
+  sight_ = std::make_shared<const Sight>(landscape_.shared_terrain(), landscape_.shared_obstacles(),
+                                         rules_.bodies_have_height);
 }
 
 // Systems and first orders may search the grid, so they come after the update.
 void Battle::spawn_and_update_grid() {
-  const std::vector<Arrival> arrivals = arrivals_.take();
+  const std::vector<PendingSpawn> spawns = spawn_queue_.take();
   std::vector<SlotRange> newcomers;
-  newcomers.reserve(arrivals.size());
-  for (const Arrival& arrival : arrivals)
-    newcomers.push_back(spawn(arrival, scenario_, state_, events_));
+  newcomers.reserve(spawns.size());
+  for (const PendingSpawn& pending : spawns)
+    newcomers.push_back(spawn(pending, scenario_, state_, events_));
   grid_.update(state_.units, workers());
 
-  for (std::size_t index = 0; index < arrivals.size(); ++index) {
+  for (std::size_t index = 0; index < spawns.size(); ++index) {
     for (const auto& system : systems_.all()) system->on_spawn(*this, newcomers[index]);
-    give_first_orders(arrivals[index].regiment, newcomers[index]);
+    troops_->muster(spawns[index].regiment, newcomers[index]);
+    give_first_orders(spawns[index].regiment, newcomers[index]);
   }
-  order_queue_.commit(workers());
+  troops_->commit_orders();
 }
 
 void Battle::run_systems() {
   if (systems_.all().empty()) return;
   for (const auto& system : systems_.all()) system->step(*this);
-  order_queue_.commit(workers());
+  troops_->commit_orders();
   if (remove_dead(scenario_, state_, events_, workers())) grid_.update(state_.units, workers());
 }
 

@@ -6,11 +6,8 @@
 #include "sim/extension/systems.h"
 #include "sim/lifecycle/spawning.h"
 #include "sim/lifecycle/victory.h"
-#include "sim/movement/progress.h"
-#include "sim/movement/steering.h"
-#include "sim/navigation/navigator.h"
-#include "sim/orders/unit_orders.h"
 #include "sim/physics/solver.h"
+#include "sim/rule_set.h"
 #include "sim/world.h"
 
 namespace phalanx::sim {
@@ -38,6 +35,9 @@ class Battle final : public SystemContext {
   void end_match(std::optional<AllianceId> winner) override;
 
   const Landscape& landscape() const { return landscape_; }
+  const std::shared_ptr<const Sight>& sight() const { return sight_; }
+  const Behaviour& troops() const { return *troops_; }
+  const Combat& combat() const { return combat_; }
   SimdLevel simd_level() const { return simd_; }
   Grid& grid() { return grid_; }
   State& state_to_break() { return state_; }
@@ -49,12 +49,14 @@ class Battle final : public SystemContext {
   void order_units(const TeamOrder& order, std::vector<Slot> units);
   void surrender(TeamId team);
   void commit_obstacles();
+  void renew_sight();
   void spawn_and_update_grid();
   void give_first_orders(const Regiment& regiment, SlotRange units);
   void run_systems();
   void end_phase(Phase phase) const;
 
   const Scenario scenario_;
+  const RuleSet rules_{rule_set_of(scenario_)};
   WorldOptions options_;
   SimdLevel simd_;
   std::vector<const ScriptedOrder*> script_;  // by tick
@@ -65,15 +67,12 @@ class Battle final : public SystemContext {
   Landscape landscape_{scenario_, state_};
   BodyRules body_rules_{scenario_};
 
-  OrderQueue order_queue_{state_};
-  UnitOrders unit_orders_{scenario_, state_, order_queue_};
-  Targeting targeting_{scenario_};
-  Combat combat_{scenario_, body_rules_};
-  Progress progress_;
-  Navigator navigator_{scenario_, landscape_, state_};
-  Steering steering_;
+  std::shared_ptr<const Sight> sight_;  // of the present obstacles
+
+  std::unique_ptr<Behaviour> troops_;
+  Combat combat_{scenario_, body_rules_, state_};
   Solver solver_;
-  Arrivals arrivals_{scenario_, state_};
+  SpawnQueue spawn_queue_{scenario_, state_};
   Referee referee_{scenario_};
   Systems systems_;
 };

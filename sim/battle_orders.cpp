@@ -10,15 +10,8 @@
 namespace phalanx::sim {
 namespace {
 
-Arrival arrival_for(const Scenario& scenario, const TeamOrder& order) {
+PendingSpawn pending_spawn_for(const Scenario& scenario, const TeamOrder& order) {
   return {regiment_for_spawn(scenario, order), order.order.count};
-}
-
-// A block's spacing is square, while a formation adds a capsule's shaft between its ranks.
-std::int32_t formation_spacing_of(const Scenario& scenario, const Regiment& regiment) {
-  const UnitType& type = scenario.type(regiment.type);
-  const std::int32_t spacing = regiment.spacing_subcm - 2 * type.half_length_subcm;
-  return spacing > 2 * type.radius_subcm ? spacing : 0;
 }
 
 }  // namespace
@@ -38,7 +31,7 @@ tl::expected<void, std::string> Battle::check_order(const TeamOrder& order) cons
 
 bool Battle::has_room_for(const TeamOrder& order) const {
   if (order.order.kind == OrderKind::kSpawn)
-    return arrivals_.has_room_for(arrival_for(scenario_, order));
+    return spawn_queue_.has_room_for(pending_spawn_for(scenario_, order));
   return order.order.kind != OrderKind::kPlaceObstacle || landscape_.has_room();
 }
 
@@ -59,15 +52,15 @@ void Battle::apply_orders(const TickInput& input) {
         static_cast<std::int32_t>(cost_of(scenario_, order.order));
     apply_order(order);
   }
-  order_queue_.commit(workers());
-  unit_orders_.reform();
+  troops_->commit_orders();
+  troops_->close_ranks();
   commit_obstacles();
 }
 
 void Battle::apply_order(const TeamOrder& order) {
   switch (order.order.kind) {
     case OrderKind::kSpawn:
-      return arrivals_.add(arrival_for(scenario_, order));
+      return spawn_queue_.add(pending_spawn_for(scenario_, order));
     case OrderKind::kSurrender:
       return surrender(order.team);
     case OrderKind::kOpenObstacle:
@@ -78,7 +71,17 @@ void Battle::apply_order(const TeamOrder& order) {
       return landscape_.place(order);
     case OrderKind::kDestroyObstacle:
       return landscape_.destroy(order.order.obstacle);
-    default:
+    case OrderKind::kMove:
+    case OrderKind::kAttackMove:
+    case OrderKind::kAttackUnit:
+    case OrderKind::kAttackObstacle:
+    case OrderKind::kStop:
+    case OrderKind::kHold:
+    case OrderKind::kPatrol:
+    case OrderKind::kSetFormation:
+    case OrderKind::kCustom:
+    case OrderKind::kAttackRegiment:
+    case OrderKind::kSetStance:
       return order_units(order, select_units(order.order.units, order.team, grid_, state_));
   }
 }
@@ -92,16 +95,10 @@ void Battle::order_units(const TeamOrder& order, std::vector<Slot> units) {
   for (const auto& system : systems_.all()) {
     std::erase_if(units, [&](Slot unit) { return !system->obeys(unit); });
   }
-  unit_orders_.give(order.order, units);
+  troops_->give(order.order, units);
 }
 
 void Battle::give_first_orders(const Regiment& regiment, SlotRange units) {
-  if (regiment.formation != Formation::kNone) {
-    unit_orders_.give({.kind = OrderKind::kSetFormation,
-                       .formation = regiment.formation,
-                       .spacing_subcm = formation_spacing_of(scenario_, regiment)},
-                      list_slots(units));
-  }
   if (regiment.order) order_units({regiment.team, *regiment.order}, list_slots(units));
 }
 
@@ -122,7 +119,7 @@ void Battle::command(const Order& order, std::span<const Slot> units) {
   std::vector<Slot> rising(units.begin(), units.end());
   std::ranges::sort(rising);
   rising.erase(std::unique(rising.begin(), rising.end()), rising.end());
-  unit_orders_.give(order, rising);
+  troops_->give(order, rising);
 }
 
 void Battle::change_health(Slot unit, std::int32_t change_milli) {

@@ -75,6 +75,17 @@ std::shared_ptr<const ObstacleMap> World::obstacle_map() const {
   return battle_->landscape().shared_obstacles();
 }
 
+std::shared_ptr<const Sight> World::sight() const { return battle_->sight(); }
+std::shared_ptr<const Terrain> World::terrain() const {
+  return battle_->landscape().shared_terrain();
+}
+const TroopState* World::troop_state() const { return battle_->troops().troop_state(); }
+
+std::int32_t World::projectile_height_subcm(Slot projectile) const {
+  return battle_->combat().ballistics().altitude_subcm(projectile) +
+         state().projectiles.height[projectile];
+}
+
 std::vector<Slot> World::units_in(const Rect& area_subcm) const {
   return battle_->units_in(area_subcm);
 }

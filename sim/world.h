@@ -14,7 +14,7 @@
 #include "sim/events.h"
 #include "sim/extension/extension.h"
 #include "sim/grid/cell_members.h"
-#include "sim/parallel/simd.h"
+#include "sim/kernels/simd.h"
 #include "sim/parallel/workers.h"
 #include "sim/rules/scenario.h"
 #include "sim/state/hashes.h"
@@ -25,6 +25,9 @@ namespace phalanx::sim {
 
 class Battle;
 class ObstacleMap;
+class Sight;
+struct Terrain;
+struct TroopState;
 
 // The parts of a step, in order.
 enum class Phase : std::uint8_t {
@@ -89,6 +92,13 @@ class World {
   std::span<const Event> events() const;
   // The same object until an obstacle opens, closes, appears or falls.
   std::shared_ptr<const ObstacleMap> obstacle_map() const;
+  // It lasts as long as that map.
+  std::shared_ptr<const Sight> sight() const;
+  std::shared_ptr<const Terrain> terrain() const;
+  // The fields that rules version 2 adds; null under version 1.
+  const TroopState* troop_state() const;
+  // Above the map's zero.
+  std::int32_t projectile_height_subcm(Slot projectile) const;
   SimdLevel simd_level() const;
 
   // The units whose centres lie in the rectangle, in UID order.

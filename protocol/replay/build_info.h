@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string>
 
-#include "sim/parallel/simd.h"
+#include "sim/kernels/simd.h"
 
 namespace phalanx::replay {
 

@@ -26,7 +26,8 @@ BodyRows capture_bodies(const sim::BodyTable& bodies) {
 UnitRows capture_units(const sim::Scenario& scenario, const sim::State& state) {
   const sim::Units& units = state.units;
   const std::int32_t tick = raw(state.tick());
-  UnitRows rows{capture_bodies(units), copy_of(units.velocity), copy_of(units.health)};
+  UnitRows rows{capture_bodies(units), copy_of(units.velocity), copy_of(units.health),
+                copy_of(units.target)};
   rows.status.resize(units.size());
   for (const sim::Slot slot : units.slots()) {
     rows.status[raw(slot)] =
@@ -95,7 +96,7 @@ std::shared_ptr<const RenderView> capture_view(const sim::World& world, sim::Tic
                  .regiments = capture_regiments(state),
                  .queued_orders = capture_queued_orders(state.queued_orders),
                  .obstacles = capture_obstacles(state.obstacles),
-                 .obstacle_map = world.obstacle_map(),
+                 .sight = world.sight(),
                  .team_surrendered = copy_of(state.teams.surrendered),
                  .team_spent = copy_of(state.teams.spent),
                  .events = {world.events().begin(), world.events().end()}});

@@ -17,54 +17,57 @@ Event event_of(const Impact& impact, const Units& units) {
   return event;
 }
 
-bool is_sheltered(const ObstacleMap& obstacles, Vec2 from, Vec2 position, std::int32_t layers) {
-  return obstacles.any_meets(from, position, 0, [&](const Barrier& barrier) {
-    return barrier.blocks_missiles && (barrier.layers & layers) != 0;
-  });
-}
-
 }  // namespace
 
-Combat::Combat(const Scenario& scenario, const BodyRules& bodies)
-    : scenario_(scenario), bodies_(bodies), ballistics_(scenario) {
+Combat::Combat(const Scenario& scenario, const BodyRules& bodies, State& state)
+    : scenario_(scenario), bodies_(bodies), ballistics_(scenario, state.projectiles) {
   has_lasting_effects_ = std::ranges::any_of(scenario.types, [](const UnitType& type) {
     return type.weapon && (type.weapon->burn_ticks > 0 || type.weapon->slow_ticks > 0);
   });
 }
 
-void Combat::resolve(const ChunkLists<Attack>& attacks, const Grid& grid, Landscape& landscape,
-                     State& state, std::vector<Event>& events, Workers& workers) {
+void Combat::resolve(const ChunkLists<Attack>& attacks, const Grid& grid, const Sight& sight,
+                     const std::function<Vec2(Slot)>& front_of, Landscape& landscape, State& state,
+                     std::vector<Event>& events, Workers& workers) {
   Units& units = state.units;
-  const ObstacleMap& obstacles = landscape.obstacles();
   if (has_lasting_effects_) run_lasting_effects(state.tick(), units, workers);
 
   impacts_.clear();
   shots_.clear();
-  ballistics_.fly(grid, obstacles, state, impacts_, workers);
+  ballistics_.fly(grid, sight, state, impacts_, workers);
   attacks.for_each([&](const Attack& attack) {
     if (Source::of(units, attack.attacker).weapon(scenario_).delivery == Delivery::kInstant) {
-      impacts_.push_back(instant_impact(attack, obstacles, units));
+      impacts_.push_back(instant_impact(attack, sight, units));
     } else {
       shots_.push_back(attack);
     }
   });
-  ballistics_.launch(shots_, state, events, workers);
+  ballistics_.launch(shots_, sight, state, events, workers);
 
   hits_.fill(workers, impacts_.size(), [&](Slot impact, std::vector<Hit>& hits) {
-    find_hits(impacts_[raw(impact)], grid, obstacles, units, hits);
+    find_hits(impacts_[raw(impact)], grid, sight, units, hits);
   });
   for (const Impact& impact : impacts_) {
     events.push_back(event_of(impact, units));
     damage_obstacle(impact, landscape, state, events);
   }
-  hits_.for_each(
-      [&](const Hit& hit) { apply_hit(hit, scenario_, bodies_, state.tick(), units, events); });
+  hits_.for_each([&](const Hit& hit) {
+    const Ground* ground = sight.terrain().tiles.ground_at(units.position[hit.unit]);
+    const bool covered =
+        ground != nullptr && !flies(scenario_.type(units.type_of(hit.unit)).layers);
+    apply_hit(hit, {front_of(hit.unit), covered ? ground->cover_milli : 0}, scenario_, bodies_,
+              state.tick(), units, events);
+  });
 }
 
-Impact Combat::instant_impact(const Attack& attack, const ObstacleMap& obstacles,
-                              const Units& units) const {
-  Impact impact{Source::of(units, attack.attacker), units.position[attack.attacker], attack.at,
-                attack.unit, attack.obstacle};
+Impact Combat::instant_impact(const Attack& attack, const Sight& sight, const Units& units) const {
+  Impact impact{Source::of(units, attack.attacker),
+                units.position[attack.attacker],
+                attack.at,
+                attack.unit,
+                attack.obstacle,
+                0,
+                attack.charge_subcm_per_tick};
   const UnitType& type = scenario_.type(impact.source.type);
   const Weapon& weapon = impact.source.weapon(scenario_);
   if (weapon.area != DamageArea::kBeam || !attack.unit) return impact;
@@ -73,17 +76,18 @@ Impact Combat::instant_impact(const Attack& attack, const ObstacleMap& obstacles
   const Vec2 heading = attack.at - impact.from;
   const std::int32_t reach = std::max(length(heading), type.bound_subcm() + weapon.range_subcm);
   const Vec2 end = bounds::kWorld.nearest_to(impact.from + along(direction_of(heading), reach));
-  impact.at = obstacles.last_clear_point(attack.at, end, 0, [&](const Barrier& barrier) {
+  impact.at = sight.obstacles().last_clear_point(attack.at, end, 0, [&](const Barrier& barrier) {
     return barrier.blocks_missiles && (barrier.layers & type.layers) != 0;
   });
   return impact;
 }
 
-void Combat::find_hits(const Impact& impact, const Grid& grid, const ObstacleMap& obstacles,
+void Combat::find_hits(const Impact& impact, const Grid& grid, const Sight& sight,
                        const Units& units, std::vector<Hit>& hits) const {
   const Weapon& weapon = impact.source.weapon(scenario_);
   if (impact.unit && impact.source.may_harm(scenario_, units, *impact.unit)) {
-    hits.push_back({impact.source, *impact.unit, impact.from});
+    hits.push_back(
+        {impact.source, *impact.unit, impact.from, impact.from, impact.charge_subcm_per_tick});
   }
   if (weapon.area == DamageArea::kPoint) return;
 
@@ -99,8 +103,9 @@ void Combat::find_hits(const Impact& impact, const Grid& grid, const ObstacleMap
         const UnitType& type = scenario_.type(units.type_of(unit));
         const Vec2 offset = offset_between(shaft_of(scenario_, units, unit), core);
         if (length_squared(offset) > square(weapon.area_radius_subcm + type.radius_subcm)) return;
-        if (!is_sheltered(obstacles, origin, units.position[unit], type.layers)) {
-          hits.push_back({impact.source, unit, origin});
+        if (!sight.is_sheltered(origin, sight.mark_of(type, units.position[unit]))) {
+          hits.push_back(
+              {impact.source, unit, origin, impact.projectile != 0 ? origin : impact.from});
         }
       });
   std::ranges::sort(hits.begin() + first_other, hits.end(), {}, &Hit::unit);

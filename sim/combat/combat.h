@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "sim/combat/damage.h"
@@ -11,16 +12,18 @@ namespace phalanx::sim {
 // Turns a tick's attacks, and the projectiles in the air, into damage.
 class Combat {
  public:
-  Combat(const Scenario& scenario, const BodyRules& bodies);
+  Combat(const Scenario& scenario, const BodyRules& bodies, State& state);
 
-  void resolve(const ChunkLists<Attack>& attacks, const Grid& grid, Landscape& landscape,
-               State& state, std::vector<Event>& events, Workers& workers);
+  void resolve(const ChunkLists<Attack>& attacks, const Grid& grid, const Sight& sight,
+               const std::function<Vec2(Slot)>& front_of, Landscape& landscape, State& state,
+               std::vector<Event>& events, Workers& workers);
+
+  const Ballistics& ballistics() const { return ballistics_; }
 
  private:
-  Impact instant_impact(const Attack& attack, const ObstacleMap& obstacles,
-                        const Units& units) const;
-  void find_hits(const Impact& impact, const Grid& grid, const ObstacleMap& obstacles,
-                 const Units& units, std::vector<Hit>& hits) const;
+  Impact instant_impact(const Attack& attack, const Sight& sight, const Units& units) const;
+  void find_hits(const Impact& impact, const Grid& grid, const Sight& sight, const Units& units,
+                 std::vector<Hit>& hits) const;
   void damage_obstacle(const Impact& impact, Landscape& landscape, const State& state,
                        std::vector<Event>& events) const;
 

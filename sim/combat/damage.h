@@ -11,7 +11,9 @@ namespace phalanx::sim {
 struct Hit {
   Source source;
   Slot unit{};
-  Vec2 from;  // knockback drives the unit away from here
+  Vec2 from;        // knockback drives the unit away from here
+  Vec2 dealt_from;  // where the blow came from, which for a blast is not its centre
+  std::int32_t charge_subcm_per_tick = 0;
 };
 
 // The weapon's damage, with a critical hit's where the draw for this source and victim gives one.
@@ -21,10 +23,18 @@ struct Blow {
 };
 Blow roll_blow(const Scenario& scenario, const Source& source, Tick tick, std::int32_t victim_key);
 
+std::int32_t after_armour(std::int32_t damage_milli, const Weapon& weapon, const UnitType& victim);
+
+// How the victim of a hit stands.
+struct Exposure {
+  Vec2 front;  // the direction that its flanks and rear are reckoned from
+  std::int32_t cover_milli = 0;
+};
+
 // Takes health, and leaves burn, slow and knockback. Nobody dies before the end of the tick, so
 // blows that land together all count, whatever their order.
-void apply_hit(const Hit& hit, const Scenario& scenario, const BodyRules& bodies, Tick tick,
-               Units& units, std::vector<Event>& events);
+void apply_hit(const Hit& hit, const Exposure& exposure, const Scenario& scenario,
+               const BodyRules& bodies, Tick tick, Units& units, std::vector<Event>& events);
 
 // Adds to a unit's velocity, within what its size allows.
 void knock(Slot unit, Vec2 change_subcm_per_tick, const BodyRules& bodies, Units& units);

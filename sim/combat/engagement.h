@@ -8,7 +8,7 @@
 
 namespace phalanx::sim {
 
-enum class Engaged : std::int32_t { kFree, kChasing, kInReach };
+enum class Engaged : std::int32_t { kFree, kChasing, kInReach, kFleeing };
 
 // What a unit's fight asks of its movement in this tick. Derived anew on every tick.
 struct Engagement {

@@ -47,6 +47,7 @@ struct Impact {
   std::optional<Slot> unit;
   ObstacleId obstacle{};
   std::int32_t projectile = 0;
+  std::int32_t charge_subcm_per_tick = 0;
 };
 
 }  // namespace phalanx::sim

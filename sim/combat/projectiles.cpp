@@ -34,17 +34,17 @@ std::int32_t arc_height(const Projectiles& projectiles, Slot projectile, Tick ti
 
 // Cuts the way short at the first barrier that stands taller than the projectile flies there.
 void meet_first_barrier(Impact& way, Range heights, std::int32_t layers, ObstacleId aimed_at,
-                        const ObstacleMap& obstacles) {
+                        const Sight& sight) {
   const Vec2 from = way.from;
   const Vec2 to = way.at;
-  obstacles.for_each_along(from, to, 0, [&](const Barrier& barrier) {
+  sight.obstacles().for_each_along(from, to, 0, [&](const Barrier& barrier) {
     const bool aimed = barrier.id == aimed_at;
     if (!aimed && (!barrier.blocks_missiles || (barrier.layers & layers) == 0)) return;
     const std::optional<Vec2> stop = barrier.shape.last_clear_point(from, to, 0);
     if (!stop) return;
     const std::int32_t height =
         heights.min + scale(heights.max - heights.min, length(*stop - from), length(to - from) + 1);
-    if (height > barrier.height_subcm) return;
+    if (height > sight.terrain().height_subcm_at(*stop) + barrier.height_subcm) return;
     if (way.obstacle == ObstacleId{} ||
         std::pair(length_squared(*stop - from), barrier.id) <
             std::pair(length_squared(way.at - from), way.obstacle)) {
@@ -54,6 +54,17 @@ void meet_first_barrier(Impact& way, Range heights, std::int32_t layers, Obstacl
   });
 }
 
+// Cuts the way short at a hill or a rock, if no barrier has done so earlier. Returns whether it
+// did.
+bool meet_ground(Impact& way, const Trajectory& step, const Sight& sight) {
+  std::optional<Vec2> stop = sight.where_ground_stops(step);
+  if (!stop && sight.is_underground(step.to, step.to_height_subcm)) stop = step.to;
+  if (!stop || length_squared(*stop - way.from) > length_squared(way.at - way.from)) return false;
+  way.at = *stop;
+  way.obstacle = {};
+  return true;
+}
+
 // Barriers stop a projectile only if they stand on the layers of both its ends.
 std::int32_t layers_in_flight(const Scenario& scenario, const Source& source, const Units& units,
                               std::optional<Slot> target) {
@@ -61,17 +72,43 @@ std::int32_t layers_in_flight(const Scenario& scenario, const Source& source, co
   return target ? own & scenario.type(units.type_of(*target)).layers : own;
 }
 
+constexpr Range kAltitudeSubcm{-(1 << 28), 1 << 28};
+
+std::int32_t held_in_the_sky(std::int32_t altitude_subcm) {
+  return std::clamp(altitude_subcm, kAltitudeSubcm.min, kAltitudeSubcm.max);
+}
+
+std::int32_t climb_toward(std::int32_t rise_subcm, std::int32_t distance_subcm,
+                          const Weapon& weapon) {
+  const std::int64_t climb = std::int64_t{rise_subcm} * weapon.projectile_speed_subcm_per_tick /
+                             std::max(1, distance_subcm);
+  return static_cast<std::int32_t>(
+      std::clamp<std::int64_t>(climb, kAltitudeSubcm.min, kAltitudeSubcm.max));
+}
+
+Mark mark_of_shot(const Attack& attack, Vec2 aim, const Scenario& scenario, const Sight& sight,
+                  const Units& units) {
+  if (attack.unit) return sight.mark_of(scenario.type(units.type_of(*attack.unit)), aim);
+  Mark mark = sight.mark_at(aim, 0, attack.obstacle);
+  if (const Barrier* barrier = sight.obstacles().find(attack.obstacle))
+    mark.height_subcm = std::min(mark.height_subcm, barrier->height_subcm);
+  return mark;
+}
+
 }  // namespace
 
-Ballistics::Ballistics(const Scenario& scenario) : scenario_(scenario) {
+Ballistics::Ballistics(const Scenario& scenario, Projectiles& projectiles)
+    : scenario_(scenario),
+      altitude_(projectiles, "base_altitude", kAltitudeSubcm),
+      climb_(projectiles, "base_climb", kAltitudeSubcm) {
   for (const UnitType& type : scenario.types) {
     fastest_body_subcm_per_tick_ =
         std::max(fastest_body_subcm_per_tick_, type.speed_subcm_per_tick);
   }
 }
 
-void Ballistics::launch(std::span<const Attack> shots, State& state, std::vector<Event>& events,
-                        Workers& workers) const {
+void Ballistics::launch(std::span<const Attack> shots, const Sight& sight, State& state,
+                        std::vector<Event>& events, Workers& workers) {
   Projectiles& projectiles = state.projectiles;
   std::int32_t& last_id = state.globals.last_projectile[Globals::kRow];
   if (last_id == bounds::kId.max && projectiles.size() == 0) last_id = 0;
@@ -85,12 +122,14 @@ void Ballistics::launch(std::span<const Attack> shots, State& state, std::vector
   events.resize(first_event + count);
   for_each_chunk(workers, count, [&](SlotRange part, std::size_t /*worker*/) {
     for (std::size_t shot = part.first; shot < part.last; ++shot) {
-      events[first_event + shot] = launch_one(shots[shot], slot_at(rows.first + shot), state);
+      events[first_event + shot] =
+          launch_one(shots[shot], slot_at(rows.first + shot), sight, state);
     }
   });
 }
 
-Event Ballistics::launch_one(const Attack& attack, Slot projectile, State& state) const {
+Event Ballistics::launch_one(const Attack& attack, Slot projectile, const Sight& sight,
+                             State& state) {
   Projectiles& projectiles = state.projectiles;
   const Units& units = state.units;
   const Source source = Source::of(units, attack.attacker);
@@ -107,6 +146,12 @@ Event Ballistics::launch_one(const Attack& attack, Slot projectile, State& state
       aim + random.offset_within(weapon.scatter_subcm, source.uid, Purpose("scatter")));
 
   std::int32_t flight_ticks = ticks_to_fly(length(aim - from), weapon);
+  const Trajectory line = sight.shot_at(scenario_.type(source.type), from,
+                                        mark_of_shot(attack, aim, scenario_, sight, units));
+  altitude_[projectile] = held_in_the_sky(line.from_height_subcm);
+  const std::int32_t rise = line.to_height_subcm - line.from_height_subcm;
+  climb_[projectile] = held_in_the_sky(
+      line.lobbed ? rise / flight_ticks : climb_toward(rise, length(aim - from), weapon));
   Vec2 velocity = scale(aim - from, 1, flight_ticks);
   if (weapon.delivery != Delivery::kBallistic) {
     velocity = along(direction_of(aim - from), weapon.projectile_speed_subcm_per_tick);
@@ -131,11 +176,11 @@ Event Ballistics::launch_one(const Attack& attack, Slot projectile, State& state
                         .object = projectiles.key()[projectile]});
 }
 
-void Ballistics::fly(const Grid& grid, const ObstacleMap& obstacles, State& state,
+void Ballistics::fly(const Grid& grid, const Sight& sight, State& state,
                      std::vector<Impact>& impacts, Workers& workers) {
   endings_.fill(workers, state.projectiles.size(),
                 [&](Slot projectile, std::vector<FlightEnd>& endings) {
-                  if (const auto impact = fly_one(projectile, grid, obstacles, state))
+                  if (const auto impact = fly_one(projectile, grid, sight, state))
                     endings.push_back({projectile, *impact});
                 });
   ended_.clear();
@@ -146,8 +191,8 @@ void Ballistics::fly(const Grid& grid, const ObstacleMap& obstacles, State& stat
   state.projectiles.remove_rows(ended_, workers);
 }
 
-std::optional<Impact> Ballistics::fly_one(Slot projectile, const Grid& grid,
-                                          const ObstacleMap& obstacles, State& state) const {
+std::optional<Impact> Ballistics::fly_one(Slot projectile, const Grid& grid, const Sight& sight,
+                                          State& state) {
   Projectiles& projectiles = state.projectiles;
   const Units& units = state.units;
   const Source source{Uid{projectiles.source[projectile]}, TypeId{projectiles.type[projectile]},
@@ -158,26 +203,41 @@ std::optional<Impact> Ballistics::fly_one(Slot projectile, const Grid& grid,
   if (weapon.delivery == Delivery::kHoming && target && units.position[*target] != from) {
     projectiles.velocity.set(projectile, along(direction_of(units.position[*target] - from),
                                                weapon.projectile_speed_subcm_per_tick));
+    const Mark mark =
+        sight.mark_of(scenario_.type(units.type_of(*target)), units.position[*target]);
+    const std::int32_t rise =
+        sight.shot_at(scenario_.type(source.type), from, mark).to_height_subcm -
+        altitude_[projectile];
+    climb_[projectile] = climb_toward(rise, length(mark.position - from), weapon);
   }
 
   const bool lobbed = weapon.delivery == Delivery::kBallistic;
-  const Range heights{projectiles.height[projectile],
-                      lobbed ? arc_height(projectiles, projectile, state.tick()) : 0};
+  const std::int32_t arc = lobbed ? arc_height(projectiles, projectile, state.tick()) : 0;
+  const std::int32_t altitude = held_in_the_sky(altitude_[projectile] + climb_[projectile]);
+  const Range heights{altitude_[projectile] + projectiles.height[projectile], altitude + arc};
   Impact way{.source = source,
              .from = from,
              .at = bounds::kWorld.nearest_to(from + projectiles.velocity[projectile]),
              .projectile = projectiles.key()[projectile]};
-  meet_first_barrier(way, heights, layers_in_flight(scenario_, source, units, target),
-                     ObstacleId{projectiles.target_obstacle[projectile]}, obstacles);
+  const std::int32_t layers = layers_in_flight(scenario_, source, units, target);
+  meet_first_barrier(way, heights, layers, ObstacleId{projectiles.target_obstacle[projectile]},
+                     sight);
+  const bool grounded =
+      layers != 0 && !flies(layers) &&
+      meet_ground(way,
+                  {from, bounds::kWorld.nearest_to(from + projectiles.velocity[projectile]),
+                   heights.min, heights.max},
+                  sight);
   if (!lobbed) meet_first_unit(way, grid, units);
-  if (way.unit || way.obstacle != ObstacleId{}) return way;
+  if (way.unit || way.obstacle != ObstacleId{} || grounded) return way;
 
   if (raw(state.tick()) >= projectiles.end_tick[projectile]) {
     if (lobbed) way.unit = unit_under(way, grid, units);
     return way;
   }
   projectiles.position.set(projectile, way.at);
-  projectiles.height[projectile] = heights.max;
+  projectiles.height[projectile] = arc;
+  altitude_[projectile] = altitude;
   return std::nullopt;
 }
 

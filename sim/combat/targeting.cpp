@@ -1,238 +1,371 @@
 #include "sim/combat/targeting.h"
 
-#include <utility>
+#include <algorithm>
 
-#include "sim/math/random.h"
-#include "sim/movement/stall.h"
-#include "sim/movement/unit_runs.h"
-#include "sim/physics/body_rules.h"
+#include "sim/combat/damage.h"
+#include "sim/combat/engagement.h"
+#include "sim/combat/leash.h"
+#include "sim/math/stagger.h"
 
 namespace phalanx::sim {
 namespace {
 
-bool chases(Task task) { return task == Task::kAttackMove || task == Task::kPatrol; }
+constexpr std::int32_t kSearchRounds = 4;
+constexpr std::size_t kSearchesPerTask = 64;
+constexpr std::int32_t kAlarmMs = 2'000;
+constexpr std::int32_t kAlarmSubcm = bounds::cm(800);
+// How far beyond its reach a unit leaves its place for a large enemy, before and after the
+// regiment has come to blows.
+constexpr std::int32_t kLungeSubcm = bounds::cm(300);
+constexpr std::int32_t kWrapRoundSubcm = bounds::cm(1'000);
+// An enemy regiment so many times smaller gets a detachment, and does not turn the whole formation.
+constexpr std::size_t kSmallEnemyRatio = 5;
+constexpr std::int32_t kLeastSkirmishSubcm = bounds::cm(400);
 
-bool shoots(const UnitType& type) {
-  return type.weapon && type.weapon->delivery != Delivery::kInstant;
-}
-
-bool is_screened(const ObstacleMap& obstacles, Vec2 from, Vec2 to, const UnitType& attacker,
-                 std::int32_t target_layers, ObstacleId except) {
-  return obstacles.any_meets(from, to, 0, [&](const Barrier& barrier) {
-    return barrier.id != except && screens(barrier, attacker, target_layers);
-  });
-}
-
-// A target that flees excuses a chaser from gaining on it. One that is being carried along by the
-// crowd does not.
-inline bool is_held_up(Slot chaser, Slot target, Vec2 heading, std::int32_t top_speed,
-                       const Units& units) {
-  const bool flees = units.is_under_way(target) && dot(units.facing[target], heading) > 0;
-  const Vec2 closing = units.velocity[chaser] - (flees ? Vec2{} : units.velocity[target]);
-  return is_stalled(closing, heading, top_speed);
-}
-
-// Returns whether a wind-up ends in this tick.
-bool run_timers(Slot unit, const Weapon& weapon, bool in_reach, Tick tick, Units& units) {
-  std::int32_t& strike_tick = units.strike_tick[unit];
-  bool strikes = strike_tick != 0 && strike_tick <= raw(tick);
-  if (strikes) strike_tick = 0;
-  if (strike_tick == 0 && in_reach && units.ready_tick[unit] <= raw(tick)) {
-    units.ready_tick[unit] = raw(tick) + weapon.cooldown_ticks;
-    strike_tick = weapon.windup_ticks == 0 ? 0 : raw(tick) + weapon.windup_ticks;
-    strikes = strikes || weapon.windup_ticks == 0;
-  }
-  return strikes;
+bool is_chasing(Pursuit pursuit) {
+  return pursuit == Pursuit::kChase || pursuit == Pursuit::kChaseInSight;
 }
 
 }  // namespace
 
-Targeting::Targeting(const Scenario& scenario) : scenario_(scenario), enemies_(scenario) {
-  for (const UnitType& type : scenario.types) {
-    has_weapons_ = has_weapons_ || type.weapon.has_value();
-    top_speed_subcm_per_tick_ = std::max(top_speed_subcm_per_tick_, type.speed_subcm_per_tick);
-  }
-}
+Targeting::Targeting(const Army& army, SectorCache& sectors)
+    : army_(army),
+      sectors_(sectors),
+      has_weapons_(std::ranges::any_of(
+          army.scenario.types, [](const UnitType& type) { return type.weapon.has_value(); })),
+      sides_(army.scenario) {}
 
-void Targeting::update(Tick tick, const ObstacleMap& obstacles, Units& units, Workers& workers) {
-  engagements_.resize(units.size());
-  if (!has_weapons_) return;
-  enemies_.update(units, workers);
-  const Field field{tick, Stagger(tick, scenario_.combat.retarget_period_ticks), obstacles, units};
-  attacks_.fill_by_chunk(workers, units.size(), [&](SlotRange slots, std::vector<Attack>& attacks) {
-    for_each_run(units, slots, [&](SlotRange run) { update_run(run, field, attacks); });
-  });
-}
-
-[[gnu::always_inline]] inline bool Targeting::aim_at_unit(Slot unit, const UnitType& type,
-                                                          Slot target, const Field& field) {
-  const Units& units = field.units;
-  engagements_.set(unit, {});
-  if (target == kNoUnit || !type.weapon) return false;
-  const UnitType& target_type = scenario_.type(units.type_of(target));
-  const Task task = units.order.task_of(unit);
-  const bool marches_past = task == Task::kMove && units.arrived[unit] == 0;
-  if (marches_past || (type.weapon->target_layers & target_type.layers) == 0) return false;
-
-  const Vec2 from = units.position[unit];
-  const Vec2 to = units.position[target];
-  const std::int64_t centres_squared = length_squared(to - from);
-  const std::int64_t gap_squared =
-      type.half_length_subcm + target_type.half_length_subcm == 0
-          ? centres_squared
-          : std::min(centres_squared,
-                     length_squared(offset_between(shaft_of(scenario_, units, unit),
-                                                   shaft_of(scenario_, units, target))));
-  const std::int32_t reach =
-      type.radius_subcm + target_type.radius_subcm + type.weapon->range_subcm;
-  // A blow that has been wound up still lands on a target that has drawn back by a radius.
-  const bool can_land = gap_squared <= square(reach + type.radius_subcm);
-  const bool in_sight =
-      chases(task) && centres_squared <= square(type.sight_subcm + target_type.bound_subcm());
-  if (!can_land && !in_sight) return false;
-  const ObstacleMap& obstacles = field.obstacles;
-  if (!obstacles.empty() && is_screened(obstacles, from, to, type, target_type.layers, {}))
-    return false;
-
-  Engagement engagement{Engaged::kFree, to - from};
-  if (gap_squared <= square(reach)) {
-    engagement.stance = Engaged::kInReach;
-  } else if (in_sight && (obstacles.empty() || !obstacles.blocks_walk(from, to, 0, type.layers))) {
-    engagement.stance = Engaged::kChasing;
-    engagement.held_up = is_held_up(unit, target, to - from, type.speed_subcm_per_tick, units);
-  }
-  engagements_.set(unit, engagement);
-  return can_land;
-}
-
-inline bool Targeting::choose_aim(Slot unit, const UnitType& type, Slot& target,
-                                  const Field& field) {
-  Units& units = field.units;
-  const Task task = units.order.task_of(unit);
-  if (task == Task::kAttackObstacle) return aim_at_obstacle(unit, field);
-  const bool chooses = task != Task::kAttackUnit;
-  // Friendly fire allows an order to attack a friend, which must not outlast the order.
-  if (chooses && target != kNoUnit &&
-      scenario_.alliance_of(units.team_of(target)) == scenario_.alliance_of(units.team_of(unit))) {
-    target = kNoUnit;
-  }
-  const bool can_land = aim_at_unit(unit, type, target, field);
-  if (!chooses) return can_land;
-
-  // ready_tick is 0 until the unit's first tick. A shooter that has waited for an enemy to come in
-  // reach has not picked one for its shot yet.
-  const std::int32_t ready_tick = units.ready_tick[unit];
-  const bool in_reach = engagements_.stance_of(unit) == Engaged::kInReach;
-  const bool must_look = ready_tick == 0 || (units.target[unit] != 0 && target == kNoUnit) ||
-                         (shoots(type) && in_reach && ready_tick < raw(field.tick));
-  if (!must_look && !field.retarget.is_due(units.uid(unit))) return can_land;
-  // Otherwise it picks on its last turn before the draw, so that a volley's searches do not all
-  // fall on one tick.
-  const bool draws_soon = shoots(type) && units.strike_tick[unit] == 0 &&
-                          ready_tick < raw(field.tick) + scenario_.combat.retarget_period_ticks;
-  if (!must_look && !draws_soon && in_reach) return can_land;
-
-  const Slot known = std::exchange(target, look_around(unit, target, draws_soon, field));
-  units.ready_tick[unit] = std::max(units.ready_tick[unit], 1);
-  units.target[unit] = target != kNoUnit ? units.key()[target] : 0;
-  return target == known && !draws_soon ? can_land : aim_at_unit(unit, type, target, field);
-}
-
-void Targeting::update_run(SlotRange run, const Field& field, std::vector<Attack>& attacks) {
-  Units& units = field.units;
-  const UnitType& type = scenario_.type(units.type_of(*run.begin()));
-  if (!type.weapon) {
-    for (const Slot unit : run) engagements_.set(unit, {});
-    return;
-  }
-  // In a loop of its own, these reads from far apart in memory overlap.
-  BatchArray<Slot> targets;
-  for (const Slot unit : run) {
-    const Task task = units.order.task_of(unit);
-    if (task == Task::kAttackUnit) units.target[unit] = units.order.quarry[unit];
-    targets[raw(unit) - run.first] = task == Task::kAttackObstacle
-                                         ? kNoUnit
-                                         : units.find_key(units.target[unit]).value_or(kNoUnit);
-  }
-  for (const Slot unit : run) {
-    Slot target = targets[raw(unit) - run.first];
-    const bool can_land = choose_aim(unit, type, target, field);
-    const bool in_reach = engagements_.stance_of(unit) == Engaged::kInReach;
-    if (!run_timers(unit, *type.weapon, in_reach, field.tick, units) || !can_land) continue;
-    const Vec2 at = units.position[unit] + engagements_.to_target(unit);
-    if (target != kNoUnit) {
-      attacks.push_back({unit, target, {}, at});
-    } else {
-      attacks.push_back({unit, std::nullopt, ObstacleId{units.order.quarry[unit]}, at});
+void Targeting::raise_alarms(std::span<const Event> events) const {
+  for (const Event& event : events) {
+    if (event.kind != EventKind::kHit || army_.scenario.alliance_of(event.unit_team) ==
+                                             army_.scenario.alliance_of(event.source_team)) {
+      continue;
+    }
+    if (const auto unit = army_.state.units.find(event.unit)) {
+      army_.troops.conduct.hurt_tick[*unit] = army_.now();
+      army_.troops.conduct.aggressor[*unit] = raw(event.source);
     }
   }
 }
 
-// Missiles are long in the air, so a whole volley at the nearest enemy would be wasted on one man.
-// A shooter picks the enemy nearest to a random point around that one.
-Slot Targeting::look_around(Slot unit, Slot known, bool draws_soon, const Field& field) {
-  const Units& units = field.units;
-  const auto is_in_reach = [&](Slot target) {
-    aim_at_unit(unit, scenario_.type(units.type_of(unit)), target, field);
-    return engagements_.stance_of(unit) == Engaged::kInReach;
-  };
-  const Slot nearest = find_nearest(unit, known, field);
-  if (!draws_soon || !is_in_reach(nearest)) return nearest;
+void Targeting::update(const Sight& sight, Workers& workers) {
+  const Units& units = army_.state.units;
+  targets_.assign(units.size(), kNoUnit);
+  if (!has_weapons_) return;
+  const Stagger turns(army_.state.tick(), army_.scenario.combat.retarget_period_ticks);
+  seekers_.fill(workers, units.size(), [&](Slot unit, std::vector<Slot>& seekers) {
+    if (!keep_target(unit, turns.is_due(units.uid(unit)), sight)) seekers.push_back(unit);
+  });
+  searches_.clear();
+  seekers_.for_each([&](Slot unit) { searches_.push_back({unit}); });
+  if (searches_.empty()) return;
 
-  const std::int32_t spread = length(engagements_.to_target(unit)) / 4;
-  constexpr Purpose kSpread("spread of a volley");
-  const Vec2 offset =
-      Random(scenario_.seed, field.tick).offset_within(spread, units.uid(unit), kSpread);
-  const Slot other = enemies_.nearest_enemy(unit, units.position[nearest] + offset, length(offset),
-                                            units, field.obstacles);
-  return is_in_reach(other) ? other : nearest;
+  workers.for_each(3, [&](std::size_t task, std::size_t /*worker*/) {
+    if (task == 0) sides_.take_census(units);
+    if (task == 1) tally_claims();
+    if (task == 2) list_the_hurt();
+  });
+  near_the_hurt_.resize(workers.count());
+  while (means_.size() < workers.count())
+    means_.push_back(std::make_unique<TargetSearch>(army_, sides_, claims_, sectors_));
+  for (std::int32_t round = 0; round < kSearchRounds && !searches_.empty(); ++round) {
+    workers.for_each((searches_.size() + kSearchesPerTask - 1) / kSearchesPerTask,
+                     [&](std::size_t task, std::size_t worker) {
+                       const std::size_t end =
+                           std::min(searches_.size(), (task + 1) * kSearchesPerTask);
+                       for (std::size_t index = task * kSearchesPerTask; index < end; ++index)
+                         search(searches_[index], round, sight, worker);
+                     });
+    std::size_t left = 0;
+    for (const Search& done : searches_) {
+      if (grant(done, round + 1 < kSearchRounds)) searches_[left++] = {done.unit};
+    }
+    searches_.resize(left);
+  }
 }
 
-// A search looks as much further as an enemy can come before the next. So whose turn comes first
-// does not decide who strikes first.
-Slot Targeting::find_nearest(Slot unit, Slot known, const Field& field) const {
-  const Units& units = field.units;
-  const UnitType& type = scenario_.type(units.type_of(unit));
-  const std::int32_t range = type.bound_subcm() + (type.weapon ? type.weapon->range_subcm : 0);
-  const std::int32_t closing = (type.speed_subcm_per_tick + top_speed_subcm_per_tick_) *
-                               scenario_.combat.retarget_period_ticks;
+bool Targeting::is_in_range(Slot unit, Slot target, const Sight& sight) const {
+  const Units& units = army_.state.units;
+  const UnitType& type = army_.type_of(unit);
   const std::int32_t reach =
-      std::max(range, chases(units.order.task_of(unit)) ? type.sight_subcm : 0) + closing;
-  const Vec2 position = units.position[unit];
-  // The nearest is no further than the one it knows, unless that one is now hidden.
-  const std::int32_t known_distance =
-      known != kNoUnit ? length(units.position[known] - position) : reach;
+      reach_subcm(type, army_.type_of(target)) +
+      sight.high_ground_subcm(type, units.position[unit], units.position[target]);
+  return length_squared(units.position[target] - units.position[unit]) <= square(reach);
+}
+
+// Returns false if it is time to search.
+bool Targeting::keep_target(Slot unit, bool is_due, const Sight& sight) {
+  Units& units = army_.state.units;
+  UnitConduct& conduct = army_.troops.conduct;
+  const UnitType& type = army_.type_of(unit);
+  if (!type.weapon) return true;
+  const Task task = units.order.task_of(unit);
+  const bool had_target = units.target[unit] != 0;
+  Slot target = had_target ? units.find_key(units.target[unit]).value_or(kNoUnit) : kNoUnit;
+  const bool is_passive =
+      (task == Task::kMove && units.arrived[unit] == 0) ||
+      (conduct.stance_of(unit) == Stance::kHoldFire && task != Task::kAttackUnit);
+  // Friendly fire allows an order to attack a friend, which must not outlast the order.
+  if (is_passive || (target != kNoUnit && task != Task::kAttackUnit &&
+                     army_.alliance_of(target) == army_.alliance_of(unit))) {
+    target = kNoUnit;
+  }
+  targets_[raw(unit)] = target;
+  if (target == kNoUnit) units.target[unit] = conduct.shot_blocked[unit] = 0;
+  if (is_passive) {
+    conduct.pursuit[unit] = raw(Pursuit::kStand);
+    return true;
+  }
+  // ready_tick is 0 until the unit's first search.
+  if (target == kNoUnit)
+    return !had_target && !is_due && units.ready_tick[unit] != 0 && task != Task::kAttackUnit;
+  if (units.strike_tick[unit] != 0) return true;
+  if (shoots(type) && units.ready_tick[unit] <= army_.now() && conduct.shot_blocked[unit] == 0 &&
+      conduct.pursuit_of(unit) != Pursuit::kFlee && is_in_range(unit, target, sight)) {
+    return false;
+  }
+  const bool is_content =
+      conduct.engaged[unit] == raw(Engaged::kInReach) &&
+      conduct.stance_of(unit) != Stance::kSkirmish &&
+      (task != Task::kAttackUnit || units.target[unit] == units.order.quarry[unit]);
+  return !is_due || is_content;
+}
+
+// A lob that scatters more widely than its target mostly misses it.
+std::int32_t Targeting::expected_damage_milli(TypeId shooter, Slot target) const {
+  const Weapon& weapon = army_.scenario.type(shooter).weapon.value();
+  const UnitType& victim = army_.type_of(target);
+  const std::int32_t damage = after_armour(weapon.damage_milli, weapon, victim);
+  const std::int32_t size = victim.radius_subcm + weapon.area_radius_subcm;
+  return weapon.scatter_subcm > size ? scale(damage, size, weapon.scatter_subcm) : damage;
+}
+
+void Targeting::claim(Slot unit, Slot target, bool draws) {
+  if (draws) {
+    std::int32_t& incoming = claims_.incoming_milli[raw(target)];
+    incoming = std::min(incoming + expected_damage_milli(army_.state.units.type_of(unit), target),
+                        bounds::kHealthMilli.max);
+  } else if (!shoots(army_.type_of(unit))) {
+    ++claims_.fighters[raw(target)];
+  }
+}
+
+void Targeting::tally_claims() {
+  const Units& units = army_.state.units;
+  claims_.fighters.assign(units.size(), 0);
+  claims_.incoming_milli.assign(units.size(), 0);
+  for (const Slot unit : units.slots()) {
+    const Slot target = targets_[raw(unit)];
+    if (target == kNoUnit || army_.troops.conduct.engaged[unit] == raw(Engaged::kFree)) continue;
+    claim(unit, target, units.strike_tick[unit] != 0 && shoots(army_.type_of(unit)));
+  }
+  const Projectiles& projectiles = army_.state.projectiles;
+  for (const Slot projectile : projectiles.slots()) {
+    const auto target = units.find_key(projectiles.target[projectile]);
+    if (!target) continue;
+    std::int32_t& incoming = claims_.incoming_milli[raw(*target)];
+    incoming =
+        std::min(incoming + expected_damage_milli(TypeId{projectiles.type[projectile]}, *target),
+                 bounds::kHealthMilli.max);
+  }
+}
+
+void Targeting::list_the_hurt() {
+  const Units& units = army_.state.units;
+  const std::int32_t since = std::max(1, army_.now() - army_.ticks_in_ms(kAlarmMs));
+  std::vector<std::int32_t> x;
+  std::vector<std::int32_t> y;
+  std::vector<std::uint16_t> alliances;
+  hurt_slots_.clear();
+  for (const Slot unit : units.slots()) {
+    if (army_.troops.conduct.hurt_tick[unit] < since) continue;
+    hurt_slots_.push_back(unit);
+    x.push_back(units.position.x[unit]);
+    y.push_back(units.position.y[unit]);
+    alliances.push_back(static_cast<std::uint16_t>(raw(army_.alliance_of(unit))));
+  }
+  hurt_.build(x, y, alliances);
+}
+
+Slot Targeting::alarm_near(Slot unit, std::vector<Census::NearCell>& scratch) const {
+  const auto alliance = static_cast<std::uint16_t>(raw(army_.alliance_of(unit)));
+  const Vec2 position = army_.state.units.position[unit];
+  const std::int32_t earshot = kAlarmSubcm + army_.type_of(unit).bound_subcm();
   Slot nearest = kNoUnit;
-  if (known_distance < reach)
-    nearest = enemies_.nearest_enemy(unit, position, known_distance, units, field.obstacles);
-  if (nearest == kNoUnit)
-    nearest = enemies_.nearest_enemy(unit, position, reach, units, field.obstacles);
+  hurt_.search({&alliance, 1}, position, earshot, scratch, [&](const Census::Cell& cell) {
+    const Census::Member member = std::ranges::min(hurt_.members(cell), {}, [&](const auto& hurt) {
+      return length_squared(hurt.position - position);
+    });
+    nearest = hurt_slots_[member.row];
+    return false;
+  });
   return nearest;
 }
 
-bool Targeting::aim_at_obstacle(Slot unit, const Field& field) {
-  engagements_.set(unit, {});
-  const Units& units = field.units;
-  const ObstacleMap& obstacles = field.obstacles;
-  const UnitType& type = scenario_.type(units.type_of(unit));
-  const Barrier* barrier = obstacles.find(ObstacleId{units.order.quarry[unit]});
-  if (barrier == nullptr || !type.weapon) return false;
-  const Vec2 from = units.position[unit];
-  const SurfaceOffset surface = barrier->shape.offset_of(from);
-  const std::int32_t shaft_extent =
-      std::abs(extent_along(half_shaft(type, units.facing[unit]), surface.outward));
-  // Obstacles hold a body off by its radius to within rounding, which a range of 0 must bridge.
-  const std::int32_t gap = surface.distance_subcm - shaft_extent - type.radius_subcm - kSubcmPerCm;
-  const Vec2 face =
-      bounds::kWorld.nearest_to(from - along(surface.outward, surface.distance_subcm));
-  if (gap > type.weapon->range_subcm + type.radius_subcm) return false;
-  // Short of the face, which a neighbouring wall may overlap.
-  const Vec2 before_face =
-      face + along(surface.outward, std::min(type.radius_subcm, surface.distance_subcm));
-  if (is_screened(obstacles, from, before_face, type, barrier->layers, barrier->id)) return false;
-  const Engaged stance = gap <= type.weapon->range_subcm ? Engaged::kInReach : Engaged::kFree;
-  engagements_.set(unit, {stance, face - from});
-  return true;
+void Targeting::search(Search& search, std::int32_t round, const Sight& sight, std::size_t worker) {
+  const Units& units = army_.state.units;
+  const UnitConduct& conduct = army_.troops.conduct;
+  const Slot unit = search.unit;
+  const UnitType& type = army_.type_of(unit);
+  const Task task = units.order.task_of(unit);
+  const Stance stance = conduct.stance_of(unit);
+  TargetSearch& means = *means_[worker];
+  search.draws =
+      shoots(type) && units.ready_tick[unit] <= army_.now() && units.strike_tick[unit] == 0;
+  // Missiles are long in the air, so a whole volley at the nearest enemy would be wasted on one
+  // man.
+  Quest quest{
+      .seeker = unit,
+      .post = conduct.post[unit],
+      .leash_subcm = leash_subcm(type, stance),
+      .draws = search.draws,
+      .scatters = search.draws && (round > 0 || type.weapon->delivery != Delivery::kInstant),
+      .round = round};
+  if (has_quarry(task)) return search_on_orders(search, quest, sight, means);
+
+  const bool is_free = can_walk(type) && task != Task::kHold && stance != Stance::kHoldRanks;
+  if (is_free && flees(search, quest, sight, means)) return;
+  const bool is_keen = task == Task::kAttackMove || task == Task::kPatrol ||
+                       stance == Stance::kAggressive || is_chasing(conduct.pursuit_of(unit));
+  const Slot alarm = is_free && !is_keen ? alarm_near(unit, near_the_hurt_[worker]) : kNoUnit;
+  quest.may_chase = is_free && (is_keen || alarm != kNoUnit);
+  search.choice = means.choose(quest, sight);
+  search.pursuit = quest.may_chase ? Pursuit::kChaseInSight : Pursuit::kStand;
+  if (search.choice.target != kNoUnit || !quest.may_chase) return;
+
+  // Shot at from out of sight, it goes for the shooter, on twice its leash.
+  const Slot hurt = alarm != kNoUnit ? alarm : alarm_near(unit, near_the_hurt_[worker]);
+  const Slot known = conduct.pursuit_of(unit) == Pursuit::kChase ? targets_[raw(unit)] : kNoUnit;
+  const Slot aggressor =
+      hurt != kNoUnit ? units.find_key(conduct.aggressor[hurt]).value_or(known) : known;
+  if (aggressor != kNoUnit && army_.alliance_of(aggressor) != army_.alliance_of(unit) &&
+      (type.weapon->target_layers & army_.type_of(aggressor).layers) != 0 &&
+      length_squared(units.position[aggressor] - quest.post) <=
+          square(std::int64_t{2} * quest.leash_subcm) &&
+      !is_in_range(unit, aggressor, sight) && means.can_get_at(unit, aggressor)) {
+    search.choice = {aggressor};
+    search.pursuit = Pursuit::kChase;
+  }
+}
+
+// It goes for its quarry, or for the nearest of its quarry's regiment, and fights whoever bars the
+// way.
+void Targeting::search_on_orders(Search& search, Quest quest, const Sight& sight,
+                                 TargetSearch& means) const {
+  const Units& units = army_.state.units;
+  const UnitConduct& conduct = army_.troops.conduct;
+  const Slot unit = search.unit;
+  const UnitType& type = army_.type_of(unit);
+  const Slot quarry = units.order.task_of(unit) == Task::kAttackUnit
+                          ? units.find_key(units.order.quarry[unit]).value_or(kNoUnit)
+                          : kNoUnit;
+  const bool is_barred =
+      conduct.barred[unit] != 0 ||
+      (targets_[raw(unit)] != kNoUnit && conduct.engaged[unit] == raw(Engaged::kInReach));
+  const bool has_quarry_in_range = quarry != kNoUnit && is_in_range(unit, quarry, sight);
+  search.pursuit = Pursuit::kChase;
+  quest.regiment = conduct.order.quarry_regiment[unit];
+  quest.only_in_reach = quest.regiment == 0;
+  quest.may_chase = quest.regiment != 0 && can_walk(type);
+  quest.leash_subcm = bounds::kAny.max;
+  if (quest.regiment != 0 || (is_barred && !has_quarry_in_range))
+    search.choice = means.choose(quest, sight);
+  if (search.choice.target != kNoUnit || quarry == kNoUnit) return;
+
+  search.choice = {.target = quarry, .in_reach = has_quarry_in_range};
+  if (has_quarry_in_range || conduct.shot_blocked[unit] != 0) {
+    const Mark mark = sight.mark_of(army_.type_of(quarry), units.position[quarry]);
+    search.choice.shot_blocked = !sight.has_line_of_sight(type, units.position[unit], mark) ||
+                                 !sight.shot_arrives(type, units.position[unit], mark);
+  }
+}
+
+// A skirmisher backs off from a third of its range to a half, for as far as its leash goes.
+bool Targeting::flees(Search& search, const Quest& quest, const Sight& sight,
+                      TargetSearch& means) const {
+  const UnitConduct& conduct = army_.troops.conduct;
+  const UnitType& type = army_.type_of(search.unit);
+  if (conduct.stance_of(search.unit) != Stance::kSkirmish || !shoots(type) ||
+      length_squared(army_.state.units.position[search.unit] - quest.post) >
+          square(quest.leash_subcm)) {
+    return false;
+  }
+  const std::int32_t divisor = conduct.pursuit_of(search.unit) == Pursuit::kFlee ? 2 : 3;
+  const std::int32_t wary = std::max(kLeastSkirmishSubcm, type.weapon->range_subcm / divisor);
+  search.choice = {means.nearest_threat(search.unit, wary, sight)};
+  search.pursuit = Pursuit::kFlee;
+  return search.choice.target != kNoUnit;
+}
+
+// A formation closes with a large enemy as one body, so its units only report that one. They leave
+// their places for a near enemy or a small one, and only as many as find room around it.
+Pursuit Targeting::pursuit_in_formation(const Search& search, Slot regiment) {
+  const Units& units = army_.state.units;
+  const Regiments& regiments = army_.state.regiments;
+  Anchors& anchors = army_.troops.anchors;
+  const Slot unit = search.unit;
+  const Slot target = search.choice.target;
+  const UnitType& type = army_.type_of(unit);
+  if (anchors.march_of(regiment) == March::kLoose) return search.pursuit;
+  if (search.choice.roundabout) return search.choice.was_taken ? Pursuit::kStand : search.pursuit;
+
+  const auto enemy = regiments.find_key(units.regiment[target]);
+  const bool is_small = enemy && regiments.members(*enemy, units).size() * kSmallEnemyRatio <=
+                                     regiments.members(regiment, units).size();
+  if (!is_small || shoots(type)) {
+    const auto distance_to = [&](Slot foe) {
+      return length_squared(units.position[foe] - anchors.position[regiment]);
+    };
+    const auto known = units.find_key(anchors.foe[regiment]);
+    const bool is_stale =
+        army_.now() - anchors.foe_tick[regiment] > army_.scenario.combat.retarget_period_ticks;
+    if (!known || is_stale || distance_to(target) <= distance_to(*known)) {
+      anchors.foe[regiment] = units.key()[target];
+      anchors.foe_tick[regiment] = army_.now();
+    }
+  }
+  if (shoots(type)) return search.choice.shot_blocked ? search.pursuit : Pursuit::kStand;
+  const std::int32_t tether = reach_subcm(type, army_.type_of(target)) +
+                              (anchors.in_melee[regiment] != 0 ? kWrapRoundSubcm : kLungeSubcm);
+  const std::int64_t from_place =
+      length_squared(units.position[target] - army_.troops.conduct.post[unit]);
+  const bool may_go = from_place <= square(tether) ||
+                      (is_small && from_place <= square(leash_subcm(type, Stance::kDefensive)));
+  const bool has_room = search.choice.in_reach ||
+                        claims_.fighters[raw(target)] < room_around(army_.type_of(target), type);
+  return may_go && has_room ? search.pursuit : Pursuit::kStand;
+}
+
+bool Targeting::grant(const Search& search, bool may_refuse) {
+  Units& units = army_.state.units;
+  UnitConduct& conduct = army_.troops.conduct;
+  const Slot unit = search.unit;
+  const TargetChoice& choice = search.choice;
+  const bool draws = search.draws && choice.in_reach;
+  const bool chose_freely =
+      units.order.task_of(unit) != Task::kAttackUnit || conduct.order.quarry_regiment[unit] != 0;
+  if (draws && may_refuse && chose_freely && !choice.was_taken &&
+      claims_.incoming_milli[raw(choice.target)] >= units.health[choice.target]) {
+    return true;
+  }
+  const Slot old = std::exchange(targets_[raw(unit)], choice.target);
+  if (old != kNoUnit && conduct.engaged[unit] != raw(Engaged::kFree) &&
+      !shoots(army_.type_of(unit)))
+    --claims_.fighters[raw(old)];
+
+  Pursuit pursuit = choice.target != kNoUnit ? search.pursuit : Pursuit::kStand;
+  if (const auto regiment = is_chasing(pursuit) ? army_.formation_of(unit) : std::nullopt)
+    pursuit = pursuit_in_formation(search, *regiment);
+  if (choice.target != kNoUnit && (choice.in_reach || is_chasing(pursuit)))
+    claim(unit, choice.target, draws);
+  if (old != choice.target && conduct.engaged[unit] == raw(Engaged::kChasing) &&
+      !sectors_.blockers().is_bare())
+    units.leg[unit] = raw(Leg::kUnplanned);
+  units.target[unit] = choice.target != kNoUnit ? units.key()[choice.target] : 0;
+  units.ready_tick[unit] = std::max(units.ready_tick[unit], 1);
+  conduct.pursuit[unit] = raw(pursuit);
+  conduct.shot_blocked[unit] = choice.shot_blocked ? 1 : 0;
+  return false;
 }
 
 }  // namespace phalanx::sim

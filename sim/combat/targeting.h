@@ -1,57 +1,67 @@
 #pragma once
 
-#include <optional>
+#include <memory>
+#include <span>
 #include <vector>
 
-#include "sim/combat/enemy_index.h"
-#include "sim/combat/engagement.h"
-#include "sim/math/stagger.h"
+#include "sim/combat/target_search.h"
+#include "sim/events.h"
 #include "sim/parallel/chunk_lists.h"
 
 namespace phalanx::sim {
 
-// A wind-up that ended in this tick, on a unit or else on an obstacle.
-struct Attack {
-  Slot attacker{};
-  std::optional<Slot> unit;
-  ObstacleId obstacle{};
-  Vec2 at;
-};
-
-// Chooses each unit's target, and runs its wind-up and cooldown.
+// Gives each unit a target, by its order and its stance, and says what it will do about it.
+//
+// Units search in parallel, against what was claimed before. Their choices are then granted in UID
+// order, and a shooter whose choice has been doomed meanwhile searches again.
 class Targeting {
  public:
-  explicit Targeting(const Scenario& scenario);
+  Targeting(const Army& army, SectorCache& sectors);
 
-  void update(Tick tick, const ObstacleMap& obstacles, Units& units, Workers& workers);
+  void update(const Sight& sight, Workers& workers);
+  // By slot, or kNoUnit.
+  std::span<const Slot> targets() const { return targets_; }
 
-  const Engagements& engagements() const { return engagements_; }
-  const ChunkLists<Attack>& attacks() const { return attacks_; }
+  // Notes who has been hit, and by whom, so that they and those beside them strike back.
+  void raise_alarms(std::span<const Event> events) const;
 
  private:
-  // What the search of one tick reads.
-  struct Field {
-    Tick tick;
-    Stagger retarget;
-    const ObstacleMap& obstacles;
-    Units& units;
+  struct Search {
+    Slot unit{};
+    TargetChoice choice;
+    Pursuit pursuit = Pursuit::kStand;
+    bool draws = false;
   };
 
-  void update_run(SlotRange run, const Field& field, std::vector<Attack>& attacks);
-  // These three set the unit's engagement, and return whether a blow can land.
-  bool choose_aim(Slot unit, const UnitType& type, Slot& target, const Field& field);
-  bool aim_at_unit(Slot unit, const UnitType& type, Slot target, const Field& field);
-  bool aim_at_obstacle(Slot unit, const Field& field);
+  bool keep_target(Slot unit, bool is_due, const Sight& sight);
+  bool is_in_range(Slot unit, Slot target, const Sight& sight) const;
+  void tally_claims();
+  void claim(Slot unit, Slot target, bool draws);
+  std::int32_t expected_damage_milli(TypeId shooter, Slot target) const;
 
-  Slot look_around(Slot unit, Slot known, bool draws_soon, const Field& field);
-  Slot find_nearest(Slot unit, Slot known, const Field& field) const;
+  void list_the_hurt();
+  // The nearest friend that has just been hit, or the unit itself.
+  Slot alarm_near(Slot unit, std::vector<Census::NearCell>& scratch) const;
+  void search(Search& search, std::int32_t round, const Sight& sight, std::size_t worker);
+  void search_on_orders(Search& search, Quest quest, const Sight& sight, TargetSearch& means) const;
+  bool flees(Search& search, const Quest& quest, const Sight& sight, TargetSearch& means) const;
+  // Returns whether it must search again.
+  bool grant(const Search& search, bool may_refuse);
+  Pursuit pursuit_in_formation(const Search& search, Slot regiment);
 
-  const Scenario& scenario_;
+  Army army_;
+  SectorCache& sectors_;
   bool has_weapons_ = false;
-  std::int32_t top_speed_subcm_per_tick_ = 0;
-  EnemyIndex enemies_;
-  Engagements engagements_;
-  ChunkLists<Attack> attacks_;
+  Sides sides_;
+  Claims claims_;
+  std::vector<Slot> targets_;
+  ChunkLists<Slot> seekers_;
+  std::vector<Search> searches_;
+  std::vector<std::unique_ptr<TargetSearch>> means_;          // by worker
+  std::vector<std::vector<Census::NearCell>> near_the_hurt_;  // by worker
+
+  Census hurt_;  // with a side for each alliance
+  std::vector<Slot> hurt_slots_;
 };
 
 }  // namespace phalanx::sim

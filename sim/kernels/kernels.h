@@ -7,9 +7,8 @@
 #include <vector>
 
 #include "sim/kernels/lookahead.h"
-#include "sim/math/stagger.h"
+#include "sim/kernels/simd.h"
 #include "sim/math/vec2.h"
-#include "sim/parallel/simd.h"
 
 // For a loop whose rounds touch nothing of each other's, which the compiler cannot prove.
 #if defined(__GNUC__) && !defined(__clang__)
@@ -18,12 +17,10 @@
 #define PHALANX_INDEPENDENT_ROUNDS
 #endif
 
-// The hot loops of a step. Those in unit_loops.h and motion_loops.h are plain code that is compiled
+// The hot loops of a step. Those in motion_loops.h are plain code that is compiled
 // once for each SIMD level. For the others, scalar_kernels.cpp defines the result, and
 // vector_kernels.cpp gives the same at each level.
 namespace phalanx::sim {
-
-struct UnitRun;
 
 inline constexpr std::size_t kBatchSize = 256;
 
@@ -124,10 +121,6 @@ constexpr void add_wrapping(Vec2& sum, Vec2 term) {
 }
 
 struct Kernels {
-  bool (*track_progress)(const UnitRun& run, Stagger look_around, std::int32_t patience_ticks,
-                         std::int32_t* needs);
-  std::int32_t (*choose_aims)(const UnitRun& run, DriveBatch& batch);
-  void (*choose_efforts)(const UnitRun& run, std::int32_t acceleration, DriveBatch& batch);
   // Accelerates toward the aim, and brakes in time to stop on it.
   void (*drive)(DriveBatch& batch, std::size_t count);
 

@@ -3,7 +3,6 @@
 
 #include "sim/kernels/kernels.h"
 #include "sim/kernels/motion_loops.h"
-#include "sim/kernels/unit_loops.h"
 #include "sim/math/fixed.h"
 
 namespace phalanx::sim {
@@ -112,8 +111,8 @@ void scalar_push_discs(const DiscPushes& job) {
 
 }  // namespace
 
-const Kernels kScalarKernels{
-    track_progress, choose_aims,          choose_efforts,    scalar_drive,   start_motion,
-    join_boxes,     scalar_select_bodies, scalar_push_discs, advance_motion, derive_velocities};
+const Kernels kScalarKernels{scalar_drive,         start_motion,      join_boxes,
+                             scalar_select_bodies, scalar_push_discs, advance_motion,
+                             derive_velocities};
 
 }  // namespace phalanx::sim

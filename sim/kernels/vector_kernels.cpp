@@ -1,6 +1,5 @@
 #include "sim/kernels/kernels.h"
 #include "sim/kernels/motion_loops.h"
-#include "sim/kernels/unit_loops.h"
 #include "sim/math/fixed.h"
 
 // Only the levels that SimdLevel names are worth their build time.
@@ -93,16 +92,9 @@ HWY_FLATTEN Result at_this_level(Arguments... arguments) {
   return kLoop(arguments...);
 }
 
-constexpr Kernels kVectorKernels{at_this_level<track_progress>,
-                                 at_this_level<choose_aims>,
-                                 at_this_level<choose_efforts>,
-                                 drive,
-                                 at_this_level<start_motion>,
-                                 at_this_level<join_boxes>,
-                                 select_bodies,
-                                 push_discs,
-                                 at_this_level<advance_motion>,
-                                 at_this_level<derive_velocities>};
+constexpr Kernels kVectorKernels{
+    drive,      at_this_level<start_motion>,   at_this_level<join_boxes>,       select_bodies,
+    push_discs, at_this_level<advance_motion>, at_this_level<derive_velocities>};
 
 }  // namespace
 }  // namespace phalanx::sim::HWY_NAMESPACE

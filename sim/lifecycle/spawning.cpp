@@ -48,18 +48,18 @@ std::int64_t last_wave_tick(const Spawner& spawner) {
   return first_wave_tick(spawner) + std::int64_t{spawner.period_ticks} * (spawner.waves - 1);
 }
 
-std::int64_t Arrivals::cells_of(TypeId type, std::int64_t units) const {
+std::int64_t SpawnQueue::cells_of(TypeId type, std::int64_t units) const {
   return units * cells_per_body(scenario_.type(type), scenario_.grid);
 }
 
-bool Arrivals::has_room_for(const Arrival& arrival) const {
+bool SpawnQueue::has_room_for(const PendingSpawn& pending) const {
   const Globals& globals = state_.globals;
-  if (!state_.units.has_room(waiting_units_ + arrival.count, globals.last_uid[Globals::kRow]) ||
+  if (!state_.units.has_room(waiting_units_ + pending.count, globals.last_uid[Globals::kRow]) ||
       !state_.regiments.has_room(waiting_.size() + 1, globals.last_regiment[Globals::kRow])) {
     return false;
   }
   const std::int64_t free_cells = bounds::kMaxCellsOfAllBodies - waiting_cells_ -
-                                  cells_of(arrival.regiment.type, arrival.count);
+                                  cells_of(pending.regiment.type, pending.count);
   std::int64_t most_cells = 0;
   for (const UnitType& type : scenario_.types) {
     most_cells = std::max(most_cells, cells_per_body(type, scenario_.grid));
@@ -69,45 +69,45 @@ bool Arrivals::has_room_for(const Arrival& arrival) const {
          cells_of_units(scenario_, state_.units) <= free_cells;
 }
 
-void Arrivals::add(Arrival arrival) {
-  waiting_units_ += arrival.count;
-  waiting_cells_ += cells_of(arrival.regiment.type, arrival.count);
-  waiting_.push_back(std::move(arrival));
+void SpawnQueue::add(PendingSpawn pending) {
+  waiting_units_ += pending.count;
+  waiting_cells_ += cells_of(pending.regiment.type, pending.count);
+  waiting_.push_back(std::move(pending));
 }
 
-void Arrivals::add_due_waves() {
+void SpawnQueue::add_due_waves() {
   for (const Spawner& spawner : scenario_.spawners) {
     const std::int32_t elapsed = raw(state_.tick()) - first_wave_tick(spawner);
     if (elapsed < 0 || elapsed % spawner.period_ticks != 0) continue;
     if (elapsed / spawner.period_ticks >= spawner.waves) continue;
-    Arrival wave(regiment_for_wave(spawner, elapsed / spawner.period_ticks));
+    PendingSpawn wave(regiment_for_wave(spawner, elapsed / spawner.period_ticks));
     if (has_room_for(wave)) add(std::move(wave));
   }
 }
 
-std::vector<Arrival> Arrivals::take() {
-  std::erase_if(waiting_, [&](const Arrival& arrival) {
-    return state_.teams.surrendered[Teams::slot_of(arrival.regiment.team)] != 0;
+std::vector<PendingSpawn> SpawnQueue::take() {
+  std::erase_if(waiting_, [&](const PendingSpawn& pending) {
+    return state_.teams.surrendered[Teams::slot_of(pending.regiment.team)] != 0;
   });
   waiting_units_ = 0;
   waiting_cells_ = 0;
   return std::exchange(waiting_, {});
 }
 
-SlotRange spawn(const Arrival& arrival, const Scenario& scenario, State& state,
+SlotRange spawn(const PendingSpawn& pending, const Scenario& scenario, State& state,
                 std::vector<Event>& events) {
-  const Regiment& regiment = arrival.regiment;
+  const Regiment& regiment = pending.regiment;
   std::int32_t& last_uid = state.globals.last_uid[Globals::kRow];
   const std::int32_t id = ++state.globals.last_regiment[Globals::kRow];
   const Slot row = state.regiments.append_row(id);
   state.regiments.team[row] = raw(regiment.team);
   state.regiments.type[row] = raw(regiment.type);
   state.regiments.first_uid[row] = last_uid + 1;
-  state.regiments.last_uid[row] = last_uid + arrival.count;
+  state.regiments.last_uid[row] = last_uid + pending.count;
 
   Units& units = state.units;
-  const SlotRange slots = units.append_rows(last_uid + 1, arrival.count);
-  last_uid += arrival.count;
+  const SlotRange slots = units.append_rows(last_uid + 1, pending.count);
+  last_uid += pending.count;
   const Random random(scenario.seed, state.tick());
   constexpr Purpose kJitter("spawn jitter");
   const Vec2 facing = initial_facing(regiment);

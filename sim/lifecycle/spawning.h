@@ -11,32 +11,32 @@
 namespace phalanx::sim {
 
 // A regiment that is about to enter the world.
-struct Arrival {
-  explicit Arrival(Regiment block)
+struct PendingSpawn {
+  explicit PendingSpawn(Regiment block)
       : regiment(std::move(block)), count(regiment.size_x * regiment.size_y) {}
-  Arrival(Regiment block, std::int32_t units) : regiment(std::move(block)), count(units) {}
+  PendingSpawn(Regiment block, std::int32_t units) : regiment(std::move(block)), count(units) {}
 
   Regiment regiment;
   std::int32_t count;
 };
 
 // Gathers a tick's arrivals, and admits only what stays within the limits of units and cells.
-class Arrivals {
+class SpawnQueue {
  public:
-  Arrivals(const Scenario& scenario, const State& state) : scenario_(scenario), state_(state) {}
+  SpawnQueue(const Scenario& scenario, const State& state) : scenario_(scenario), state_(state) {}
 
-  bool has_room_for(const Arrival& arrival) const;
-  void add(Arrival arrival);
+  bool has_room_for(const PendingSpawn& pending) const;
+  void add(PendingSpawn pending);
   // Adds the spawners' waves of this tick. One that finds no room is skipped.
   void add_due_waves();
-  std::vector<Arrival> take();
+  std::vector<PendingSpawn> take();
 
  private:
   std::int64_t cells_of(TypeId type, std::int64_t units) const;
 
   const Scenario& scenario_;
   const State& state_;
-  std::vector<Arrival> waiting_;
+  std::vector<PendingSpawn> waiting_;
   std::size_t waiting_units_ = 0;
   std::int64_t waiting_cells_ = 0;
 };
@@ -48,7 +48,7 @@ std::int64_t cells_of_units(const Scenario& scenario, const Units& units);
 std::int64_t last_wave_tick(const Spawner& spawner);
 
 // Adds the regiment and its units, without orders.
-SlotRange spawn(const Arrival& arrival, const Scenario& scenario, State& state,
+SlotRange spawn(const PendingSpawn& pending, const Scenario& scenario, State& state,
                 std::vector<Event>& events);
 
 }  // namespace phalanx::sim

@@ -24,6 +24,15 @@ PlacedShape::PlacedShape(Vec2 centre, Vec2 half_size, std::int32_t rim_subcm,
                 .grown(rim_subcm + rounding);
 }
 
+PlacedShape PlacedShape::box(Vec2 centre, Vec2 half_size) {
+  PlacedShape shape;
+  shape.centre_ = centre;
+  shape.half_size_ = half_size;
+  shape.axis_ = {kUnitLength, 0};
+  shape.bounds_ = {centre - half_size, centre + half_size};
+  return shape;
+}
+
 PlacedShape PlacedShape::hull(std::array<Vec2, 3> corners, std::int32_t rim_subcm) {
   auto& [a, b, c] = corners;
   const std::int64_t turn = cross(b - a, c - a);

@@ -20,6 +20,7 @@ class PlacedShape {
  public:
   PlacedShape() = default;
   PlacedShape(Vec2 centre, Vec2 half_size, std::int32_t rim_subcm, std::int32_t angle_q16);
+  static PlacedShape box(Vec2 centre, Vec2 half_size);  // not turned, and quick to make
   static PlacedShape hull(std::array<Vec2, 3> corners, std::int32_t rim_subcm);
 
   Vec2 centre() const { return centre_; }

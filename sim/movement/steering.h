@@ -1,51 +1,63 @@
 #pragma once
 
+#include <span>
 #include <vector>
 
-#include "sim/combat/engagement.h"
-#include "sim/grid/grid.h"
 #include "sim/kernels/kernels.h"
-#include "sim/terrain/landscape.h"
+#include "sim/movement/marching.h"
+#include "sim/physics/body_kind.h"
 
 namespace phalanx::sim {
 
-// Turns each unit and changes its velocity, toward whatever it is making for.
+// Turns each unit, changes its velocity toward whatever it is making for, and sets its footing.
 class Steering {
  public:
-  Steering(const Scenario& scenario, const Landscape& landscape, const Kernels& kernels);
+  Steering(const Army& army, const Blockers& blockers, const Marching& marching,
+           const Kernels& kernels);
 
-  void steer(const Engagements& engagements, const Grid& grid, Units& units, Workers& workers);
+  void steer(const Engagements& engagements, Workers& workers);
 
-  // Calls visit(position) for each capsule that the last call turned, in no useful order.
-  template <class Visit>
-  void for_each_turned_capsule(const Visit& visit) const {
-    for (const std::vector<Vec2>& places : turned_capsules_) {
-      for (const Vec2 place : places) visit(place);
-    }
-  }
+  // By slot.
+  std::span<const std::int32_t> body_kinds() const { return kinds_; }
+  // Where contacts have changed with no velocity to show for it: by a turn or a new footing.
+  const ChunkLists<Vec2>& unsettled() const { return unsettled_; }
 
  private:
   struct Handling {
-    std::int32_t top_speed = 0;
     std::int32_t acceleration = 0;
     std::int32_t acceleration_root = 0;
     Vec2 turn;  // the direction at one tick's turn from +x
+    bool walks = false;
+    bool shoots = false;
+  };
+  // What a unit wants in this tick.
+  struct Intent {
+    Vec2 aim;
+    Vec2 look;
+    bool brakes = true;
+    std::int32_t speed = 0;
+    Footing footing = Footing::kResting;
+    bool waits = false;  // it only leans on those in front
+    bool keeps_step = false;  // it goes sideways as readily as forward
   };
 
-  void steer_run(const UnitRun& run, const Grid& grid, std::size_t worker);
-  void adapt_course(Slot unit, const UnitRun& run, const Grid& grid, DriveBatch& batch) const;
-  void turn_units(const UnitRun& run, const DriveBatch& batch,
-                  std::vector<Vec2>& turned_capsules) const;
-  void turn(Slot unit, Vec2 look, Units& units) const;
+  void steer_batch(SlotRange slots, const Engagements& engagements, DriveBatch& batch,
+                   std::vector<Vec2>& unsettled);
+  Intent intent_of(Slot unit, const UnitType& type, const Engagements& engagements) const;
+  Intent keeping_place(Slot unit, const UnitType& type) const;
+  Vec2 resting_look(Slot unit) const;
+  void handle_capsule(Slot unit, const UnitType& type, Intent& intent) const;
+  bool turn(Slot unit, const UnitType& type, Vec2 look) const;
+  std::int32_t effort_of(Slot unit, const Intent& intent) const;
 
-  const Scenario& scenario_;
-  const Landscape& landscape_;
+  Army army_;
+  const Blockers& blockers_;
+  const Marching& marching_;
   const Kernels& kernels_;
-  std::vector<Handling> handling_;  // by type
-  bool has_avoidance_ = false;
-  std::vector<Vec2> old_velocities_;
-  std::vector<DriveBatch> batches_;                 // by worker
-  std::vector<std::vector<Vec2>> turned_capsules_;  // their positions, by worker
+  std::vector<Handling> handling_;   // by type
+  std::vector<DriveBatch> batches_;  // by worker
+  std::vector<std::int32_t> kinds_;
+  ChunkLists<Vec2> unsettled_;
 };
 
 }  // namespace phalanx::sim

@@ -42,6 +42,17 @@ Allowed check_target(const Scenario& scenario, const State& state, const TeamOrd
   return {};
 }
 
+Allowed check_target_regiment(const Scenario& scenario, const State& state,
+                              const TeamOrder& given) {
+  const std::int32_t id = raw(given.order.target_regiment);
+  const auto target = state.regiments.find_key(id);
+  if (target && scenario.alliance_of(TeamId{state.regiments.team[*target]}) ==
+                    scenario.alliance_of(given.team)) {
+    return refuse("regiment " + std::to_string(id) + " is not an enemy");
+  }
+  return {};
+}
+
 Allowed check_obstacle(const State& state, const TeamOrder& given) {
   const auto obstacle = state.obstacles.find_key(raw(given.order.obstacle));
   if (!obstacle) return {};
@@ -103,9 +114,20 @@ tl::expected<void, std::string> check_authority(const Scenario& scenario, const 
     case OrderKind::kSpawn:
     case OrderKind::kPlaceObstacle:
       return check_allowance(scenario, state, order);
-    default:
-      return {};
+    case OrderKind::kAttackRegiment:
+      return check_target_regiment(scenario, state, order);
+    case OrderKind::kMove:
+    case OrderKind::kAttackMove:
+    case OrderKind::kStop:
+    case OrderKind::kHold:
+    case OrderKind::kPatrol:
+    case OrderKind::kSetFormation:
+    case OrderKind::kSurrender:
+    case OrderKind::kCustom:
+    case OrderKind::kSetStance:
+      break;
   }
+  return {};
 }
 
 }  // namespace phalanx::sim

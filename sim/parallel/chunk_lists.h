@@ -10,17 +10,26 @@ namespace phalanx::sim {
 template <class Item>
 class ChunkLists {
  public:
-  // Calls body(slots, list) for each chunk of rows, with the chunk's own list, emptied.
+  // Calls body(slots, worker, list) for each chunk of rows, with the chunk's own list, emptied.
   template <class Body>
-  void fill_by_chunk(Workers& workers, std::size_t rows, const Body& body) {
+  void fill_by_chunk_and_worker(Workers& workers, std::size_t rows, const Body& body) {
     lists_.resize(chunk_count(rows));
-    for_each_chunk(workers, rows, [&](SlotRange slots, std::size_t /*worker*/) {
+    for_each_chunk(workers, rows, [&](SlotRange slots, std::size_t worker) {
       // Neighbouring lists share a cache line, so this one is filled away from them.
       std::vector<Item> list = std::move(lists_[chunk_of(slots)]);
       list.clear();
-      body(slots, list);
+      body(slots, worker, list);
       lists_[chunk_of(slots)] = std::move(list);
     });
+  }
+
+  // Calls body(slots, list).
+  template <class Body>
+  void fill_by_chunk(Workers& workers, std::size_t rows, const Body& body) {
+    fill_by_chunk_and_worker(workers, rows,
+                             [&](SlotRange slots, std::size_t /*worker*/, std::vector<Item>& list) {
+                               body(slots, list);
+                             });
   }
 
   // Calls body(slot, list) for each row, where the list is that of the row's chunk.

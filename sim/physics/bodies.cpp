@@ -1,6 +1,7 @@
 #include "sim/physics/bodies.h"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 namespace phalanx::sim {
@@ -15,8 +16,10 @@ constexpr Vec2 kFarOutside{1 << 30, 1 << 30};
 
 }  // namespace
 
-void Bodies::gather(const Grid& grid, const Units& units, const BodyRules& rules,
-                    const Kernels& kernels, Workers& workers) {
+void Bodies::gather(const Grid& grid, const Units& units, std::span<const std::int32_t> kinds,
+                    const BodyRules& rules, const Kernels& kernels, Workers& workers) {
+  assert(kinds.size() == units.size());
+  kinds_ = kinds;
   plan_chunks(grid);
   make_room();
   cell_groups_.resize(grid.cell_count());
@@ -65,9 +68,9 @@ void Bodies::plan_chunks(const Grid& grid) {
 
 // Sets aside a place for every member, though giants will not take theirs.
 void Bodies::add_block(Block& block) {
-  const auto add_parcel = [&](std::span<const Cell> cells, std::uint32_t members) {
+  const auto add_cell_run = [&](std::span<const Cell> cells, std::uint32_t members) {
     BodyChunk& chunk = last_chunk_is_open_ ? chunks_[used_chunks_ - 1] : open_chunk();
-    chunk.parcels.push_back({&block, cells});
+    chunk.cell_runs.push_back({&block, cells});
     chunk.bodies.count += members;
     body_count_ += members;
     last_chunk_is_open_ = chunk.bodies.count < kChunkBodies;
@@ -79,17 +82,17 @@ void Bodies::add_block(Block& block) {
     std::size_t taken = 0;
     while (members < kChunkBodies)
       members += static_cast<std::uint32_t>(cells[taken++].members().size());
-    add_parcel(cells.first(taken), members);
+    add_cell_run(cells.first(taken), members);
     cells = cells.subspan(taken);
     left -= members;
   }
-  if (left > 0) add_parcel(cells, left);
+  if (left > 0) add_cell_run(cells, left);
 }
 
 BodyChunk& Bodies::open_chunk() {
   if (used_chunks_ == chunks_.size()) chunks_.emplace_back();
   BodyChunk& chunk = chunks_[used_chunks_++];
-  chunk.parcels.clear();
+  chunk.cell_runs.clear();
   chunk.giants = {};
   chunk.bodies = {body_count_, 0};
   return chunk;
@@ -108,27 +111,27 @@ void Bodies::make_room() {
 void Bodies::list_groups(BodyChunk& chunk, const Grid& grid, const Units& units) {
   chunk.groups.clear();
   chunk.groups.reserve(std::exchange(chunk.bodies.count, 0));  // so that cells may point into it
-  const std::int32_t* types = units.type.values().data();
-  for (const Parcel& parcel : chunk.parcels) {
-    CellGroups* groups = &cell_groups_[parcel.block->first_cell +
-                                       (parcel.cells.data() - parcel.block->cells.data())];
-    for (const Cell& cell : parcel.cells) {
+  for (const CellRun& cell_run : chunk.cell_runs) {
+    CellGroups* groups = &cell_groups_[cell_run.block->first_cell +
+                                       (cell_run.cells.data() - cell_run.block->cells.data())];
+    for (const Cell& cell : cell_run.cells) {
       const std::span<const Member> members = cell.members();
-      const std::int32_t type = types[raw(members.front().slot())];
-      std::int32_t other_types = 0;
+      const std::int32_t kind = kinds_[raw(members.front().slot())];
+      std::int32_t other_kinds = 0;
       Slot* next = &slot[chunk.bodies.last()];
       for (const Member member : members) {
         *next++ = member.slot();
-        other_types |= types[raw(member.slot())] ^ type;
+        other_kinds |= kinds_[raw(member.slot())] ^ kind;
       }
       const std::size_t first_group = chunk.groups.size();
       const std::uint32_t first_body = chunk.bodies.last();
-      if (other_types == 0 && members.size() <= kMaxGroupBodies && !grid.is_giant(TypeId{type})) {
+      if (other_kinds == 0 && members.size() <= kMaxGroupBodies &&
+          !grid.is_giant(TypeId{type_of_kind(kind)})) {
         chunk.groups.push_back(
-            {{first_body, static_cast<std::uint32_t>(members.size())}, type, {}, parcel.block});
+            {{first_body, static_cast<std::uint32_t>(members.size())}, kind, {}, cell_run.block});
         chunk.bodies.count += chunk.groups.back().bodies.count;
       } else {
-        split_cell(chunk, parcel, members.size(), grid, units);
+        split_cell(chunk, cell_run, members.size(), grid, units);
       }
       *groups++ = {chunk.groups.data() + first_group,
                    static_cast<std::uint32_t>(chunk.groups.size() - first_group),
@@ -137,23 +140,23 @@ void Bodies::list_groups(BodyChunk& chunk, const Grid& grid, const Units& units)
   }
   for (const Grid::Giant& giant : chunk.giants) {
     slot[chunk.bodies.last()] = giant.slot;
-    chunk.groups.push_back({{chunk.bodies.last(), 1}, units.type[giant.slot]});
+    chunk.groups.push_back({{chunk.bodies.last(), 1}, kinds_[raw(giant.slot)]});
     ++chunk.bodies.count;
   }
 }
 
 // The cell's members are the next in `slot`.
-void Bodies::split_cell(BodyChunk& chunk, const Parcel& parcel, std::size_t members,
+void Bodies::split_cell(BodyChunk& chunk, const CellRun& cell_run, std::size_t members,
                         const Grid& grid, const Units& units) {
   Slot* first = &slot[chunk.bodies.last()];
   Slot* const last = std::remove_if(first, first + members,
                                     [&](Slot unit) { return grid.is_giant(units.type_of(unit)); });
   while (first != last) {
-    const std::int32_t type = units.type[*first];
+    const std::int32_t kind = kinds_[raw(*first)];
     Slot* const others =
-        std::partition(first, last, [&](Slot unit) { return units.type[unit] == type; });
+        std::partition(first, last, [&](Slot unit) { return kinds_[raw(unit)] == kind; });
     const auto count = static_cast<std::uint32_t>(others - first);
-    split_crowd(chunk, {{chunk.bodies.last(), count}, type, {}, parcel.block}, units);
+    split_crowd(chunk, {{chunk.bodies.last(), count}, kind, {}, cell_run.block}, units);
     chunk.bodies.count += count;
     first = others;
   }
@@ -190,11 +193,11 @@ void Bodies::copy_motion(BodyChunk& chunk, const Units& units, const BodyRules& 
   const std::int32_t top_speed = kernels.start_motion(
       {&position[first], &velocity[first], &low[first], &high[first], &predicted[first]},
       chunk.bodies.count, rules.substeps());
-  chunk.stirred = top_speed != 0;
+  chunk.moved = top_speed != 0;
 
   std::int32_t overhang = 0;
   for (BodyGroup& group : chunk.groups) {
-    const MotionLimits& limits = rules.limits(group.type);
+    const MotionLimits& limits = rules.limits(group.kind);
     group.reach =
         kernels.join_boxes(&low[group.bodies.first], &high[group.bodies.first], group.bodies.count)
             .grown(limits.reach_subcm);

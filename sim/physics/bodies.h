@@ -10,11 +10,11 @@
 
 namespace phalanx::sim {
 
-// Up to kMaxGroupBodies bodies of one type from one cell, or one giant. They share one list of
+// Up to kMaxGroupBodies bodies of one kind from one cell, or one giant. They share one list of
 // candidates for contact.
 struct BodyGroup {
   BodyRange bodies;
-  std::int32_t type = 0;
+  std::int32_t kind = 0;
   Rect reach;                    // all that its bodies can cover in this tick
   const Block* block = nullptr;  // none for a giant
 };
@@ -26,27 +26,27 @@ struct CellGroups {
 };
 
 // Some or all of a block's cells.
-struct Parcel {
+struct CellRun {
   Block* block = nullptr;
   std::span<const Cell> cells;
 };
 
 // One task's share of the bodies, which lie next to each other in every array.
 struct alignas(64) BodyChunk {
-  std::vector<Parcel> parcels;
-  std::span<const Grid::Giant> giants;  // in a chunk without parcels
+  std::vector<CellRun> cell_runs;
+  std::span<const Grid::Giant> giants;  // in a chunk without cells
   std::vector<BodyGroup> groups;
   BodyRange bodies;
   std::int32_t overhang_subcm = 0;
-  bool stirred = false;  // one of its bodies has had a velocity or taken a step in this tick
+  bool moved = false;  // one of its bodies has had a velocity or taken a step in this tick
 };
 
 // The units of the blocks that are awake or on the fringe, copied into cell order for one tick of
 // the solver so that neighbours are near in memory. The order never reaches a result.
 class Bodies {
  public:
-  void gather(const Grid& grid, const Units& units, const BodyRules& rules, const Kernels& kernels,
-              Workers& workers);
+  void gather(const Grid& grid, const Units& units, std::span<const std::int32_t> kinds,
+              const BodyRules& rules, const Kernels& kernels, Workers& workers);
 
   // Those to solve.
   std::span<BodyChunk> chunks() { return std::span(chunks_).first(awake_chunks_); }
@@ -75,12 +75,13 @@ class Bodies {
   BodyChunk& open_chunk();
   void make_room();
   void list_groups(BodyChunk& chunk, const Grid& grid, const Units& units);
-  void split_cell(BodyChunk& chunk, const Parcel& parcel, std::size_t members, const Grid& grid,
+  void split_cell(BodyChunk& chunk, const CellRun& cell_run, std::size_t members, const Grid& grid,
                   const Units& units);
   void split_crowd(BodyChunk& chunk, BodyGroup crowd, const Units& units);
   void copy_motion(BodyChunk& chunk, const Units& units, const BodyRules& rules,
                    const Kernels& kernels);
 
+  std::span<const std::int32_t> kinds_;  // by slot
   std::vector<BodyChunk> chunks_;  // the awake, the fringe's, then spares that keep their memory
   std::size_t first_giant_chunk_ = 0;
   std::size_t awake_chunks_ = 0;

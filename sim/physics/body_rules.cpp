@@ -30,11 +30,27 @@ MotionLimits limits_of(const UnitType& type, std::int32_t substeps) {
   return {reach, allowance, shoved_speed, std::max(knocked_speed, shoved_speed)};
 }
 
+// A body that stands firm counts as so many times its mass. Against an enemy that holds only up to
+// a few times its own mass, so that horses and giants still break a line.
+constexpr std::int64_t kFirmMassFactor = 16;
+constexpr std::int64_t kLikeMassFactor = 3;
+
+struct Weighed {
+  const UnitType& type;
+  std::int64_t mass_milli;
+};
+
+Weighed weigh(const UnitType& own, const UnitType& other, bool firm_to_friend, bool firm_to_enemy) {
+  const bool firm =
+      firm_to_friend || (firm_to_enemy && other.mass_milli <= kLikeMassFactor * own.mass_milli);
+  return {own, own.mass_milli * (firm ? kFirmMassFactor : 1)};
+}
+
 // By inverse mass.
-std::int32_t share_of_overlap(const UnitType& own, const UnitType& other) {
-  if (own.immovable) return 0;
-  if (other.immovable) return kWholeShare;
-  return scale(kWholeShare, other.mass_milli, std::int64_t{own.mass_milli} + other.mass_milli);
+std::int32_t share_of_overlap(const Weighed& own, const Weighed& other) {
+  if (own.type.immovable) return 0;
+  if (other.type.immovable) return kWholeShare;
+  return scale(kWholeShare, other.mass_milli, own.mass_milli + other.mass_milli);
 }
 
 // Jacobi sums a body's corrections, and overshoots when they are many and large. A body can touch
@@ -48,8 +64,19 @@ std::int32_t stable_softening(const UnitType& own, const UnitType& other, std::i
   return std::max(1, scale(kWholeShare, std::min<std::int64_t>(stable_share, share), share));
 }
 
-// For a small overlap o at a distance r, the kernel's term is r * 2ro / 2^31, and should become o.
-// The term falls behind the overlap as that grows, so it is made to match at 3% of r, not at none.
+// The disc kernel has no root and no division. For two discs at an offset of length d that rest at
+// r, it sums the term
+//
+//     t = d * (r^2 - d^2) / 2^31,
+//
+// with d and r scaled so that r has 14 or 15 bits. With the overlap o = r - d, that is
+//
+//     t = 2 r^2 o / 2^31 * (1 - o/r) * (1 - o/2r).
+//
+// The push should be share * o, so the gain from terms to pushes is share * 2^30 / r^2, but for
+// the two brackets. They are made up for at o = 3% of r, where a pressed crowd rests: there they
+// come to 0.97 * 0.985 = 0.955, or about 21/22. The gain is then cut to 15 bits and a shift, so
+// that its product with a sum of terms fits 32 bits.
 DiscProfile disc_profile(std::int32_t rest_subcm, std::int32_t share) {
   constexpr std::int32_t kLeastUnscaled = 12'288;
   const int width = static_cast<int>(std::bit_width(static_cast<std::uint32_t>(rest_subcm)));
@@ -63,7 +90,10 @@ DiscProfile disc_profile(std::int32_t rest_subcm, std::int32_t share) {
       static_cast<std::int32_t>(32'767 / ((rest * rest * rest >> 31) * 2 / 5 + 3));
 
   constexpr int kSpareBits = 17;
-  const std::int64_t gain = (std::int64_t{share} << (30 + kSpareBits)) / (rest * rest) * 22 / 21;
+  constexpr std::int64_t kBracketsNumerator = 21;
+  constexpr std::int64_t kBracketsDenominator = 22;
+  const std::int64_t gain = (std::int64_t{share} << (30 + kSpareBits)) / (rest * rest) *
+                            kBracketsDenominator / kBracketsNumerator;
   const int excess = static_cast<int>(std::bit_width(static_cast<std::uint64_t>(gain) >> 15));
   const int shift = 15 + kSpareBits - excess - profile.shift_right + profile.shift_left;
   profile.gain_shift = std::min(shift, 30);
@@ -71,11 +101,18 @@ DiscProfile disc_profile(std::int32_t rest_subcm, std::int32_t share) {
   return profile;
 }
 
-PairRule rule_for(const UnitType& first, const UnitType& second, const PhysicsRules& physics) {
-  if ((first.layers & second.layers) == 0 || (first.immovable && second.immovable)) return {};
+PairRule rule_for(const UnitType& first, const UnitType& second, Meeting meeting,
+                  const PhysicsRules& physics) {
+  if ((first.layers & second.layers) == 0 || (first.immovable && second.immovable) ||
+      meeting == Meeting::kPassesThrough)
+    return {};
 
-  const std::int32_t first_share = share_of_overlap(first, second);
-  const std::int32_t second_share = share_of_overlap(second, first);
+  const Weighed own =
+      weigh(first, second, meeting == Meeting::kFirmToFriend, meeting == Meeting::kFirmToEnemy);
+  const Weighed other =
+      weigh(second, first, meeting == Meeting::kYieldsToFriend, meeting == Meeting::kYieldsToEnemy);
+  const std::int32_t first_share = share_of_overlap(own, other);
+  const std::int32_t second_share = share_of_overlap(other, own);
   const std::int32_t softening = std::min(stable_softening(first, second, first_share),
                                           stable_softening(second, first, second_share));
   const std::int32_t share =
@@ -92,7 +129,8 @@ BodyRules::BodyRules(const Scenario& scenario) : substeps_(substeps_for(scenario
   for (const UnitType& first : scenario.types) {
     limits_.push_back(limits_of(first, substeps_));
     for (const UnitType& second : scenario.types) {
-      pairs_.push_back(rule_for(first, second, scenario.physics));
+      for (std::size_t meeting = 0; meeting < kMeetings; ++meeting)
+        pairs_.push_back(rule_for(first, second, static_cast<Meeting>(meeting), scenario.physics));
     }
   }
 }

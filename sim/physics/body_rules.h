@@ -6,6 +6,7 @@
 
 #include "sim/kernels/kernels.h"
 #include "sim/math/segment.h"
+#include "sim/physics/body_kind.h"
 #include "sim/rules/scenario.h"
 #include "sim/state/tables.h"
 
@@ -45,9 +46,10 @@ class BodyRules {
   // The scenario's, or more where a type is fast for its size.
   std::int32_t substeps() const { return substeps_; }
   std::span<const MotionLimits> limits() const { return limits_; }
-  const MotionLimits& limits(std::int32_t type) const { return limits_[type]; }
-  const PairRule& pair(std::int32_t first_type, std::int32_t second_type) const {
-    return pairs_[first_type * limits_.size() + second_type];
+  const MotionLimits& limits(std::int32_t kind) const { return limits_[type_of_kind(kind)]; }
+  const PairRule& pair(std::int32_t first_kind, std::int32_t second_kind) const {
+    const std::size_t types = type_of_kind(first_kind) * limits_.size() + type_of_kind(second_kind);
+    return pairs_[types * kMeetings + raw(meeting_of(first_kind, second_kind))];
   }
 
  private:

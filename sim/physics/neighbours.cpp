@@ -32,11 +32,11 @@ void NeighbourSearch::find(std::size_t chunk_index, const Units& units, Neighbou
     ahead.step();
     list_groups_near(group);
     while (near_count_ > 0) {
-      const std::int32_t type = near_[0]->type;
-      if (rules_.pair(group.type, type).kind == PairKind::kCapsules) {
-        add_capsule_pairs(group, type, chunk.bodies, units, found);
+      const std::int32_t kind = near_[0]->kind;
+      if (rules_.pair(group.kind, kind).kind == PairKind::kCapsules) {
+        add_capsule_pairs(group, kind, chunk.bodies, units, found);
       } else {
-        add_run(group, type, found);
+        add_run(group, kind, found);
       }
     }
   }
@@ -76,33 +76,33 @@ void NeighbourSearch::list_groups_near(const BodyGroup& group) {
   near_count_ = count;
 }
 
-// Takes the near groups of one type off the list, and puts those of their bodies that the group can
+// Takes the near groups of one kind off the list, and puts those of their bodies that the group can
 // reach after the candidates so far.
 std::span<std::uint32_t> NeighbourSearch::select_candidates(const BodyGroup& group,
-                                                            std::int32_t type, Neighbours& found) {
+                                                            std::int32_t kind, Neighbours& found) {
   grow_to(ranges_, near_count_);
   std::size_t ranges = 0;
   std::size_t left = 0;
   for (const BodyGroup* other : std::span(near_).first(near_count_)) {
     ranges_[ranges] = other->bodies;
     near_[left] = other;
-    ranges += other->type == type ? 1 : 0;
-    left += other->type == type ? 0 : 1;
+    ranges += other->kind == kind ? 1 : 0;
+    left += other->kind == kind ? 0 : 1;
   }
   near_count_ = left;
-  if (rules_.pair(group.type, type).kind == PairKind::kApart) return {};
+  if (rules_.pair(group.kind, kind).kind == PairKind::kApart) return {};
 
   grow_to(found.candidates, found.candidate_count + (ranges + 1) * kMaxGroupBodies);
   std::uint32_t* out = &found.candidates[found.candidate_count];
   return {out, kernels_.select_bodies(bodies_.low.data(), bodies_.high.data(),
                                       std::span(ranges_).first(ranges),
-                                      group.reach.grown(rules_.limits(type).reach_subcm), out)};
+                                      group.reach.grown(rules_.limits(kind).reach_subcm), out)};
 }
 
-void NeighbourSearch::add_run(const BodyGroup& group, std::int32_t type, Neighbours& found) {
-  const PairRule& rule = rules_.pair(group.type, type);
-  auto count = static_cast<std::uint32_t>(select_candidates(group, type, found).size());
-  const bool lists_own = type == group.type;
+void NeighbourSearch::add_run(const BodyGroup& group, std::int32_t kind, Neighbours& found) {
+  const PairRule& rule = rules_.pair(group.kind, kind);
+  auto count = static_cast<std::uint32_t>(select_candidates(group, kind, found).size());
+  const bool lists_own = kind == group.kind;
   if (rule.share == 0 || count <= (lists_own ? 1U : 0U)) return;
   found.candidates[found.candidate_count + count] = bodies_.nobody();
   count += count % 2;
@@ -114,11 +114,11 @@ void NeighbourSearch::add_run(const BodyGroup& group, std::int32_t type, Neighbo
 }
 
 // A pair within the chunk is listed once, and moves both its bodies.
-void NeighbourSearch::add_capsule_pairs(const BodyGroup& group, std::int32_t type, BodyRange chunk,
+void NeighbourSearch::add_capsule_pairs(const BodyGroup& group, std::int32_t kind, BodyRange chunk,
                                         const Units& units, Neighbours& found) {
-  const PairRule& rule = rules_.pair(group.type, type);
-  const auto half_shaft_of = [&](std::uint32_t body, std::int32_t body_type) {
-    return half_shaft(scenario_.types[body_type], units.facing[bodies_.slot[body]]);
+  const PairRule& rule = rules_.pair(group.kind, kind);
+  const auto half_shaft_of = [&](std::uint32_t body, std::int32_t body_kind) {
+    return half_shaft(scenario_.types[type_of_kind(body_kind)], units.facing[bodies_.slot[body]]);
   };
   const auto covered_by = [&](std::uint32_t body, Vec2 half) {
     const Vec2 extent{std::abs(half.x), std::abs(half.y)};
@@ -126,20 +126,20 @@ void NeighbourSearch::add_capsule_pairs(const BodyGroup& group, std::int32_t typ
   };
   std::array<Vec2, kMaxGroupBodies> own_halves;
   for (std::uint32_t index = 0; index < group.bodies.count; ++index) {
-    own_halves[index] = half_shaft_of(group.bodies.first + index, group.type);
+    own_halves[index] = half_shaft_of(group.bodies.first + index, group.kind);
   }
-  for (const std::uint32_t other : select_candidates(group, type, found)) {
+  for (const std::uint32_t other : select_candidates(group, kind, found)) {
     const bool in_chunk = other >= chunk.first && other < chunk.last();
     const std::uint32_t last =
         in_chunk ? std::min(group.bodies.last(), other) : group.bodies.last();
     if (last <= group.bodies.first) continue;
-    const Vec2 other_half = half_shaft_of(other, type);
+    const Vec2 other_half = half_shaft_of(other, kind);
     const Rect reach = covered_by(other, other_half).grown(rule.rest_subcm);
     for (std::uint32_t body = group.bodies.first; body < last; ++body) {
       const Vec2 half = own_halves[body - group.bodies.first];
       if (!covered_by(body, half).overlaps(reach)) continue;
       found.capsules.push_back({body, other, half, other_half, rule.rest_subcm, rule.share,
-                                in_chunk ? rules_.pair(type, group.type).share : 0});
+                                in_chunk ? rules_.pair(kind, group.kind).share : 0});
     }
   }
 }

@@ -37,10 +37,10 @@ class alignas(64) NeighbourSearch {
 
  private:
   void list_groups_near(const BodyGroup& group);
-  std::span<std::uint32_t> select_candidates(const BodyGroup& group, std::int32_t type,
+  std::span<std::uint32_t> select_candidates(const BodyGroup& group, std::int32_t kind,
                                              Neighbours& found);
-  void add_run(const BodyGroup& group, std::int32_t type, Neighbours& found);
-  void add_capsule_pairs(const BodyGroup& group, std::int32_t type, BodyRange chunk,
+  void add_run(const BodyGroup& group, std::int32_t kind, Neighbours& found);
+  void add_capsule_pairs(const BodyGroup& group, std::int32_t kind, BodyRange chunk,
                          const Units& units, Neighbours& found);
   void order_runs(std::vector<DiscRun>& runs);
 

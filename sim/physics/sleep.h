@@ -25,7 +25,8 @@ class Sleep {
   std::int32_t rings_;  // of blocks that a push can cross in a tick
 };
 
-// For what changes contacts with no velocity: a capsule that turns, or a change of obstacles.
+// For what changes contacts with no velocity: a capsule that turns, a new footing, or a change of
+// obstacles.
 void unsettle_at(Vec2 position, Grid& grid);
 void unsettle_all(Grid& grid);
 

@@ -5,17 +5,19 @@
 
 namespace phalanx::sim {
 
-void Solver::find_neighbours(const ObstacleMap& obstacles, const Units& units, Workers& workers) {
+void Solver::find_neighbours(const ObstacleMap& obstacles, const Units& units,
+                             std::span<const std::int32_t> kinds, Workers& workers) {
   sleep_.decide(grid_, units, workers);
-  bodies_.gather(grid_, units, rules_, kernels_, workers);
-  contacts_.resize(std::max(contacts_.size(), bodies_.chunks().size()));
+  bodies_.gather(grid_, units, kinds, rules_, kernels_, workers);
+  while (contacts_.size() < bodies_.chunks().size())
+    contacts_.push_back({{}, make_obstacle_contacts_()});
   while (scratch_.size() < workers.count()) {
     scratch_.push_back({NeighbourSearch(scenario_, rules_, kernels_, grid_, bodies_)});
   }
   workers.for_each(bodies_.chunks().size(), [&](std::size_t index, std::size_t worker) {
     const BodyChunk& chunk = bodies_.chunks()[index];
     scratch_[worker].search.find(index, units, contacts_[index].neighbours);
-    contacts_[index].obstacles.find(chunk, bodies_, scenario_, units, obstacles);
+    contacts_[index].obstacles->find(chunk, bodies_, scenario_, units, obstacles);
   });
 }
 
@@ -65,11 +67,11 @@ void Solver::take_substep(std::size_t index, bool is_first, const ObstacleMap& o
   for (const std::uint32_t body : scratch.stacked) unstack(body, units, corrections[body - first]);
   push_capsules(found.capsules, bodies_, units, first, corrections);
 
-  chunk.stirred |= kernels_.advance(
+  chunk.moved |= kernels_.advance(
       {corrections, &bodies_.predicted[first], &bodies_.low[first], &bodies_.high[first],
        &bodies_.position[first], &bodies_.next_predicted[first]},
       chunk.bodies.count);
-  chunk.stirred |= contacts_[index].obstacles.resolve(chunk, obstacles, bodies_, corrections);
+  chunk.moved |= contacts_[index].obstacles->resolve(chunk, obstacles, bodies_, corrections);
 }
 
 // What the rest of the chunk's substep reads, and the start of the next chunk's.
@@ -109,11 +111,11 @@ void Solver::unstack(std::uint32_t body, const Units& units, Vec2& correction) {
 
 // The corrections hold each body's last step.
 void Solver::store_motion(const BodyChunk& chunk, WorkerScratch& scratch, Units& units) const {
-  if (!chunk.stirred) return;
+  if (!chunk.moved) return;
   const std::uint32_t first = chunk.bodies.first;
   scratch.spare.resize(std::max(scratch.spare.size(), scratch.corrections.size()));
   for (const BodyGroup& group : chunk.groups) {
-    const std::int32_t limit = rules_.limits(group.type).shoved_speed_subcm_per_tick;
+    const std::int32_t limit = rules_.limits(group.kind).shoved_speed_subcm_per_tick;
     // A fixed length is cheaper than the exact one, and the next group writes over the excess.
     std::fill_n(&scratch.spare[group.bodies.first - first], kMaxGroupBodies, Vec2{limit, limit});
   }
@@ -127,12 +129,12 @@ void Solver::store_motion(const BodyChunk& chunk, WorkerScratch& scratch, Units&
   }
 }
 
-// A block may have parcels in several chunks.
+// A block may have cells in several chunks.
 void Solver::note_settled_blocks() {
-  for (const bool stirred : {false, true}) {
+  for (const bool moved : {false, true}) {
     for (const BodyChunk& chunk : bodies_.chunks()) {
-      if (chunk.stirred != stirred) continue;
-      for (const Parcel& parcel : chunk.parcels) parcel.block->settled = !stirred;
+      if (chunk.moved != moved) continue;
+      for (const CellRun& cell_run : chunk.cell_runs) cell_run.block->settled = !moved;
     }
   }
 }

@@ -14,11 +14,18 @@ namespace phalanx::sim {
 // only then applies them (Jacobi), so no order of work can show in the result.
 class Solver {
  public:
-  Solver(const Scenario& scenario, const BodyRules& rules, const Kernels& kernels, Grid& grid)
-      : scenario_(scenario), rules_(rules), kernels_(kernels), grid_(grid), sleep_(grid, rules) {}
+  Solver(const Scenario& scenario, const BodyRules& rules, const Kernels& kernels, Grid& grid,
+         MakeObstacleContacts make_obstacle_contacts)
+      : scenario_(scenario),
+        rules_(rules),
+        kernels_(kernels),
+        grid_(grid),
+        make_obstacle_contacts_(std::move(make_obstacle_contacts)),
+        sleep_(grid, rules) {}
 
-  // Lists every pair that can touch in this tick, given the units' velocities.
-  void find_neighbours(const ObstacleMap& obstacles, const Units& units, Workers& workers);
+  // Lists every pair that can touch in this tick, given the units' velocities and kinds.
+  void find_neighbours(const ObstacleMap& obstacles, const Units& units,
+                       std::span<const std::int32_t> kinds, Workers& workers);
   // Moves the units through the tick, and leaves them the velocity of its last substep.
   void solve(const ObstacleMap& obstacles, Units& units, Workers& workers);
 
@@ -28,7 +35,7 @@ class Solver {
  private:
   struct alignas(64) ChunkContacts {
     Neighbours neighbours;
-    ObstacleContacts obstacles;
+    std::unique_ptr<ObstacleContacts> obstacles;
   };
 
   struct WorkerScratch {
@@ -49,6 +56,7 @@ class Solver {
   const BodyRules& rules_;
   const Kernels& kernels_;
   Grid& grid_;
+  MakeObstacleContacts make_obstacle_contacts_;
   Sleep sleep_;
   Bodies bodies_;
   std::vector<ChunkContacts> contacts_;  // by chunk; it only grows

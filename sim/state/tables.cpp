@@ -33,8 +33,10 @@ void AssignmentColumns::set(Slot slot, const Assignment& assignment) {
 }
 
 std::vector<Table*> State::tables() {
-  return {&units,     &projectiles, &corpses, &regiments, &queued_orders,
-          &obstacles, &routes,      &teams,   &globals};
+  std::vector<Table*> all{&units,     &projectiles, &corpses, &regiments, &queued_orders,
+                          &obstacles, &routes,      &teams,   &globals};
+  all.insert(all.end(), added_tables.begin(), added_tables.end());
+  return all;
 }
 
 std::vector<const Table*> State::tables() const {

@@ -241,6 +241,8 @@ struct State {
   Routes routes;
   Teams teams;
   Globals globals;
+  // Those that the match's rules keep for themselves, which follow the others in tables().
+  std::vector<Table*> added_tables;
 };
 
 }  // namespace phalanx::sim

@@ -7,7 +7,7 @@
 #include "sim/parallel/workers.h"
 #include "sim/state/tables.h"
 #include "sim/terrain/obstacle_map.h"
-#include "sim/terrain/terrain_map.h"
+#include "sim/terrain/terrain.h"
 
 namespace phalanx::sim {
 
@@ -15,7 +15,7 @@ namespace phalanx::sim {
 class Landscape {
  public:
   Landscape(const Scenario& scenario, State& state)
-      : scenario_(scenario), state_(state), terrain_(scenario) {}
+      : scenario_(scenario), state_(state), terrain_(std::make_shared<const Terrain>(scenario)) {}
 
   void raise_initial_obstacles();
   bool has_room() const;
@@ -30,14 +30,15 @@ class Landscape {
 
   const ObstacleMap& obstacles() const { return *obstacle_map_; }
   const std::shared_ptr<const ObstacleMap>& shared_obstacles() const { return obstacle_map_; }
-  const TerrainMap& terrain() const { return terrain_; }
+  const Terrain& terrain() const { return *terrain_; }
+  const std::shared_ptr<const Terrain>& shared_terrain() const { return terrain_; }
 
  private:
   Slot add_row(std::int32_t id, std::int32_t pattern);
 
   const Scenario& scenario_;
   State& state_;
-  TerrainMap terrain_;
+  std::shared_ptr<const Terrain> terrain_;
   std::shared_ptr<const ObstacleMap> obstacle_map_;
   std::vector<Slot> fallen_;
   bool changed_ = true;

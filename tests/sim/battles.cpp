@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <stdexcept>
 
 namespace phalanx::sim {
@@ -28,8 +29,14 @@ Weapon bow(Delivery delivery) {
           .projectile_speed_subcm_per_tick = cm_per_s(3000)};
 }
 
+std::int32_t rules_version_under_test() {
+  const char* named = std::getenv("PHALANX_TEST_RULES_VERSION");
+  return named != nullptr ? std::stoi(named) : 1;
+}
+
 Scenario scenario_of(std::vector<UnitType> types) {
   Scenario scenario;
+  scenario.rules_version = rules_version_under_test();
   scenario.alliances = {"red", "blue"};
   scenario.teams = {{"red", AllianceId{0}}, {"blue", AllianceId{1}}};
   scenario.types = std::move(types);

@@ -23,6 +23,9 @@ UnitType armed(UnitType type, const Weapon& weapon);
 Weapon sword();
 Weapon bow(Delivery delivery);
 
+// The tests run once for each version of the rules, which PHALANX_TEST_RULES_VERSION names.
+std::int32_t rules_version_under_test();
+
 // Teams red and blue, and these types.
 Scenario scenario_of(std::vector<UnitType> types);
 Regiment& add_block(Scenario& scenario, TeamId team, int type, Vec2 at, Vec2 size = {1, 1},

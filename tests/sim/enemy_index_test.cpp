@@ -1,4 +1,4 @@
-#include "sim/combat/enemy_index.h"
+#include "sim/version1/enemy_index.h"
 
 #include <random>
 
@@ -55,7 +55,7 @@ TEST(EnemyIndex, FindsWhatBruteForceFindsThroughMovesDeathsAndSpawns) {
   const Scenario scenario = scenario_of({armed(footman(), sword()), ogre});
   const ObstacleMap obstacles(scenario, Obstacles());
   const auto workers = make_thread_pool(2);
-  EnemyIndex index(scenario);
+  version1::EnemyIndex index(scenario);
   Crowd crowd;
   const Units& units = crowd.units;
   crowd.spawn(3'000);

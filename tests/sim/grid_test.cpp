@@ -7,6 +7,7 @@
 
 #include "sim/grid/grid_hash.h"
 #include "sim/physics/solver.h"
+#include "sim/version1/barrier_contacts.h"
 #include "tests/sim/battles.h"
 
 namespace phalanx::sim {
@@ -115,9 +116,9 @@ TEST(Grid, FindsExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) {
     const BodyRules rules(world.scenario);
     const ObstacleMap obstacles(world.scenario, world.state.obstacles);
     Grid grid(world.scenario);
-    Solver solver(world.scenario, rules, *kernels_for(levels[seed % levels.size()]), grid);
+    Solver solver(world.scenario, rules, *kernels_for(levels[seed % levels.size()]), grid, [] { return std::make_unique<version1::BarrierContacts>(); });
     grid.update(world.state.units, *workers);
-    solver.find_neighbours(obstacles, world.state.units, *workers);
+    solver.find_neighbours(obstacles, world.state.units, world.state.units.type.values(), *workers);
 
     for (const char* moment : {"before", "after"}) {
       std::set<std::pair<Slot, Slot>> listed;

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "sim/state/troop_state.h"
 #include "sim/terrain/obstacle_map.h"
 #include "tests/sim/battles.h"
 
@@ -66,11 +67,12 @@ TEST(Navigation, TwoThousandUnitsGetOutOfAUShapedTrapOnOneSharedField) {
   add_wall(scenario, at_cm(-2500, -3000), {5000, 100});
   World world = start(scenario);
   run(world, 30);
-  EXPECT_EQ(world.state().routes.size(), 1U);
+  const auto ways = [&] { return world.troop_state() != nullptr ? world.troop_state()->paths.size() : world.state().routes.size(); };
+  EXPECT_EQ(ways(), 1U);
   march(world, 4500);
   EXPECT_GT(extent(positions(world)).min.x, cm(1500));
   run(world, 100);
-  EXPECT_EQ(world.state().routes.size(), 0U);
+  EXPECT_EQ(ways(), 0U);
 }
 
 TEST(Navigation, AWideBodyTakesTheGapThatFitsIt) {
@@ -173,6 +175,7 @@ TEST(Navigation, UnitsUnderAGateThatClosesStepOutOfIt) {
 }
 
 TEST(Navigation, AFieldIsReadyAfterAsManyTicksAsItsCellsTakeOfTheBudget) {
+  if (rules_version_under_test() > 1) GTEST_SKIP() << "later versions have no flow fields";
   const auto ready_tick = [](std::int32_t work_cells_per_tick) {
     Scenario scenario = one_walker(at_cm(-3000, 0), at_cm(3000, 0));
     add_pen(scenario);

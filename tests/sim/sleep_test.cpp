@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "sim/physics/solver.h"
+#include "sim/version1/barrier_contacts.h"
 #include "tests/sim/battles.h"
 
 namespace phalanx::sim {
@@ -30,10 +31,10 @@ TEST(Sleep, BlocksFarFromAnyMovementAreLeftOut) {
   const BodyRules rules(scenario);
   const ObstacleMap obstacles(scenario, state.obstacles);
   Grid grid(scenario);
-  Solver solver(scenario, rules, kScalarKernels, grid);
+  Solver solver(scenario, rules, kScalarKernels, grid, [] { return std::make_unique<version1::BarrierContacts>(); });
   const auto awake_in_a_tick = [&] {
     grid.update(units, *workers);
-    solver.find_neighbours(obstacles, units, *workers);
+    solver.find_neighbours(obstacles, units, units.type.values(), *workers);
     solver.solve(obstacles, units, *workers);
     return std::ranges::count_if(grid.blocks(), [](const auto& block) { return block->awake; });
   };

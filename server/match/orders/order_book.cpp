@@ -85,12 +85,14 @@ std::optional<OrderBook::Refusal> OrderBook::enqueue(SeatOrders& seat,
   if (const auto valid = sim::validate(world.scenario(), order); !valid) {
     return because(OrderRefusal::kInvalid, valid.error().message());
   }
-  if (terms.is_fogged && order.order.kind == sim::OrderKind::kAttackUnit) {
+  const bool names_an_enemy = order.order.kind == sim::OrderKind::kAttackUnit ||
+                              order.order.kind == sim::OrderKind::kAttackRegiment;
+  if (terms.is_fogged && names_an_enemy) {
     if (seat.units_examined >= kMaxUnitsExaminedPerTick) {
       return because(OrderRefusal::kTooMany, "the seat has named too many targets in one tick");
     }
     // A dead target gets the same answer as a hidden one.
-    if (!sees_unit(world, order.team, order.order.target, seat.units_examined)) {
+    if (!sees_target(world, order, seat.units_examined)) {
       return because(OrderRefusal::kNotVisible, "its target is not in sight");
     }
   }

@@ -1,52 +1,59 @@
 #include "server/match/orders/visibility.h"
 
-#include <algorithm>
-
-#include "sim/terrain/obstacle_map.h"
+#include "sim/sight/lookouts.h"
 
 namespace phalanx::match {
+
 namespace {
 
-bool is_line_clear(const sim::ObstacleMap& obstacles, sim::Vec2 from, sim::Vec2 to) {
-  bool is_clear = true;
-  obstacles.for_each_along(from, to, 0, [&](const sim::Barrier& barrier) {
-    is_clear = is_clear && !(barrier.blocks_sight && barrier.shape.meets(from, to, 0));
-  });
-  return is_clear;
+// They are all of one team and type.
+bool sees_any(const sim::World& world, sim::TeamId team, sim::SlotRange wanted,
+              std::size_t& units_examined) {
+  if (wanted.size() == 0) return false;
+  const sim::Scenario& scenario = world.scenario();
+  const sim::Units& units = world.state().units;
+  const sim::Slot first = *wanted.begin();
+  const sim::AllianceId alliance = scenario.alliance_of(team);
+  if (scenario.alliance_of(units.team_of(first)) == alliance) return true;
+
+  sim::Rect extent = sim::Rect::around(units.position[first], 0);
+  for (const sim::Slot unit : wanted)
+    extent = extent.joined(sim::Rect::around(units.position[unit], 0));
+  const auto sight = world.sight();
+  const std::int32_t furthest_subcm = sim::Lookouts::furthest_subcm(
+      scenario, *sight, scenario.type(units.type_of(first)).bound_subcm());
+  // A target is most often close to a friend, so the near ground is searched first.
+  for (const std::int32_t divisor : {16, 4, 1}) {
+    std::vector<std::int32_t> type, teams, x, y, targets;
+    const sim::Rect area = sim::Census::whole_cells_over(extent.grown(furthest_subcm / divisor));
+    for (const sim::Slot unit : world.units_in(area)) {
+      type.push_back(units.type[unit]);
+      teams.push_back(units.team[unit]);
+      x.push_back(units.position.x[unit]);
+      y.push_back(units.position.y[unit]);
+      targets.push_back(units.target[unit]);
+    }
+    units_examined += type.size();
+    sim::Lookouts lookouts(scenario, *sight, alliance, {type, teams, x, y, targets});
+    for (const sim::Slot unit : wanted) {
+      if (lookouts.see_unit(units.uid(unit), units.type_of(unit), units.position[unit]))
+        return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
 
-bool sees_unit(const sim::World& world, sim::TeamId team, sim::Uid uid,
-               std::size_t& units_examined) {
-  const sim::Scenario& scenario = world.scenario();
-  const sim::Units& units = world.state().units;
-  const auto is_friend = [&](sim::Slot unit) {
-    return scenario.alliance_of(units.team_of(unit)) == scenario.alliance_of(team);
-  };
-  const auto target = units.find(uid);
-  if (!target || is_friend(*target)) return target.has_value();
-
-  const sim::Vec2 centre = units.position[*target];
-  const std::int32_t radius_subcm = scenario.type(units.type_of(*target)).bound_subcm();
-  const auto obstacles = world.obstacle_map();
-  const auto sees_it = [&](sim::Slot unit) {
-    const std::int32_t reach_subcm = scenario.type(units.type_of(unit)).sight_subcm + radius_subcm;
-    return is_friend(unit) &&
-           sim::length_squared(units.position[unit] - centre) <= sim::square(reach_subcm) &&
-           is_line_clear(*obstacles, units.position[unit], centre);
-  };
-  std::int32_t sight_subcm = 0;
-  for (const sim::UnitType& type : scenario.types)
-    sight_subcm = std::max(sight_subcm, type.sight_subcm);
-  // A target is most often close to a friend, so the near ground is searched first.
-  for (const std::int32_t divisor : {16, 4, 1}) {
-    const std::vector<sim::Slot> nearby =
-        world.units_in(sim::Rect::around(centre, sight_subcm / divisor + radius_subcm));
-    units_examined += nearby.size();
-    if (std::ranges::any_of(nearby, sees_it)) return true;
+bool sees_target(const sim::World& world, const sim::TeamOrder& order,
+                 std::size_t& units_examined) {
+  const sim::State& state = world.state();
+  sim::SlotRange wanted = state.units.slots_of({raw(order.order.target), raw(order.order.target)});
+  if (order.order.kind == sim::OrderKind::kAttackRegiment) {
+    const auto regiment = state.regiments.find_key(raw(order.order.target_regiment));
+    wanted = regiment ? state.regiments.members(*regiment, state.units) : sim::SlotRange{};
   }
-  return false;
+  return sees_any(world, order.team, wanted, units_examined);
 }
 
 }  // namespace phalanx::match

@@ -4,9 +4,8 @@
 
 namespace phalanx::match {
 
-// Whether the unit lives, and the team's frames would show it under fog. It adds the number of
-// units that it had to look at to `units_examined`.
-bool sees_unit(const sim::World& world, sim::TeamId team, sim::Uid uid,
-               std::size_t& units_examined);
+// Whether the team's frames would show, under fog, the unit that an order attacks or any of the
+// regiment. It adds the number of units that it had to look at to `units_examined`.
+bool sees_target(const sim::World& world, const sim::TeamOrder& order, std::size_t& units_examined);
 
 }  // namespace phalanx::match

@@ -11,7 +11,7 @@
 #include "sim/state/tables.h"
 
 namespace phalanx::sim {
-class ObstacleMap;
+class Sight;
 }
 
 // What a RenderView holds. Units of measure are the simulation's, and all rows are in id order.
@@ -40,6 +40,7 @@ struct BodyRows {
 struct UnitRows : BodyRows {
   Vec2s velocity;
   Int32s health;
+  Int32s target;
   std::vector<std::uint8_t> status;  // the low byte of the status word
 };
 
@@ -104,7 +105,7 @@ struct RenderView {
   std::vector<RegimentRow> regiments;
   QueuedOrderRows queued_orders;
   std::vector<ObstacleRow> obstacles;
-  std::shared_ptr<const sim::ObstacleMap> obstacle_map;
+  std::shared_ptr<const sim::Sight> sight;
   Int32s team_surrendered;
   Int32s team_spent;
   std::vector<sim::Event> events;

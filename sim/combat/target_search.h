@@ -1,0 +1,110 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "sim/combat/attack.h"
+#include "sim/navigation/reachability.h"
+#include "sim/orders/assignment.h"
+#include "sim/sight/census.h"
+#include "sim/sight/sight.h"
+
+namespace phalanx::sim {
+
+// What attackers have spoken for, by the slot of their target.
+struct Claims {
+  std::vector<std::int32_t> fighters;        // who are at it hand to hand, or on their way
+  std::vector<std::int32_t> incoming_milli;  // the damage that missiles are expected to do to it
+};
+
+// How many of one type find room to strike one of another.
+std::int32_t room_around(const UnitType& target, const UnitType& attacker);
+
+// How near the shafts of two bodies must be for a blow, on level ground.
+inline std::int32_t reach_subcm(const UnitType& attacker, const UnitType& target) {
+  return attacker.radius_subcm + target.radius_subcm + attacker.weapon->range_subcm;
+}
+
+// What a unit is looking for.
+struct Quest {
+  Slot seeker{};
+  bool may_chase = false;
+  Vec2 post;
+  std::int32_t leash_subcm = 0;
+  // A shooter that is about to draw avoids the doomed, and may scatter its choice.
+  bool draws = false;
+  bool scatters = false;
+  std::int32_t round = 0;
+  // Above 0: others count only when they are in reach.
+  std::int32_t regiment = 0;
+  bool only_in_reach = false;
+};
+
+struct TargetChoice {
+  Slot target = kNoUnit;
+  bool in_reach = false;
+  bool shot_blocked = false;  // it is near enough, but a blow would not get there
+  bool roundabout = false;    // the straight way to it is shut
+  bool was_taken = false;     // it had no room for another fighter, or was doomed
+};
+
+// The living units by alliance, layers and size.
+class Sides {
+ public:
+  explicit Sides(const Scenario& scenario);
+
+  void take_census(const Units& units);
+  const Census& census() const { return census_; }
+
+  // The sides that a unit of this team and type can hit.
+  std::span<const std::uint16_t> enemies_of(TeamId team, TypeId type) const {
+    return enemies_[raw(team) * type_count_ + raw(type)];
+  }
+  std::int32_t largest_bound_subcm(std::uint16_t side) const { return largest_bounds_[side]; }
+
+ private:
+  std::size_t type_count_;
+  std::vector<std::uint16_t> side_by_team_and_type_;
+  std::vector<std::vector<std::uint16_t>> enemies_;  // by team and type
+  std::vector<std::int32_t> largest_bounds_;
+  std::vector<std::uint16_t> side_by_slot_;
+  Census census_;
+};
+
+// One worker's means to choose a target: the nearest enemy that can be seen and got at, counting
+// one that is taken or lies round a corner as further off. It tries one or two enemies in each of
+// the nearest 96 squares of the census.
+class alignas(64) TargetSearch {
+ public:
+  TargetSearch(const Army& army, const Sides& sides, const Claims& claims, SectorCache& sectors);
+
+  TargetChoice choose(const Quest& quest, const Sight& sight);
+  // The nearest enemy within this distance that fights hand to hand and can be seen.
+  Slot nearest_threat(Slot seeker, std::int32_t within_subcm, const Sight& sight);
+  bool can_get_at(Slot seeker, Slot target);
+
+ private:
+  struct Candidate {
+    Slot unit = kNoUnit;
+    std::int64_t score = 0;
+    bool in_reach = false;
+    bool is_taken = false;
+  };
+  struct Seeker;
+
+  std::optional<Candidate> rate(const Seeker& seeker, const Census::Member& member,
+                                std::int64_t to_beat) const;
+  void try_candidate(const Seeker& seeker, Candidate candidate, TargetChoice& choice,
+                     std::int64_t& best);
+
+  Army army_;
+  const Sides& sides_;
+  const Claims& claims_;
+  const Blockers& blockers_;
+  Reachability reachability_;
+  std::int32_t top_speed_subcm_per_tick_ = 0;
+  std::vector<Census::NearCell> near_;
+};
+
+}  // namespace phalanx::sim

@@ -1,0 +1,114 @@
+#include "sim/movement/crowd.h"
+
+#include <algorithm>
+#include <array>
+
+#include "sim/math/stagger.h"
+#include "sim/movement/crowd_look.h"
+#include "sim/movement/navigator.h"
+#include "sim/movement/pace.h"
+
+namespace phalanx::sim {
+namespace {
+
+constexpr std::int32_t kCompanySubcm = bounds::cm(400);
+constexpr std::int32_t kSlipMs = 700;
+
+// How often a unit looks round, by how much it needs to.
+constexpr std::int32_t kKeenLookMs = 100;
+constexpr std::int32_t kUsualLookMs = 250;
+constexpr std::int32_t kWaitingLookMs = 500;
+
+}  // namespace
+
+void Crowd::note_company() {
+  const Units& units = army_.state.units;
+  const Regiments& regiments = army_.state.regiments;
+  regiment_boxes_.assign(regiments.size(), {});
+  for (const Slot regiment : regiments.slots()) {
+    const SlotRange members = regiments.members(regiment, units);
+    if (members.size() == 0) continue;
+    const auto x =
+        std::ranges::minmax(units.position.x.values().subspan(members.first, members.size()));
+    const auto y =
+        std::ranges::minmax(units.position.y.values().subspan(members.first, members.size()));
+    regiment_boxes_[raw(regiment)] = Rect{{x.min, y.min}, {x.max, y.max}}.grown(
+        kCompanySubcm / 2 + army_.type_of(*members.begin()).bound_subcm());
+  }
+  regiment_tree_.build(regiment_boxes_);
+  has_company_.assign(units.size(), 0);
+  for (const Slot regiment : regiments.slots()) {
+    bool found = false;
+    const Rect& own = regiment_boxes_[raw(regiment)];
+    regiment_tree_.search([&](const Rect& box) { return !found && box.overlaps(own); },
+                          [&](std::uint32_t other) { found = other != raw(regiment); });
+    const SlotRange members = regiments.members(regiment, units);
+    if (found)
+      std::fill_n(has_company_.begin() + static_cast<std::ptrdiff_t>(members.first), members.size(),
+                  1);
+  }
+}
+
+void Crowd::update(const Engagements& engagements, const Grid& grid, Workers& workers) {
+  const Units& units = army_.state.units;
+  const UnitConduct& conduct = army_.troops.conduct;
+  note_company();
+  const Stagger keen(army_.state.tick(), army_.ticks_in_ms(kKeenLookMs));
+  const Stagger usual(army_.state.tick(), army_.ticks_in_ms(kUsualLookMs));
+  const Stagger waiting(army_.state.tick(), army_.ticks_in_ms(kWaitingLookMs));
+  const std::int32_t patience_ticks = army_.ticks_in_ms(kPatienceMs);
+  const auto is_due = [&](Slot unit) {
+    const Engaged engaged = engagements.stance_of(unit);
+    if (units.arrived[unit] != 0 || engaged == Engaged::kInReach) return false;
+    const Uid uid = units.uid(unit);
+    const std::int32_t stalled_ticks = units.stalled_ticks[unit];
+    if (conduct.veer[unit] != 0) return (engaged == Engaged::kChasing ? usual : keen).is_due(uid);
+    if (engaged == Engaged::kChasing)
+      return stalled_ticks > 0 && (stalled_ticks > patience_ticks ? waiting : usual).is_due(uid);
+    if (stalled_ticks > 0 || conduct.barred[unit] != 0 || conduct.slip_end_tick[unit] > army_.now())
+      return usual.is_due(uid);
+    if (conduct.course_of(unit) == Course::kPlace || units.order.straight[unit] != 0) return false;
+    if (has_company_[raw(unit)] != 0)
+      return (army_.type_of(unit).avoidance ? keen : usual).is_due(uid);
+    return conduct.near_goal_ticks[unit] > 0 && usual.is_due(uid);
+  };
+  verdicts_.fill(workers, units.size(), [&](Slot unit, std::vector<CrowdVerdict>& verdicts) {
+    if (is_due(unit)) verdicts.push_back(look_round(army_, blockers_, grid, engagements, unit));
+  });
+  verdicts_.for_each([&](const CrowdVerdict& verdict) { apply(verdict); });
+}
+
+void Crowd::apply(const CrowdVerdict& verdict) const {
+  Units& units = army_.state.units;
+  UnitConduct& conduct = army_.troops.conduct;
+  const Slot unit = verdict.unit;
+  conduct.veer[unit] = verdict.veer;
+  conduct.barred[unit] = verdict.barred ? 1 : 0;
+  if (verdict.slips) conduct.slip_end_tick[unit] = army_.now() + army_.ticks_in_ms(kSlipMs);
+  if (verdict.is_lost) {
+    conduct.lost[unit] = 1;
+    units.stalled_ticks[unit] = 0;
+  }
+  // Traffic keeps to the right half of its path.
+  std::int32_t& lane_milli = conduct.lane_milli[unit];
+  if (verdict.meets_traffic && lane_milli > -kMilli / 4)
+    lane_milli = (lane_milli - kMilli) * 3 / 8 - kMilli / 4;
+  if (verdict.trade_with && gain_from_trade(army_, unit, *verdict.trade_with) > 0) {
+    const Slot other = *verdict.trade_with;
+    for (Vec2Column* column : {&units.order.goal, &conduct.place, &conduct.post}) {
+      const Vec2 own = (*column)[unit];
+      column->set(unit, (*column)[other]);
+      column->set(other, own);
+    }
+    if (units.order.task_of(other) == Task::kIdle) units.order.task[other] = units.order.task[unit];
+    for (const Slot trader : {unit, other}) {
+      if (units.arrived[trader] != 0) set_off(army_, trader);
+      units.leg[trader] = raw(Leg::kUnplanned);
+      units.stalled_ticks[trader] = conduct.veer[trader] = 0;
+    }
+  } else if (verdict.stops && units.leg_of(unit) != Leg::kUnplanned) {
+    arrive(army_, unit);
+  }
+}
+
+}  // namespace phalanx::sim

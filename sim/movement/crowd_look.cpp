@@ -1,0 +1,310 @@
+#include "sim/movement/crowd_look.h"
+
+#include <array>
+
+#include "sim/math/turning.h"
+#include "sim/movement/navigator.h"
+#include "sim/movement/pace.h"
+#include "sim/physics/body_rules.h"
+
+namespace phalanx::sim {
+namespace {
+
+// 0, 12, 25, 40, 55, 70, 85, 100 and 115 degrees.
+constexpr std::array<Vec2, 9> kVeers{{{16'384, 0},
+                                      {16'026, 3'406},
+                                      {14'849, 6'924},
+                                      {12'551, 10'531},
+                                      {9'397, 13'421},
+                                      {5'604, 15'396},
+                                      {1'428, 16'322},
+                                      {-2'845, 16'135},
+                                      {-6'924, 14'849}}};
+constexpr std::int32_t kWidestVeer = 8;
+// Friends at rest would make way, so they are worth only so wide a veer.
+constexpr std::int32_t kPoliteVeer = 3;
+constexpr std::int32_t kLookAheadMs = 600;
+constexpr std::int32_t kLeastLookSubcm = bounds::cm(60);
+
+// How long a unit is held up before it slips past oncoming friends, past those who stand, and out
+// of a jam with nobody in front.
+constexpr std::int32_t kOncomingStallMs = 600;
+constexpr std::int32_t kStandingStallMs = 1'500;
+constexpr std::int32_t kJamStallMs = 2'000;
+constexpr std::int32_t kSettleStallMs = 1'000;
+constexpr std::int32_t kLongestApproachMs = 20'000;
+
+constexpr std::uint32_t veer_bit(std::int32_t veer) { return 1U << (veer + kWidestVeer); }
+
+class Look {
+ public:
+  Look(const Army& army, const Blockers& blockers, const Engagements& engagements, Slot unit)
+      : army_(army),
+        units_(army.state.units),
+        conduct_(army.troops.conduct),
+        blockers_(blockers),
+        unit_(unit),
+        type_(army.type_of(unit)),
+        position_(units_.position[unit]),
+        chases_(engagements.stance_of(unit) != Engaged::kFree),
+        aim_(aim_of(army, unit, engagements)),
+        heading_(direction_of(aim_)),
+        stalled_ticks_(units_.stalled_ticks[unit]),
+        speed_(top_speed_of(army, unit, type_)),
+        horizon_ticks_(army.ticks_in_ms(kLookAheadMs)) {
+    const bool looks_far = !chases_ && stalled_ticks_ == 0;
+    reach_ =
+        std::min(kLeastLookSubcm + type_.bound_subcm() + (looks_far ? speed_ * horizon_ticks_ : 0),
+                 16 * type_.bound_subcm());
+    if (units_.leg_of(unit) != Leg::kVia) reach_ = std::min(reach_, length(aim_));
+  }
+
+  CrowdVerdict finish(const Grid& grid) {
+    CrowdVerdict verdict{unit_};
+    if (heading_ == Vec2{}) return verdict;
+    const Vec2 ahead =
+        position_ + along(heading_, stalled_ticks_ == 0 && !chases_ ? reach_ + reach_ / 2 : reach_);
+    const std::int32_t aside =
+        conduct_.veer[unit_] != 0 || stalled_ticks_ > 0 ? reach_ / 2 : type_.radius_subcm;
+    grid.for_each_unit_near(Rect::spanning(position_, ahead).grown(type_.bound_subcm() + aside),
+                            units_, [&](Slot other) { note(other); });
+    verdict.barred =
+        stalled_ticks_ > 0 && (touches_enemy_ || (touches_barred_ && !touches_wall_of_friends_));
+    verdict.trade_with = trade_with_;
+    verdict.meets_traffic = sees_oncoming_;
+    if (!chases_) verdict.stops = settles(grid);
+    if (units_.order.straight[unit_] != 0)
+      return {.unit = unit_, .stops = verdict.stops, .trade_with = trade_with_};
+    const bool keeps_place = conduct_.course_of(unit_) == Course::kPlace;
+    if (!keeps_place) verdict.veer = choose_veer();
+    verdict.slips = slips(verdict, keeps_place);
+    verdict.is_lost = !touches_anyone_ && !is_held_in_place() && has_stalled_for(kJamStallMs) &&
+                      !blockers_.is_bare();
+    return verdict;
+  }
+
+ private:
+  bool has_stalled_for(std::int32_t milliseconds) const {
+    return stalled_ticks_ >= army_.ticks_in_ms(milliseconds);
+  }
+  bool is_held_in_place() const { return conduct_.breach[unit_] != 0 || speed_ == 0; }
+
+  void note(Slot other) {
+    const UnitType& other_type = army_.type_of(other);
+    if (other == unit_ || (other_type.layers & type_.layers) == 0) return;
+    if (chases_ && units_.key()[other] == units_.target[unit_]) return;
+    Vec2 offset = units_.position[other] - position_;
+    if (other_type.half_length_subcm > 0)
+      offset = nearest_point(shaft_of(army_.scenario, units_, other), position_) - position_;
+    const Vec2 local = unrotate(offset, heading_);
+    const std::int32_t clearance = type_.radius_subcm + other_type.radius_subcm;
+    const bool is_friend = army_.alliance_of(other) == army_.alliance_of(unit_);
+    if (is_friend && length_squared(offset) < square(clearance * 3 / 4)) overlaps_friend_ = true;
+    if (local.x < -clearance) return;
+
+    const auto footing = static_cast<Footing>(conduct_.footing[other]);
+    const bool walks = footing == Footing::kWalking || footing == Footing::kSlipping;
+    const Vec2 velocity = unrotate(units_.velocity[other], heading_);
+    // One that is held up still faces the way that it wants to go.
+    const bool is_oncoming = walks && extent_along(units_.facing[other], heading_) < -kCosine60 / 2;
+    const std::int32_t front_gap = local.x - type_.half_length_subcm;
+    const bool touches = local.x > 0 && length_squared({std::max(0, front_gap), local.y}) <=
+                                            square(clearance + type_.radius_subcm / 2);
+    if (touches)
+      note_touch(other, is_friend, footing, is_oncoming, std::abs(local.y) < clearance / 2);
+    sees_oncoming_ = sees_oncoming_ || (is_friend && is_oncoming && local.x > 0);
+
+    const bool is_going_my_way = is_friend && walks && !is_oncoming &&
+                                 (!chases_ || units_.stalled_ticks[other] == 0) &&
+                                 (4 * velocity.x > 3 * speed_ || units_.stalled_ticks[other] > 0 ||
+                                  conduct_.order.group[other] == conduct_.order.group[unit_]);
+    if (is_going_my_way || (is_friend && footing == Footing::kSlipping)) return;
+    // Where it will be by the time they meet.
+    const std::int32_t ticks =
+        std::clamp((front_gap - clearance) / std::max(1, speed_ - velocity.x), 0, horizon_ticks_);
+    const Vec2 met = local + scale(velocity, ticks, 1);
+    (is_friend && footing == Footing::kResting ? soft_ : hard_) |=
+        veers_blocked_by(met, clearance + clearance / 16);
+  }
+
+  void note_touch(Slot other, bool is_friend, Footing footing, bool is_oncoming,
+                  bool is_dead_ahead) {
+    touches_anyone_ = true;
+    has_someone_ahead_ = has_someone_ahead_ || is_dead_ahead;
+    if (!is_friend) {
+      touches_enemy_ = true;
+      return;
+    }
+    touches_barred_ =
+        touches_barred_ || (is_dead_ahead && !is_oncoming && conduct_.barred[other] != 0 &&
+                            units_.stalled_ticks[other] > 0);
+    touches_oncoming_ = touches_oncoming_ || is_oncoming;
+    touches_stranger_ = touches_stranger_ || (units_.regiment[other] != units_.regiment[unit_] &&
+                                              footing != Footing::kFighting);
+    touches_wall_of_friends_ =
+        touches_wall_of_friends_ || footing == Footing::kHolding || footing == Footing::kResting;
+    if (units_.arrived[other] != 0) {
+      touches_resting_ = true;
+      touches_resting_comrade_ =
+          touches_resting_comrade_ || conduct_.order.group[other] == conduct_.order.group[unit_];
+    }
+    const std::int64_t gain = chases_ ? 0 : gain_from_trade(army_, unit_, other);
+    if (gain > best_gain_ || (gain == best_gain_ && trade_with_ && other < *trade_with_)) {
+      trade_with_ = other;
+      best_gain_ = gain;
+    }
+  }
+
+  std::uint32_t veers_blocked_by(Vec2 local, std::int32_t clearance) const {
+    std::uint32_t blocked = 0;
+    if (length_squared(local) > square(reach_ + clearance)) return 0;
+    for (std::int32_t veer = -kWidestVeer; veer <= kWidestVeer; ++veer) {
+      const Vec2 seen = unrotate(local, veer_direction(veer));
+      // Grazing a body that is already alongside does no harm.
+      if (seen.x > clearance / 8 && std::abs(seen.y) < clearance) blocked |= veer_bit(veer);
+    }
+    return blocked;
+  }
+
+  // The least that is free, keeping to the side that it has begun on, and otherwise to the right.
+  std::int32_t choose_veer() const {
+    if (((hard_ | soft_) & veer_bit(0)) == 0 || conduct_.slip_end_tick[unit_] > army_.now())
+      return 0;
+    const std::int32_t begun = conduct_.veer[unit_];
+    const std::int32_t side = begun > 0 ? 1 : -1;
+    const auto is_free = [&](std::int32_t veer, std::uint32_t blocked) {
+      if ((blocked & veer_bit(veer)) != 0) return false;
+      const Vec2 end = position_ + along(rotate(heading_, veer_direction(veer)), reach_);
+      return blockers_.is_bare() || blockers_.is_clear(position_, bounds::kWorld.nearest_to(end),
+                                                       Probe::of(Walker::of(type_)));
+    };
+    for (std::int32_t size = 1; size <= kPoliteVeer; ++size) {
+      if (is_free(side * size, hard_ | soft_)) return side * size;
+      if (begun == 0 && is_free(-side * size, hard_ | soft_)) return -side * size;
+    }
+    if ((hard_ & veer_bit(0)) == 0) return 0;
+    for (std::int32_t size = 1; size <= kWidestVeer; ++size) {
+      if (is_free(side * size, hard_)) return side * size;
+      if (begun == 0 && is_free(-side * size, hard_)) return -side * size;
+    }
+    return 0;
+  }
+
+  bool slips(const CrowdVerdict& verdict, bool keeps_place) const {
+    if (conduct_.slip_end_tick[unit_] > army_.now()) return overlaps_friend_ && !touches_enemy_;
+    if (verdict.barred || verdict.stops || is_held_in_place()) return false;
+    // Those who fight hand to hand wait their turn, or the rear ranks would melt into the front.
+    if (chases_) return touches_wall_of_friends_ && has_stalled_for(kStandingStallMs);
+    if (keeps_place && touches_stranger_) return has_stalled_for(kPatienceMs);
+    if (touches_oncoming_ && has_stalled_for(kOncomingStallMs)) return true;
+    if (touches_wall_of_friends_ && has_stalled_for(kStandingStallMs)) return true;
+    return touches_anyone_ && !has_someone_ahead_ && has_stalled_for(kJamStallMs) &&
+           length_squared(units_.velocity[unit_]) <= square(speed_ / 32);
+  }
+
+  // Near its goal, it stops if somebody has taken that, or if it cannot get there.
+  bool settles(const Grid& grid) const {
+    const Leg leg = units_.leg_of(unit_);
+    if (conduct_.course_of(unit_) == Course::kPlace || has_quarry(units_.order.task_of(unit_)))
+      return false;
+    if (conduct_.near_goal_ticks[unit_] >= army_.ticks_in_ms(kLongestApproachMs)) return true;
+    if (leg != Leg::kDirect && leg != Leg::kFinal)
+      return touches_resting_comrade_ && has_stalled_for(kJamStallMs) && !overlaps_friend_;
+    if (overlaps_friend_) return false;
+    const std::int64_t distance_squared = length_squared(aim_);
+    const bool is_near =
+        distance_squared <= square(std::int64_t{kNearGoalBounds} * type_.bound_subcm());
+    if (touches_resting_comrade_ || (is_near && touches_resting_)) {
+      if (has_stalled_for(kSettleStallMs)) return true;
+      const bool is_beside = distance_squared <= square(6 * type_.bound_subcm());
+      if ((is_beside || touches_resting_comrade_) && !trade_with_ && is_goal_taken(grid))
+        return true;
+    }
+    return is_near && has_stalled_for(kJamStallMs) &&
+           (touches_enemy_ || distance_squared <= square(2 * type_.bound_subcm()) ||
+            length_squared(units_.velocity[unit_]) <= square(speed_ / 20)) &&
+           (touches_anyone_ || distance_squared <= square(2 * type_.bound_subcm()));
+  }
+
+  // By one who has as good a right to it.
+  bool is_goal_taken(const Grid& grid) const {
+    const Vec2 goal = position_ + aim_;
+    bool is_taken = false;
+    grid.for_each_unit_near(Rect::around(goal, type_.radius_subcm), units_, [&](Slot other) {
+      const UnitType& other_type = army_.type_of(other);
+      const std::int64_t room_squared =
+          square((type_.radius_subcm + other_type.radius_subcm) * 7 / 8);
+      is_taken = is_taken || (other != unit_ && units_.arrived[other] != 0 &&
+                              (other_type.layers & type_.layers) != 0 &&
+                              length_squared(units_.position[other] - goal) < room_squared &&
+                              length_squared(conduct_.post[other] - goal) < room_squared);
+    });
+    return is_taken;
+  }
+
+  const Army& army_;
+  const Units& units_;
+  const UnitConduct& conduct_;
+  const Blockers& blockers_;
+  Slot unit_;
+  const UnitType& type_;
+  Vec2 position_;
+  bool chases_;
+  Vec2 aim_;
+  Vec2 heading_;
+  std::int32_t stalled_ticks_;
+  std::int32_t speed_;
+  std::int32_t horizon_ticks_;
+  std::int32_t reach_ = 0;
+
+  std::uint32_t hard_ = 0;  // a bit for each veer that a body blocks
+  std::uint32_t soft_ = 0;  // the same for bodies that would make way
+  bool sees_oncoming_ = false;
+  bool overlaps_friend_ = false;
+  // These are of the bodies in front of it.
+  bool touches_anyone_ = false;
+  bool touches_enemy_ = false;
+  bool touches_barred_ = false;
+  bool touches_oncoming_ = false;
+  bool touches_stranger_ = false;
+  bool touches_wall_of_friends_ = false;
+  bool touches_resting_ = false;
+  bool touches_resting_comrade_ = false;
+  bool has_someone_ahead_ = false;
+  std::optional<Slot> trade_with_;
+  std::int64_t best_gain_ = square(type_.radius_subcm);
+};
+
+}  // namespace
+
+Vec2 veer_direction(std::int32_t veer) {
+  const Vec2 left = kVeers[std::abs(veer)];
+  return {left.x, veer < 0 ? -left.y : left.y};
+}
+
+CrowdVerdict look_round(const Army& army, const Blockers& blockers, const Grid& grid,
+                        const Engagements& engagements, Slot unit) {
+  return Look(army, blockers, engagements, unit).finish(grid);
+}
+
+std::int64_t gain_from_trade(const Army& army, Slot unit, Slot other) {
+  const Units& units = army.state.units;
+  const UnitConduct& conduct = army.troops.conduct;
+  const AssignmentColumns& order = units.order;
+  if (units.regiment[unit] != units.regiment[other] || order.rally[unit] != order.rally[other] ||
+      conduct.order.group[unit] != conduct.order.group[other] ||
+      order.in_formation[unit] != order.in_formation[other]) {
+    return 0;
+  }
+  const auto has_fixed_goal = [&](Slot slot) {
+    return !has_quarry(order.task_of(slot)) && units.leg_of(slot) == Leg::kDirect &&
+           conduct.engaged[slot] == raw(Engaged::kFree);
+  };
+  if (!has_fixed_goal(unit) || !has_fixed_goal(other) ||
+      conduct.course[unit] != conduct.course[other])
+    return 0;
+  const Vec2Column& goals = conduct.course_of(unit) == Course::kPlace ? conduct.post : order.goal;
+  return 2 * dot(units.position[other] - units.position[unit], goals[unit] - goals[other]);
+}
+
+}  // namespace phalanx::sim

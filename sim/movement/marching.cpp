@@ -1,0 +1,55 @@
+#include "sim/movement/marching.h"
+
+#include "sim/movement/anchor.h"
+
+namespace phalanx::sim {
+
+PathKey path_key_of_march(const Army& army, Slot unit) {
+  const Units& units = army.state.units;
+  const UnitType& type = army.type_of(unit);
+  const Task task = units.order.task_of(unit);
+  const bool attacks = task == Task::kAttackMove || has_quarry(task);
+  return {
+      .alliance = army.alliance_of(unit),
+      .walker = Walker::of(type),
+      .goal = units.order.rally[unit],
+      .breaches = attacks && type.weapon && type.weapon->damage_milli > 0 &&
+                  (has_quarry(task) || army.troops.conduct.stance_of(unit) != Stance::kHoldFire)};
+}
+
+void Marching::update(const Engagements& engagements, Workers& workers, PathWishes& wishes) {
+  const Regiments& regiments = army_.state.regiments;
+  place_velocities_.resize(army_.state.units.size());
+  formations_.clear();
+  std::size_t taken = 0;
+  for (const Slot regiment : regiments.slots()) {
+    if (regiments.formation[regiment] == 0) continue;
+    const SlotRange members = regiments.members(regiment, army_.state.units);
+    // A snapshot from elsewhere may have regiments that overlap, which must not share a task's
+    // units.
+    if (members.first < taken) continue;
+    taken = members.last;
+    formations_.emplace_back(regiment, members);
+  }
+  if (formations_.empty()) return;
+  std::ranges::fill(place_velocities_, Vec2{});
+  wishes_.resize(std::max(wishes_.size(), formations_.size()));
+  workers.for_each(formations_.size(), [&](std::size_t index, std::size_t /*worker*/) {
+    const auto& [regiment, members] = formations_[index];
+    wishes_[index].clear();
+    Ranks ranks(army_, regiment, members);
+    if (ranks.empty()) {
+      army_.troops.anchors.march[regiment] = raw(March::kUnformed);
+      army_.troops.anchors.path[regiment] = 0;
+      return;
+    }
+    Anchor(army_, paths_, blockers_, regiment, std::move(ranks), wishes_[index])
+        .step(engagements, place_velocities_);
+  });
+  for (const PathWishes& own : std::span(wishes_).first(formations_.size())) {
+    wishes.requests.insert(wishes.requests.end(), own.requests.begin(), own.requests.end());
+    wishes.measures.insert(wishes.measures.end(), own.measures.begin(), own.measures.end());
+  }
+}
+
+}  // namespace phalanx::sim

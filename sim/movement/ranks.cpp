@@ -1,0 +1,82 @@
+#include "sim/movement/ranks.h"
+
+namespace phalanx::sim {
+namespace {
+
+std::vector<Vec2> values_of(const Vec2Column& column, std::span<const Slot> units) {
+  std::vector<Vec2> values;
+  values.reserve(units.size());
+  for (const Slot unit : units) values.push_back(column[unit]);
+  return values;
+}
+
+}  // namespace
+
+Ranks::Ranks(const Army& army, Slot regiment, SlotRange members)
+    : army_(army), regiment_(regiment) {
+  units_.reserve(members.size());
+  for (const Slot unit : members) {
+    if (army.state.units.order.in_formation[unit] == 0) continue;
+    units_.push_back(unit);
+    extent_ = extent_.joined(Rect::around(army.troops.conduct.place[unit], 0));
+  }
+}
+
+Vec2 Ranks::centre() const { return centroid(values_of(army_.state.units.position, units_)); }
+
+Vec2 Ranks::mean_facing() const {
+  const Vec2 mean = centroid(values_of(army_.state.units.facing, units_));
+  return mean != Vec2{} ? direction_of(mean) : Vec2{kUnitLength, 0};
+}
+
+Vec2 Ranks::place_of(Slot unit, Vec2 anchor, Vec2 facing) const {
+  return bounds::kWorld.nearest_to(anchor + rotate(army_.troops.conduct.place[unit], facing));
+}
+
+FormationShape Ranks::shape() const {
+  const Regiments& regiments = army_.state.regiments;
+  FormationShape shape = FormationShape::of(static_cast<Formation>(regiments.formation[regiment_]),
+                                            type(), regiments.spacing[regiment_]);
+  shape.files = army_.troops.anchors.files[regiment_];
+  return shape;
+}
+
+std::vector<Vec2> Ranks::places() const { return values_of(army_.troops.conduct.place, units_); }
+
+void Ranks::set_places(std::span<const Vec2> places) {
+  const Rect allowed = Rect::around({}, bounds::kOffsetSubcm.max);
+  extent_ = {};
+  for (std::size_t index = 0; index < units_.size(); ++index) {
+    const Vec2 place = allowed.nearest_to(places[index]);
+    army_.troops.conduct.place.set(units_[index], place);
+    extent_ = extent_.joined({place, place});
+  }
+  army_.state.regiments.formed_units[regiment_] = static_cast<std::int32_t>(units_.size());
+}
+
+void Ranks::form_up(Vec2 facing) {
+  set_places(places_in(shape(), facing, values_of(army_.state.units.position, units_)));
+}
+
+bool Ranks::close_gaps() {
+  if (army_.state.regiments.formed_units[regiment_] == std::ssize(units_)) return false;
+  const FormationShape own = shape();
+  std::vector<Vec2> closed = places();
+  if (own.formation == Formation::kWedge) {
+    closed = places_in(own, {kUnitLength, 0}, closed);
+  } else {
+    close_up(closed, own.rank_spacing_subcm, own.file_spacing_subcm);
+  }
+  set_places(closed);
+  return true;
+}
+
+Vec2 Ranks::recentre() {
+  std::vector<Vec2> centred = places();
+  const Vec2 middle = centroid(centred);
+  for (Vec2& place : centred) place = place - middle;
+  set_places(centred);
+  return middle;
+}
+
+}  // namespace phalanx::sim

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "sim/rules/scenario.h"
+#include "sim/state/troop_state.h"
+
+namespace phalanx::sim {
+
+// The state that the passes of rules version 2 work on, with its rules.
+struct Army {
+  const Scenario& scenario;
+  State& state;
+  TroopState& troops;
+
+  const UnitType& type_of(Slot unit) const { return scenario.type(state.units.type_of(unit)); }
+  AllianceId alliance_of(Slot unit) const {
+    return scenario.alliance_of(state.units.team_of(unit));
+  }
+  std::int32_t now() const { return raw(state.tick()); }
+  // At least one.
+  std::int32_t ticks_in_ms(std::int32_t milliseconds) const {
+    return scenario.tick_rate_hz * milliseconds / kMilli + 1;
+  }
+
+  // Its regiment, if it has a place in that regiment's formation.
+  std::optional<Slot> formation_of(Slot unit) const {
+    if (state.units.order.in_formation[unit] == 0) return std::nullopt;
+    return state.regiments.find_key(state.units.regiment[unit]);
+  }
+};
+
+constexpr bool is_a_march(Task task) {
+  return task == Task::kMove || task == Task::kAttackMove || task == Task::kPatrol;
+}
+constexpr bool has_quarry(Task task) {
+  return task == Task::kAttackUnit || task == Task::kAttackObstacle;
+}
+
+// Makes the unit seek its goal afresh. It keeps to its old way until it has a new one.
+void set_off(const Army& army, Slot unit);
+
+// Makes this the unit's present order.
+void assign(const Army& army, Slot unit, const Assignment& assignment, const OrderTerms& terms);
+
+// Leaves the unit without an order, where it stands.
+void stand_down(const Army& army, Slot unit);
+
+}  // namespace phalanx::sim

@@ -1,0 +1,52 @@
+#include "sim/physics/way_out.h"
+
+#include <algorithm>
+#include <array>
+
+namespace phalanx::sim {
+
+Vec2 way_out_of_walls(Vec2 centre, const UnitType& type, const ObstacleMap& obstacles,
+                      const TileMap& tiles) {
+  constexpr std::size_t kDirections = 16;
+  const auto any_tile = [](const Rect& /*tile*/) { return true; };
+  const bool in_tiles = tiles.any_meets(centre, centre, 0, type.layers, any_tile);
+  std::vector<ObstacleId> around;
+  Vec2 outward{kUnitLength, 0};
+  const Barrier* first = nullptr;
+  obstacles.for_each_near({centre, centre}, [&](const Barrier& barrier) {
+    if ((barrier.layers & type.layers) == 0 || !barrier.shape.contains(centre)) return;
+    around.push_back(barrier.id);
+    if (first == nullptr || &barrier < first) first = &barrier;
+  });
+  if (first != nullptr) outward = first->shape.offset_of(centre).outward;
+  const auto is_another = [&](const Barrier& barrier) {
+    return (barrier.layers & type.layers) != 0 &&
+           std::ranges::find(around, barrier.id) == around.end();
+  };
+
+  // From the nearest face's own direction, to either side in turn. Zero once it has met a wall.
+  std::array<Vec2, kDirections> headings;
+  for (std::int32_t index = 0; index < std::ssize(headings); ++index) {
+    const std::int32_t steps = index % 2 == 0 ? index / 2 : -(index + 1) / 2;
+    headings[index] =
+        rotate(outward, direction_at(steps * (kFullTurnQ16 / std::int32_t{kDirections})));
+  }
+  const std::int32_t room = type.radius_subcm / 2;
+  for (std::int32_t distance = room; distance < bounds::kExtentSubcm.max;
+       distance += distance / 4) {
+    for (Vec2& heading : headings) {
+      if (heading == Vec2{}) continue;
+      const Vec2 place = bounds::kWorld.nearest_to(centre + along(heading, distance));
+      if (obstacles.any_meets(centre, place, 0, is_another) ||
+          (!in_tiles && tiles.any_meets(centre, place, 0, type.layers, any_tile))) {
+        heading = {};
+      } else if (!obstacles.blocks_walk(place, place, room, type.layers) &&
+                 !tiles.any_meets(place, place, room, type.layers, any_tile)) {
+        return heading;
+      }
+    }
+  }
+  return {};
+}
+
+}  // namespace phalanx::sim

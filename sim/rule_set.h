@@ -1,0 +1,22 @@
+#pragma once
+
+#include <memory>
+
+#include "sim/physics/obstacle_contacts.h"
+#include "sim/troops/behaviour.h"
+
+namespace phalanx::sim {
+
+// All that depends on a scenario's rules_version. It is derived once, and no pass tests the
+// version.
+struct RuleSet {
+  // Otherwise eyes, muzzles and bodies are all at ground level, so that any wall hides and shields.
+  bool bodies_have_height = true;
+  std::unique_ptr<Behaviour> (*make_troops)(const BattleParts& parts) = nullptr;
+  std::unique_ptr<ObstacleContacts> (*make_obstacle_contacts)(const TileMap& tiles) = nullptr;
+};
+
+// For a valid scenario.
+RuleSet rule_set_of(const Scenario& scenario);
+
+}  // namespace phalanx::sim

@@ -1,0 +1,1 @@
+phalanx_add_tests(behaviour phalanx::config phalanx::sim)
