@@ -51,6 +51,9 @@ std::vector<Bytes> make_frame_seeds() {
   for (std::size_t count = 1; count <= opened.size(); count *= 2) {
     seeds.push_back(join_pieces(std::span(opened).first(count)));
   }
+  const auto on_a_map = read_prefixed_records("tests/fixtures/frames/hills.packed");
+  seeds.push_back(
+      join_pieces(std::vector{without_compression(on_a_map[0]), without_compression(on_a_map[1])}));
   return seeds;
 }
 

@@ -44,12 +44,16 @@ export function covers(shape: Shape, point: Point): boolean {
 
   const { outline, lineWidthCm } = shape.look;
   if (outline.length === 0) return true;
-  const edges = edgesOf(shape);
-  if (lineWidthCm > 0) return edges.some((edge) => gapCm({ x, y }, ...edge) <= lineWidthCm / 2);
-  const crossed = edges.filter(
-    ([a, b]) => a.y < y !== b.y < y && x < a.x + ((b.x - a.x) * (y - a.y)) / (b.y - a.y),
-  );
-  return crossed.length % 2 === 1;
+  if (lineWidthCm > 0) {
+    return outline.some((to, i) => i > 0 && gapCm({ x, y }, outline[i - 1], to) <= lineWidthCm / 2);
+  }
+  let inside = false;
+  let a = outline[outline.length - 1];
+  for (const b of outline) {
+    if (a.y < y !== b.y < y && x < a.x + ((b.x - a.x) * (y - a.y)) / (b.y - a.y)) inside = !inside;
+    a = b;
+  }
+  return inside;
 }
 
 function gapCm({ x, y }: Point, from: Point, to: Point): number {

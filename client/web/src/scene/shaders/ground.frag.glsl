@@ -138,7 +138,10 @@ vec3 landColour(Noise clouds, Cover cover) {
 }
 
 vec3 waterColour(Noise clouds, Cover cover) {
-  float ripple = texture2D(noise, placeCm.xy / vec2(2600.0, 1100.0) + 0.015 * nowS).b;
+  // The larger clouds bend the ripples and calm some, so that a lake does not show them repeat.
+  vec2 drift = 0.015 * nowS + 0.6 * clouds.broad.gb;
+  float ripple = texture2D(noise, placeCm.xy / vec2(2600.0, 1100.0) + drift).b;
+  ripple += 0.3 * (clouds.middle.g - 0.55);
   float depth = smoothstep(0.45, 1.0, cover.wetness);
   vec3 bed = SAND * (0.5 + clouds.fine.r);
   vec3 water = mix(mix(cover.colour * 1.15, bed, 0.28), cover.colour * 0.9, depth);
