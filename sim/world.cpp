@@ -86,6 +86,10 @@ std::int32_t World::projectile_height_subcm(Slot projectile) const {
          state().projectiles.height[projectile];
 }
 
+std::int32_t World::projectile_climb_subcm_per_tick(Slot projectile) const {
+  return battle_->combat().ballistics().climb_subcm_per_tick(projectile);
+}
+
 std::vector<Slot> World::units_in(const Rect& area_subcm) const {
   return battle_->units_in(area_subcm);
 }

@@ -99,6 +99,8 @@ class World {
   const TroopState* troop_state() const;
   // Above the map's zero.
   std::int32_t projectile_height_subcm(Slot projectile) const;
+  // Without the arc of a lob.
+  std::int32_t projectile_climb_subcm_per_tick(Slot projectile) const;
   SimdLevel simd_level() const;
 
   // The units whose centres lie in the rectangle, in UID order.

@@ -38,10 +38,18 @@ UnitRows capture_units(const sim::Scenario& scenario, const sim::State& state) {
   return rows;
 }
 
-ProjectileRows capture_projectiles(const sim::Projectiles& table) {
-  return {copy_of(table.key()),       copy_of(table.type),     copy_of(table.team),
-          copy_of(table.position),    copy_of(table.velocity), copy_of(table.height),
-          copy_of(table.launch_tick), copy_of(table.end_tick)};
+ProjectileRows capture_projectiles(const sim::World& world) {
+  const sim::Projectiles& table = world.state().projectiles;
+  ProjectileRows rows{copy_of(table.key()),    copy_of(table.type),     copy_of(table.team),
+                      copy_of(table.position), copy_of(table.velocity), copy_of(table.launch_tick),
+                      copy_of(table.end_tick)};
+  rows.height.resize(table.size());
+  rows.climb.resize(table.size());
+  for (const sim::Slot slot : table.slots()) {
+    rows.height[raw(slot)] = world.projectile_height_subcm(slot);
+    rows.climb[raw(slot)] = world.projectile_climb_subcm_per_tick(slot);
+  }
+  return rows;
 }
 
 std::vector<RegimentRow> capture_regiments(const sim::State& state) {
@@ -92,7 +100,7 @@ std::shared_ptr<const RenderView> capture_view(const sim::World& world, sim::Tic
                  .finished = world.outcome().finished(),
                  .units = capture_units(world.scenario(), state),
                  .corpses = {capture_bodies(state.corpses), copy_of(state.corpses.death_tick)},
-                 .projectiles = capture_projectiles(state.projectiles),
+                 .projectiles = capture_projectiles(world),
                  .regiments = capture_regiments(state),
                  .queued_orders = capture_queued_orders(state.queued_orders),
                  .obstacles = capture_obstacles(state.obstacles),

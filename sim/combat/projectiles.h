@@ -18,6 +18,7 @@ class Ballistics {
 
   // Above the map's zero, and without the arc of a lob.
   std::int32_t altitude_subcm(Slot projectile) const { return altitude_[projectile]; }
+  std::int32_t climb_subcm_per_tick(Slot projectile) const { return climb_[projectile]; }
 
   // Flies one tick, removes those that end, and appends their impacts in order of id.
   void fly(const Grid& grid, const Sight& sight, State& state, std::vector<Impact>& impacts,

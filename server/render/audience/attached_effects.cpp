@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "protocol/frames/batches.h"
+#include "server/render/styles/lengths.h"
 
 namespace phalanx::render {
 namespace {
@@ -66,6 +67,20 @@ std::int32_t climb_per_tick(const sim::Scenario& scenario, const ProjectileRows&
   return sim::scale(sim::length(projectiles.velocity[row]), left - flown, left + flown);
 }
 
+std::int32_t height_above_ground(const StyleBook& book, const ProjectileRows& projectiles,
+                                 std::size_t row, sim::Tick tick) {
+  const TypeStyles& styles = book.types[projectiles.type[row]];
+  if (book.scenario.rules_version == 1) return styles.launch_height_subcm + projectiles.height[row];
+  const sim::Vec2 at = projectiles.position[row];
+  const double ground_cm = frames::ground_cm_at(book.map.get(), precise_cm(at.x), precise_cm(at.y));
+  // A flyer is drawn higher than the rules have it, so its missile comes down from there.
+  const double flown = static_cast<double>(raw(tick) - projectiles.launch_tick[row]) /
+                       std::max(1, projectiles.end_tick[row] - projectiles.launch_tick[row]);
+  const double lift_cm = book.setup.agent_styles[projectiles.type[row]].relative.location.z;
+  return projectiles.height[row] + static_cast<std::int32_t>(std::lround(
+                                       (lift_cm * (1 - flown) - ground_cm) * sim::kSubcmPerCm));
+}
+
 void attach_to_projectiles(const StyleBook& book, const RenderView& view, Sight& sight,
                            EffectRows& rows) {
   const ProjectileRows& projectiles = view.projectiles;
@@ -74,11 +89,12 @@ void attach_to_projectiles(const StyleBook& book, const RenderView& view, Sight&
     if (!sight.sees(projectiles.position[row], 0)) continue;
     const TypeStyles& styles = book.types[projectiles.type[row]];
     const sim::Vec2 velocity = projectiles.velocity[row];
-    const std::int32_t climb = climb_per_tick(book.scenario, projectiles, row, view.tick);
+    const std::int32_t climb =
+        projectiles.climb[row] + climb_per_tick(book.scenario, projectiles, row, view.tick);
     const Parent parent{.projectile = true,
                         .id = projectiles.id[row],
                         .position = projectiles.position[row],
-                        .z = styles.launch_height_subcm + projectiles.height[row],
+                        .z = height_above_ground(book, projectiles, row, view.tick),
                         .velocity = velocity,
                         .vz = climb,
                         .yaw = yaw_of(velocity),

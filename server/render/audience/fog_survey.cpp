@@ -22,14 +22,19 @@ struct Lookout {
   double reach_cm = 0;
 };
 
-std::vector<Lookout> lookouts_of(const sim::Scenario& scenario, const UnitRows& units,
+std::vector<Lookout> lookouts_of(const sim::Scenario& scenario, const RenderView& view,
                                  const Sight& sight) {
+  std::vector<std::int32_t> reaches;
+  reaches.reserve(scenario.types.size());
+  for (const sim::UnitType& type : scenario.types) {
+    reaches.push_back(sim::Sight::range_of_sight_subcm(type) +
+                      view.sight->most_high_ground_subcm(type));
+  }
+  const UnitRows& units = view.units;
   std::vector<Lookout> lookouts;
   for (std::size_t row = 0; row < units.size(); ++row) {
     if (!sight.is_friend(sim::TeamId{units.team[row]})) continue;
-    const sim::UnitType& type = scenario.types[units.type[row]];
-    const std::int32_t reach =
-        std::max(type.sight_subcm, type.weapon ? type.weapon->range_subcm : 0);
+    const std::int32_t reach = reaches[units.type[row]];
     lookouts.push_back(
         {precise_cm(units.position.x[row]), precise_cm(units.position.y[row]), precise_cm(reach)});
   }
@@ -131,7 +136,7 @@ void survey_block(std::uint32_t first_cell, Sight& sight, frames::Fog& fog) {
 void FogSurvey::advance(const Moment& moment, Time now, bool hurry) {
   if (revision_ == moment.revision) return;
   if (!under_way_ || (hurry && under_way_->revision != moment.revision)) {
-    auto [grid, blocks] = plan_survey(lookouts_of(scenario_, moment.view.units, moment.sight));
+    auto [grid, blocks] = plan_survey(lookouts_of(scenario_, moment.view, moment.sight));
     under_way_ = {.revision = moment.revision,
                   .start = std::min(now, last_call_.value_or(now)),
                   .fog = {grid, std::vector<std::uint8_t>(grid.cell_count())},

@@ -61,7 +61,7 @@ class OneShotCollector {
   bool sees_body(sim::Uid uid, sim::TeamId team, sim::TypeId type, sim::Vec2 at) {
     if (sight_.is_friend(team)) return true;
     const auto row = view_.units.find(uid);
-    return sight_.sees_body(team, type, row ? view_.units.position[*row] : at);
+    return sight_.sees_body(team, type, row ? view_.units.position[*row] : at, uid);
   }
 
   bool sees_unit(const sim::Event& event) {

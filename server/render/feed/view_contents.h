@@ -54,9 +54,10 @@ struct ProjectileRows {
   Int32s team;
   Vec2s position;
   Vec2s velocity;
-  Int32s height;
   Int32s launch_tick;
   Int32s end_tick;
+  Int32s height;  // above the map's zero; under rules version 1, above where it was launched
+  Int32s climb;   // without the arc of a lob
 };
 
 struct OrderRow {

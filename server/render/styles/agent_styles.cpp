@@ -4,12 +4,12 @@
 #include <cmath>
 
 #include "server/render/styles/lengths.h"
+#include "sim/terrain/stature.h"
 
 namespace phalanx::render {
 namespace {
 
 constexpr float kGiantRadiusCm = 150;
-constexpr float kHeightInRadii = 4.5F;
 constexpr float kFlightAltitudeCm = 600;
 constexpr float kInterpolationSpeed = 15;
 constexpr float kPredictionS = 0.1F;
@@ -64,7 +64,7 @@ frames::AgentStyle make_agent_style(const sim::UnitType& type, const frames::Typ
       .mesh = look.mesh.value_or(default_mesh(type)),
       .radius_cm = radius_cm,
       .half_length_cm = to_cm(type.half_length_subcm),
-      .height_cm = look.height_cm.value_or(radius_cm * kHeightInRadii),
+      .height_cm = look.height_cm.value_or(to_cm(sim::body_height_subcm(type))),
       .scale = look.scale,
       .relative = {look.mesh_offset_cm.value_or(altitude),
                    frames::orientation_of(look.mesh_yaw_deg * kTurnRad / 360, 0), look.mesh_scale},

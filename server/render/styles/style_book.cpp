@@ -195,9 +195,4 @@ frames::Setup StyleBook::setup_for(const frames::Subscription& subscription) con
   return made;
 }
 
-float StyleBook::ground_cm_at(sim::Vec2 place) const {
-  return static_cast<float>(
-      frames::ground_cm_at(map.get(), precise_cm(place.x), precise_cm(place.y)));
-}
-
 }  // namespace phalanx::render

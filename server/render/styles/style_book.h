@@ -37,7 +37,6 @@ struct StyleBook {
 
   // A spectator's, without delay, with the shapes in the form that the subscription asks for.
   frames::Setup setup_for(const frames::Subscription& subscription) const;
-  float ground_cm_at(sim::Vec2 place) const;
 
   sim::Scenario scenario;
   std::shared_ptr<const frames::Map> map;  // null without one

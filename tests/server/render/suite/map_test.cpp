@@ -147,6 +147,26 @@ TEST_P(OnTheGround, StandAgentsEffectsBurstsPopupsAndObstacles) {
   EXPECT_THAT(checked, testing::SizeIs(6));
 }
 
+TEST_P(OnTheGround, AMissileFliesAtItsHeightInTheWorld) {
+  Battle battle(carnival_in_the_hills());
+  Watcher& watcher = battle.add_watcher({.encoding = GetParam(), .rate_hz = frames::kMaxRateHz});
+  int checked = 0;
+  for (int tick = 0; tick < 90; ++tick, battle.step()) {
+    ASSERT_TRUE(battle.poll(watcher));
+    std::vector<double> shown_cm;
+    for (const ShownEffect& arrow : attached_effects(watcher.picture(), "arrow")) {
+      shown_cm.push_back(arrow.location.z);
+    }
+    std::vector<double> true_cm;
+    for (const sim::Slot slot : battle.world.state().projectiles.slots()) {
+      true_cm.push_back(precise_cm(battle.world.projectile_height_subcm(slot)));
+      ++checked;
+    }
+    ASSERT_THAT(shown_cm, testing::UnorderedPointwise(testing::DoubleNear(2), true_cm));
+  }
+  EXPECT_GT(checked, 20);
+}
+
 TEST_P(OnTheGround, ABeamClimbsToItsTarget) {
   config::LoadedScenario loaded = parse(made_up_scenario());
   loaded.scenario.types[0].weapon->delivery = sim::Delivery::kInstant;

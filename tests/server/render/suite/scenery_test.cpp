@@ -5,6 +5,7 @@
 
 #include "server/render/styles/footprints.h"
 #include "server/render/styles/scenery_styles.h"
+#include "tests/server/render/support/hills.h"
 #include "tests/server/render/support/made_up_views.h"
 #include "tests/server/render/support/theatre.h"
 
@@ -192,6 +193,27 @@ TEST(FogInFrames, LiesBeyondSightAndBehindWallsAndFollowsTheUnits) {
   const double y_cm = battle.world.state().units.position.y[sim::Slot{0}] / 256.0;
   EXPECT_TRUE(fog_is_clear_at(fog, 0, y_cm - 1'850));
   EXPECT_FALSE(fog_is_clear_at(fog, 0, y_cm + 2'150));
+}
+
+TEST(FogInFrames, LiesBehindAHill) {
+  config::LoadedScenario loaded = parse(R"(
+    rules_version = 2
+    types.scout = { radius_cm = 40, sight_cm = 3000 }
+    regiments = [{ team = "red", type = "scout", at_cm = [0, 0] }]
+  )");
+  // A bank 4 m high runs along x = 10 m.
+  sim::Heights& heights = loaded.scenario.map.emplace(hilly_map(60, 60)).heights;
+  heights = {.size_x = 15,
+             .size_y = 1,
+             .levels = std::vector<std::uint16_t>(15),
+             .highest_subcm = cm(400)};
+  heights.levels[9] = heights.levels[10] = 65'535;
+  Battle battle(loaded);
+  Watcher& red = battle.add_watcher({.fog = true}, sim::TeamId{0});
+  ASSERT_TRUE(battle.poll(red));
+  EXPECT_TRUE(fog_is_clear_at(red.picture().fog, -2'000, 0));
+  EXPECT_TRUE(fog_is_clear_at(red.picture().fog, 700, 0));
+  EXPECT_FALSE(fog_is_clear_at(red.picture().fog, 2'000, 0));
 }
 
 }  // namespace

@@ -51,7 +51,8 @@ RenderView view_of(std::int32_t tick, const std::vector<std::int32_t>& uids) {
 void add_projectile(RenderView& view, std::int32_t id) {
   ProjectileRows& rows = view.projectiles;
   rows.id.push_back(id);
-  for (Int32s* column : {&rows.type, &rows.team, &rows.height, &rows.launch_tick, &rows.end_tick}) {
+  for (Int32s* column :
+       {&rows.type, &rows.team, &rows.height, &rows.climb, &rows.launch_tick, &rows.end_tick}) {
     column->push_back(0);
   }
   append_vector(rows.position, {sim::bounds::cm(id), 0});
