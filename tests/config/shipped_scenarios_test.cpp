@@ -53,10 +53,20 @@ TEST(ShippedScenarios, AllLoadWithoutAWarningAndShareTheirTypes) {
     if (entry.is_directory()) continue;
     const LoadResult loaded = load_scenario(entry.path());
     EXPECT_EQ(scenario_of(loaded).types, shipped("siege").types) << entry.path();
+    EXPECT_EQ(scenario_of(loaded).rules_version, 2) << entry.path();
     EXPECT_TRUE(loaded->warnings.empty()) << entry.path();
     ++count;
   }
   EXPECT_GE(count, 6);
+}
+
+TEST(ShippedScenarios, TheSharedTypesAreTheReleasesAndStillLoadAsVersion1) {
+  const LoadOptions one_unit{{"regiments[0]={team='red', type='footman', at_cm=[0, 0]}"}};
+  const sim::Scenario today =
+      scenario_of(load_scenario("config/scenarios/shared/unit_types.toml", one_unit));
+  EXPECT_EQ(today.rules_version, 1);
+  EXPECT_EQ(today, scenario_of(load_scenario(
+                       "tests/fixtures/frozen/v1/scenarios/shared/unit_types.toml", one_unit)));
 }
 
 TEST(ShippedScenarios, HaveTheSizesInTheirNames) {
