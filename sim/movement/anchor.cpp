@@ -13,6 +13,9 @@ constexpr std::int64_t kPacePercent = 92;
 constexpr std::int64_t kWheelPercent = 60;
 // It slows from full speed to a quarter as its units' mean lag grows through this range.
 constexpr Range kLagSubcm{bounds::cm(60), bounds::cm(300)};
+constexpr std::int32_t kUsualSpeedSubcmPerSecond = bounds::cm(400);
+// Riders break ranks for a charge this far from their foe, and form again when it is twice as far.
+constexpr std::int32_t kChargeSubcm = bounds::cm(1'500);
 constexpr std::int32_t kInPlaceSubcm = bounds::cm(150);
 // With no further than this to go, or its own half width, it sidesteps and does not wheel.
 constexpr std::int32_t kSidestepSubcm = bounds::cm(600);
@@ -20,6 +23,7 @@ constexpr std::int32_t kSidestepSubcm = bounds::cm(600);
 constexpr std::int64_t kNarrowPercent = 80;
 constexpr std::int32_t kNoBrakingSubcm = 1 << 29;
 constexpr std::int32_t kMostFoeSilenceMs = 1'000;
+constexpr std::int32_t kReconsiderMs = 1'000;
 constexpr std::int32_t kMostIdleWaitMs = 2'000;
 
 }  // namespace
@@ -212,25 +216,33 @@ std::optional<Slot> Anchor::foe() {
   return enemy;
 }
 
+bool Anchor::has_open_way(Vec2 from, Slot foe) const {
+  const UnitType& type = ranks_.type();
+  Probe probe =
+      Probe::of(Walker::of(type)).past_islands(Path::island_subcm(ranks_.half_width_subcm()));
+  probe.unit = units_.uid(foe);
+  const Vec2 way = units_.position[foe] - from;
+  const std::int32_t to_walk =
+      length(way) - type.bound_subcm() - (shoots(type) ? type.weapon->range_subcm : 0);
+  return to_walk <= 0 || blockers_.is_clear(from, from + along(direction_of(way), to_walk), probe);
+}
+
 void Anchor::close_with(Slot foe) {
   const UnitType& type = ranks_.type();
   const Vec2 offset = units_.position[foe] - position();
   const Vec2 local = unrotate(offset, facing());
   const bool was_closing = march() == March::kClosing || march() == March::kLoose;
-  if (!was_closing || army_.now() % army_.ticks_in_ms(1'000) == 0) {
-    const std::int32_t range = shoots(type) ? type.weapon->range_subcm : 0;
-    Probe probe =
-        Probe::of(Walker::of(type)).past_islands(Path::island_subcm(ranks_.half_width_subcm()));
-    probe.unit = units_.uid(foe);
+  const bool rides = type.half_length_subcm > 0 && !shoots(type);
+  if (!was_closing || rides || army_.now() % army_.ticks_in_ms(kReconsiderMs) == 0) {
     const Vec2 from = march() == March::kClosing ? position() : ranks_.centre();
     const Vec2 way = units_.position[foe] - from;
-    const bool is_open = blockers_.is_clear(
-        from,
-        from + along(direction_of(way), std::max(0, length(way) - range - type.bound_subcm())),
-        probe);
-    if (is_open && (march() == March::kLoose || march() == March::kFiling))
-      form_up_here(direction_of(way == Vec2{} ? facing() : way));
-    const March next = is_open ? March::kClosing : March::kLoose;
+    const std::int64_t charge =
+        ranks_.extent().max.x + (march() == March::kLoose ? 2 : 1) * kChargeSubcm;
+    const bool keeps_ranks =
+        !(rides && length_squared(way) <= square(charge)) && has_open_way(from, foe);
+    if (keeps_ranks && (march() == March::kLoose || march() == March::kFiling))
+      form_up_here(way == Vec2{} ? facing() : direction_of(way));
+    const March next = keeps_ranks ? March::kClosing : March::kLoose;
     if (next != march()) begin(next);
   }
   if (march() == March::kLoose) {
@@ -389,8 +401,11 @@ bool Anchor::move(Vec2 toward, std::int32_t remaining_subcm, Vec2 wanted_facing)
     give_goals();
   }
   const UnitType& type = ranks_.type();
-  const std::int32_t behind =
-      std::clamp(muster_.lag_subcm, kLagSubcm.min, kLagSubcm.max) - kLagSubcm.min;
+  // A faster body is allowed a longer lag.
+  const std::int32_t usual_speed = kUsualSpeedSubcmPerSecond / army_.scenario.tick_rate_hz;
+  const std::int32_t lag =
+      scale(muster_.lag_subcm, usual_speed, std::max(usual_speed, type.speed_subcm_per_tick));
+  const std::int32_t behind = std::clamp(lag, kLagSubcm.min, kLagSubcm.max) - kLagSubcm.min;
   std::int64_t budget = muster_.top_speed_subcm_per_tick * kPacePercent / 100;
   budget = budget - budget * 3 * behind / (4 * (kLagSubcm.max - kLagSubcm.min)) + 1;
 

@@ -38,6 +38,7 @@ class Anchor {
   void give_goals();
   std::optional<Slot> foe();
 
+  bool has_open_way(Vec2 from, Slot foe) const;
   void close_with(Slot foe);
   void march_on();
   std::optional<Path> own_path();

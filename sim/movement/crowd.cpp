@@ -83,7 +83,7 @@ void Crowd::apply(const CrowdVerdict& verdict) const {
   UnitConduct& conduct = army_.troops.conduct;
   const Slot unit = verdict.unit;
   conduct.veer[unit] = verdict.veer;
-  conduct.barred[unit] = verdict.barred ? 1 : 0;
+  conduct.barred[unit] = verdict.barred;
   if (verdict.slips) conduct.slip_end_tick[unit] = army_.now() + army_.ticks_in_ms(kSlipMs);
   if (verdict.is_lost) {
     conduct.lost[unit] = 1;
@@ -108,6 +108,7 @@ void Crowd::apply(const CrowdVerdict& verdict) const {
     }
   } else if (verdict.stops && units.leg_of(unit) != Leg::kUnplanned) {
     arrive(army_, unit);
+    units.returns_left[unit] = 0;
   }
 }
 

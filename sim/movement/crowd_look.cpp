@@ -1,6 +1,8 @@
 #include "sim/movement/crowd_look.h"
 
+#include <algorithm>
 #include <array>
+#include <vector>
 
 #include "sim/math/turning.h"
 #include "sim/movement/navigator.h"
@@ -32,9 +34,14 @@ constexpr std::int32_t kOncomingStallMs = 600;
 constexpr std::int32_t kStandingStallMs = 1'500;
 constexpr std::int32_t kJamStallMs = 2'000;
 constexpr std::int32_t kSettleStallMs = 1'000;
-constexpr std::int32_t kLongestApproachMs = 20'000;
+constexpr std::int32_t kLongestApproachMs = 12'000;
 
-constexpr std::uint32_t veer_bit(std::int32_t veer) { return 1U << (veer + kWidestVeer); }
+// As the one who looks will meet it, with x along its way.
+struct Body {
+  Vec2 local;
+  std::int32_t berth = 0;
+  bool would_make_way = false;
+};
 
 class Look {
  public:
@@ -66,10 +73,21 @@ class Look {
         position_ + along(heading_, stalled_ticks_ == 0 && !chases_ ? reach_ + reach_ / 2 : reach_);
     const std::int32_t aside =
         conduct_.veer[unit_] != 0 || stalled_ticks_ > 0 ? reach_ / 2 : type_.radius_subcm;
-    grid.for_each_unit_near(Rect::spanning(position_, ahead).grown(type_.bound_subcm() + aside),
-                            units_, [&](Slot other) { note(other); });
-    verdict.barred =
-        stalled_ticks_ > 0 && (touches_enemy_ || (touches_barred_ && !touches_wall_of_friends_));
+    const Rect area = Rect::spanning(position_, ahead).grown(type_.bound_subcm() + aside);
+    // On the open road, its own regiment is going its way.
+    const bool minds_comrades = chases_ || stalled_ticks_ > 0 ||
+                                conduct_.near_goal_ticks[unit_] > 0 ||
+                                length_squared(units_.order.goal[unit_] - position_) <=
+                                    square(std::int64_t{kNearGoalBounds} * type_.bound_subcm());
+    const std::int32_t ignored_regiment = minds_comrades ? 0 : units_.regiment[unit_];
+    grid.for_each_unit_near(area, units_, [&](Slot other) {
+      if (units_.regiment[other] != ignored_regiment &&
+          area.grown(army_.type_of(other).bound_subcm()).contains(units_.position[other]))
+        note(other);
+    });
+    if (stalled_ticks_ > 0 && (touches_enemy_ || !touches_wall_of_friends_) &&
+        ranks_from_enemy_ < conduct_.barred.bounds().max)
+      verdict.barred = ranks_from_enemy_ + 1;
     verdict.trade_with = trade_with_;
     verdict.meets_traffic = sees_oncoming_;
     if (!chases_) verdict.stops = settles(grid);
@@ -99,19 +117,23 @@ class Look {
     const Vec2 local = unrotate(offset, heading_);
     const std::int32_t clearance = type_.radius_subcm + other_type.radius_subcm;
     const bool is_friend = army_.alliance_of(other) == army_.alliance_of(unit_);
-    if (is_friend && length_squared(offset) < square(clearance * 3 / 4)) overlaps_friend_ = true;
-    if (local.x < -clearance) return;
 
     const auto footing = static_cast<Footing>(conduct_.footing[other]);
     const bool walks = footing == Footing::kWalking || footing == Footing::kSlipping;
     const Vec2 velocity = unrotate(units_.velocity[other], heading_);
     // One that is held up still faces the way that it wants to go.
-    const bool is_oncoming = walks && extent_along(units_.facing[other], heading_) < -kCosine60 / 2;
+    const bool is_oncoming = std::abs(conduct_.veer[other]) <= kPoliteVeer && walks &&
+                             extent_along(units_.facing[other], heading_) < -kCosine60 / 2;
+    if (is_friend && length_squared(offset) < square(clearance * 3 / 4)) {
+      overlaps_friend_ = true;
+      is_passing_through_ = is_passing_through_ || !walks || is_oncoming;
+    }
+    if (local.x < -clearance) return;
     const std::int32_t front_gap = local.x - type_.half_length_subcm;
     const bool touches = local.x > 0 && length_squared({std::max(0, front_gap), local.y}) <=
                                             square(clearance + type_.radius_subcm / 2);
     if (touches)
-      note_touch(other, is_friend, footing, is_oncoming, std::abs(local.y) < clearance / 2);
+      note_touch(other, is_friend, footing, is_oncoming, std::abs(local.y) < clearance / 4 * 3);
     sees_oncoming_ = sees_oncoming_ || (is_friend && is_oncoming && local.x > 0);
 
     const bool is_going_my_way = is_friend && walks && !is_oncoming &&
@@ -123,8 +145,9 @@ class Look {
     const std::int32_t ticks =
         std::clamp((front_gap - clearance) / std::max(1, speed_ - velocity.x), 0, horizon_ticks_);
     const Vec2 met = local + scale(velocity, ticks, 1);
-    (is_friend && footing == Footing::kResting ? soft_ : hard_) |=
-        veers_blocked_by(met, clearance + clearance / 16);
+    const std::int32_t berth = clearance + clearance / (type_.avoidance ? 4 : 16);
+    if (length_squared(met) <= square(reach_ + berth))
+      in_the_way_.push_back({met, berth, is_friend && footing == Footing::kResting});
   }
 
   void note_touch(Slot other, bool is_friend, Footing footing, bool is_oncoming,
@@ -133,11 +156,11 @@ class Look {
     has_someone_ahead_ = has_someone_ahead_ || is_dead_ahead;
     if (!is_friend) {
       touches_enemy_ = true;
+      ranks_from_enemy_ = 0;
       return;
     }
-    touches_barred_ =
-        touches_barred_ || (is_dead_ahead && !is_oncoming && conduct_.barred[other] != 0 &&
-                            units_.stalled_ticks[other] > 0);
+    if (is_dead_ahead && !is_oncoming && conduct_.barred[other] != 0)
+      ranks_from_enemy_ = std::min(ranks_from_enemy_, conduct_.barred[other]);
     touches_oncoming_ = touches_oncoming_ || is_oncoming;
     touches_stranger_ = touches_stranger_ || (units_.regiment[other] != units_.regiment[unit_] &&
                                               footing != Footing::kFighting);
@@ -155,44 +178,43 @@ class Look {
     }
   }
 
-  std::uint32_t veers_blocked_by(Vec2 local, std::int32_t clearance) const {
-    std::uint32_t blocked = 0;
-    if (length_squared(local) > square(reach_ + clearance)) return 0;
-    for (std::int32_t veer = -kWidestVeer; veer <= kWidestVeer; ++veer) {
-      const Vec2 seen = unrotate(local, veer_direction(veer));
+  bool is_blocked(std::int32_t veer, bool minds_those_at_rest) const {
+    const Vec2 direction = veer_direction(veer);
+    return std::ranges::any_of(in_the_way_, [&](const Body& body) {
+      const std::int64_t berth = std::int64_t{body.berth} * kUnitLength;
       // Grazing a body that is already alongside does no harm.
-      if (seen.x > clearance / 8 && std::abs(seen.y) < clearance) blocked |= veer_bit(veer);
-    }
-    return blocked;
+      return (minds_those_at_rest || !body.would_make_way) &&
+             std::abs(cross(direction, body.local)) < berth &&
+             dot(direction, body.local) > berth / 8;
+    });
   }
 
   // The least that is free, keeping to the side that it has begun on, and otherwise to the right.
   std::int32_t choose_veer() const {
-    if (((hard_ | soft_) & veer_bit(0)) == 0 || conduct_.slip_end_tick[unit_] > army_.now())
-      return 0;
+    if (!is_blocked(0, true) || conduct_.slip_end_tick[unit_] > army_.now()) return 0;
     const std::int32_t begun = conduct_.veer[unit_];
     const std::int32_t side = begun > 0 ? 1 : -1;
-    const auto is_free = [&](std::int32_t veer, std::uint32_t blocked) {
-      if ((blocked & veer_bit(veer)) != 0) return false;
+    const auto is_free = [&](std::int32_t veer, bool minds_those_at_rest) {
+      if (is_blocked(veer, minds_those_at_rest)) return false;
       const Vec2 end = position_ + along(rotate(heading_, veer_direction(veer)), reach_);
       return blockers_.is_bare() || blockers_.is_clear(position_, bounds::kWorld.nearest_to(end),
                                                        Probe::of(Walker::of(type_)));
     };
     for (std::int32_t size = 1; size <= kPoliteVeer; ++size) {
-      if (is_free(side * size, hard_ | soft_)) return side * size;
-      if (begun == 0 && is_free(-side * size, hard_ | soft_)) return -side * size;
+      if (is_free(side * size, true)) return side * size;
+      if (begun == 0 && is_free(-side * size, true)) return -side * size;
     }
-    if ((hard_ & veer_bit(0)) == 0) return 0;
+    if (!is_blocked(0, false)) return 0;
     for (std::int32_t size = 1; size <= kWidestVeer; ++size) {
-      if (is_free(side * size, hard_)) return side * size;
-      if (begun == 0 && is_free(-side * size, hard_)) return -side * size;
+      if (is_free(side * size, false)) return side * size;
+      if (begun == 0 && is_free(-side * size, false)) return -side * size;
     }
     return 0;
   }
 
   bool slips(const CrowdVerdict& verdict, bool keeps_place) const {
-    if (conduct_.slip_end_tick[unit_] > army_.now()) return overlaps_friend_ && !touches_enemy_;
-    if (verdict.barred || verdict.stops || is_held_in_place()) return false;
+    if (conduct_.slip_end_tick[unit_] > army_.now()) return is_passing_through_ && !touches_enemy_;
+    if (verdict.barred != 0 || verdict.stops || is_held_in_place()) return false;
     // Those who fight hand to hand wait their turn, or the rear ranks would melt into the front.
     if (chases_) return touches_wall_of_friends_ && has_stalled_for(kStandingStallMs);
     if (keeps_place && touches_stranger_) return has_stalled_for(kPatienceMs);
@@ -237,7 +259,8 @@ class Look {
       is_taken = is_taken || (other != unit_ && units_.arrived[other] != 0 &&
                               (other_type.layers & type_.layers) != 0 &&
                               length_squared(units_.position[other] - goal) < room_squared &&
-                              length_squared(conduct_.post[other] - goal) < room_squared);
+                              (units_.returns_left[other] == 0 ||
+                               length_squared(conduct_.post[other] - goal) < room_squared));
     });
     return is_taken;
   }
@@ -257,20 +280,20 @@ class Look {
   std::int32_t horizon_ticks_;
   std::int32_t reach_ = 0;
 
-  std::uint32_t hard_ = 0;  // a bit for each veer that a body blocks
-  std::uint32_t soft_ = 0;  // the same for bodies that would make way
+  std::vector<Body> in_the_way_;
   bool sees_oncoming_ = false;
   bool overlaps_friend_ = false;
+  bool is_passing_through_ = false;  // a friend who is not going its way
   // These are of the bodies in front of it.
   bool touches_anyone_ = false;
   bool touches_enemy_ = false;
-  bool touches_barred_ = false;
   bool touches_oncoming_ = false;
   bool touches_stranger_ = false;
   bool touches_wall_of_friends_ = false;
   bool touches_resting_ = false;
   bool touches_resting_comrade_ = false;
   bool has_someone_ahead_ = false;
+  std::int32_t ranks_from_enemy_ = bounds::kAny.max;
   std::optional<Slot> trade_with_;
   std::int64_t best_gain_ = square(type_.radius_subcm);
 };

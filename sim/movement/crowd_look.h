@@ -19,9 +19,9 @@ inline constexpr std::int32_t kNearGoalBounds = 20;
 struct CrowdVerdict {
   Slot unit{};
   std::int32_t veer = 0;
-  bool barred = false;   // enemies are in its way, or friends who are barred
-  bool slips = false;    // through its friends
-  bool is_lost = false;  // nobody holds it up, so a wall must
+  std::int32_t barred = 0;  // above 0: enemies are in its way, so many ranks ahead
+  bool slips = false;       // through its friends
+  bool is_lost = false;     // nobody holds it up, so a wall must
   bool stops = false;
   bool meets_traffic = false;
   std::optional<Slot> trade_with;

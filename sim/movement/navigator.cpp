@@ -90,7 +90,7 @@ void Navigator::update(const Engagements& engagements, const ObstacleMap& obstac
   const std::vector<Slot> served = paths_.serve(wishes.requests, workers);
   for_each_chunk(workers, served.size(), [&](SlotRange part, std::size_t /*worker*/) {
     for (const Slot unit : std::span(served).subspan(part.first, part.size()))
-      plan(unit, false, scene, by_chunk_[chunk_of(part)]);
+      if (units.arrived[unit] == 0) plan(unit, false, scene, by_chunk_[chunk_of(part)]);
   });
   gather(chunk_count(served.size()));
   paths_.measure_ahead(std::move(wishes.measures), workers);
@@ -225,7 +225,8 @@ Vec2 Navigator::drift_of_target(Slot unit, const Engagements& engagements) const
   const std::optional<Slot> target = units.find_key(units.target[unit]);
   if (!target) return {};
   const Vec2 to_target = engagements.to_target(unit);
-  const bool flees = army_.troops.conduct.footing[*target] == raw(Footing::kWalking) && dot(units.facing[*target], to_target) > 0;
+  const bool flees = army_.troops.conduct.footing[*target] == raw(Footing::kWalking) &&
+                     dot(units.facing[*target], to_target) > 0;
   return flees || dot(units.velocity[*target], to_target) < 0 ? Vec2{} : units.velocity[*target];
 }
 
@@ -251,7 +252,8 @@ void Navigator::track(Slot unit, const Engagements& engagements) const {
       (near_goal_ticks > 0 || conduct.veer[unit] != 0 || units.stalled_ticks[unit] > 0))
     near_goal_ticks = std::min(near_goal_ticks + 1, conduct.near_goal_ticks.bounds().max);
   const bool is_stalled = !(keeps_place && distance <= type.radius_subcm) &&
-                          kStallDivisor * dot(velocity - drift_of_target(unit, engagements), aim) < distance * marching_speed_of(army_, unit, type);
+                          kStallDivisor * dot(velocity - drift_of_target(unit, engagements), aim) <
+                              distance * marching_speed_of(army_, unit, type);
   // Counting down, not resetting, sees through the jostling.
   std::int32_t& stalled_ticks = units.stalled_ticks[unit];
   stalled_ticks =

@@ -111,10 +111,24 @@ bool Wayfinder::follow_centre_line(const Path& path) const {
     if (!blockers_.is_clear(position_, path.centre(tried), body_.thin())) continue;
     if (tried < first && has_reached(path.centre(tried))) return false;
     station = tried;
-    head_for(Leg::kVia, path.centre(tried));
+    head_for(Leg::kVia, path.centre(tried), Course::kCentreLine);
     return true;
   }
   return false;
+}
+
+// A lane may lead into a rock, and then it is the way beyond that counts.
+std::int32_t Wayfinder::first_beyond_rocks(const Path& path, std::int32_t station,
+                                           std::int32_t island_subcm) const {
+  constexpr std::int32_t kMostSkipped = 4;
+  for (const std::int32_t last = std::min(path.last(), station + kMostSkipped); station < last;
+       ++station) {
+    const Vec2 point = path.lane_point(station, conduct_.lane_milli[unit_]);
+    if (blockers_.is_clear(point, point, body_) ||
+        !blockers_.is_clear(point, point, body_.past_islands(island_subcm)))
+      break;
+  }
+  return station;
 }
 
 bool Wayfinder::follow(const Path& path) const {
@@ -126,7 +140,12 @@ bool Wayfinder::follow(const Path& path) const {
       type_.speed_subcm_per_tick * army_.scenario.navigation.replan_period_ticks;
   const std::int32_t look =
       step_subcm + type_.bound_subcm() + std::min(path.half_width_subcm(), kLookAheadSubcm / 2);
-  const Vec2 to_lane = path.lane_point(station, lane_milli) - position_;
+  // At a hairpin a lane folds back on itself, so one that has left it does not try that point
+  // again.
+  const bool has_left_lane =
+      conduct_.course_of(unit_) == Course::kCentreLine && station < path.last();
+  const Vec2 to_lane =
+      (has_left_lane ? path.centre(station) : path.lane_point(station, lane_milli)) - position_;
   // Level with the station counts as being at it, unless it is far off to one side.
   const std::int64_t to_station =
       std::max(extent_along(to_lane, path.heading(station)),
@@ -137,15 +156,9 @@ bool Wayfinder::follow(const Path& path) const {
     ++furthest;
   }
   const std::int32_t island = Path::island_subcm(path.half_width_subcm());
-  // A lane may lead into a rock, and then it is the way beyond that counts.
-  for (std::int32_t skipped = 0; island > 0 && skipped < 4 && furthest < path.last(); ++skipped) {
-    const Vec2 point = path.lane_point(furthest, lane_milli);
-    if (blockers_.is_clear(point, point, body_) ||
-        !blockers_.is_clear(point, point, body_.past_islands(island)))
-      break;
-    ++furthest;
-  }
+  if (island > 0) furthest = first_beyond_rocks(path, furthest, island);
   for (std::int32_t tried = furthest;; tried = station + (tried - station) / 2) {
+    if (tried == station && has_left_lane) break;
     const Vec2 point = path.lane_point(tried, lane_milli);
     if ((tried == path.last() || !has_reached(point)) &&
         (approach(point, Leg::kVia, body_, tried == furthest ? island : 0) ||
@@ -222,10 +235,8 @@ void Wayfinder::march(bool looks_around) {
     key.exact = is_lost;
     // Near the end, a straggler's path leads to its own place.
     if (is_lost && path && !path->is_outdated() && !runs_out) {
-      key.goal = is_on_last_leg(*path) && !path->key().exact ? destination_beyond(*path)
-                                                             : path->key().goal;
-      if (is_on_last_leg(*path) && path->key().exact && path->key().goal == rally)
-        key.goal = destination_beyond(*path);
+      const bool is_shared = !path->key().exact || path->key().goal == rally;
+      key.goal = is_shared && is_on_last_leg(*path) ? destination_beyond(*path) : path->key().goal;
     }
     path = path_for(key, path);
     if (!path) return wait_for_path(goal);

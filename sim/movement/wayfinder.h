@@ -30,6 +30,8 @@ class Wayfinder {
   bool follow_centre_line(const Path& path) const;
   bool break_through(Vec2 point) const;
 
+  std::int32_t first_beyond_rocks(const Path& path, std::int32_t station,
+                                  std::int32_t island_subcm) const;
   Vec2 destination_beyond(const Path& path) const;
   std::optional<Path> path_for(const PathKey& key, std::optional<Path> old);
   void wait_for_path(Vec2 goal) const;

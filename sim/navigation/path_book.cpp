@@ -8,7 +8,7 @@ namespace phalanx::sim {
 namespace {
 
 // Of each alliance, in regions searched.
-constexpr std::int32_t kWorkPerTick = 40'000;
+constexpr std::int32_t kWorkPerTick = 32'000;
 // The budget is checked between batches, which is fixed so that threads cannot change a result.
 constexpr std::size_t kSearchesAtOnce = 8;
 constexpr std::int32_t kSharedPathSubcm = bounds::cm(5'000);

@@ -109,6 +109,18 @@ class Survey {
     return static_cast<std::int32_t>(std::clamp<std::int64_t>(per_metre, 1, bounds::kAny.max));
   }
 
+  // So that a way round a patch does not clip its edge.
+  std::int32_t worst_cost_around(Vec2 point) const {
+    const std::int32_t half = kCostSampleNodes / 2 * lattice_.spacing_subcm();
+    const Terrain& terrain = blockers_.terrain();
+    const std::int32_t of_tile = terrain.tiles.cost_milli_at(point, walker_.layers);
+    std::int32_t worst = 0;
+    for (const Vec2 corner : {Vec2{}, {-half, -half}, {-half, half}, {half, -half}, {half, half}})
+      worst =
+          std::max(worst, terrain.patches.cost_milli_at(point + corner, walker_.layers, of_tile));
+    return worst;
+  }
+
   void take_open_ground() {
     const Terrain& terrain = blockers_.terrain();
     const bool has_patches = terrain.patches.any_near(area_);
@@ -117,7 +129,7 @@ class Survey {
       for (node.x = 0; node.x <= kLastNode; node.x += kCostSampleNodes) {
         constexpr Vec2 kMiddle{kCostSampleNodes / 2, kCostSampleNodes / 2};
         const Vec2 point = lattice_.point_of(nodes_.min + node + kMiddle);
-        const std::int32_t cost = has_patches ? terrain.cost_milli_at(point, walker_.layers)
+        const std::int32_t cost = has_patches ? worst_cost_around(point)
                                               : terrain.tiles.cost_milli_at(point, walker_.layers);
         auto entry = std::ranges::find(by_cost, cost, &decltype(by_cost)::value_type::first);
         if (entry == by_cost.end()) entry = by_cost.insert(entry, {cost, {}});

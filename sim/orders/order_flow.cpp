@@ -116,7 +116,8 @@ void OrderFlow::tally_groups() {
     if (group == 0) continue;
     if (group != last_group) tally = &groups_[last_group = group];
     ++tally->units;
-    if (units.arrived[unit] == 0) {
+    // One that has arrived may since have gone to a friend's aid.
+    if (units.arrived[unit] == 0 && units.order.task_of(unit) != Task::kIdle) {
       ++tally->under_way;
     } else {
       tally->longest_wait_ticks = std::max(tally->longest_wait_ticks, units.stalled_ticks[unit]);

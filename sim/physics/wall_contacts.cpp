@@ -12,6 +12,8 @@ std::int32_t slack_of(const UnitType& type) { return 32 + (type.bound_subcm() >>
 
 // In a corner, each wall pushes the body a little into the other.
 constexpr int kPushRounds = 4;
+// So that a body which fits a passage exactly is not pushed from both sides.
+constexpr std::int32_t kRoundingSubcm = 2;
 // A body leaves a wall that closed on it by this part of its radius a substep.
 constexpr std::int32_t kWayOutDivisor = 8;
 
@@ -99,8 +101,9 @@ Vec2 WallContacts::end_of_step(NearBody& entry, Vec2 from, Vec2 to, const Rect& 
   // The nearest wall first, so that a seam between two flush ones never catches the body.
   SurfaceOffset surface = nearest_surface(entry, to);
   const std::int32_t tolerance = std::max(8, radius / 64);
-  for (int round = 0; round < kPushRounds && surface.distance_subcm < radius - 2; ++round) {
-    const std::int32_t depth = std::min(radius - surface.distance_subcm, 2 * radius);
+  const std::int32_t touching = radius - kRoundingSubcm;
+  for (int round = 0; round < kPushRounds && surface.distance_subcm < touching; ++round) {
+    const std::int32_t depth = std::min(touching - surface.distance_subcm, 2 * radius);
     to = box.nearest_to(to + along(surface.outward, depth));
     surface = nearest_surface(entry, to);
   }

@@ -53,9 +53,10 @@ enum class Pursuit : std::uint8_t { kStand, kChaseInSight, kChase, kFlee };
 
 // What a unit's waypoint is.
 enum class Course : std::uint8_t {
-  kOwn,     // a point of its own way
-  kDetour,  // a point beside something small that is in that way
-  kPlace,   // nothing: it steers to its place in a moving formation
+  kOwn,         // a point of its own way
+  kDetour,      // a point beside something small that is in that way
+  kCentreLine,  // its path's station itself, since its lane there leads nowhere
+  kPlace,       // nothing: it steers to its place in a moving formation
 };
 
 struct UnitConduct {
@@ -97,7 +98,9 @@ struct UnitConduct {
   Column veer{units, "veer", {-8, 8}};  // in steps to the left of its aim, to pass other bodies
   Column footing{units, "footing", {0, 5}};  // see physics/body_kind.h
   Column slip_end_tick{units, "slip_end_tick", bounds::kFutureTick};
-  Column barred{units, "barred", bounds::kFlag};  // by enemies, so that pushing is no use
+  // Above 0: how many ranks ahead enemies stand, so that pushing is no use. Counting them keeps a
+  // ring of friends from barring each other for good.
+  Column barred{units, "barred", {0, 64}};
   Column near_goal_ticks{units, "near_goal_ticks", {0, 1 << 16}};
 };
 

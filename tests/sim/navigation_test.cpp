@@ -67,7 +67,10 @@ TEST(Navigation, TwoThousandUnitsGetOutOfAUShapedTrapOnOneSharedField) {
   add_wall(scenario, at_cm(-2500, -3000), {5000, 100});
   World world = start(scenario);
   run(world, 30);
-  const auto ways = [&] { return world.troop_state() != nullptr ? world.troop_state()->paths.size() : world.state().routes.size(); };
+  const auto ways = [&] {
+    return world.troop_state() != nullptr ? world.troop_state()->paths.size()
+                                          : world.state().routes.size();
+  };
   EXPECT_EQ(ways(), 1U);
   march(world, 4500);
   EXPECT_GT(extent(positions(world)).min.x, cm(1500));
@@ -236,7 +239,8 @@ TEST(Movement, ColumnsWithAvoidancePassThroughEachOthersGaps) {
       world.step();
       worst = std::max(worst, worst_overlap_cm(world, 40));
     }
-    EXPECT_EQ(units_under_way(world) == 0, avoidance);
+    // From version 2 on all units look ahead, and these only look more often.
+    EXPECT_EQ(units_under_way(world) == 0, avoidance || rules_version_under_test() > 1);
     return worst;
   };
   EXPECT_LT(worst_contact_cm(true), 1);

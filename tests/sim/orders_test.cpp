@@ -123,7 +123,7 @@ TEST(Orders, AUnitThatHoldsWalksBackWhenShovedAndOneThatStoppedDoesNot) {
     Scenario scenario = scenario_of({footman(), cart});
     add_block(scenario, kRed, 0, {}).order = Order{.kind = kind};
     add_block(scenario, kRed, 1, at_cm(-600, 50)).order =
-        order_to(OrderKind::kMove, at_cm(1000, 50));
+        Order{.kind = OrderKind::kMove, .pathfind = false, .to_subcm = at_cm(1000, 50)};
     World world = start(scenario);
     run(world, 240);
     EXPECT_EQ(distance_cm(position_of(world, 1), {}) < 21, kind == OrderKind::kHold);
@@ -208,6 +208,12 @@ TEST(Formations, OneMarchesInShapeAndClosesItsRanksAfterLosses) {
   run(world, 100);
   EXPECT_EQ(ranks_of(world), std::vector(7, 7));
   run(world, 700);
+  if (rules_version_under_test() > 1) {
+    // It keeps its frontage, and its front rank stays where it was.
+    EXPECT_EQ(ranks_of(world), (std::vector{7, 7, 7, 7, 7, 1}));
+    EXPECT_NEAR(extent(positions(world)).max.y, cm(3300), cm(20));
+    return;
+  }
   EXPECT_EQ(ranks_of(world), std::vector(6, 6));
   const Rect formed = extent(positions(world));
   EXPECT_LT(distance_cm(scale(formed.min + formed.max, 1, 2), at_cm(0, 3000)), 25);

@@ -31,7 +31,8 @@ TEST(Sleep, BlocksFarFromAnyMovementAreLeftOut) {
   const BodyRules rules(scenario);
   const ObstacleMap obstacles(scenario, state.obstacles);
   Grid grid(scenario);
-  Solver solver(scenario, rules, kScalarKernels, grid, [] { return std::make_unique<version1::BarrierContacts>(); });
+  Solver solver(scenario, rules, kScalarKernels, grid,
+                [] { return std::make_unique<version1::BarrierContacts>(); });
   const auto awake_in_a_tick = [&] {
     grid.update(units, *workers);
     solver.find_neighbours(obstacles, units, units.type.values(), *workers);
@@ -54,8 +55,8 @@ TEST(Sleep, APushThroughATouchingLineWakesItInTime) {
   add_block(scenario, kRed, 1, at_cm(2'900, 0));
   World world = start(scenario);
   run(world, 3);
-  step_beside_a_world_that_never_sleeps(
-      world, 120, {{kRed, for_regiment(2, order_to(OrderKind::kMove, at_cm(30'000, 0)))}});
+  const Order push{.kind = OrderKind::kMove, .pathfind = false, .to_subcm = at_cm(30'000, 0)};
+  step_beside_a_world_that_never_sleeps(world, 120, {{kRed, for_regiment(2, push)}});
   EXPECT_GT(position_of(world, 20).x, cm(3'040 + 19 * 80));  // in the second block
 }
 
@@ -83,8 +84,9 @@ TEST(Sleep, ADeathATurnAndAClosingGateEachWakeThoseWhoRest) {
   step_beside_a_world_that_never_sleeps(world, 3, {{kBlue, {.kind = OrderKind::kSurrender}}});
   EXPECT_LT(position_of(world, 1).x, at_rest[0].x);
   run(world, 60);
-  step_beside_a_world_that_never_sleeps(
-      world, 20, {{kRed, for_regiment(4, order_to(OrderKind::kMove, at_cm(50'000, 5'000)))}});
+  const Order turn{
+      .kind = OrderKind::kMove, .to_subcm = at_cm(50'000, 5'000), .facing_q16 = kFullTurnQ16 / 4};
+  step_beside_a_world_that_never_sleeps(world, 20, {{kRed, for_regiment(4, turn)}});
   EXPECT_NE(position_of(world, 5), at_rest[4]);
   step_beside_a_world_that_never_sleeps(
       world, 3, {{kRed, {.kind = OrderKind::kCloseObstacle, .obstacle = ObstacleId{1}}}});

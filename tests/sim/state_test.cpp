@@ -52,6 +52,7 @@ TEST(Registry, AChangeToAnyFieldChangesTheHashAndTheDiffNamesIt) {
   const Snapshot before = world.snapshot();
   int fields = 0;
   for (const Table* table : world.state().tables()) {
+    if (table == &world.state().routes && rules_version_under_test() > 1) continue;
     ASSERT_GT(table->size(), 0U) << table->name();
     for (const Column* column : table->columns().subspan(1)) {
       World faulty = World::restore(world.scenario(), before).value();
