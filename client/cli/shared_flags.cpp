@@ -22,6 +22,11 @@ config::LoadResult ScenarioFlags::load_with(const std::vector<std::string>& more
   return config::load_scenario(path_, options);
 }
 
+void declare_bot_flags(config::Flags& flags, bots::Options& options) {
+  flags.toggle("--bot-sees-all", options.sees_through_fog,
+               "Let the bot see through the fog of war");
+}
+
 OrFailure<void> check_distinct_files(std::initializer_list<std::string> inputs,
                                      std::initializer_list<std::string> outputs) {
   std::vector<std::string> taken(inputs);

@@ -6,6 +6,7 @@
 
 #include "client/cli/command.h"
 #include "config/scenario_loader.h"
+#include "sim/bots/bot.h"
 #include "sim/rules/bounds.h"
 
 // Flags that several commands take, and what they mean to all of them.
@@ -30,6 +31,9 @@ class ScenarioFlags {
   std::string path_;
   std::vector<std::string> overrides_;
 };
+
+// --bot-sees-all.
+void declare_bot_flags(config::Flags& flags, bots::Options& options);
 
 // Outputs overwrite, so one that names an input or another output would destroy it.
 OrFailure<void> check_distinct_files(std::initializer_list<std::string> inputs,

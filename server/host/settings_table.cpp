@@ -95,6 +95,7 @@ void declare_play(Table& table, match::PlayRules& play) {
              "Start once these seats, or `all`, have loaded and are ready");
   table.list("--bot-seats", "SEAT", play.bot_seats, any_seat_name,
              "The bot plays these seats, or `all`, while they have no player");
+  table.toggle("--bot-sees-all", play.bot_sees_all, "Let the bot see through the fog of war");
   table.time("--ready-timeout", {0, kDayMs}, play.ready_timeout,
              "How long to wait for the required seats; 0 is for ever");
   table.named("--on-ready-timeout", {"start", "cancel"}, play.on_ready_timeout, "What to do then");

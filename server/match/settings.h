@@ -22,6 +22,7 @@ struct PlayRules {
   // These two list seats or alliances by name, or "all".
   std::vector<std::string> required_seats;  // play starts once they have loaded and are ready
   std::vector<std::string> bot_seats;       // the bot plays them while they have no player
+  bool bot_sees_all = false;
 
   Duration ready_timeout = std::chrono::minutes(2);
   ReadyTimeout on_ready_timeout = ReadyTimeout::kStart;

@@ -1,81 +1,43 @@
 #include "sim/bots/bot.h"
 
 #include <algorithm>
-#include <cstddef>
 
+#include "sim/bots/fortifications.h"
 #include "sim/bots/survey.h"
 #include "sim/bots/tactics.h"
+#include "sim/bots/version1/bot.h"
 
 namespace phalanx::bots {
 namespace {
 
-// A goal that has moved by less is not worth a new order, which may cost a new flow field.
-constexpr std::int32_t kSameGoalSubcm = sim::bounds::cm(800);
-// Reserves are sent in once one in so many of a regiment stands idle.
-constexpr std::size_t kMembersPerIdleReserve = 8;
+constexpr std::size_t kRegimentsPerCall = kMaxOrdersPerCall - kMaxFortificationOrders;
 
-bool already_follows(const Squad& squad, const sim::Order& order, const sim::Units& units) {
-  const sim::Slot leader = squad.members.front();
-  const sim::Task task = units.order.task_of(leader);
-  const bool same_goal =
-      sim::length_squared(units.order.rally[leader] - order.to_subcm) < sim::square(kSameGoalSubcm);
-  switch (order.kind) {
-    case sim::OrderKind::kMove:
-      return task == sim::Task::kMove && same_goal;
-    case sim::OrderKind::kAttackMove:
-      return task == sim::Task::kAttackMove && same_goal &&
-             squad.resting.size() < squad.members.size();
-    case sim::OrderKind::kAttackUnit:
-      return task == sim::Task::kAttackUnit && units.order.quarry[leader] == raw(order.target);
-    case sim::OrderKind::kAttackObstacle:
-      return task == sim::Task::kAttackObstacle &&
-             units.order.quarry[leader] == raw(order.obstacle);
-    case sim::OrderKind::kHold:
-      return task == sim::Task::kHold;
-    default:
-      return false;
+std::vector<sim::Order> orders_for_army(const Survey& survey) {
+  std::vector<sim::Order> orders = orders_for_fortifications(survey);
+  // In a large army the regiments take turns, and stances get what room is left.
+  std::vector<sim::Order> adjustments;
+  const std::size_t first =
+      kRegimentsPerCall * (raw(survey.world.tick()) / survey.scenario().tick_rate_hz);
+  for (std::size_t turn = 0; turn < std::min(survey.own.size(), kRegimentsPerCall); ++turn) {
+    const Squad& squad = survey.own[(first + turn) % survey.own.size()];
+    const Plan plan = plan_for(squad, survey);
+    if (auto order = new_order_in(plan, squad, survey)) orders.push_back(std::move(*order));
+    add_adjustments(plan, squad, survey, adjustments);
   }
-}
-
-std::optional<sim::Order> order_for_regiment(const Squad& squad, const Survey& survey) {
-  std::optional<sim::Order> order = plan_for(squad, survey);
-  if (!order || already_follows(squad, *order, survey.world.state().units)) return std::nullopt;
-  order->units = {.kind = sim::SelectionKind::kRegiment, .regiment = squad.regiment};
-  return order;
-}
-
-// Sends in those who stand out of sight of the enemy while the rest of their regiment fights.
-std::optional<sim::Order> order_for_reserves(const Squad& squad, const Survey& survey) {
-  if (squad.fighting == 0 || kMembersPerIdleReserve * squad.resting.size() < squad.members.size())
-    return std::nullopt;
-  const sim::Units& units = survey.world.state().units;
-  const Squad reserves = reserves_of(squad, units);
-  std::optional<sim::Order> order = plan_for(reserves, survey);
-  if (!order || order->kind == sim::OrderKind::kHold) return std::nullopt;
-  order->units.kind = sim::SelectionKind::kUids;
-  for (const sim::Slot unit : reserves.members) order->units.uids.push_back(units.uid(unit));
-  return order;
+  adjustments.resize(std::min(adjustments.size(), kMaxOrdersPerCall - orders.size()));
+  orders.insert(orders.end(), adjustments.begin(), adjustments.end());
+  return orders;
 }
 
 }  // namespace
 
-std::vector<sim::Order> choose_orders(const sim::World& world, sim::TeamId team) {
-  const std::int32_t tick_rate_hz = world.scenario().tick_rate_hz;
-  if (raw(world.tick()) % tick_rate_hz != 0 || world.outcome().finished()) return {};
-
-  const Survey survey = take_survey(world, team);
-  // In a large army the regiments take turns.
-  const std::size_t first = kMaxOrdersPerCall * (raw(world.tick()) / tick_rate_hz);
-  std::vector<sim::Order> orders;
-  for (std::size_t i = 0; i < std::min(survey.own.size(), kMaxOrdersPerCall); ++i) {
-    const Squad& squad = survey.own[(first + i) % survey.own.size()];
-    if (auto order = order_for_regiment(squad, survey)) {
-      orders.push_back(std::move(*order));
-    } else if (auto call_up = order_for_reserves(squad, survey)) {
-      orders.push_back(std::move(*call_up));
-    }
-  }
-  return orders;
+std::vector<sim::Order> choose_orders(const sim::World& world, sim::TeamId team,
+                                      const Options& options) {
+  if (raw(world.tick()) % world.scenario().tick_rate_hz != 0 || world.outcome().finished())
+    return {};
+  if (world.troop_state() == nullptr || options.plays_as_in_version_1)
+    return version1::think(world, team);
+  return orders_for_army(take_survey(world, team, options.sees_through_fog));
 }
 
 }  // namespace phalanx::bots

@@ -1,122 +1,79 @@
 #include "sim/bots/survey.h"
 
 #include <algorithm>
-#include <limits>
-#include <utility>
 
 namespace phalanx::bots {
 namespace {
 
-constexpr std::int32_t kArcherRangeSubcm = sim::bounds::cm(1'000);
-constexpr std::int32_t kCavalrySpeedSubcmPerS = sim::bounds::cm(700);
-constexpr std::size_t kMaxReserves = 2'048;  // an order lists their UIDs, and should stay small
+constexpr std::size_t kMostUnitsSampled = 128;
 
-// Fills in all that follows from the squad's members.
-Squad measured(Squad squad, const sim::Units& units) {
-  std::int64_t sum_x = 0;
-  std::int64_t sum_y = 0;
-  squad.extent = sim::Rect::around(units.position[squad.members.front()], 0);
-  for (const sim::Slot unit : squad.members) {
-    const sim::Vec2 position = units.position[unit];
-    sum_x += position.x;
-    sum_y += position.y;
-    squad.extent = squad.extent.joined({position, position});
-    if (units.target[unit] != 0) {
-      ++squad.fighting;
-    } else if (units.arrived[unit] != 0 || units.order.task_of(unit) == sim::Task::kIdle) {
-      squad.resting.push_back(unit);
-    }
-  }
-  const auto count = static_cast<std::int64_t>(squad.members.size());
-  squad.centre = {static_cast<std::int32_t>(sum_x / count),
-                  static_cast<std::int32_t>(sum_y / count)};
-  return squad;
-}
-
-std::vector<Gate> closed_gates(const sim::World& world, sim::AllianceId alliance) {
-  const sim::Scenario& scenario = world.scenario();
-  const sim::Obstacles& standing = world.state().obstacles;
-  std::vector<Gate> gates;
-  std::int32_t id = 0;
-  for (const sim::Obstacle& obstacle : scenario.obstacles) {
-    ++id;
-    const bool hostile = obstacle.owner && scenario.alliance_of(*obstacle.owner) != alliance;
-    if (!hostile || !obstacle.present || obstacle.health_milli == 0) continue;
-    const auto row = standing.find_key(id);
-    if (!row || standing.open[*row] != 0) return {};
-    gates.push_back({sim::ObstacleId{id}, obstacle.shape.at_subcm});
-  }
-  return gates;
+// Every so many of the members. The first moves on with each second, so that an enemy of whom
+// only a few are in sight is not missed for long.
+std::vector<sim::Slot> sample_of(sim::SlotRange members, const sim::World& world) {
+  const std::size_t stride = (members.size() - 1) / kMostUnitsSampled + 1;
+  const std::size_t second = raw(world.tick()) / world.scenario().tick_rate_hz;
+  std::vector<sim::Slot> sample;
+  for (std::size_t index = second % stride; index < members.size(); index += stride)
+    sample.push_back(sim::slot_at(raw(*members.begin()) + index));
+  return sample;
 }
 
 }  // namespace
 
-Role role_of(const sim::UnitType& type, const sim::Scenario& scenario) {
-  if (!type.weapon || type.immovable || type.speed_subcm_per_tick == 0) return Role::kBystander;
-  if (type.weapon->range_subcm >= kArcherRangeSubcm) return Role::kArcher;
-  if (scenario.damage_types[type.weapon->damage_type] == "siege") return Role::kRam;
-  const bool fast = type.speed_subcm_per_tick * scenario.tick_rate_hz >= kCavalrySpeedSubcmPerS;
-  return fast ? Role::kCavalry : Role::kInfantry;
+bool Survey::is_walled_off(const Squad& squad, sim::Vec2 goal) const {
+  return sight->obstacles().blocks_walk(squad.centre, goal, squad.type->radius_subcm,
+                                        squad.type->layers);
 }
 
-bool Survey::has(Role role) const {
-  return std::any_of(own.begin(), own.end(),
-                     [&](const Squad& squad) { return squad.role == role; });
+bool Survey::is_way_clear(const Squad& squad, sim::Vec2 from, sim::Vec2 to) const {
+  const sim::UnitType& type = *squad.type;
+  return sim::bounds::kWorld.contains(to) &&
+         !sight->obstacles().blocks_walk(from, to, type.radius_subcm, type.layers) &&
+         !sight->terrain().tiles.any_meets(from, to, type.radius_subcm, type.layers,
+                                           [](const sim::Rect& /*tile*/) { return true; });
 }
 
-Survey take_survey(const sim::World& world, sim::TeamId team) {
-  const sim::Scenario& scenario = world.scenario();
-  const sim::AllianceId alliance = scenario.alliance_of(team);
-  Survey survey{
-      world, {}, {}, closed_gates(world, alliance), scenario.victory.defender == alliance};
+const Squad* Survey::nearest_friend(sim::Vec2 point, Role role) const {
+  const auto has_role = [&](const Squad& squad) { return squad.role == role; };
+  const Squad* nearest = nearest_squad(own, point, has_role);
+  return nearest != nullptr ? nearest : nearest_squad(allies, point, has_role);
+}
 
-  const sim::Regiments& regiments = world.state().regiments;
+const Squad* Survey::nearest_enemy(const Squad& squad, std::optional<Role> role) const {
+  return nearest_squad(enemies, squad.centre, [&](const Squad& enemy) {
+    return squad.can_hit(enemy) && role.value_or(enemy.role) == enemy.role;
+  });
+}
+
+Survey take_survey(const sim::World& world, sim::TeamId team, bool sees_through_fog) {
   const sim::Units& units = world.state().units;
+  const sim::Regiments& regiments = world.state().regiments;
+  Survey survey{world, team, world.sight()};
+  if (!sees_through_fog) {
+    survey.lookouts = std::make_unique<sim::Lookouts>(
+        world.scenario(), *survey.sight, world.scenario().alliance_of(team),
+        sim::UnitColumns{units.type.values(), units.team.values(), units.position.x.values(),
+                         units.position.y.values(), units.target.values()});
+  }
   for (const sim::Slot row : regiments.slots()) {
+    const sim::SlotRange members = regiments.members(row, units);
+    if (members.size() == 0) continue;
     const sim::TeamId owner{regiments.team[row]};
-    if (owner != team && scenario.alliance_of(owner) == alliance) continue;
-    const sim::UnitType& type = scenario.type(sim::TypeId{regiments.type[row]});
-    Squad squad{sim::RegimentId{regiments.key()[row]}, &type, role_of(type, scenario)};
-    for (const sim::Slot unit : regiments.members(row, units)) squad.members.push_back(unit);
-    if (squad.members.empty()) continue;
-    (owner == team ? survey.own : survey.enemies).push_back(measured(std::move(squad), units));
+    std::vector<sim::Slot> sample = sample_of(members, world);
+    const std::size_t sampled = sample.size();
+    if (survey.lookouts && survey.is_enemy(owner)) {
+      std::erase_if(sample, [&](sim::Slot unit) {
+        return !survey.lookouts->see_unit(units.uid(unit), units.type_of(unit),
+                                          units.position[unit]);
+      });
+    }
+    if (sample.empty()) continue;
+    std::vector<Squad>& friends = owner == team ? survey.own : survey.allies;
+    const auto count = static_cast<std::int32_t>(members.size() * sample.size() / sampled);
+    (survey.is_enemy(owner) ? survey.enemies : friends)
+        .push_back(measure_squad(world, row, sample, count));
   }
   return survey;
-}
-
-Squad reserves_of(const Squad& squad, const sim::Units& units) {
-  Squad reserves{squad.regiment, squad.type, squad.role, squad.resting};
-  reserves.members.resize(std::min(reserves.members.size(), kMaxReserves));
-  return measured(std::move(reserves), units);
-}
-
-std::optional<Quarry> nearest_enemy(const Survey& survey, const Squad& hunter,
-                                    std::optional<Role> role) {
-  std::int64_t least = 0;
-  const auto is_nearer = [&](sim::Vec2 position) {
-    const std::int64_t distance = sim::length_squared(position - hunter.centre);
-    if (distance >= least) return false;
-    least = distance;
-    return true;
-  };
-
-  Quarry quarry;
-  least = std::numeric_limits<std::int64_t>::max();
-  for (const Squad& enemy : survey.enemies) {
-    const bool in_reach = (enemy.type->layers & hunter.type->weapon->target_layers) != 0;
-    const bool wanted = in_reach && role.value_or(enemy.role) == enemy.role;
-    if (wanted && is_nearer(enemy.extent.nearest_to(hunter.centre))) quarry.squad = &enemy;
-  }
-  if (quarry.squad == nullptr) return std::nullopt;
-
-  const sim::Units& units = survey.world.state().units;
-  least = std::numeric_limits<std::int64_t>::max();
-  for (const sim::Slot unit : quarry.squad->members) {
-    if (!is_nearer(units.position[unit])) continue;
-    quarry.uid = units.uid(unit);
-    quarry.position = units.position[unit];
-  }
-  return quarry;
 }
 
 }  // namespace phalanx::bots

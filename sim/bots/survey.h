@@ -1,60 +1,52 @@
 #pragma once
 
-#include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "sim/world.h"
+#include "sim/bots/squad.h"
+#include "sim/sight/lookouts.h"
 
 namespace phalanx::bots {
 
-// What a type is good for, told from its numbers so that the bot can play any scenario.
-enum class Role : std::uint8_t { kBystander, kInfantry, kCavalry, kArcher, kRam };
-
-Role role_of(const sim::UnitType& type, const sim::Scenario& scenario);
-
-// The living units of one regiment, or some of them.
-struct Squad {
-  sim::RegimentId regiment{};
-  const sim::UnitType* type = nullptr;
-  Role role = Role::kBystander;
-  std::vector<sim::Slot> members;  // never empty
-  sim::Vec2 centre;
-  sim::Rect extent;
-  std::size_t fighting = 0;        // have a target
-  std::vector<sim::Slot> resting;  // have no target and nowhere to go
-};
-
-// An enemy's obstacle that weapons can break.
-struct Gate {
-  sim::ObstacleId id{};
-  sim::Vec2 position;
-};
-
-// The battle as one team sees it.
+// The battle as one team knows it. All that the bot learns of the enemy's units comes through here.
 struct Survey {
   const sim::World& world;
+  sim::TeamId team{};
+  std::shared_ptr<const sim::Sight> sight;
+  std::unique_ptr<sim::Lookouts> lookouts;  // null without fog
+
   std::vector<Squad> own;
-  std::vector<Squad> enemies;
-  std::vector<Gate> gates;  // none once one of them has fallen or stands open
-  bool defending = false;
+  std::vector<Squad> allies;
+  std::vector<Squad> enemies;  // as far as they are seen
 
-  [[nodiscard]] bool has(Role role) const;
+  const sim::Scenario& scenario() const { return world.scenario(); }
+  bool is_enemy(sim::TeamId other) const {
+    return scenario().alliance_of(other) != scenario().alliance_of(team);
+  }
+  bool is_defending() const { return scenario().victory.defender == scenario().alliance_of(team); }
+  bool sees(const sim::Mark& mark) const { return !lookouts || lookouts->see(mark); }
+
+  // These two are about the team's own squads.
+  sim::Task task_of(const Squad& squad) const {
+    return world.state().units.order.task_of(squad.leader);
+  }
+  sim::Vec2 goal_of(const Squad& squad) const {
+    return world.state().units.order.rally[squad.leader];
+  }
+
+  // By an obstacle, on the straight way.
+  bool is_walled_off(const Squad& squad, sim::Vec2 goal) const;
+  // Of neither obstacles nor tiles that would stop it.
+  bool is_way_clear(const Squad& squad, sim::Vec2 from, sim::Vec2 to) const;
+
+  // Of the team's squads and its allies'.
+  const Squad* nearest_friend(sim::Vec2 point, Role role) const;
+  // Of those that the squad can hit.
+  const Squad* nearest_enemy(const Squad& squad, std::optional<Role> role = std::nullopt) const;
 };
 
-Survey take_survey(const sim::World& world, sim::TeamId team);
-
-// The resting members of a squad, which must have some, as a squad of their own.
-Squad reserves_of(const Squad& squad, const sim::Units& units);
-
-struct Quarry {
-  const Squad* squad = nullptr;
-  sim::Uid uid{};
-  sim::Vec2 position;
-};
-
-// The nearest unit that `hunter` can hit in the nearest enemy squad, of this role if one is given.
-std::optional<Quarry> nearest_enemy(const Survey& survey, const Squad& hunter,
-                                    std::optional<Role> role = std::nullopt);
+// The world plays by rules version 2 or later.
+Survey take_survey(const sim::World& world, sim::TeamId team, bool sees_through_fog);
 
 }  // namespace phalanx::bots

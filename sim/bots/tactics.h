@@ -1,13 +1,9 @@
 #pragma once
 
-#include <optional>
-
-#include "sim/bots/survey.h"
-#include "sim/rules/order.h"
+#include "sim/bots/plan.h"
 
 namespace phalanx::bots {
 
-// What the squad should be doing, with no selection yet. Nothing: let it carry on.
-std::optional<sim::Order> plan_for(const Squad& squad, const Survey& survey);
+Plan plan_for(const Squad& squad, const Survey& survey);
 
 }  // namespace phalanx::bots

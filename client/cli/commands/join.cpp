@@ -1,5 +1,6 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/online/peer_run.h"
+#include "client/cli/shared_flags.h"
 #include "sim/bots/bot.h"
 
 namespace phalanx::cli {
@@ -21,10 +22,11 @@ tl::expected<client::Fault, std::string> parse_fault(const std::string& text) {
 }
 
 std::vector<client::TimedOrder> bot_orders(const sim::World& world,
-                                           const std::vector<sim::TeamId>& seats) {
+                                           const std::vector<sim::TeamId>& seats,
+                                           const bots::Options& options) {
   std::vector<client::TimedOrder> orders;
   for (const sim::TeamId team : seats) {
-    for (sim::Order& order : bots::choose_orders(world, team)) {
+    for (sim::Order& order : bots::choose_orders(world, team, options)) {
       orders.push_back({world.tick() + 1, {team, std::move(order)}});
     }
   }
@@ -44,6 +46,7 @@ class JoinCommand final : public Command {
                      "Take this seat, or a free one of this alliance; with none, the token's, or "
                      "only check hashes");
     usage.flags.toggle("--bot", is_bot_, "Let the built-in bot give the seat's orders");
+    declare_bot_flags(usage.flags, bot_options_);
     usage.flags.custom(
         "--inject-fault", "TICK:UID:FIELD",
         [this](const std::string& text) {
@@ -59,7 +62,7 @@ class JoinCommand final : public Command {
     if (!seat_.empty()) options.seats = {seat_};
     if (is_bot_) {
       options.give_orders = [this](const sim::World& world) {
-        return bot_orders(world, peer_.seats());
+        return bot_orders(world, peer_.seats(), bot_options_);
       };
     }
     bool is_first_tick = true;
@@ -75,6 +78,7 @@ class JoinCommand final : public Command {
   std::string address_;
   std::string seat_;
   bool is_bot_ = false;
+  bots::Options bot_options_;
   std::optional<client::Fault> fault_;
   PeerRun peer_;
 };

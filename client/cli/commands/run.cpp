@@ -19,6 +19,7 @@ class RunCommand final : public Command {
     scenario_.declare(flags);
     flags.number("--ticks", kTickNumbers, last_tick_, "Stop at this tick at the latest");
     flags.toggle("--bots", bots_, "Let the built-in bot play every team");
+    declare_bot_flags(flags, bot_options_);
     flags.text("--hashes", "FILE", outputs_.hashes_path, "Write each tick's hashes");
     flags.text("--dump", "FILE", outputs_.dump_path, "Write the last tick's units as CSV");
     flags.text("--record", "FILE", outputs_.record_path, "Write a recording");
@@ -73,7 +74,8 @@ class RunCommand final : public Command {
       }
       if (world.tick() >= last_tick || world.outcome().finished()) return std::nullopt;
 
-      input = bots_ ? bots::input_of_bots(world) : sim::TickInput{.tick = world.tick() + 1};
+      input = bots_ ? bots::input_of_bots(world, bot_options_)
+                    : sim::TickInput{.tick = world.tick() + 1};
       timer_.start_tick();
       world.step(input);
       const sim::TickHashes hashes = world.hashes();
@@ -117,6 +119,7 @@ class RunCommand final : public Command {
   RunOutputSettings outputs_;
   sim::Tick last_tick_{sim::bounds::kTick.max};
   bool bots_ = false;
+  bots::Options bot_options_;
   bool self_check_ = false;
   bool json_ = false;
   TickTimer timer_;

@@ -17,6 +17,7 @@ class SweepCommand final : public Command {
     flags.number("--ticks", kTickNumbers, request_.last_tick,
                  "Stop each battle at this tick at the latest");
     flags.toggle("--bots", request_.bots, "Let the built-in bot play every team");
+    declare_bot_flags(flags, request_.bot_options);
     outputs_.declare(flags);
     simulation_.declare(flags);
     return {.name = "sweep",

@@ -64,6 +64,10 @@ OrFailure<std::int64_t> check_request(const Request& request) {
   return settings;
 }
 
+std::string sight_flag_of(const Request& request) {
+  return request.bots && request.bot_options.sees_through_fog ? " --bot-sees-all" : "";
+}
+
 }  // namespace
 
 OrFailure<Plan> Plan::make(const Context& context, Request request) {
@@ -110,7 +114,8 @@ void Plan::identify() {
     id = XXH3_64bits_withSeed(bytes.data(), bytes.size(), id);
   };
   mix(std::to_string(request_.seeds.first) + " " +
-      (request_.last_tick ? describe(*request_.last_tick) : "") + (request_.bots ? " bots" : ""));
+      (request_.last_tick ? describe(*request_.last_tick) : "") + (request_.bots ? " bots" : "") +
+      sight_flag_of(request_));
   for (const Axis& axis : request_.axes) {
     identity_.keys.push_back(axis.key);
     mix(axis.key);
@@ -154,7 +159,7 @@ std::string Plan::rerun_command(const Row& row) const {
   }
   command += " --set seed=" + std::to_string(row.seed);
   if (request_.last_tick) command += " --ticks " + std::to_string(raw(*request_.last_tick));
-  return command + (request_.bots ? " --bots" : "");
+  return command + (request_.bots ? " --bots" : "") + sight_flag_of(request_);
 }
 
 OrFailure<std::optional<Row>> Plan::play(std::int64_t battle, const sim::WorldOptions& options,
@@ -174,7 +179,7 @@ OrFailure<std::optional<Row>> Plan::play(std::int64_t battle, const sim::WorldOp
 
   while (world->tick() < last_tick && !world->outcome().finished()) {
     if (stop) return std::nullopt;
-    world->step(request_.bots ? bots::input_of_bots(*world)
+    world->step(request_.bots ? bots::input_of_bots(*world, request_.bot_options)
                               : sim::TickInput{.tick = world->tick() + 1});
   }
   record_outcome(*world, row);

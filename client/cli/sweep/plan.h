@@ -18,6 +18,7 @@ struct Request {
   Seeds seeds;
   std::optional<sim::Tick> last_tick;
   bool bots = false;
+  bots::Options bot_options;
 };
 
 // Every battle of a sweep. They are numbered through all the settings for the first seed, then for

@@ -47,7 +47,8 @@ SeatOutcome outcome_of(const Seat& seat, const sim::World& world, wire::EndCause
 void add_orders_for_absent(const sim::World& world, Seats& seats, sim::TickInput& input) {
   for (const Seat& seat : seats.all()) {
     if (seat.state == wire::SeatState::kBot) {
-      for (sim::Order& order : bots::choose_orders(world, seat.team)) {
+      for (sim::Order& order :
+           bots::choose_orders(world, seat.team, {.sees_through_fog = seats.bot_sees_all()})) {
         sim::TeamOrder given{seat.team, std::move(order)};
         if (world.check_order(given)) input.orders.push_back(std::move(given));
       }

@@ -53,6 +53,7 @@ class Seats {
   // Grace periods run only by this.
   void pass_time(Duration elapsed);
 
+  bool bot_sees_all() const { return rules_.bot_sees_all; }
   bool are_required_ready() const;
   bool any_is_attended() const;
   // Play has had players, and has none left.

@@ -15,7 +15,8 @@ foreach(name IN ITEMS flatbuffers hwy tl xxhash.h)
 endforeach()
 
 file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS ${root}/sim/*.cpp)
-list(FILTER sim_sources EXCLUDE REGEX "/sim/bots/[^/]+$")  # a recording holds their orders
+# A recording holds the bots' orders.
+list(FILTER sim_sources EXCLUDE REGEX "/sim/bots/(version1/)?[^/]+$")
 set(reader_sources
   lockstep/compression.cpp lockstep/orders.cpp lockstep/scenarios.cpp
   replay/file.cpp replay/layout.cpp replay/reader.cpp replay/records.cpp)

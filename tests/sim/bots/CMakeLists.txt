@@ -1,1 +1,2 @@
-phalanx_add_tests(bots phalanx::bots phalanx::config)
+add_subdirectory(bench)
+phalanx_add_tests(bots phalanx::bots phalanx::bot_contest phalanx::config)
