@@ -86,8 +86,11 @@ void Combat::find_hits(const Impact& impact, const Grid& grid, const Sight& sigh
                        const Units& units, std::vector<Hit>& hits) const {
   const Weapon& weapon = impact.source.weapon(scenario_);
   if (impact.unit && impact.source.may_harm(scenario_, units, *impact.unit)) {
+    // A slow missile may begin its last step on any side of the body's centre.
+    const Vec2 dealt_from =
+        impact.projectile != 0 ? units.position[*impact.unit] - impact.heading : impact.from;
     hits.push_back(
-        {impact.source, *impact.unit, impact.from, impact.from, impact.charge_subcm_per_tick});
+        {impact.source, *impact.unit, impact.from, dealt_from, impact.charge_subcm_per_tick});
   }
   if (weapon.area == DamageArea::kPoint) return;
 

@@ -48,6 +48,7 @@ struct Impact {
   ObstacleId obstacle{};
   std::int32_t projectile = 0;
   std::int32_t charge_subcm_per_tick = 0;
+  Vec2 heading;  // of a projectile
 };
 
 }  // namespace phalanx::sim

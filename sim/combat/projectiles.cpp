@@ -33,18 +33,25 @@ std::int32_t arc_height(const Projectiles& projectiles, Slot projectile, Tick ti
 }
 
 // Cuts the way short at the first barrier that stands taller than the projectile flies there.
-void meet_first_barrier(Impact& way, Range heights, std::int32_t layers, ObstacleId aimed_at,
-                        const Sight& sight) {
-  const Vec2 from = way.from;
-  const Vec2 to = way.at;
+void meet_first_barrier(Impact& way, const Trajectory& step, std::int32_t layers,
+                        ObstacleId aimed_at, const Sight& sight) {
+  const Vec2 from = step.from;
+  const Vec2 to = step.to;
   sight.obstacles().for_each_along(from, to, 0, [&](const Barrier& barrier) {
     const bool aimed = barrier.id == aimed_at;
     if (!aimed && (!barrier.blocks_missiles || (barrier.layers & layers) == 0)) return;
-    const std::optional<Vec2> stop = barrier.shape.last_clear_point(from, to, 0);
+    const auto is_under_its_top = [&](Vec2 point) {
+      return step.height_subcm_at(length(point - from), length(to - from) + 1) <=
+             sight.terrain().height_subcm_at(point) + barrier.height_subcm;
+    };
+    std::optional<Vec2> stop = barrier.shape.last_clear_point(from, to, 0);
     if (!stop) return;
-    const std::int32_t height =
-        heights.min + scale(heights.max - heights.min, length(*stop - from), length(to - from) + 1);
-    if (height > sight.terrain().height_subcm_at(*stop) + barrier.height_subcm) return;
+    if (!is_under_its_top(*stop)) {
+      // It may yet come down on top of it.
+      if (!sight.bodies_have_height()) return;
+      stop = barrier.shape.last_clear_point(to, from, 0);
+      if (!stop || !is_under_its_top(*stop)) return;
+    }
     if (way.obstacle == ObstacleId{} ||
         std::pair(length_squared(*stop - from), barrier.id) <
             std::pair(length_squared(way.at - from), way.obstacle)) {
@@ -56,20 +63,30 @@ void meet_first_barrier(Impact& way, Range heights, std::int32_t layers, Obstacl
 
 // Cuts the way short at a hill or a rock, if no barrier has done so earlier. Returns whether it
 // did.
-bool meet_ground(Impact& way, const Trajectory& step, const Sight& sight) {
-  std::optional<Vec2> stop = sight.where_ground_stops(step);
-  if (!stop && sight.is_underground(step.to, step.to_height_subcm)) stop = step.to;
+bool meet_ground(Impact& way, const Trajectory& step, std::int32_t layers, const Sight& sight) {
+  const std::optional<Vec2> stop = where_ground_stops(sight.terrain().tiles, step, layers);
   if (!stop || length_squared(*stop - way.from) > length_squared(way.at - way.from)) return false;
   way.at = *stop;
   way.obstacle = {};
   return true;
 }
 
-// Barriers stop a projectile only if they stand on the layers of both its ends.
-std::int32_t layers_in_flight(const Scenario& scenario, const Source& source, const Units& units,
-                              std::optional<Slot> target) {
-  const std::int32_t own = scenario.type(source.type).layers;
-  return target ? own & scenario.type(units.type_of(*target)).layers : own;
+// So that rounding does not stop a shot that its shooter judged to pass.
+constexpr std::int32_t kGrazeSubcm = bounds::cm(3);
+
+// The step's part of the true parabola, where bodies have height. Otherwise it is a chord.
+Trajectory with_curve(Trajectory step, bool lobbed, const Projectiles& projectiles, Slot projectile,
+                      Tick tick) {
+  const std::int64_t stride = length(projectiles.velocity[projectile]);
+  const std::int32_t launch_tick = projectiles.launch_tick[projectile];
+  step.from_height_subcm += kGrazeSubcm;
+  step.to_height_subcm += kGrazeSubcm;
+  if (lobbed)
+    step.bulge_subcm = static_cast<std::int32_t>(
+        stride / std::max(1, projectiles.end_tick[projectile] - launch_tick));
+  step.flown_subcm = static_cast<std::int32_t>(
+      std::clamp<std::int64_t>(stride * (raw(tick) - launch_tick - 1), 0, bounds::kAny.max));
+  return step;
 }
 
 constexpr Range kAltitudeSubcm{-(1 << 28), 1 << 28};
@@ -150,8 +167,9 @@ Event Ballistics::launch_one(const Attack& attack, Slot projectile, const Sight&
                                         mark_of_shot(attack, aim, scenario_, sight, units));
   altitude_[projectile] = held_in_the_sky(line.from_height_subcm);
   const std::int32_t rise = line.to_height_subcm - line.from_height_subcm;
-  climb_[projectile] = held_in_the_sky(
-      line.lobbed ? rise / flight_ticks : climb_toward(rise, length(aim - from), weapon));
+  climb_[projectile] = held_in_the_sky(weapon.delivery == Delivery::kBallistic
+                                           ? rise / flight_ticks
+                                           : climb_toward(rise, length(aim - from), weapon));
   Vec2 velocity = scale(aim - from, 1, flight_ticks);
   if (weapon.delivery != Delivery::kBallistic) {
     velocity = along(direction_of(aim - from), weapon.projectile_speed_subcm_per_tick);
@@ -214,20 +232,23 @@ std::optional<Impact> Ballistics::fly_one(Slot projectile, const Grid& grid, con
   const bool lobbed = weapon.delivery == Delivery::kBallistic;
   const std::int32_t arc = lobbed ? arc_height(projectiles, projectile, state.tick()) : 0;
   const std::int32_t altitude = held_in_the_sky(altitude_[projectile] + climb_[projectile]);
-  const Range heights{altitude_[projectile] + projectiles.height[projectile], altitude + arc};
   Impact way{.source = source,
              .from = from,
              .at = bounds::kWorld.nearest_to(from + projectiles.velocity[projectile]),
-             .projectile = projectiles.key()[projectile]};
-  const std::int32_t layers = layers_in_flight(scenario_, source, units, target);
-  meet_first_barrier(way, heights, layers, ObstacleId{projectiles.target_obstacle[projectile]},
-                     sight);
+             .projectile = projectiles.key()[projectile],
+             .heading = projectiles.velocity[projectile]};
+  Trajectory step{from, way.at, altitude_[projectile] + projectiles.height[projectile],
+                  altitude + arc};
+  if (sight.bodies_have_height())
+    step = with_curve(step, lobbed, projectiles, projectile, state.tick());
+  // Barriers stop a projectile only if they stand on the layers of both its ends.
+  const std::int32_t own_layers = scenario_.type(source.type).layers;
+  const std::int32_t target_layers =
+      target ? scenario_.type(units.type_of(*target)).layers : own_layers;
+  meet_first_barrier(way, step, own_layers & target_layers,
+                     ObstacleId{projectiles.target_obstacle[projectile]}, sight);
   const bool grounded =
-      layers != 0 && !flies(layers) &&
-      meet_ground(way,
-                  {from, bounds::kWorld.nearest_to(from + projectiles.velocity[projectile]),
-                   heights.min, heights.max},
-                  sight);
+      !flies(own_layers | target_layers) && meet_ground(way, step, own_layers, sight);
   if (!lobbed) meet_first_unit(way, grid, units);
   if (way.unit || way.obstacle != ObstacleId{} || grounded) return way;
 

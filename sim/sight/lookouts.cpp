@@ -37,12 +37,20 @@ std::int32_t Lookouts::furthest_subcm(const Scenario& scenario, const Sight& sig
   return furthest + radius_subcm;
 }
 
-bool Lookouts::cell_sees(const Census::Cell& cell, const Mark& mark) const {
-  const Census::Member& nearest =
-      *std::ranges::min_element(friends_.members(cell), {}, [&](const Census::Member& member) {
-        return length_squared(member.position - mark.position);
-      });
-  return sight_.sees(scenario_.types[cell.side], nearest.position, mark);
+bool Lookouts::cell_sees(const Census::Cell& cell, const Mark& mark) {
+  const UnitType& type = scenario_.types[cell.side];
+  if (last_wall_ != nullptr && sight_.surely_hides(*last_wall_, type, cell.box, mark)) return false;
+  const std::span<const Census::Member> members = friends_.members(cell);
+  const Vec2 nearest = std::ranges::min(members, {}, [&](const Census::Member& member) {
+                         return length_squared(member.position - mark.position);
+                       }).position;
+  const Barrier* const wall = sight_.wall_hiding(type, nearest, mark);
+  if (wall == nullptr) return sight_.sees(type, nearest, mark);
+  last_wall_ = wall;
+  if (Sight::lies_between(*wall, cell.box, mark)) return false;
+  return std::ranges::any_of(members, [&](const Census::Member& member) {
+    return sight_.sees(type, member.position, mark);
+  });
 }
 
 bool Lookouts::see(const Mark& mark) {

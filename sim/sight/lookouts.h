@@ -19,8 +19,9 @@ struct UnitColumns {
 };
 
 // What an alliance sees: its fog of war. Of the friends of one type in each square of the census,
-// the one nearest to a mark looks for them all. A friend also looks at its own target,
-// so no player's unit attacks what the player is not shown. One thread may use it at a time.
+// the one nearest to a mark looks first, and the others only if a wall hides it from that one and
+// may not from them. A friend also looks at its own target, so no player's unit attacks what the
+// player is not shown. One thread may use it at a time.
 class Lookouts {
  public:
   // The scenario and the sight must outlive it.
@@ -41,7 +42,7 @@ class Lookouts {
     Vec2 position;
   };
 
-  bool cell_sees(const Census::Cell& cell, const Mark& mark) const;
+  bool cell_sees(const Census::Cell& cell, const Mark& mark);
 
   const Scenario& scenario_;
   const Sight& sight_;
@@ -50,6 +51,7 @@ class Lookouts {
   std::vector<Watcher> watchers_;  // by target
   std::vector<Census::NearCell> near_;
   const Census::Cell* last_witness_ = nullptr;
+  const Barrier* last_wall_ = nullptr;  // only saves work
 };
 
 }  // namespace phalanx::sim

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "sim/sight/trajectory.h"
 #include "sim/terrain/obstacle_map.h"
 #include "sim/terrain/terrain.h"
 
@@ -25,17 +26,6 @@ struct Mark {
   ObstacleId itself{};  // an obstacle does not hide itself
 };
 
-// A way through the air, with heights above the map's zero.
-struct Trajectory {
-  Vec2 from;
-  Vec2 to;
-  std::int32_t from_height_subcm = 0;
-  std::int32_t to_height_subcm = 0;
-  bool lobbed = false;  // with a parabola on top that leaves and lands at 45 degrees
-
-  std::int32_t height_subcm_at(std::int32_t flown_subcm, std::int32_t whole_subcm) const;
-};
-
 // The one answer to "can this eye see that body" and "does this shot get there", for targeting, fog
 // of war and order checks. It holds the obstacles of one moment, and any thread may use it.
 class Sight {
@@ -45,6 +35,7 @@ class Sight {
 
   const Terrain& terrain() const { return *terrain_; }
   const ObstacleMap& obstacles() const { return *obstacles_; }
+  bool bodies_have_height() const { return bodies_have_height_; }
 
   Mark mark_of(const UnitType& type, Vec2 position) const;
   // Whatever lies at a point, as high as a man.
@@ -60,15 +51,21 @@ class Sight {
   // The same at any distance.
   bool has_line_of_sight(const UnitType& type, Vec2 from, const Mark& mark) const;
 
+  // A wall that hides a mark which this eye is near enough to see, if there is one.
+  const Barrier* wall_hiding(const UnitType& type, Vec2 from, const Mark& mark) const;
+  // Whether such a wall lies between a mark and every point of an area, whatever its height.
+  static bool lies_between(const Barrier& wall, const Rect& area, const Mark& mark);
+  // True only if it hides the mark from this type's eyes anywhere in the area.
+  bool surely_hides(const Barrier& wall, const UnitType& type, const Rect& area,
+                    const Mark& mark) const;
+
   // The way that this type's blow or missile would take.
   Trajectory shot_at(const UnitType& type, Vec2 from, const Mark& mark) const;
   bool shot_arrives(const UnitType& type, Vec2 from, const Mark& mark) const;
+  // Whether it both sees the mark and would hit it, at any distance.
+  bool has_clear_shot(const UnitType& type, Vec2 from, const Mark& mark) const;
   // Whether a body is out of the reach of a blast, or of a beam that starts there.
   bool is_sheltered(Vec2 blast, const Mark& mark) const;
-  // Inside a hill, or what stands on a tile. Never without a map.
-  bool is_underground(Vec2 point, std::int32_t height_subcm) const;
-  // Where a hill, or what stands on a tile, ends this way.
-  std::optional<Vec2> where_ground_stops(const Trajectory& way) const;
 
  private:
   struct Screen;
@@ -78,6 +75,10 @@ class Sight {
   };
 
   std::int32_t raised(Vec2 position, std::int32_t above_ground_subcm) const;
+  bool is_near_enough(const UnitType& type, Vec2 from, const Mark& mark) const;
+  bool is_concealed(Vec2 from, const Mark& mark) const;
+  Trajectory gaze_at(const UnitType& type, Vec2 from, const Mark& mark) const;
+  const Barrier* wall_across(const Trajectory& way, const Screen& screen) const;
   bool is_clear(const Trajectory& way, const Screen& screen) const;
   bool stops(const Barrier& barrier, const Trajectory& way) const;
   const Spines& spines() const;

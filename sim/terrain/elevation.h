@@ -15,6 +15,8 @@ class Elevation {
   explicit Elevation(const Map& map);
 
   bool is_flat() const { return heights_.levels.empty(); }
+  // The shorter side of a pixel of the picture.
+  std::int32_t pixel_subcm() const { return pixel_subcm_; }
 
   std::int32_t height_subcm_at(Vec2 point) const {
     if (is_flat()) return 0;
@@ -52,6 +54,7 @@ class Elevation {
 
   Heights heights_;
   Vec2 origin_;
+  std::int32_t pixel_subcm_ = 0;
   std::int64_t pixels_per_subcm_q40_x_ = 0;
   std::int64_t pixels_per_subcm_q40_y_ = 0;
 };

@@ -49,11 +49,27 @@ class TileMap {
   bool blocks(Vec2 tile, std::int32_t layers) const {
     return !tiles_.contains(tile) || (stops_[code_of(tile)] & stop_bits_of(layers)) != 0;
   }
-  // These two are quick, and false only if no tile of the area does.
+  // Quick, and false only if no tile of the area does.
   bool may_block(const Rect& area, std::int32_t layers) const {
     return !empty() && any_zone_has(area, stop_bits_of(layers) | kEdgeBit);
   }
-  bool may_stand_tall(const Rect& area) const { return !empty() && any_zone_has(area, kTallBit); }
+
+  // Calls visit(area, ground) for at least those tiles within the margin of a way on which
+  // something stands.
+  template <class Visit>
+  void for_each_tall_tile(Vec2 from, Vec2 to, std::int32_t margin_subcm, const Visit& visit) const {
+    const Rect swept = Rect::spanning(from, to).grown(margin_subcm);
+    if (empty() || !any_zone_has(swept, kTallBit)) return;
+    const std::int32_t last_row = std::min(tiles_.max.y, tile_at(swept.max).y);
+    for (std::int32_t row = std::max(0, tile_at(swept.min).y); row <= last_row; ++row) {
+      const Range columns = columns_swept(from, to, margin_subcm, row);
+      const std::int32_t last_column = std::min(tiles_.max.x, columns.max);
+      for (Vec2 tile{std::max(0, columns.min), row}; tile.x <= last_column; ++tile.x) {
+        const std::uint8_t code = code_of(tile);
+        if ((stops_[code] & kTallBit) != 0) visit(area_of(tile), grounds_[code & kGroundBits]);
+      }
+    }
+  }
 
   // Calls visit(area) for each row's unbroken runs of blocking tiles that overlap the area.
   template <class Visit>

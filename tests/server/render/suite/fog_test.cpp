@@ -59,6 +59,20 @@ TEST(Fog, AWallHidesWhatIsBehindItUnlessItIsOpenOrClear) {
   EXPECT_THAT(seen_by_red(walled + "blocks_sight = false"), ElementsAre(1, 2));
 }
 
+TEST(Fog, ASeatIsShownWhatItsFlyerAttacksBehindAWall) {
+  Battle battle(config::load_scenario("tests/behaviour/cases/flyer_in_fog.toml").value());
+  Watcher& red = battle.add_watcher(everything(Encoding::kPlain), kRed);
+  Watcher& blue = battle.add_watcher(everything(Encoding::kPlain), kBlue);
+  for (int tick = 0; tick < 100; ++tick) {
+    battle.step();
+    for (Watcher* watcher : {&red, &blue}) {
+      ASSERT_TRUE(battle.poll(*watcher));
+      ASSERT_THAT(shown_uids(watcher->picture()), ElementsAre(1, 2)) << tick;
+    }
+  }
+  EXPECT_LT(battle.world.state().units.health[sim::Slot{1}], 100'000);
+}
+
 TEST(Fog, AScenarioCanLiftIt) {
   EXPECT_THAT(seen_by_red(kScouts + scout("red", 0, 0) + scout("blue", 9000, 0) +
                           "[presentation]\nfog_of_war = false"),
