@@ -47,8 +47,7 @@ void Striking::update_unit(Slot unit, Slot target, const Sight& sight,
 
   Aim aim = target != kNoUnit ? aim_at_unit(unit, target, sight) : Aim{};
   // What stands between them is looked at only when it matters: as a blow begins, and as it lands.
-  if (((is_ready && aim.engagement.stance == Engaged::kInReach) ||
-       (was_wound_up && aim.can_land)) &&
+  if (((is_ready && aim.can_begin) || (was_wound_up && aim.can_land)) &&
       !has_clear_shot(unit, target, sight)) {
     conduct.shot_blocked[unit] = 1;
     aim = aim_at_unit(unit, target, sight);
@@ -69,17 +68,13 @@ void Striking::update_unit(Slot unit, Slot target, const Sight& sight,
     conduct.charge_speed[unit] = conduct.extra_blows[unit] = 0;
   };
   if (was_wound_up) strike();
-  if (is_ready && aim.engagement.stance == Engaged::kInReach &&
-      begin_blow(unit, aim.engagement.to_target))
-    strike();
+  if (is_ready && aim.can_begin && begin_blow(unit, aim.engagement.to_target)) strike();
 }
 
 bool Striking::has_clear_shot(Slot unit, Slot target, const Sight& sight) const {
   const Units& units = army_.state.units;
-  const UnitType& type = army_.type_of(unit);
-  const Mark mark = sight.mark_of(army_.type_of(target), units.position[target]);
-  return sight.has_line_of_sight(type, units.position[unit], mark) &&
-         sight.shot_arrives(type, units.position[unit], mark);
+  return sight.has_clear_shot(army_.type_of(unit), units.position[unit],
+                              sight.mark_of(army_.type_of(target), units.position[target]));
 }
 
 // What a cooldown has over whole ticks is carried to the next, so the rate is right on average.
@@ -116,7 +111,6 @@ Striking::Aim Striking::aim_at_unit(Slot unit, Slot target, const Sight& sight) 
   const UnitType& target_type = army_.type_of(target);
   const Vec2 to_target = units.position[target] - units.position[unit];
   const Pursuit pursuit = conduct.pursuit_of(unit);
-  if (pursuit == Pursuit::kFlee) return {{Engaged::kFleeing, to_target}};
 
   const std::int32_t high_ground =
       sight.high_ground_subcm(type, units.position[unit], units.position[target]);
@@ -134,10 +128,13 @@ Striking::Aim Striking::aim_at_unit(Slot unit, Slot target, const Sight& sight) 
   Aim aim{{Engaged::kFree, to_target},
           target,
           {},
+          is_open && gap_squared <= square(reach),
           is_open && gap_squared <= square(reach + type.radius_subcm)};
   const std::int32_t sight_subcm =
       Sight::range_of_sight_subcm(type) + target_type.bound_subcm() + high_ground;
-  if (is_open && gap_squared <= square(reach)) {
+  if (pursuit == Pursuit::kFlee) {
+    aim.engagement.stance = Engaged::kFleeing;  // and shoots as it goes
+  } else if (aim.can_begin) {
     aim.engagement.stance = Engaged::kInReach;
   } else if (pursuit == Pursuit::kChase ||
              (pursuit == Pursuit::kChaseInSight && centres_squared <= square(sight_subcm))) {
@@ -165,7 +162,7 @@ Striking::Aim Striking::aim_at_obstacle(Slot unit, ObstacleId obstacle, const Si
   mark.layers = face->barrier->layers;
   if (!sight.shot_arrives(type, from, mark)) return {};
   const Engaged stance = gap <= type.weapon->range_subcm ? Engaged::kInReach : Engaged::kFree;
-  return {{stance, face->point - from}, kNoUnit, obstacle, true};
+  return {{stance, face->point - from}, kNoUnit, obstacle, stance == Engaged::kInReach, true};
 }
 
 }  // namespace phalanx::sim

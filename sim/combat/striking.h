@@ -37,6 +37,7 @@ class Striking {
     Engagement engagement;
     Slot unit = kNoUnit;
     ObstacleId obstacle{};
+    bool can_begin = false;
     bool can_land = false;  // a blow that has been wound up
   };
 

@@ -4,6 +4,7 @@
 #include <bit>
 #include <tuple>
 
+#include "sim/combat/leash.h"
 #include "sim/math/random.h"
 
 namespace phalanx::sim {
@@ -17,6 +18,9 @@ constexpr std::int32_t kRoundaboutSubcm = bounds::cm(800);
 constexpr std::int64_t kScatterPart = 320;
 // Rocks up to this size are stepped round, and do not shut a way.
 constexpr std::int32_t kSteppedRoundSubcm = bounds::cm(600);
+// A shooter under orders is barred only by enemies this near.
+constexpr std::int32_t kBarringSubcm = bounds::cm(300);
+constexpr std::int32_t kRoomToFleeSubcm = bounds::cm(100);
 
 // Bodies up to 128 cm in bound share a side, and larger ones do so by doublings. So a giant widens
 // only the search for giants.
@@ -71,11 +75,11 @@ struct TargetSearch::Seeker {
   const Sight& sight;
   const UnitType& type;
   Vec2 position;
-  Uid uid;
   bool is_shooter;
   // How much nearer an enemy can come before the next search. Looking that much further keeps whose
   // turn comes first from deciding who strikes first.
   std::int32_t closing_subcm;
+  std::int32_t furthest_subcm;
   std::uint32_t dice;
 };
 
@@ -105,16 +109,20 @@ std::optional<TargetSearch::Candidate> TargetSearch::rate(const Seeker& seeker,
       seeker.sight.high_ground_subcm(seeker.type, seeker.position, member.position);
   const std::int32_t beyond_reach =
       gap - seeker.type.bound_subcm() - seeker.type.weapon->range_subcm - high_ground;
-  Candidate candidate{unit, gap, beyond_reach <= 0};
-  const bool is_wanted = quest.regiment == 0 || units.regiment[unit] == quest.regiment;
-  const bool may_chase =
-      quest.may_chase && is_wanted &&
-      gap <= seeker.type.sight_subcm + high_ground + seeker.closing_subcm &&
-      length_squared(member.position - quest.post) <=
-          square(std::int64_t{quest.leash_subcm} + reach_subcm(seeker.type, type));
-  const std::int32_t awaited = quest.only_in_reach || !is_wanted ? 0 : seeker.closing_subcm;
-  if (!may_chase && beyond_reach > awaited) return std::nullopt;
-  if (!is_wanted && seeker.is_shooter) return std::nullopt;
+  const std::int32_t beyond_sight = gap - Sight::range_of_sight_subcm(seeker.type) - high_ground;
+  Candidate candidate{unit, gap, beyond_reach <= 0, beyond_sight <= 0};
+  const bool is_wanted = !quest.is_ordered || units.regiment[unit] == quest.regiment;
+  if (!is_wanted) {
+    const bool bars = candidate.in_reach &&
+                      (!seeker.is_shooter || gap - seeker.type.bound_subcm() <= kBarringSubcm);
+    return bars ? std::optional(candidate) : std::nullopt;
+  }
+  candidate.may_chase =
+      quest.may_chase && beyond_sight <= seeker.closing_subcm &&
+      (quest.is_ordered || length_squared(member.position - quest.post) <=
+                               square(std::int64_t{leash_against(type, quest.leash_subcm)} +
+                                      reach_subcm(seeker.type, type)));
+  if (!candidate.may_chase && beyond_reach > seeker.closing_subcm) return std::nullopt;
 
   if (quest.scatters) {
     const std::uint32_t roll =
@@ -141,7 +149,9 @@ bool TargetSearch::can_get_at(Slot seeker, Slot target) {
   Vec2 to = units.position[target];
   if (target_type.immovable)
     to = to + along(direction_of(from - to), target_type.bound_subcm() + type.radius_subcm);
-  return reachability_.connects(Walker::of(type), from, bounds::kWorld.nearest_to(to));
+  to = bounds::kWorld.nearest_to(to);
+  return blockers_.is_clear(from, to, Probe::of(Walker::of(type))) ||
+         reachability_.connects(Walker::of(type), from, to);
 }
 
 void TargetSearch::try_candidate(const Seeker& seeker, Candidate candidate, TargetChoice& choice,
@@ -150,13 +160,16 @@ void TargetSearch::try_candidate(const Seeker& seeker, Candidate candidate, Targ
   const UnitType& type = army_.type_of(candidate.unit);
   const Mark mark = seeker.sight.mark_of(type, units.position[candidate.unit]);
   if (!seeker.sight.has_line_of_sight(seeker.type, seeker.position, mark)) return;
-  TargetChoice found{
-      .target = candidate.unit, .in_reach = candidate.in_reach, .was_taken = candidate.is_taken};
+  TargetChoice found{.target = candidate.unit,
+                     .in_reach = candidate.in_reach,
+                     .in_sight = candidate.in_sight,
+                     .may_chase = candidate.may_chase,
+                     .was_taken = candidate.is_taken};
   if (candidate.in_reach) {
     found.shot_blocked = !seeker.sight.shot_arrives(seeker.type, seeker.position, mark);
     found.roundabout = found.shot_blocked;
     found.in_reach = !found.shot_blocked;
-  } else if (seeker.quest.may_chase && !blockers_.is_bare()) {
+  } else if (candidate.may_chase && !blockers_.is_bare()) {
     const Vec2 offset = mark.position - seeker.position;
     const std::int32_t to_walk = std::max(0, length(offset) - reach_subcm(seeker.type, type));
     Probe probe = Probe::of(Walker::of(seeker.type)).past_islands(kSteppedRoundSubcm);
@@ -166,7 +179,7 @@ void TargetSearch::try_candidate(const Seeker& seeker, Candidate candidate, Targ
   }
   if (found.roundabout) {
     candidate.score += kRoundaboutSubcm + (seeker.is_shooter ? seeker.type.weapon->range_subcm : 0);
-    if (!seeker.quest.may_chase || candidate.score >= best ||
+    if (!candidate.may_chase || candidate.score >= best ||
         !can_get_at(seeker.quest.seeker, candidate.unit)) {
       return;
     }
@@ -175,76 +188,115 @@ void TargetSearch::try_candidate(const Seeker& seeker, Candidate candidate, Targ
   best = candidate.score;
 }
 
-TargetChoice TargetSearch::choose(const Quest& quest, const Sight& sight) {
+TargetSearch::Candidate TargetSearch::best_of(const Seeker& seeker, const Census::Cell& cell,
+                                              Candidate leader) const {
+  const std::int32_t bound = sides_.largest_bound_subcm(cell.side);
+  std::int64_t limit_squared =
+      square(std::min<std::int64_t>(leader.score, seeker.furthest_subcm) + bound + 1);
+  for (const Census::Member& member : sides_.census().members(cell)) {
+    if (length_squared(member.position - seeker.position) >= limit_squared) continue;
+    if (const auto better = rate(seeker, member, leader.score)) {
+      leader = *better;
+      limit_squared = std::min(limit_squared, square(leader.score + bound + 1));
+    }
+  }
+  return leader;
+}
+
+template <class Visit>
+void TargetSearch::for_each_cell(const Seeker& seeker, const std::int64_t& best,
+                                 const Visit& visit) {
   const Units& units = army_.state.units;
-  const UnitType& type = army_.type_of(quest.seeker);
-  const std::int32_t closing = static_cast<std::int32_t>(
-      std::int64_t{type.speed_subcm_per_tick + top_speed_subcm_per_tick_} *
-      army_.scenario.combat.retarget_period_ticks);
-  const Uid uid = units.uid(quest.seeker);
-  const Seeker seeker{quest,
-                      sight,
-                      type,
-                      units.position[quest.seeker],
-                      uid,
-                      shoots(type),
-                      closing,
-                      Random(army_.scenario.seed, army_.state.tick())
-                          .bits(uid, Purpose("choice of target").numbered(quest.round))};
-  const std::int32_t furthest = std::max(type.bound_subcm() + type.weapon->range_subcm,
-                                         quest.may_chase ? type.sight_subcm : 0) +
-                                sight.most_high_ground_subcm(type) + closing;
-  TargetChoice choice;
-  std::int64_t best = bounds::kAny.max;
-  const Census& census = sides_.census();
-  for (const std::uint16_t& side :
-       sides_.enemies_of(units.team_of(quest.seeker), units.type_of(quest.seeker))) {
-    const std::int32_t bound = sides_.largest_bound_subcm(side);
+  const Slot unit = seeker.quest.seeker;
+  for (const std::uint16_t& side : sides_.enemies_of(units.team_of(unit), units.type_of(unit))) {
     const auto limit = [&] {
-      return static_cast<std::int32_t>(std::min<std::int64_t>(best, furthest)) + bound;
+      return static_cast<std::int32_t>(std::min<std::int64_t>(best, seeker.furthest_subcm)) +
+             sides_.largest_bound_subcm(side);
     };
     std::int32_t reach = limit();
     std::int32_t cells = 0;
-    census.search({&side, 1}, seeker.position, reach, near_, [&](const Census::Cell& cell) {
-      const std::span<const Census::Member> members = census.members(cell);
-      Candidate leader{.score = best};
-      for (const Census::Member& member : members) {
-        if (length_squared(member.position - seeker.position) > square(leader.score + bound))
-          continue;
-        leader = rate(seeker, member, leader.score).value_or(leader);
-      }
-      if (leader.unit != kNoUnit) try_candidate(seeker, leader, choice, best);
-      if (leader.unit != kNoUnit && choice.target != leader.unit && members.size() > 1) {
-        // Over a few searches, this finds the one who shows round a corner.
-        const auto other = rate(seeker, members[seeker.dice % members.size()], best);
-        if (other && other->unit != leader.unit) try_candidate(seeker, *other, choice, best);
-      }
-      reach = limit();
-      return ++cells < kMostCellsTried;
-    });
+    sides_.census().search({&side, 1}, seeker.position, reach, near_,
+                           [&](const Census::Cell& cell) {
+                             visit(cell);
+                             reach = limit();
+                             return ++cells < kMostCellsTried;
+                           });
   }
+}
+
+TargetChoice TargetSearch::choose(const Quest& quest, const Sight& sight) {
+  const Units& units = army_.state.units;
+  const UnitType& type = army_.type_of(quest.seeker);
+  const auto closing = static_cast<std::int32_t>(
+      std::int64_t{type.speed_subcm_per_tick + top_speed_subcm_per_tick_} *
+      army_.scenario.combat.retarget_period_ticks);
+  const Seeker seeker{.quest = quest,
+                      .sight = sight,
+                      .type = type,
+                      .position = units.position[quest.seeker],
+                      .is_shooter = shoots(type),
+                      .closing_subcm = closing,
+                      .furthest_subcm = std::max(type.bound_subcm() + type.weapon->range_subcm,
+                                                 quest.may_chase ? type.sight_subcm : 0) +
+                                        sight.most_high_ground_subcm(type) + closing,
+                      .dice = Random(army_.scenario.seed, army_.state.tick())
+                                  .bits(units.uid(quest.seeker),
+                                        Purpose("choice of target").numbered(quest.round))};
+
+  // Nothing is usually in the way of the best, and then no other needs a look.
+  Candidate favourite{.score = bounds::kAny.max};
+  for_each_cell(seeker, favourite.score,
+                [&](const Census::Cell& cell) { favourite = best_of(seeker, cell, favourite); });
+  TargetChoice choice;
+  if (favourite.unit == kNoUnit) return choice;
+  std::int64_t best = bounds::kAny.max;
+  try_candidate(seeker, favourite, choice, best);
+  if (best == favourite.score) return choice;
+
+  for_each_cell(seeker, best, [&](const Census::Cell& cell) {
+    const Candidate leader = best_of(seeker, cell, {.score = best});
+    if (leader.unit == kNoUnit) return;
+    if (leader.unit != favourite.unit) try_candidate(seeker, leader, choice, best);
+    if (best == leader.score) return;
+    // Over a few searches, this finds the one who shows round a corner.
+    const std::span<const Census::Member> members = sides_.census().members(cell);
+    const auto other = rate(seeker, members[seeker.dice % members.size()], best);
+    if (other && other->unit != leader.unit) try_candidate(seeker, *other, choice, best);
+  });
   return choice;
+}
+
+bool TargetSearch::has_room_to_flee(Slot seeker, Slot threat) const {
+  const Units& units = army_.state.units;
+  const UnitType& type = army_.type_of(seeker);
+  const Vec2 from = units.position[seeker];
+  const Vec2 away =
+      along(direction_of(from - units.position[threat]), type.bound_subcm() + kRoomToFleeSubcm);
+  return blockers_.is_clear(from, bounds::kWorld.nearest_to(from + away), {0, type.layers});
 }
 
 Slot TargetSearch::nearest_threat(Slot seeker, std::int32_t within_subcm, const Sight& sight) {
   const Units& units = army_.state.units;
   const Vec2 position = units.position[seeker];
+  const UnitType& own = army_.type_of(seeker);
   Slot threat = kNoUnit;
+  const auto consider = [&](const Census::Member& member) {
+    if (length_squared(member.position - position) >= square(within_subcm)) return;
+    const Slot enemy = slot_at(member.row);
+    const UnitType& type = army_.type_of(enemy);
+    if (!type.weapon || (type.weapon->target_layers & own.layers) == 0 || shoots(type) ||
+        !can_walk(type) ||
+        !sight.has_line_of_sight(own, position, sight.mark_of(type, member.position)) ||
+        !can_get_at(enemy, seeker)) {
+      return;
+    }
+    threat = enemy;
+    within_subcm = length(member.position - position);
+  };
   const Census& census = sides_.census();
   census.search(sides_.enemies_of(units.team_of(seeker), units.type_of(seeker)), position,
                 within_subcm, near_, [&](const Census::Cell& cell) {
-                  for (const Census::Member& member : census.members(cell)) {
-                    if (length_squared(member.position - position) >= square(within_subcm))
-                      continue;
-                    const UnitType& type = army_.type_of(slot_at(member.row));
-                    if (!type.weapon || shoots(type) || !can_walk(type) ||
-                        !sight.has_line_of_sight(army_.type_of(seeker), position,
-                                                 sight.mark_of(type, member.position))) {
-                      continue;
-                    }
-                    threat = slot_at(member.row);
-                    within_subcm = length(member.position - position);
-                  }
+                  std::ranges::for_each(census.members(cell), consider);
                   return true;
                 });
   return threat;

@@ -36,14 +36,17 @@ struct Quest {
   bool draws = false;
   bool scatters = false;
   std::int32_t round = 0;
-  // Above 0: others count only when they are in reach.
+  // Under an order to attack, it has no leash, and wants only those of this regiment, if any.
+  // Others count only if they are near enough to bar its way.
+  bool is_ordered = false;
   std::int32_t regiment = 0;
-  bool only_in_reach = false;
 };
 
 struct TargetChoice {
   Slot target = kNoUnit;
   bool in_reach = false;
+  bool in_sight = false;      // as opposed to being about to come in sight
+  bool may_chase = false;     // it is within the leash
   bool shot_blocked = false;  // it is near enough, but a blow would not get there
   bool roundabout = false;    // the straight way to it is shut
   bool was_taken = false;     // it had no room for another fighter, or was doomed
@@ -80,21 +83,28 @@ class alignas(64) TargetSearch {
   TargetSearch(const Army& army, const Sides& sides, const Claims& claims, SectorCache& sectors);
 
   TargetChoice choose(const Quest& quest, const Sight& sight);
-  // The nearest enemy within this distance that fights hand to hand and can be seen.
+  // The nearest enemy within this distance that can be seen, and could come to strike it by hand.
   Slot nearest_threat(Slot seeker, std::int32_t within_subcm, const Sight& sight);
   bool can_get_at(Slot seeker, Slot target);
+  bool has_room_to_flee(Slot seeker, Slot threat) const;
 
  private:
   struct Candidate {
     Slot unit = kNoUnit;
     std::int64_t score = 0;
     bool in_reach = false;
+    bool in_sight = false;
+    bool may_chase = false;
     bool is_taken = false;
   };
   struct Seeker;
 
   std::optional<Candidate> rate(const Seeker& seeker, const Census::Member& member,
                                 std::int64_t to_beat) const;
+  Candidate best_of(const Seeker& seeker, const Census::Cell& cell, Candidate leader) const;
+  // Calls visit(cell) for the nearest cells that could hold a score under `best`, which may fall.
+  template <class Visit>
+  void for_each_cell(const Seeker& seeker, const std::int64_t& best, const Visit& visit);
   void try_candidate(const Seeker& seeker, Candidate candidate, TargetChoice& choice,
                      std::int64_t& best);
 

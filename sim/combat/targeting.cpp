@@ -5,6 +5,7 @@
 #include "sim/combat/damage.h"
 #include "sim/combat/engagement.h"
 #include "sim/combat/leash.h"
+#include "sim/math/random.h"
 #include "sim/math/stagger.h"
 
 namespace phalanx::sim {
@@ -53,8 +54,12 @@ void Targeting::update(const Sight& sight, Workers& workers) {
   targets_.assign(units.size(), kNoUnit);
   if (!has_weapons_) return;
   const Stagger turns(army_.state.tick(), army_.scenario.combat.retarget_period_ticks);
+  // Whose turn comes when differs with the seed, or it would favour one side in every run.
+  const auto shuffle = static_cast<std::int32_t>(
+      Random(army_.scenario.seed, Tick{}).bits({}, Purpose("turns to search")) >> 1);
   seekers_.fill(workers, units.size(), [&](Slot unit, std::vector<Slot>& seekers) {
-    if (!keep_target(unit, turns.is_due(units.uid(unit)), sight)) seekers.push_back(unit);
+    if (!keep_target(unit, turns.is_due(Uid{units.key()[unit] ^ shuffle}), sight))
+      seekers.push_back(unit);
   });
   searches_.clear();
   seekers_.for_each([&](Slot unit) { searches_.push_back({unit}); });
@@ -190,14 +195,15 @@ void Targeting::list_the_hurt() {
 Slot Targeting::alarm_near(Slot unit, std::vector<Census::NearCell>& scratch) const {
   const auto alliance = static_cast<std::uint16_t>(raw(army_.alliance_of(unit)));
   const Vec2 position = army_.state.units.position[unit];
-  const std::int32_t earshot = kAlarmSubcm + army_.type_of(unit).bound_subcm();
+  std::int32_t earshot = kAlarmSubcm + army_.type_of(unit).bound_subcm();
   Slot nearest = kNoUnit;
   hurt_.search({&alliance, 1}, position, earshot, scratch, [&](const Census::Cell& cell) {
-    const Census::Member member = std::ranges::min(hurt_.members(cell), {}, [&](const auto& hurt) {
-      return length_squared(hurt.position - position);
-    });
-    nearest = hurt_slots_[member.row];
-    return false;
+    for (const Census::Member& member : hurt_.members(cell)) {
+      if (length_squared(member.position - position) >= square(earshot)) continue;
+      nearest = hurt_slots_[member.row];
+      earshot = length(member.position - position);
+    }
+    return true;
   });
   return nearest;
 }
@@ -226,26 +232,49 @@ void Targeting::search(Search& search, std::int32_t round, const Sight& sight, s
   const bool is_free = can_walk(type) && task != Task::kHold && stance != Stance::kHoldRanks;
   if (is_free && flees(search, quest, sight, means)) return;
   const bool is_keen = task == Task::kAttackMove || task == Task::kPatrol ||
-                       stance == Stance::kAggressive || is_chasing(conduct.pursuit_of(unit));
+                       stance == Stance::kAggressive || is_chasing(conduct.pursuit_of(unit)) ||
+                       foe_of_formation(unit) != kNoUnit;
   const Slot alarm = is_free && !is_keen ? alarm_near(unit, near_the_hurt_[worker]) : kNoUnit;
   quest.may_chase = is_free && (is_keen || alarm != kNoUnit);
   search.choice = means.choose(quest, sight);
-  search.pursuit = quest.may_chase ? Pursuit::kChaseInSight : Pursuit::kStand;
-  if (search.choice.target != kNoUnit || !quest.may_chase) return;
+  search.pursuit = search.choice.may_chase ? Pursuit::kChaseInSight : Pursuit::kStand;
+  if (!search.choice.in_sight && quest.may_chase)
+    avenge(search, is_keen ? alarm_near(unit, near_the_hurt_[worker]) : alarm, quest, sight, means);
+}
 
-  // Shot at from out of sight, it goes for the shooter, on twice its leash.
-  const Slot hurt = alarm != kNoUnit ? alarm : alarm_near(unit, near_the_hurt_[worker]);
-  const Slot known = conduct.pursuit_of(unit) == Pursuit::kChase ? targets_[raw(unit)] : kNoUnit;
-  const Slot aggressor =
-      hurt != kNoUnit ? units.find_key(conduct.aggressor[hurt]).value_or(known) : known;
-  if (aggressor != kNoUnit && army_.alliance_of(aggressor) != army_.alliance_of(unit) &&
-      (type.weapon->target_layers & army_.type_of(aggressor).layers) != 0 &&
-      length_squared(units.position[aggressor] - quest.post) <=
-          square(std::int64_t{2} * quest.leash_subcm) &&
-      !is_in_range(unit, aggressor, sight) && means.can_get_at(unit, aggressor)) {
-    search.choice = {aggressor};
-    search.pursuit = Pursuit::kChase;
+Slot Targeting::foe_of_formation(Slot unit) const {
+  const Anchors& anchors = army_.troops.anchors;
+  const std::optional<Slot> regiment = army_.formation_of(unit);
+  if (!regiment || anchors.march_of(*regiment) != March::kClosing) return kNoUnit;
+  return army_.state.units.find_key(anchors.foe[*regiment]).value_or(kNoUnit);
+}
+
+// Struck from out of sight, it goes for whoever did that, until it sees an enemy or its leash ends.
+void Targeting::avenge(Search& search, Slot hurt, const Quest& quest, const Sight& sight,
+                       TargetSearch& means) const {
+  const Units& units = army_.state.units;
+  const UnitConduct& conduct = army_.troops.conduct;
+  const Slot unit = search.unit;
+  const UnitType& type = army_.type_of(unit);
+  const auto is_worth_it = [&](Slot enemy) {
+    return enemy != kNoUnit && army_.alliance_of(enemy) != army_.alliance_of(unit) &&
+           (type.weapon->target_layers & army_.type_of(enemy).layers) != 0 &&
+           length_squared(units.position[enemy] - quest.post) <=
+               square(std::int64_t{leash_against(army_.type_of(enemy), quest.leash_subcm)} +
+                      reach_subcm(type, army_.type_of(enemy))) &&
+           means.can_get_at(unit, enemy);
+  };
+  Slot enemy =
+      conduct.pursuit_of(unit) == Pursuit::kChase ? targets_[raw(unit)] : foe_of_formation(unit);
+  if (enemy == kNoUnit || !shoots(army_.type_of(enemy)) || !is_worth_it(enemy)) {
+    enemy = hurt != kNoUnit ? units.find_key(conduct.aggressor[hurt]).value_or(kNoUnit) : kNoUnit;
+    if (!is_worth_it(enemy)) return;
   }
+  const Mark mark = sight.mark_of(army_.type_of(enemy), units.position[enemy]);
+  search.choice = {.target = enemy,
+                   .shot_blocked = is_in_range(unit, enemy, sight) &&
+                                   !sight.has_clear_shot(type, units.position[unit], mark)};
+  search.pursuit = Pursuit::kChase;
 }
 
 // It goes for its quarry, or for the nearest of its quarry's regiment, and fights whoever bars the
@@ -259,15 +288,14 @@ void Targeting::search_on_orders(Search& search, Quest quest, const Sight& sight
   const Slot quarry = units.order.task_of(unit) == Task::kAttackUnit
                           ? units.find_key(units.order.quarry[unit]).value_or(kNoUnit)
                           : kNoUnit;
-  const bool is_barred =
-      conduct.barred[unit] != 0 ||
-      (targets_[raw(unit)] != kNoUnit && conduct.engaged[unit] == raw(Engaged::kInReach));
+  const bool is_engaged =
+      targets_[raw(unit)] != kNoUnit && conduct.engaged[unit] == raw(Engaged::kInReach);
+  const bool is_barred = conduct.barred[unit] != 0 || (is_engaged && targets_[raw(unit)] != quarry);
   const bool has_quarry_in_range = quarry != kNoUnit && is_in_range(unit, quarry, sight);
   search.pursuit = Pursuit::kChase;
+  quest.is_ordered = true;
   quest.regiment = conduct.order.quarry_regiment[unit];
-  quest.only_in_reach = quest.regiment == 0;
   quest.may_chase = quest.regiment != 0 && can_walk(type);
-  quest.leash_subcm = bounds::kAny.max;
   if (quest.regiment != 0 || (is_barred && !has_quarry_in_range))
     search.choice = means.choose(quest, sight);
   if (search.choice.target != kNoUnit || quarry == kNoUnit) return;
@@ -275,12 +303,12 @@ void Targeting::search_on_orders(Search& search, Quest quest, const Sight& sight
   search.choice = {.target = quarry, .in_reach = has_quarry_in_range};
   if (has_quarry_in_range || conduct.shot_blocked[unit] != 0) {
     const Mark mark = sight.mark_of(army_.type_of(quarry), units.position[quarry]);
-    search.choice.shot_blocked = !sight.has_line_of_sight(type, units.position[unit], mark) ||
-                                 !sight.shot_arrives(type, units.position[unit], mark);
+    search.choice.shot_blocked = !sight.has_clear_shot(type, units.position[unit], mark);
   }
 }
 
-// A skirmisher backs off from a third of its range to a half, for as far as its leash goes.
+// A skirmisher backs off from a third of its range to a half, for as far as its leash and the
+// ground allow.
 bool Targeting::flees(Search& search, const Quest& quest, const Sight& sight,
                       TargetSearch& means) const {
   const UnitConduct& conduct = army_.troops.conduct;
@@ -292,17 +320,35 @@ bool Targeting::flees(Search& search, const Quest& quest, const Sight& sight,
   }
   const std::int32_t divisor = conduct.pursuit_of(search.unit) == Pursuit::kFlee ? 2 : 3;
   const std::int32_t wary = std::max(kLeastSkirmishSubcm, type.weapon->range_subcm / divisor);
-  search.choice = {means.nearest_threat(search.unit, wary, sight)};
+  const Slot threat = means.nearest_threat(search.unit, wary, sight);
+  if (threat == kNoUnit || !means.has_room_to_flee(search.unit, threat)) return false;
+  search.choice = {threat};
   search.pursuit = Pursuit::kFlee;
-  return search.choice.target != kNoUnit;
+  return true;
+}
+
+void Targeting::report_foe(Slot regiment, Slot enemy) const {
+  const Units& units = army_.state.units;
+  Anchors& anchors = army_.troops.anchors;
+  const auto distance_to = [&](Slot foe) {
+    return length_squared(units.position[foe] - anchors.position[regiment]);
+  };
+  const auto known = units.find_key(anchors.foe[regiment]);
+  const bool is_stale =
+      army_.now() - anchors.foe_tick[regiment] > army_.scenario.combat.retarget_period_ticks;
+  if (!known || is_stale || distance_to(enemy) <= distance_to(*known)) {
+    anchors.foe[regiment] = units.key()[enemy];
+    anchors.foe_tick[regiment] = army_.now();
+  }
 }
 
 // A formation closes with a large enemy as one body, so its units only report that one. They leave
 // their places for a near enemy or a small one, and only as many as find room around it.
-Pursuit Targeting::pursuit_in_formation(const Search& search, Slot regiment) {
+Pursuit Targeting::pursuit_in_formation(const Search& search, Slot regiment) const {
   const Units& units = army_.state.units;
   const Regiments& regiments = army_.state.regiments;
-  Anchors& anchors = army_.troops.anchors;
+  const UnitConduct& conduct = army_.troops.conduct;
+  const Anchors& anchors = army_.troops.anchors;
   const Slot unit = search.unit;
   const Slot target = search.choice.target;
   const UnitType& type = army_.type_of(unit);
@@ -312,25 +358,15 @@ Pursuit Targeting::pursuit_in_formation(const Search& search, Slot regiment) {
   const auto enemy = regiments.find_key(units.regiment[target]);
   const bool is_small = enemy && regiments.members(*enemy, units).size() * kSmallEnemyRatio <=
                                      regiments.members(regiment, units).size();
-  if (!is_small || shoots(type)) {
-    const auto distance_to = [&](Slot foe) {
-      return length_squared(units.position[foe] - anchors.position[regiment]);
-    };
-    const auto known = units.find_key(anchors.foe[regiment]);
-    const bool is_stale =
-        army_.now() - anchors.foe_tick[regiment] > army_.scenario.combat.retarget_period_ticks;
-    if (!known || is_stale || distance_to(target) <= distance_to(*known)) {
-      anchors.foe[regiment] = units.key()[target];
-      anchors.foe_tick[regiment] = army_.now();
-    }
-  }
+  if (!is_small || shoots(type)) report_foe(regiment, target);
   if (shoots(type)) return search.choice.shot_blocked ? search.pursuit : Pursuit::kStand;
-  const std::int32_t tether = reach_subcm(type, army_.type_of(target)) +
-                              (anchors.in_melee[regiment] != 0 ? kWrapRoundSubcm : kLungeSubcm);
-  const std::int64_t from_place =
-      length_squared(units.position[target] - army_.troops.conduct.post[unit]);
-  const bool may_go = from_place <= square(tether) ||
-                      (is_small && from_place <= square(leash_subcm(type, Stance::kDefensive)));
+  const bool is_at_blows = anchors.in_melee[regiment] != 0 || is_chasing(conduct.pursuit_of(unit));
+  const std::int32_t tether = std::max(
+      is_at_blows ? kWrapRoundSubcm : kLungeSubcm,
+      is_small ? leash_against(army_.type_of(target), leash_subcm(type, conduct.stance_of(unit)))
+               : 0);
+  const bool may_go = length_squared(units.position[target] - conduct.post[unit]) <=
+                      square(std::int64_t{tether} + reach_subcm(type, army_.type_of(target)));
   const bool has_room = search.choice.in_reach ||
                         claims_.fighters[raw(target)] < room_around(army_.type_of(target), type);
   return may_go && has_room ? search.pursuit : Pursuit::kStand;

@@ -43,11 +43,16 @@ class Targeting {
   // The nearest friend that has just been hit, or the unit itself.
   Slot alarm_near(Slot unit, std::vector<Census::NearCell>& scratch) const;
   void search(Search& search, std::int32_t round, const Sight& sight, std::size_t worker);
+  // The foe of its formation, while that is closing with one.
+  Slot foe_of_formation(Slot unit) const;
+  void avenge(Search& search, Slot hurt, const Quest& quest, const Sight& sight,
+              TargetSearch& means) const;
   void search_on_orders(Search& search, Quest quest, const Sight& sight, TargetSearch& means) const;
   bool flees(Search& search, const Quest& quest, const Sight& sight, TargetSearch& means) const;
   // Returns whether it must search again.
   bool grant(const Search& search, bool may_refuse);
-  Pursuit pursuit_in_formation(const Search& search, Slot regiment);
+  void report_foe(Slot regiment, Slot enemy) const;
+  Pursuit pursuit_in_formation(const Search& search, Slot regiment) const;
 
   Army army_;
   SectorCache& sectors_;

@@ -203,7 +203,9 @@ std::optional<Slot> Anchor::foe() {
   const bool is_fighting = march() == March::kClosing && muster_.in_reach > 0;
   std::optional<Slot> enemy;
   if (seen && (is_fresh || is_fighting) &&
-      (is_ordered || length_squared(units_.position[*seen] - post) <= square(leash))) {
+      (is_ordered ||
+       length_squared(units_.position[*seen] - post) <=
+           square(leash_against(army_.type_of(*seen), static_cast<std::int32_t>(leash))))) {
     enemy = seen;
   } else if (is_ordered) {
     enemy = units_.find_key(units_.order.quarry[leader]);

@@ -1,0 +1,169 @@
+// Whom troops fight, and how they get at them.
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "tests/behaviour/armies.h"
+
+namespace phalanx::behaviour {
+namespace {
+
+std::string attacking_regiment(const std::string& name) {
+  return "order = { kind = 'attack_regiment', target_regiment = '" + name + "' }\n";
+}
+
+std::set<sim::Uid> sources_of(const std::vector<sim::Event>& events, int team) {
+  std::set<sim::Uid> sources;
+  for (const sim::Event& event : events) {
+    if (event.source_team == sim::TeamId{team}) sources.insert(event.source);
+  }
+  return sources;
+}
+
+TEST(Detachment, OneScoutDoesNotCollapseALine) {
+  const std::string scout =
+      block_of("blue", "brute", {1200, 300}, 1, 1, order_to("attack_move", {200, 300}));
+  for (const std::string& order : {std::string(), order_to("attack_move", {2000, 0}),
+                                   std::string("order = { kind = 'attack_unit', target = 161 }")}) {
+    SCOPED_TRACE(order);
+    in_each({{}, kSquarePlacings[3]},
+            battle_of(
+                block_of("red", "footman", {}, 4, 40, "facing_deg = 0\n" + kInLine + order) + scout,
+                {"types.brute.health=1000"}),
+            [](Stage& stage) {
+              stage.run_to(600, [&] {
+                if (stage.tick() % 15 != 0 || stage.health(161) == 0) return;
+                const std::vector<Point> line = stage.positions(1, 160);
+                ASSERT_GT(size_of(line).y, 3600);
+                // As many stand this near to one in the middle of an unbroken line.
+                ASSERT_LE(
+                    std::ranges::count_if(
+                        line, [&](Point man) { return distance(man, stage.position(161)) < 400; }),
+                    38);
+              });
+              EXPECT_EQ(stage.health(161), 0);
+              EXPECT_LT(size_of(stage.positions(1, 160)).x, 700);
+            });
+  }
+}
+
+TEST(Formations, ThatAttackEachOtherFightToTheEnd) {
+  const std::vector<std::pair<std::string, std::string>> orders{
+      {order_to("attack_move", {3000, 0}), order_to("attack_move", {-3000, 400})},
+      {attacking_regiment("east"), attacking_regiment("west")},
+      {attacking_regiment("east"), ""}};
+  for (const auto& [west, east] : orders) {
+    SCOPED_TRACE(west + east);
+    in_each(kSquarePlacings,
+            battle_of(block_of("red", "footman", {-1000, 0}, 3, 10,
+                               "name = 'west'\nfacing_deg = 0\n" + kInLine + west) +
+                      block_of("blue", "footman", {1000, 400}, 3, 10,
+                               "name = 'east'\nfacing_deg = 180\n" + kInLine + east)),
+            [](Stage& stage) {
+              stage.run_to(300);
+              EXPECT_LT(stage.health(1, 60), 4500);
+              stage.run_to(1200);
+              EXPECT_EQ(std::min(stage.health(1, 30), stage.health(31, 60)), 0);
+            });
+  }
+}
+
+TEST(AttackRegiment, KillsAllOfItAndPassesOthersBy) {
+  for (const std::string& shape : {std::string(), kInLine}) {
+    for (const std::string type : {"footman", "archer"}) {
+      SCOPED_TRACE(shape + type);
+      in_each(
+          {{}, kSquarePlacings[2]},
+          battle_of(block_of("red", type, {-1500, 0}, 3, 6,
+                             "facing_deg = 0\n" + shape + attacking_regiment("prey")) +
+                    block_of("blue", "runner", {2000, 0}, 2, 4, "name = 'prey'\nspacing_cm = 400") +
+                    block_of("blue", "runner", {-800, 1100})),
+          [](Stage& stage) {
+            while (stage.tick() < 1200 && stage.health(19, 26) > 0) stage.run_to(stage.tick() + 1);
+            EXPECT_EQ(stage.health(19, 26), 0);
+            EXPECT_EQ(stage.health(27), 100);
+          });
+    }
+  }
+}
+
+TEST(Melee, LooseTroopsFlowRoundToTheEnemysBack) {
+  in_each(kSquarePlacings,
+          battle_of(block_of("red", "footman", {-1200, 0}, 10, 6, order_to("attack_move", {})) +
+                    block_of("blue", "dummy", {}, 2, 6, kHolding)),
+          [](Stage& stage) {
+            stage.run_to(400);
+            // 6 can strike its face, and about 24 find room all round.
+            EXPECT_GE(sources_of(events_until(stage, 430, sim::EventKind::kHit), 0).size(), 18U);
+            EXPECT_GE(std::ranges::count_if(stage.positions(1, 60),
+                                            [](Point man) { return man.x > 100; }),
+                      6);
+          });
+}
+
+TEST(Shooters, AtTheRearMoveUpUntilTheyCanFire) {
+  for (const std::string shape : {"", "formation = 'box'\n"}) {
+    SCOPED_TRACE(shape);
+    in_each({{}, kSquarePlacings[1]},
+            battle_of(
+                block_of("red", "archer", {-3000, 0}, 10, 8, shape + order_to("attack_move", {})) +
+                block_of("blue", "dummy", {}, 1, 3)),
+            [&](Stage& stage) {
+              stage.run_to(240);
+              EXPECT_GE(sources_of(events_until(stage, 300, sim::EventKind::kLaunch), 0).size(),
+                        shape.empty() ? 80U : 72U);
+            });
+  }
+}
+
+TEST(Shooters, SpendAVolleyOnAsManyAsItCanKill) {
+  for (const std::string delivery : {"instant", "straight", "ballistic", "homing"}) {
+    SCOPED_TRACE(delivery);
+    // Two arrows kill, so twenty can kill ten.
+    in_each(kSquarePlacings,
+            battle_of(
+                block_of("red", "archer", {}, 1, 20) + block_of("blue", "runner", {1400, 0}, 1, 20),
+                {"types.archer.weapon.damage=50", "types.archer.weapon.delivery=" + delivery}),
+            [](Stage& stage) {
+              stage.run_to(55);
+              EXPECT_NEAR(stage.health(21, 40), 1000, 50) << "damage was wasted";
+            });
+  }
+}
+
+TEST(OrderedAttack, FightsThoseWhoBarTheWayAndThenGoesOn) {
+  const std::string lane =
+      "[[obstacles]]\nat_cm = [0, 150]\nsize_cm = [9000, 200]\n[[obstacles]]\nat_cm = [0, "
+      "-150]\nsize_cm = [9000, 200]\n";
+  for (const std::string type : {"footman", "archer"}) {
+    for (const std::string& order : {std::string("order = { kind = 'attack_unit', target = 3 }"),
+                                     attacking_regiment("prey")}) {
+      SCOPED_TRACE(type + order);
+      in_each(kAllPlacings,
+              battle_of(lane + block_of("red", type, {-1000, 0}, 1, 1, order) +
+                            block_of("blue", "runner", {-500, 0}, 1, 1, kHolding) +
+                            block_of("blue", "runner", {2500, 0}, 1, 1, "name = 'prey'"),
+                        {"types.archer.weapon.damage=50"}),
+              [](Stage& stage) {
+                stage.run_to(700);
+                EXPECT_EQ(stage.health(2, 3), 0);
+              });
+    }
+  }
+}
+
+TEST(OrderedAttack, IsNotDrawnOffByNearerEnemiesThatBarNothing) {
+  in_each(kAllPlacings,
+          battle_of(
+              block_of("red", "archer", {}, 1, 1, "order = { kind = 'attack_unit', target = 3 }") +
+              block_of("blue", "runner", {600, 600}) +
+              block_of("blue", "dummy", {1800, 0}, 1, 1, order_to("move", {4000, 0}))),
+          [](Stage& stage) {
+            stage.run_to(400);
+            EXPECT_EQ(stage.health(2), 100);
+            EXPECT_LT(stage.health(3), kDummyHealth);
+          });
+}
+
+}  // namespace
+}  // namespace phalanx::behaviour
