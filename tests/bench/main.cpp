@@ -24,10 +24,11 @@ void check_overlap(Scoreboard& scores) {
 }
 
 // Memory comes first, since a child's peak counts that of its parent at the time.
-constexpr std::array<Section, 5> kSections{{{"memory", measure_memory},
+constexpr std::array<Section, 6> kSections{{{"memory", measure_memory},
                                             {"speed", measure_speed},
                                             {"scale", measure_scale},
                                             {"cliffs", measure_cliffs},
+                                            {"walls", measure_walls},
                                             {"overlap", check_overlap}}};
 
 int run(const std::vector<std::string_view>& names) {
@@ -35,7 +36,8 @@ int run(const std::vector<std::string_view>& names) {
     return std::ranges::count(kSections, name, &Section::name) > 0;
   };
   if (names.empty() || !std::ranges::all_of(names, is_known)) {
-    std::fputs("usage: speed_bench (memory | speed | scale | cliffs | overlap)...\n", stderr);
+    std::fputs("usage: speed_bench (memory | speed | scale | cliffs | walls | overlap)...\n",
+               stderr);
     return 2;
   }
   std::setvbuf(stdout, nullptr, _IOLBF, 0);

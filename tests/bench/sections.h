@@ -13,6 +13,8 @@ void measure_speed(Scoreboard& scores);
 void measure_scale(Scoreboard& scores);
 // The worst ticks of sudden events, and a pile.
 void measure_cliffs(Scoreboard& scores);
+// A wall in 170 pieces beside the same wall in one, for the tick and for a fogged frame.
+void measure_walls(Scoreboard& scores);
 // Of `phalanx run`, as a process of its own.
 void measure_memory(Scoreboard& scores);
 
