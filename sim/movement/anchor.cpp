@@ -7,8 +7,11 @@
 namespace phalanx::sim {
 namespace {
 
-// The anchor leaves its units this much of their speed to catch up with, out of 100.
+// The anchor goes at this much of its units' speed, out of 100, so that they can catch up.
 constexpr std::int64_t kPacePercent = 92;
+// Or so much, while more than one in fifty is out of place.
+constexpr std::int64_t kEasyPacePercent = 75;
+constexpr std::int32_t kStragglerRatio = 50;
 // Of that, a wheel's outermost file spends so much on turning.
 constexpr std::int64_t kWheelPercent = 60;
 // It slows from full speed to a quarter as its units' mean lag grows through this range.
@@ -323,9 +326,13 @@ void Anchor::march_on() {
     remaining = length(toward - position()) + path->distance_subcm(path->last()) -
                 path->distance_subcm(station);
   }
-  const Vec2 heading = remaining > near_subcm && far_point != position()
-                           ? direction_of(far_point - position())
-                           : final_facing();
+  Vec2 heading = remaining > near_subcm && far_point != position()
+                     ? direction_of(far_point - position())
+                     : final_facing();
+  // It takes a slight bend at a slant, still facing its goal.
+  if (const Vec2 to_goal = direction_of(rally() - position());
+      remaining > near_subcm && extent_along(heading, to_goal) > kCosine30)
+    heading = to_goal;
   if (anchors_.in_melee[regiment_] != 0 && units_.order.task_of(ranks_.leader()) != Task::kMove) {
     anchors_.speed[regiment_] = 0;
   } else if (move(toward, remaining, heading) && remaining <= near_subcm) {
@@ -408,7 +415,9 @@ bool Anchor::move(Vec2 toward, std::int32_t remaining_subcm, Vec2 wanted_facing)
   const std::int32_t lag =
       scale(muster_.lag_subcm, usual_speed, std::max(usual_speed, type.speed_subcm_per_tick));
   const std::int32_t behind = std::clamp(lag, kLagSubcm.min, kLagSubcm.max) - kLagSubcm.min;
-  std::int64_t budget = muster_.top_speed_subcm_per_tick * kPacePercent / 100;
+  const bool has_stragglers = kStragglerRatio * (muster_.free - muster_.in_place) > muster_.free;
+  std::int64_t budget =
+      muster_.top_speed_subcm_per_tick * (has_stragglers ? kEasyPacePercent : kPacePercent) / 100;
   budget = budget - budget * 3 * behind / (4 * (kLagSubcm.max - kLagSubcm.min)) + 1;
 
   // A turn of 1/r radians moves a place at a distance r by one step.

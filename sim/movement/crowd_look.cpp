@@ -134,7 +134,8 @@ class Look {
                                             square(clearance + type_.radius_subcm / 2);
     if (touches)
       note_touch(other, is_friend, footing, is_oncoming, std::abs(local.y) < clearance / 4 * 3);
-    sees_oncoming_ = sees_oncoming_ || (is_friend && is_oncoming && local.x > 0);
+    sees_oncoming_ = sees_oncoming_ || (is_friend && is_oncoming && local.x > 0 &&
+                                        conduct_.order.group[other] != conduct_.order.group[unit_]);
 
     const bool is_going_my_way = is_friend && walks && !is_oncoming &&
                                  (!chases_ || units_.stalled_ticks[other] == 0) &&
@@ -144,8 +145,9 @@ class Look {
     // Where it will be by the time they meet.
     const std::int32_t ticks =
         std::clamp((front_gap - clearance) / std::max(1, speed_ - velocity.x), 0, horizon_ticks_);
-    const Vec2 met = local + scale(velocity, ticks, 1);
-    const std::int32_t berth = clearance + clearance / (type_.avoidance ? 4 : 16);
+    // Its sidestep counts for little, or two who dodge each other would both leave off too soon.
+    const Vec2 met = local + scale({velocity.x, velocity.y / 4}, ticks, 1);
+    const std::int32_t berth = clearance + clearance / (type_.avoidance ? 8 : 16);
     if (length_squared(met) <= square(reach_ + berth))
       in_the_way_.push_back({met, berth, is_friend && footing == Footing::kResting});
   }

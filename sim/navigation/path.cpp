@@ -21,11 +21,11 @@ std::int32_t room_beside(Segment stretch, Vec2 outward, std::int32_t most_subcm,
     };
     const Vec2 corner = moved(stretch.from, outer_subcm);
     return blockers.is_clear(corner, moved(stretch.to, outer_subcm), probe) &&
-           blockers.is_clear(moved(stretch.from, inner_subcm), corner, probe);
+           blockers.is_clear(moved(stretch.from, inner_subcm), corner, probe.thin());
   };
   if (has_room(0, most_subcm)) return most_subcm;
   std::int32_t room = 0;
-  for (std::int32_t step = most_subcm / 2; step > std::max(kFinestSubcm, room / 8); step /= 2) {
+  for (std::int32_t step = most_subcm / 2; step > std::max(kFinestSubcm, room / 16); step /= 2) {
     if (has_room(room, room + step)) room += step;
   }
   return room;
@@ -97,8 +97,15 @@ Range Path::edges_subcm(std::int32_t station) const {
 Vec2 Path::lane_point(std::int32_t station, std::int32_t lane_milli) const {
   if (half_width_subcm() == 0) return centre(station);
   const Range edges = edges_subcm(station);
-  const std::int32_t offset =
-      edges.min + scale(edges.max - edges.min, lane_milli + kMilli, 2 * kMilli);
+  std::int32_t offset = edges.min + scale(edges.max - edges.min, lane_milli + kMilli, 2 * kMilli);
+  if (station < last()) {
+    // At a bend it lies on the mitre, so that the band keeps its width on both stretches.
+    const std::int32_t stretch = distance_subcm(station + 1) - distance_subcm(station);
+    const std::int32_t straight_part =
+        extent_along(centre(station + 1) - centre(station), heading(station));
+    if (straight_part > 0 && straight_part < stretch)
+      offset = scale(offset, stretch, std::max(straight_part, stretch / 4 * 3));
+  }
   return bounds::kWorld.nearest_to(centre(station) + along(left_of(heading(station)), offset));
 }
 

@@ -8,9 +8,9 @@ namespace phalanx::sim {
 namespace {
 
 // Of each alliance, in regions searched.
-constexpr std::int32_t kWorkPerTick = 32'000;
+constexpr std::int32_t kWorkPerTick = 29'000;
 // The budget is checked between batches, which is fixed so that threads cannot change a result.
-constexpr std::size_t kSearchesAtOnce = 8;
+constexpr std::size_t kSearchesAtOnce = 16;
 constexpr std::int32_t kSharedPathSubcm = bounds::cm(5'000);
 constexpr std::int32_t kSharedExactPathSubcm = bounds::cm(400);
 constexpr std::size_t kMostJobsOfAParty = 16;
@@ -110,6 +110,11 @@ bool PathBook::may_search(AllianceId alliance, std::size_t paths) const {
 std::vector<Slot> PathBook::serve(std::span<const PathRequest> requests, Workers& workers) {
   for (std::int32_t& debt : troops_.alliances.path_debt.values())
     debt = std::max(0, debt - kWorkPerTick);
+  // A great order costs its tick enough already, so its searches begin on the next.
+  for (const PathRequest& request : requests) {
+    std::int32_t& debt = troops_.alliances.path_debt[slot_at(raw(request.key.alliance))];
+    if (request.since == state_.tick() && debt < kWorkPerTick) ++debt;
+  }
   std::vector<Slot> served;
   std::vector<PathJob> jobs;
   for (const Party& party : parties_of(requests)) {

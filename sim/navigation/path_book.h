@@ -11,7 +11,7 @@
 
 namespace phalanx::sim {
 
-// A unit or an anchor that has no path it can join. It asks again on every tick until it has one.
+// A unit or an anchor that has no path it can join. It goes on asking until it has one.
 struct PathRequest {
   PathKey key;
   Vec2 from;

@@ -37,6 +37,7 @@ class PathSearch {
 
   struct Note {
     std::int64_t cost = 0;
+    std::int64_t total = 0;  // with the estimate from there on
     Vec2 entry;
     Number parent = 0;
     std::uint8_t attempt = 0;  // that last reached it

@@ -124,6 +124,12 @@ class Survey {
   void take_open_ground() {
     const Terrain& terrain = blockers_.terrain();
     const bool has_patches = terrain.patches.any_near(area_);
+    if (!has_patches && terrain.tiles.has_one_ground(area_)) {
+      NodeMask all;
+      all.fill(kWholeRow);
+      return take_regions(all, {.cost_milli = terrain.tiles.cost_milli_at(
+                                    terrain.tiles.nearest_on_map(area_.min), walker_.layers)});
+    }
     std::vector<std::pair<std::int32_t, NodeMask>> by_cost;
     for (Vec2 node; node.y <= kLastNode; node.y += kCostSampleNodes) {
       for (node.x = 0; node.x <= kLastNode; node.x += kCostSampleNodes) {

@@ -40,8 +40,8 @@ std::vector<Vec2> pull_taut(Vec2 from, std::span<const Portal> portals, Vec2 to)
 }
 
 std::int64_t cost_of_line(Vec2 from, Vec2 to, std::int32_t layers, const Terrain& terrain) {
-  constexpr std::int32_t kSampleSubcm = bounds::cm(150);
-  constexpr std::int32_t kMostSamples = 128;
+  constexpr std::int32_t kSampleSubcm = bounds::cm(200);
+  constexpr std::int32_t kMostSamples = 32;
   const std::int32_t distance = length(to - from);
   const bool has_patches = terrain.patches.any_near(Rect::spanning(from, to));
   if (!has_patches && terrain.tiles.empty()) return distance;
@@ -58,7 +58,7 @@ std::int64_t cost_of_line(Vec2 from, Vec2 to, std::int32_t layers, const Terrain
 void cut_corners(std::vector<Vec2>& corners, const Probe& probe, std::int32_t spare_subcm,
                  const Blockers& blockers) {
   // So that the work grows with the path, and not with its square.
-  constexpr std::size_t kMostCutAtOnce = 12;
+  constexpr std::size_t kMostCutAtOnce = 8;
   constexpr int kMostMisses = 2;
   const auto cost_between = [&](std::size_t first, std::size_t last) {
     return cost_of_line(corners[first], corners[last], probe.layers, blockers.terrain());

@@ -30,9 +30,11 @@ MotionLimits limits_of(const UnitType& type, std::int32_t substeps) {
   return {reach, allowance, shoved_speed, std::max(knocked_speed, shoved_speed)};
 }
 
-// A body that stands firm counts as so many times its mass. Against an enemy that holds only up to
-// a few times its own mass, so that horses and giants still break a line.
-constexpr std::int64_t kFirmMassFactor = 16;
+// A body that stands firm counts as so many times its mass. Against an enemy it is all but
+// immovable, or a crowd would wedge a line apart. That holds only for enemies of up to a few times
+// its own mass, so that horses and giants still break a line.
+constexpr std::int64_t kFirmToFriendFactor = 16;
+constexpr std::int64_t kFirmToEnemyFactor = 1'024;
 constexpr std::int64_t kLikeMassFactor = 3;
 
 struct Weighed {
@@ -41,9 +43,9 @@ struct Weighed {
 };
 
 Weighed weigh(const UnitType& own, const UnitType& other, bool firm_to_friend, bool firm_to_enemy) {
-  const bool firm =
-      firm_to_friend || (firm_to_enemy && other.mass_milli <= kLikeMassFactor * own.mass_milli);
-  return {own, own.mass_milli * (firm ? kFirmMassFactor : 1)};
+  if (firm_to_enemy && other.mass_milli <= kLikeMassFactor * own.mass_milli)
+    return {own, own.mass_milli * kFirmToEnemyFactor};
+  return {own, own.mass_milli * (firm_to_friend ? kFirmToFriendFactor : 1)};
 }
 
 // By inverse mass.

@@ -63,11 +63,26 @@ void TileMap::summarise() {
   }
   zones_x_ = (tiles_.max.x >> kZoneShift) + 1;
   zones_.resize(std::size_t{1} * zones_x_ * ((tiles_.max.y >> kZoneShift) + 1));
+  zone_grounds_.resize(zones_.size());
   for (Vec2 tile; tile.y <= tiles_.max.y; ++tile.y) {
     for (tile.x = 0; tile.x <= tiles_.max.x; ++tile.x) {
       const std::uint8_t code = code_of(tile);
-      zones_[(tile.y >> kZoneShift) * zones_x_ + (tile.x >> kZoneShift)] |= stops_[code];
+      const std::int32_t zone = (tile.y >> kZoneShift) * zones_x_ + (tile.x >> kZoneShift);
+      zones_[zone] |= stops_[code];
+      zone_grounds_[zone] |= std::uint64_t{1} << (code & kGroundBits);
       ++tile_counts_[code];
+    }
+  }
+}
+
+// Until visit(number) returns false.
+template <class Visit>
+void TileMap::for_each_zone(const Rect& span, const Visit& visit) const {
+  const Vec2 first = tiles_.nearest_to(span.min);
+  const Vec2 last = tiles_.nearest_to(span.max);
+  for (std::int32_t y = first.y >> kZoneShift; y <= last.y >> kZoneShift; ++y) {
+    for (std::int32_t x = first.x >> kZoneShift; x <= last.x >> kZoneShift; ++x) {
+      if (!visit(y * zones_x_ + x)) return;
     }
   }
 }
@@ -76,14 +91,22 @@ bool TileMap::any_zone_has(const Rect& area, std::int32_t bits) const {
   const Rect span{tile_at(area.min), tile_at(area.max)};
   if ((bits & kEdgeBit) != 0 && (!tiles_.contains(span.min) || !tiles_.contains(span.max)))
     return true;
-  const Vec2 first = tiles_.nearest_to(span.min);
-  const Vec2 last = tiles_.nearest_to(span.max);
-  for (std::int32_t y = first.y >> kZoneShift; y <= last.y >> kZoneShift; ++y) {
-    for (std::int32_t x = first.x >> kZoneShift; x <= last.x >> kZoneShift; ++x) {
-      if ((zones_[y * zones_x_ + x] & bits) != 0) return true;
-    }
-  }
-  return false;
+  std::int32_t found = 0;
+  for_each_zone(span, [&](std::int32_t zone) {
+    found |= zones_[zone];
+    return (found & bits) == 0;
+  });
+  return (found & bits) != 0;
+}
+
+bool TileMap::has_one_ground(const Rect& area) const {
+  if (empty()) return true;
+  std::uint64_t grounds = 0;
+  for_each_zone({tile_at(area.min), tile_at(area.max)}, [&](std::int32_t zone) {
+    grounds |= zone_grounds_[zone];
+    return true;
+  });
+  return std::has_single_bit(grounds);
 }
 
 Range TileMap::columns_swept(Vec2 from, Vec2 to, std::int32_t radius_subcm,

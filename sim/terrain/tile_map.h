@@ -41,6 +41,8 @@ class TileMap {
     return tiles_.contains(tile) ? &grounds_[code_of(tile) & kGroundBits] : nullptr;
   }
   std::int32_t cost_milli_at(Vec2 point, std::int32_t layers) const;
+  // Quick, and true only if one kind of ground lies all over the area.
+  bool has_one_ground(const Rect& area) const;
   // Over the tiles that these layers can walk on.
   std::int32_t mean_cost_milli(std::int32_t layers) const;
   std::int32_t least_cost_milli(std::int32_t layers) const;
@@ -127,6 +129,8 @@ class TileMap {
   std::uint8_t code_of(Vec2 tile) const {
     return codes_[std::size_t{1} * tile.y * (tiles_.max.x + 1) + tile.x];
   }
+  template <class Visit>
+  void for_each_zone(const Rect& span, const Visit& visit) const;
   void mark_cliffs(std::int32_t max_slope_q16);
   void summarise();
   bool any_zone_has(const Rect& area, std::int32_t bits) const;
@@ -140,9 +144,10 @@ class TileMap {
   Rect tiles_;
   std::vector<Ground> grounds_;
   std::vector<std::uint8_t> codes_;
-  std::vector<std::int32_t> stops_;        // by code
-  std::vector<std::int64_t> tile_counts_;  // by code
-  std::vector<std::int32_t> zones_;        // the stops of each zone's tiles, joined
+  std::vector<std::int32_t> stops_;          // by code
+  std::vector<std::int64_t> tile_counts_;    // by code
+  std::vector<std::int32_t> zones_;          // the stops of each zone's tiles, joined
+  std::vector<std::uint64_t> zone_grounds_;  // a bit for each ground in the zone
   std::int32_t zones_x_ = 0;
 };
 

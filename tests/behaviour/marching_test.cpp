@@ -1,0 +1,274 @@
+#include <algorithm>
+#include <cmath>
+#include <numbers>
+
+#include "tests/behaviour/stage.h"
+
+namespace phalanx::behaviour {
+namespace {
+
+using sim::OrderKind;
+
+const std::string kTypes = R"(
+[types.man]
+radius_cm = 40
+[types.plodder]
+radius_cm = 40
+speed_cm_s = 200
+[types.rider]
+radius_cm = 50
+half_length_cm = 60
+mass = 6
+speed_cm_s = 1000
+acceleration_cm_s2 = 900
+turn_deg_s = 200
+)";
+
+std::string regiment(const std::string& type, const std::string& keys) {
+  return "[[regiments]]\nteam = \"red\"\ntype = \"" + type + "\"\n" + keys + "\n";
+}
+
+// 40 men wide and 4 deep, facing +y.
+const std::string kLine =
+    kTypes +
+    regiment("man", "at_cm = [0, 0]\nsize = [40, 4]\nfacing_deg = 90\nformation = \"line\"");
+
+sim::Order move_to(double x, double y) {
+  return for_regiment(1, {.kind = OrderKind::kMove, .to_subcm = at_cm(x, y)});
+}
+
+// The root mean square of each unit's distance from where it would be in the first shape, moved and
+// turned to fit best.
+double stray_cm(const std::vector<Point>& shape, const std::vector<Point>& now) {
+  const Point old_middle = middle_of(shape);
+  const Point middle = middle_of(now);
+  double along = 0;
+  double across = 0;
+  double squares = 0;
+  for (std::size_t unit = 0; unit < shape.size(); ++unit) {
+    const Point a{shape[unit].x - old_middle.x, shape[unit].y - old_middle.y};
+    const Point b{now[unit].x - middle.x, now[unit].y - middle.y};
+    along += a.x * b.x + a.y * b.y;
+    across += a.x * b.y - a.y * b.x;
+    squares += a.x * a.x + a.y * a.y + b.x * b.x + b.y * b.y;
+  }
+  return std::sqrt(std::max(0.0, squares - 2 * std::hypot(along, across)) /
+                   static_cast<double>(shape.size()));
+}
+
+bool is_the_line(const std::vector<Point>& points) {
+  const Point size = size_of(points);
+  return std::abs(size.x - 3900) < 100 && size.y < 400;
+}
+
+TEST(Formation, ALineWheelsOntoItsWayWithoutLosingItsShape) {
+  for (const std::string& field :
+       {std::string(), std::string("[[obstacles]]\nat_cm = [-9000, 0]\nradius_cm = 100")}) {
+    in_each(kSquarePlacings, scenario_in(kLine + field), [](Stage& stage) {
+      const std::vector<Point> shape = stage.positions(1, 160);
+      const double bearing = 15 * std::numbers::pi / 180;
+      const Point goal{8000 * std::cos(bearing), 8000 * std::sin(bearing)};
+      stage.give(0, move_to(goal.x, goal.y));
+      double worst = 0;
+      stage.run_to(1100,
+                   [&] { worst = std::max(worst, stray_cm(shape, stage.positions(1, 160))); });
+      RecordProperty("worst_stray_cm", static_cast<int>(std::ceil(worst)));
+      EXPECT_LT(worst, 100);
+      EXPECT_TRUE(stage.all_rest());
+      EXPECT_LT(distance(middle_of(stage.positions(1, 160)), goal), 10);
+      EXPECT_NEAR(size_of(stage.positions(1, 160)).y,
+                  3900 * std::cos(bearing) + 300 * std::sin(bearing), 30);
+    });
+  }
+}
+
+TEST(Formation, ALineFacesAboutAndDoesNotWheelForAReversal) {
+  in_each(kSquarePlacings, scenario_in(kLine), [](Stage& stage) {
+    stage.give(0, move_to(0, -4000));
+    stage.run_to(400, [&] { ASSERT_TRUE(is_the_line(stage.positions(1, 160))) << stage.tick(); });
+    EXPECT_LT(distance(middle_of(stage.positions(1, 160)), {0, -4000}), 10);
+  });
+}
+
+TEST(Formation, ALineCrossesASixMetreBridgeAbreastAndIsSoonALineAgain) {
+  const std::string river = R"(
+[[obstacles]]
+at_cm = [10300, 4000]
+size_cm = [20000, 1500]
+[[obstacles]]
+at_cm = [-10300, 4000]
+size_cm = [20000, 1500])";
+  for (const double goal_y : {6000, 9000, 20000}) {
+    in_each(kSquarePlacings, scenario_in(kLine + river), [&](Stage& stage) {
+      stage.give(0, move_to(0, goal_y));
+      const auto count_between = [&](double low, double high) {
+        return std::ranges::count_if(stage.positions(1, 160),
+                                     [&](Point at) { return at.y > low && at.y < high; });
+      };
+      std::ptrdiff_t most_on_the_bridge = 0;
+      while (count_between(4750, 1e9) < 160 && stage.tick() < 900) {
+        stage.run_to(stage.tick() + 1);
+        most_on_the_bridge = std::max(most_on_the_bridge, count_between(3250, 4750));
+      }
+      EXPECT_LT(stage.tick(), 900);
+      EXPECT_GT(most_on_the_bridge, 60) << "four abreast at least";
+      const int last_over_tick = stage.tick();
+      while (!is_the_line(stage.positions(1, 160)) && stage.tick() < last_over_tick + 900)
+        stage.run_to(stage.tick() + 1);
+      RecordProperty("ticks_to_form_again", stage.tick() - last_over_tick);
+      stage.run_to(last_over_tick + 15 * 30);
+      EXPECT_TRUE(is_the_line(stage.positions(1, 160))) << "on the way to " << goal_y;
+    });
+  }
+}
+
+TEST(Formation, ALinePartsRoundARockAndClosesAgain) {
+  in_each(kSquarePlacings,
+          scenario_in(kLine + "[[obstacles]]\nat_cm = [100, 2500]\nradius_cm = 250"),
+          [](Stage& stage) {
+            stage.give(0, move_to(0, 12000));
+            stage.run_to(
+                720, [&] { ASSERT_GT(size_of(stage.positions(1, 160)).x, 3800) << stage.tick(); });
+            EXPECT_TRUE(is_the_line(stage.positions(1, 160)));
+            EXPECT_GT(middle_of(stage.positions(1, 160)).y, 5500);
+          });
+}
+
+TEST(Formation, AnOrderGivesItsFrontageAndFacing) {
+  in_each(kSquarePlacings, scenario_in(kLine), [](Stage& stage) {
+    sim::Order order = move_to(3000, 3000);
+    order.frontage_subcm = at_cm(2000, 0).x;
+    order.facing_q16 = 0;
+    stage.give(0, order);
+    stage.run_to(1100);
+    const std::vector<Point> line = stage.positions(1, 160);
+    EXPECT_NEAR(size_of(line).y, 1900, 30);
+    EXPECT_NEAR(size_of(line).x, 700, 30);
+    EXPECT_NEAR(std::ranges::max(line, {}, &Point::x).x, 3000, 30)
+        << "the point is on its front rank";
+  });
+}
+
+TEST(Formation, WalkingIsHalfOfRunning) {
+  const auto covered_cm = [](bool walk) {
+    Stage stage(scenario_in(kLine));
+    sim::Order order = move_to(0, 20000);
+    order.walk = walk;
+    stage.give(0, order);
+    stage.run_to(300);
+    return middle_of(stage.positions(1, 160)).y;
+  };
+  EXPECT_GT(covered_cm(false), 3300);
+  EXPECT_NEAR(covered_cm(true) / covered_cm(false), 0.5, 0.04);
+}
+
+TEST(Formation, OneOrderLaysRegimentsAlongALineAndKeepsThemAtOnePace) {
+  const std::string army = kTypes +
+                           regiment("man", "at_cm = [-1500, 0]\nsize = [10, 8]\nfacing_deg = 90") +
+                           regiment("plodder", "at_cm = [0, 0]\nsize = [10, 8]\nfacing_deg = 90") +
+                           regiment("rider", "at_cm = [1500, 0]\nsize = [5, 4]\nfacing_deg = 90");
+  in_each(kSquarePlacings, scenario_in(army), [](Stage& stage) {
+    sim::Order order{.kind = OrderKind::kMove,
+                     .units = {.kind = sim::SelectionKind::kUids},
+                     .to_subcm = at_cm(0, 9000)};
+    for (int uid = 1; uid <= 180; ++uid) order.units.uids.push_back(sim::Uid{uid});
+    order.frontage_subcm = at_cm(5000, 0).x;
+    order.facing_q16 = sim::kFullTurnQ16 / 4;
+    stage.give(0, order);
+    stage.run_to(1000);
+    const std::vector<Point> middles{middle_of(stage.positions(1, 80)),
+                                     middle_of(stage.positions(81, 160)),
+                                     middle_of(stage.positions(161, 180))};
+    EXPECT_LT(size_of(middles).y, 900);
+    EXPECT_LT(middles[0].y, 7000);
+    stage.run_to(1900);
+    EXPECT_TRUE(stage.all_rest());
+    EXPECT_NEAR(size_of(stage.positions(1, 180)).x, 5000, 200);
+    for (const auto& [first, last] : {std::pair(1, 80), std::pair(81, 160), std::pair(161, 180)})
+      EXPECT_NEAR(std::ranges::max(stage.positions(first, last), {}, &Point::y).y, 9000, 30);
+    EXPECT_LT(middle_of(stage.positions(1, 80)).x, middle_of(stage.positions(81, 160)).x);
+  });
+}
+
+TEST(Formation, RanksCloseFromTheRearAsMenLeave) {
+  Stage stage(scenario_in(kLine));
+  stage.run_to(5);
+  sim::Order away{.kind = OrderKind::kMove,
+                  .units = {.kind = sim::SelectionKind::kUids},
+                  .to_subcm = at_cm(0, 4000)};
+  // Half of the front rank, which has the last UIDs.
+  for (int uid = 141; uid <= 160; ++uid) away.units.uids.push_back(sim::Uid{uid});
+  stage.give(0, away);
+  stage.run_to(500);
+  const std::vector<Point> left = stage.positions(1, 140);
+  EXPECT_TRUE(is_the_line(left));
+  EXPECT_EQ(std::ranges::count_if(left, [](Point at) { return at.y > 100; }), 40);
+  EXPECT_EQ(std::ranges::count_if(left, [](Point at) { return at.y < -100; }), 20);
+}
+
+TEST(Formation, TwoFriendlyLinesPassThroughEachOther) {
+  const std::string other = regiment("man",
+                                     "at_cm = [0, 3000]\nsize = [40, 4]\nfacing_deg = "
+                                     "270\nformation = \"line\"\norder = { to_cm = [0, -1000] }");
+  in_each(kSquarePlacings, scenario_in(kLine + other), [](Stage& stage) {
+    stage.give(0, move_to(0, 4000));
+    stage.run_to(750);
+    EXPECT_TRUE(stage.all_rest());
+    EXPECT_TRUE(is_the_line(stage.positions(1, 160)));
+    EXPECT_TRUE(is_the_line(stage.positions(161, 320)));
+    EXPECT_NEAR(middle_of(stage.positions(1, 160)).y, 4000, 20);
+  });
+}
+
+TEST(Group, CavalryKeepsTogetherThroughWaypoints) {
+  for (const std::string formation : {"none", "wedge"}) {
+    const std::string riders =
+        kTypes +
+        regiment("rider", "at_cm = [0, 0]\nsize = [5, 5]\njitter_cm = 8\nformation = \"" +
+                              formation + "\"") +
+        "[[obstacles]]\nat_cm = [3000, 100]\nradius_cm = 300";
+    in_each(kAllPlacings, scenario_in(riders), [&](Stage& stage) {
+      for (const Point waypoint :
+           {Point{6000, 0}, Point{6000, 6000}, Point{0, 3000}, Point{6000, 3000}}) {
+        sim::Order order = move_to(waypoint.x, waypoint.y);
+        order.queued = true;
+        stage.give(0, order);
+      }
+      double widest = 0;
+      stage.run_to(1700, [&] {
+        const Point size = size_of(stage.positions(1, 25));
+        widest = std::max({widest, size.x, size.y});
+      });
+      EXPECT_LT(widest, 3000) << formation;
+      EXPECT_LT(distance(middle_of(stage.positions(1, 25)), {6000, 3000}), 100) << formation;
+    });
+  }
+}
+
+TEST(Group, ALineOfIdleEnemiesOfLikeMassCannotBeWalkedThrough) {
+  const std::string lane =
+      kTypes +
+      regiment("man",
+               "at_cm = [-1500, 0]\nsize = [6, 5]\njitter_cm = 10\norder = { to_cm = [3000, 0] }") +
+      R"(
+[[regiments]]
+team = "blue"
+type = "man"
+at_cm = [0, 0]
+size = [2, 6]
+[[obstacles]]
+at_cm = [0, 5300]
+size_cm = [3000, 10000]
+[[obstacles]]
+at_cm = [0, -5300]
+size_cm = [3000, 10000])";
+  in_each(kSquarePlacings, scenario_in(lane), [](Stage& stage) {
+    stage.run_to(1800);
+    EXPECT_LT(std::ranges::max(stage.positions(1, 30), {}, &Point::x).x,
+              std::ranges::max(stage.positions(31, 42), {}, &Point::x).x);
+    EXPECT_LT(middle_of(stage.positions(31, 42)).x, 300);
+  });
+}
+
+}  // namespace
+}  // namespace phalanx::behaviour
