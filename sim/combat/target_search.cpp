@@ -28,6 +28,11 @@ int size_class_of(const UnitType& type) {
   return static_cast<int>(std::bit_width(static_cast<std::uint32_t>(type.bound_subcm()) >> 15));
 }
 
+std::int64_t scatter_of(std::int32_t gap_subcm, std::uint32_t dice, std::int32_t uid) {
+  const std::uint32_t roll = (dice ^ static_cast<std::uint32_t>(uid)) * 0x9e37'79b9U >> 22;
+  return std::int64_t{gap_subcm} * roll * kScatterPart >> 20;
+}
+
 }  // namespace
 
 // As many as stand shoulder to shoulder round it, with a little to spare.
@@ -103,14 +108,16 @@ std::optional<TargetSearch::Candidate> TargetSearch::rate(const Seeker& seeker,
   const UnitType& type = army_.type_of(unit);
   const std::int32_t gap =
       std::max(0, length(member.position - seeker.position) - type.bound_subcm());
-  if (gap >= to_beat) return std::nullopt;
+  const std::int64_t score =
+      gap + (quest.scatters ? scatter_of(gap, seeker.dice, units.key()[unit]) : 0);
+  if (score >= to_beat) return std::nullopt;
 
   const std::int32_t high_ground =
       seeker.sight.high_ground_subcm(seeker.type, seeker.position, member.position);
   const std::int32_t beyond_reach =
       gap - seeker.type.bound_subcm() - seeker.type.weapon->range_subcm - high_ground;
   const std::int32_t beyond_sight = gap - Sight::range_of_sight_subcm(seeker.type) - high_ground;
-  Candidate candidate{unit, gap, beyond_reach <= 0, beyond_sight <= 0};
+  Candidate candidate{unit, score, beyond_reach <= 0, beyond_sight <= 0};
   const bool is_wanted = !quest.is_ordered || units.regiment[unit] == quest.regiment;
   if (!is_wanted) {
     const bool bars = candidate.in_reach &&
@@ -124,21 +131,25 @@ std::optional<TargetSearch::Candidate> TargetSearch::rate(const Seeker& seeker,
                                       reach_subcm(seeker.type, type)));
   if (!candidate.may_chase && beyond_reach > seeker.closing_subcm) return std::nullopt;
 
-  if (quest.scatters) {
-    const std::uint32_t roll =
-        (seeker.dice ^ static_cast<std::uint32_t>(units.key()[unit])) * 0x9e37'79b9U >> 22;
-    candidate.score += std::int64_t{gap} * roll * kScatterPart >> 20;
-  }
+  weigh_claims(seeker, candidate);
+  return candidate.score < to_beat ? std::optional(candidate) : std::nullopt;
+}
+
+void TargetSearch::weigh_claims(const Seeker& seeker, Candidate& candidate) const {
+  const Units& units = army_.state.units;
+  const Quest& quest = seeker.quest;
+  const Slot unit = candidate.unit;
   if (seeker.is_shooter) {
-    candidate.is_taken = quest.draws && claims_.incoming_milli[member.row] >= units.health[unit];
+    candidate.is_taken = quest.draws && claims_.incoming_milli[raw(unit)] >= units.health[unit];
     // Any living enemy in range is better than one of the doomed, and that than one out of range.
     if (candidate.is_taken || (quest.draws && !candidate.in_reach))
-      candidate.score += seeker.type.weapon->range_subcm * (candidate.in_reach ? 1 : 2);
+      candidate.score +=
+          std::int64_t{seeker.type.weapon->range_subcm} * (candidate.in_reach ? 1 : 2);
   } else if (!candidate.in_reach && units.target[quest.seeker] != units.key()[unit]) {
-    candidate.is_taken = claims_.fighters[member.row] >= room_around(type, seeker.type);
+    candidate.is_taken =
+        claims_.fighters[raw(unit)] >= room_around(army_.type_of(unit), seeker.type);
     if (candidate.is_taken) candidate.score += kCrowdedSubcm;
   }
-  return candidate.score < to_beat ? std::optional(candidate) : std::nullopt;
 }
 
 bool TargetSearch::can_get_at(Slot seeker, Slot target) {

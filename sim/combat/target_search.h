@@ -101,6 +101,7 @@ class alignas(64) TargetSearch {
 
   std::optional<Candidate> rate(const Seeker& seeker, const Census::Member& member,
                                 std::int64_t to_beat) const;
+  void weigh_claims(const Seeker& seeker, Candidate& candidate) const;
   Candidate best_of(const Seeker& seeker, const Census::Cell& cell, Candidate leader) const;
   // Calls visit(cell) for the nearest cells that could hold a score under `best`, which may fall.
   template <class Visit>

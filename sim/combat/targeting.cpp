@@ -1,6 +1,7 @@
 #include "sim/combat/targeting.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sim/combat/damage.h"
 #include "sim/combat/engagement.h"
@@ -21,6 +22,8 @@ constexpr std::int32_t kLungeSubcm = bounds::cm(300);
 constexpr std::int32_t kWrapRoundSubcm = bounds::cm(1'000);
 // An enemy regiment so many times smaller gets a detachment, and does not turn the whole formation.
 constexpr std::size_t kSmallEnemyRatio = 5;
+// With a target this far out of reach, a unit looks for a better one half as often.
+constexpr std::int32_t kUnhurriedSubcm = bounds::cm(200);
 constexpr std::int32_t kLeastSkirmishSubcm = bounds::cm(400);
 
 bool is_chasing(Pursuit pursuit) {
@@ -54,11 +57,13 @@ void Targeting::update(const Sight& sight, Workers& workers) {
   targets_.assign(units.size(), kNoUnit);
   if (!has_weapons_) return;
   const Stagger turns(army_.state.tick(), army_.scenario.combat.retarget_period_ticks);
+  const Stagger rare_turns(army_.state.tick(), 2 * army_.scenario.combat.retarget_period_ticks);
   // Whose turn comes when differs with the seed, or it would favour one side in every run.
   const auto shuffle = static_cast<std::int32_t>(
       Random(army_.scenario.seed, Tick{}).bits({}, Purpose("turns to search")) >> 1);
   seekers_.fill(workers, units.size(), [&](Slot unit, std::vector<Slot>& seekers) {
-    if (!keep_target(unit, turns.is_due(Uid{units.key()[unit] ^ shuffle}), sight))
+    const Uid uid{units.key()[unit] ^ shuffle};
+    if (!keep_target(unit, {turns.is_due(uid), rare_turns.is_due(uid)}, sight))
       seekers.push_back(unit);
   });
   searches_.clear();
@@ -99,7 +104,7 @@ bool Targeting::is_in_range(Slot unit, Slot target, const Sight& sight) const {
 }
 
 // Returns false if it is time to search.
-bool Targeting::keep_target(Slot unit, bool is_due, const Sight& sight) {
+bool Targeting::keep_target(Slot unit, Turn turn, const Sight& sight) {
   Units& units = army_.state.units;
   UnitConduct& conduct = army_.troops.conduct;
   const UnitType& type = army_.type_of(unit);
@@ -123,17 +128,20 @@ bool Targeting::keep_target(Slot unit, bool is_due, const Sight& sight) {
   }
   // ready_tick is 0 until the unit's first search.
   if (target == kNoUnit)
-    return !had_target && !is_due && units.ready_tick[unit] != 0 && task != Task::kAttackUnit;
+    return !had_target && !turn.is_due && units.ready_tick[unit] != 0 && task != Task::kAttackUnit;
   if (units.strike_tick[unit] != 0) return true;
   if (shoots(type) && units.ready_tick[unit] <= army_.now() && conduct.shot_blocked[unit] == 0 &&
       conduct.pursuit_of(unit) != Pursuit::kFlee && is_in_range(unit, target, sight)) {
     return false;
   }
-  const bool is_content =
-      conduct.engaged[unit] == raw(Engaged::kInReach) &&
-      conduct.stance_of(unit) != Stance::kSkirmish &&
-      (task != Task::kAttackUnit || units.target[unit] == units.order.quarry[unit]);
-  return !is_due || is_content;
+  if (conduct.stance_of(unit) == Stance::kSkirmish) return !turn.is_due;
+  if (conduct.engaged[unit] == raw(Engaged::kInReach))
+    return !turn.is_due || task != Task::kAttackUnit ||
+           units.target[unit] == units.order.quarry[unit];
+  if (turn.is_due == turn.is_due_at_half_rate) return !turn.is_due;
+  const bool is_far = length_squared(units.position[target] - units.position[unit]) >
+                      square(reach_subcm(type, army_.type_of(target)) + kUnhurriedSubcm);
+  return !(is_far && conduct.barred[unit] != 1 ? turn.is_due_at_half_rate : turn.is_due);
 }
 
 // A lob that scatters more widely than its target mostly misses it.

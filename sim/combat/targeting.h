@@ -33,7 +33,12 @@ class Targeting {
     bool draws = false;
   };
 
-  bool keep_target(Slot unit, bool is_due, const Sight& sight);
+  struct Turn {
+    bool is_due = false;
+    bool is_due_at_half_rate = false;
+  };
+
+  bool keep_target(Slot unit, Turn turn, const Sight& sight);
   bool is_in_range(Slot unit, Slot target, const Sight& sight) const;
   void tally_claims();
   void claim(Slot unit, Slot target, bool draws);

@@ -24,7 +24,8 @@ Lookouts::Lookouts(const Scenario& scenario, const Sight& sight, AllianceId alli
   }
   std::ranges::sort(watchers_, {}, &Watcher::target);
   friends_.build(units.x, units.y, sides);
-  for (std::uint16_t type = 0; type < scenario.types.size(); ++type) {
+  const auto type_count = static_cast<std::uint16_t>(scenario.types.size());
+  for (std::uint16_t type = 0; type < type_count; ++type) {
     if (friends_.has_side(type)) types_.push_back(type);
   }
 }
