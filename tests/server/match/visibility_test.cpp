@@ -181,7 +181,7 @@ TEST(Visibility, TargetingFogOrdersAndMissilesAgreeOnRandomGround) {
 }
 
 TEST(Visibility, AFoggedSeatMayAttackARegimentOnlyIfItSeesOneOfIt) {
-  Simulation simulation({.settings = {.wait_for = 9}, .scenario = R"(
+  Simulation simulation({.settings = {.wait_for = 1}, .scenario = R"(
 rules_version = 2
 types.guard = { radius_cm = 40, sight_cm = 1000, weapon = { damage = 1 } }
 obstacles = [{ at_cm = [-300, 0], size_cm = [50, 900] }]
@@ -190,18 +190,20 @@ regiments = [{ team = "red", type = "guard", at_cm = [0, 0] },
              { team = "blue", type = "guard", at_cm = [0, 3000], size = [3, 3] },
              { team = "blue", type = "guard", at_cm = [-600, 0], size = [1, 3] }])"});
   Node& red = simulation.add_thin_client({.seats = {"red"}});
-  const auto attack = [&](std::uint32_t regiment) {
+  simulation.run_for(100ms);
+  std::uint32_t sequence = 0;
+  const auto attack = [&](std::int32_t regiment) {
     sim::Order order{.kind = sim::OrderKind::kAttackRegiment,
                      .units = {.kind = sim::SelectionKind::kUids, .uids = {sim::Uid{1}}},
-                     .target_regiment = sim::RegimentId{static_cast<std::int32_t>(regiment)}};
-    simulation.say(red, submission(sim::TeamId{0}, regiment, order));
-    simulation.run_for(100ms);
-    return red.got<wire::OrderResult>().back().refusal;
+                     .target_regiment = sim::RegimentId{regiment}};
+    simulation.say(red, submission(sim::TeamId{0}, sequence, order));
+    simulation.run_for(500ms);
+    return red.got<wire::OrderResult>().at(sequence++).refusal;
   };
-  EXPECT_EQ(attack(2), wire::OrderRefusal::kNone) << "its nearest man is in sight";
   EXPECT_EQ(attack(3), wire::OrderRefusal::kNotVisible) << "too far off";
   EXPECT_EQ(attack(4), wire::OrderRefusal::kNotVisible) << "behind the wall";
   EXPECT_EQ(attack(9), wire::OrderRefusal::kNotVisible) << "there is no such regiment";
+  EXPECT_EQ(attack(2), wire::OrderRefusal::kNone) << "its nearest man is in sight";
 }
 
 }  // namespace
