@@ -72,12 +72,11 @@ TEST(Bot, FootAdvancesInThinLinesSideBySideAndIsLetLooseAtCloseQuarters) {
                            regiment("red", "footman", -6000, 600, "[6, 6]") +
                            regiment("blue", "footman", 3000, 0));
   EXPECT_EQ(order_for(world, kRed, 1).frontage_subcm, cm(1800));
+  EXPECT_GE(order_for(world, kRed, 2).to_subcm.y - order_for(world, kRed, 1).to_subcm.y, cm(1800));
   play(world, {kRed}, 360);
   const sim::Rect right = extent_of_regiment(world, 1);
-  const sim::Rect left = extent_of_regiment(world, 2);
   EXPECT_GT(right.max.y - right.min.y, cm(1500));
   EXPECT_LT(right.max.x - right.min.x, cm(500));
-  EXPECT_LT(right.max.y, left.min.y + cm(200));
   EXPECT_EQ(stance_of_first_unit(world), sim::Stance::kHoldRanks);
   play(world, {kRed});
   EXPECT_EQ(stance_of_first_unit(world), sim::Stance::kAggressive);
