@@ -309,7 +309,7 @@ void Anchor::march_on() {
     station = std::min(station, path->last());
     const auto is_within = [&](std::int32_t at, std::int32_t distance) {
       return at < path->last() &&
-             extent_along(path->lane_point(at, 0) - position(), path->heading(at)) < distance;
+             extent_along(path->middle_of_band(at) - position(), path->heading(at)) < distance;
     };
     while (is_within(station, kSidestepSubcm / 2)) ++station;
     if (path->needs_measuring_for(station)) wishes_.measures.emplace_back(path->id(), station);
@@ -319,7 +319,7 @@ void Anchor::march_on() {
            path->distance_subcm(ahead) - path->distance_subcm(station) < near_subcm)
       ++ahead;
     const auto point_at = [&](std::int32_t at) {
-      return at < path->last() ? path->lane_point(at, 0) : path->centre(at);
+      return at < path->last() ? path->middle_of_band(at) : path->centre(at);
     };
     toward = point_at(station);
     far_point = point_at(ahead);
@@ -367,7 +367,7 @@ bool Anchor::files_through_defile(const Path& path) {
   // The station is where its rear rank will stand.
   const Vec2 heading = path.heading(station) != Vec2{} ? path.heading(station) : facing();
   anchors_.position.set(regiment_,
-                        bounds::kWorld.nearest_to(path.lane_point(station, 0) -
+                        bounds::kWorld.nearest_to(path.middle_of_band(station) -
                                                   along(heading, ranks_.extent().min.x)));
   anchors_.facing.set(regiment_, heading);
   anchors_.march[regiment_] = raw(March::kFiling);

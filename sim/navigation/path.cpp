@@ -96,17 +96,30 @@ Range Path::edges_subcm(std::int32_t station) const {
 
 Vec2 Path::lane_point(std::int32_t station, std::int32_t lane_milli) const {
   if (half_width_subcm() == 0) return centre(station);
+  // Round a corner a crowd draws in, or its outer lanes would go far out of their way.
+  const std::int32_t furthest = half_width_subcm() + half_width_subcm() / 4;
+  const Range whole = edges_subcm(station);
+  const Range edges{std::max(whole.min, -furthest), std::min(whole.max, furthest)};
+  return point_beside(station,
+                      edges.min + scale(edges.max - edges.min, lane_milli + kMilli, 2 * kMilli));
+}
+
+Vec2 Path::middle_of_band(std::int32_t station) const {
   const Range edges = edges_subcm(station);
-  std::int32_t offset = edges.min + scale(edges.max - edges.min, lane_milli + kMilli, 2 * kMilli);
+  return point_beside(station, (edges.min + edges.max) / 2);
+}
+
+Vec2 Path::point_beside(std::int32_t station, std::int32_t to_left_subcm) const {
   if (station < last()) {
     // At a bend it lies on the mitre, so that the band keeps its width on both stretches.
     const std::int32_t stretch = distance_subcm(station + 1) - distance_subcm(station);
     const std::int32_t straight_part =
         extent_along(centre(station + 1) - centre(station), heading(station));
     if (straight_part > 0 && straight_part < stretch)
-      offset = scale(offset, stretch, std::max(straight_part, stretch / 4 * 3));
+      to_left_subcm = scale(to_left_subcm, stretch, std::max(straight_part, stretch / 4 * 3));
   }
-  return bounds::kWorld.nearest_to(centre(station) + along(left_of(heading(station)), offset));
+  return bounds::kWorld.nearest_to(centre(station) +
+                                   along(left_of(heading(station)), to_left_subcm));
 }
 
 // By the band's full width, since a group that starts beside a wall should still open out later.
@@ -126,9 +139,12 @@ bool Path::needs_measuring_for(std::int32_t station) const {
 std::optional<PathPlace> Path::place_to_join(Vec2 position, const Blockers& blockers) const {
   // Whoever it was found for is on it, whatever presses on them.
   if (position == centre(0)) return PathPlace{std::min(1, last()), 0};
-  // The very nearest may be behind a wall, where the path doubles back.
-  std::array<std::pair<std::int64_t, std::int32_t>, 3> nearest;
-  nearest.fill({square(2 * half_width_subcm() + kJoinSubcm), -1});
+  // The very nearest may be behind a wall, where the path doubles back. Its start is tried last.
+  constexpr std::size_t kNearestTried = 3;
+  std::array<std::pair<std::int64_t, std::int32_t>, kNearestTried + 1> candidates;
+  candidates.fill({square(2 * half_width_subcm() + kJoinSubcm), -1});
+  if (length_squared(centre(0) - position) < candidates.back().first) candidates.back().second = 0;
+  const std::span nearest = std::span(candidates).first(kNearestTried);
   const std::int32_t joinable = ending() == PathEnding::kCutShort ? last() / 2 : last();
   for (std::int32_t station = 0; station <= joinable; ++station) {
     const std::pair entry{length_squared(centre(station) - position), station};
@@ -137,8 +153,8 @@ std::optional<PathPlace> Path::place_to_join(Vec2 position, const Blockers& bloc
     std::ranges::sort(nearest);
   }
   const Probe probe = Probe::of(key().walker).past_islands(island_subcm(half_width_subcm()));
-  for (const auto& [distance_squared, station] : nearest) {
-    if (station < 0) break;
+  for (const auto& [distance_squared, station] : candidates) {
+    if (station < 0) continue;
     const std::int32_t lane_milli = lane_at(station, position);
     if (blockers.is_clear(position, lane_point(station, lane_milli), probe) ||
         blockers.is_clear(position, centre(station), probe)) {

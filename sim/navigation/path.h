@@ -67,6 +67,8 @@ class Path {
   }
   std::int32_t width_subcm(std::int32_t station) const;
   Vec2 lane_point(std::int32_t station, std::int32_t lane_milli) const;
+  // Where a formation of the band's full width has room.
+  Vec2 middle_of_band(std::int32_t station) const;
 
   // The band passes over things up to this size, and its followers part round them.
   static std::int32_t island_subcm(std::int32_t half_width_subcm);
@@ -89,6 +91,7 @@ class Path {
 
   // From the centre line, to the left.
   Range edges_subcm(std::int32_t station) const;
+  Vec2 point_beside(std::int32_t station, std::int32_t to_left_subcm) const;
   std::int32_t lane_at(std::int32_t station, Vec2 position) const;
 
   const Paths* paths_;

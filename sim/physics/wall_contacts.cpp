@@ -15,7 +15,8 @@ constexpr int kPushRounds = 4;
 // So that a body which fits a passage exactly is not pushed from both sides.
 constexpr std::int32_t kRoundingSubcm = 2;
 // A body leaves a wall that closed on it by this part of its radius a substep.
-constexpr std::int32_t kWayOutDivisor = 8;
+constexpr std::int32_t kWayOutDivisor = 16;
+constexpr std::int32_t kLongestWayOutStepSubcm = bounds::cm(16);
 
 }  // namespace
 
@@ -65,8 +66,8 @@ void WallContacts::add_body(NearBody entry, const Bodies& bodies, const Obstacle
   if (entry.gap_subcm < -type.radius_subcm / 2 &&
       std::ranges::any_of(walls_of(entry),
                           [&](const PlacedShape& wall) { return wall.contains(start); })) {
-    entry.way_out =
-        along(way_out_of_walls(start, type, map, tiles_), type.radius_subcm / kWayOutDivisor);
+    entry.way_out = along(way_out_of_walls(start, type, map, tiles_),
+                          std::min(type.radius_subcm / kWayOutDivisor, kLongestWayOutStepSubcm));
   }
   near_bodies_.push_back(entry);
 }
@@ -133,8 +134,12 @@ bool WallContacts::resolve(const BodyChunk& chunk, const ObstacleMap& /*map*/, B
     }
     const Rect box = bodies.box(entry.body);
     const Vec2 from = position - step;
-    position = entry.way_out ? box.nearest_to(from + *entry.way_out)
-                             : end_of_step(entry, from, position, box);
+    if (entry.way_out) {
+      // A step that the box cut short on one axis would turn aside, perhaps into another wall.
+      position = box.contains(from + *entry.way_out) ? from + *entry.way_out : from;
+    } else {
+      position = end_of_step(entry, from, position, box);
+    }
     step = position - from;
     bodies.next_predicted[entry.body] = box.nearest_to(position + step);
     moved = moved || step != Vec2{};

@@ -10,6 +10,12 @@ Vec2 way_out_of_walls(Vec2 centre, const UnitType& type, const ObstacleMap& obst
   constexpr std::size_t kDirections = 16;
   const auto any_tile = [](const Rect& /*tile*/) { return true; };
   const bool in_tiles = tiles.any_meets(centre, centre, 0, type.layers, any_tile);
+  // From beyond the map's edge it may come in anywhere.
+  const Ground* own_ground = tiles.ground_at(centre);
+  const auto is_another_ground = [&](const Rect& tile) {
+    return !in_tiles || tiles.ground_at(tile.min) != own_ground;
+  };
+  const bool minds_tiles = own_ground != nullptr;
   std::vector<ObstacleId> around;
   Vec2 outward{kUnitLength, 0};
   const Barrier* first = nullptr;
@@ -38,7 +44,7 @@ Vec2 way_out_of_walls(Vec2 centre, const UnitType& type, const ObstacleMap& obst
       if (heading == Vec2{}) continue;
       const Vec2 place = bounds::kWorld.nearest_to(centre + along(heading, distance));
       if (obstacles.any_meets(centre, place, 0, is_another) ||
-          (!in_tiles && tiles.any_meets(centre, place, 0, type.layers, any_tile))) {
+          (minds_tiles && tiles.any_meets(centre, place, 0, type.layers, is_another_ground))) {
         heading = {};
       } else if (!obstacles.blocks_walk(place, place, room, type.layers) &&
                  !tiles.any_meets(place, place, room, type.layers, any_tile)) {

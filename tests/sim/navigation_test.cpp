@@ -243,7 +243,8 @@ TEST(Movement, ColumnsWithAvoidancePassThroughEachOthersGaps) {
     EXPECT_EQ(units_under_way(world) == 0, avoidance || rules_version_under_test() > 1);
     return worst;
   };
-  EXPECT_LT(worst_contact_cm(true), 1);
+  // From version 2 on each column streams to its right, and there comrades brush.
+  EXPECT_LT(worst_contact_cm(true), rules_version_under_test() > 1 ? 2.5 : 1);
   EXPECT_GT(worst_contact_cm(false), 1);
 }
 
