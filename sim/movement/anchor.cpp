@@ -26,6 +26,8 @@ constexpr std::int32_t kSidestepSubcm = bounds::cm(600);
 constexpr std::int64_t kNarrowPercent = 80;
 constexpr std::int32_t kNoBrakingSubcm = 1 << 29;
 constexpr std::int32_t kMostFoeSilenceMs = 1'000;
+// A foe within one part in so many of dead ahead needs no wheel.
+constexpr std::int32_t kSquareRatio = 6;
 constexpr std::int32_t kReconsiderMs = 1'000;
 constexpr std::int32_t kMostIdleWaitMs = 2'000;
 
@@ -232,24 +234,39 @@ bool Anchor::has_open_way(Vec2 from, Slot foe) const {
   return to_walk <= 0 || blockers_.is_clear(from, from + along(direction_of(way), to_walk), probe);
 }
 
-void Anchor::close_with(Slot foe) {
+// Whether to close in one body, or as a crowd.
+void Anchor::choose_approach(Slot foe) {
   const UnitType& type = ranks_.type();
-  const Vec2 offset = units_.position[foe] - position();
-  const Vec2 local = unrotate(offset, facing());
   const bool was_closing = march() == March::kClosing || march() == March::kLoose;
   const bool rides = type.half_length_subcm > 0 && !shoots(type);
-  if (!was_closing || rides || army_.now() % army_.ticks_in_ms(kReconsiderMs) == 0) {
-    const Vec2 from = march() == March::kClosing ? position() : ranks_.centre();
-    const Vec2 way = units_.position[foe] - from;
-    const std::int64_t charge =
-        ranks_.extent().max.x + (march() == March::kLoose ? 2 : 1) * kChargeSubcm;
-    const bool keeps_ranks =
-        !(rides && length_squared(way) <= square(charge)) && has_open_way(from, foe);
-    if (keeps_ranks && (march() == March::kLoose || march() == March::kFiling))
-      form_up_here(way == Vec2{} ? facing() : direction_of(way));
-    const March next = keeps_ranks ? March::kClosing : March::kLoose;
-    if (next != march()) begin(next);
-  }
+  if (was_closing && !rides && army_.now() % army_.ticks_in_ms(kReconsiderMs) != 0) return;
+  const Vec2 from = march() == March::kClosing ? position() : ranks_.centre();
+  const Vec2 way = units_.position[foe] - from;
+  const std::int64_t charge =
+      ranks_.extent().max.x + (march() == March::kLoose ? 2 : 1) * kChargeSubcm;
+  const bool keeps_ranks =
+      !(rides && length_squared(way) <= square(charge)) && has_open_way(from, foe);
+  if (keeps_ranks && (march() == March::kLoose || march() == March::kFiling))
+    form_up_here(way == Vec2{} ? facing() : direction_of(way));
+  const March next = keeps_ranks ? March::kClosing : March::kLoose;
+  if (next != march()) begin(next);
+}
+
+// Its foe is the enemy nearest to the anchor, so to face that one is to stand square to his line.
+// That is worth a wheel only while there is room for it.
+bool Anchor::is_before_its_front(Vec2 local) const {
+  const std::int32_t half_width = ranks_.half_width_subcm();
+  if (shoots(ranks_.type())) return std::abs(local.y) <= half_width + local.x / 2 && local.x > 0;
+  const bool has_room = local.x - ranks_.extent().max.x > kSidestepSubcm;
+  return local.x > 0 && std::abs(local.y) <=
+                            (has_room ? std::min(half_width, local.x / kSquareRatio) : half_width);
+}
+
+void Anchor::close_with(Slot foe) {
+  const UnitType& type = ranks_.type();
+  choose_approach(foe);
+  const Vec2 offset = units_.position[foe] - position();
+  const Vec2 local = unrotate(offset, facing());
   if (march() == March::kLoose) {
     for (const Slot unit : ranks_.units())
       army_.troops.conduct.post.set(unit, anchors_.post[regiment_]);
@@ -259,8 +276,7 @@ void Anchor::close_with(Slot foe) {
   const std::int32_t stop_short = shoots(type)
                                       ? type.weapon->range_subcm / 8 * 7 + ranks_.extent().min.x
                                       : ranks_.extent().max.x;
-  const bool is_ahead = local.x > 0 && std::abs(local.y) <= ranks_.half_width_subcm() +
-                                                                (shoots(type) ? local.x / 2 : 0);
+  const bool is_ahead = is_before_its_front(local);
   const bool is_busy = anchors_.in_melee[regiment_] != 0 ||
                        (shoots(type) && 10 * muster_.in_reach >= 9 * std::ssize(ranks_.units()));
   const std::int32_t remaining = std::max(0, (is_ahead ? local.x : length(offset)) - stop_short);
@@ -294,48 +310,52 @@ std::optional<Path> Anchor::own_path() {
   return path;
 }
 
+void Anchor::pass_stations(const Path& path) {
+  std::int32_t& station = anchors_.station[regiment_];
+  station = std::min(station, path.last());
+  while (station < path.last() && extent_along(path.middle_of_band(station) - position(),
+                                               path.heading(station)) < kSidestepSubcm / 2) {
+    ++station;
+  }
+  if (path.needs_measuring_for(station)) wishes_.measures.emplace_back(path.id(), station);
+}
+
+Anchor::Bearing Anchor::bearing_on(const Path& path, std::int32_t look_ahead_subcm) const {
+  const std::int32_t station = anchors_.station[regiment_];
+  std::int32_t ahead = station;
+  while (ahead < path.last() &&
+         path.distance_subcm(ahead) - path.distance_subcm(station) < look_ahead_subcm)
+    ++ahead;
+  const auto point_at = [&](std::int32_t at) {
+    return at < path.last() ? path.middle_of_band(at) : path.centre(at);
+  };
+  const std::int64_t remaining = std::int64_t{length(point_at(station) - position())} +
+                                 path.distance_subcm(path.last()) - path.distance_subcm(station);
+  return {point_at(station), point_at(ahead),
+          static_cast<std::int32_t>(std::clamp<std::int64_t>(remaining, 0, bounds::kAny.max))};
+}
+
 void Anchor::march_on() {
   const std::int32_t near_subcm = std::max(kSidestepSubcm, ranks_.half_width_subcm());
-  const std::int32_t to_rally = length(rally() - position());
-  const bool needs_path = !blockers_.is_bare() && units_.order.straight[ranks_.leader()] == 0 &&
-                          (to_rally > kInPlaceSubcm || anchors_.path[regiment_] != 0);
-  const std::optional<Path> path = needs_path ? own_path() : std::nullopt;
-  if (needs_path && !path) return;
-  Vec2 toward = rally();
-  Vec2 far_point = rally();
-  std::int32_t remaining = to_rally;
-  if (path) {
-    std::int32_t& station = anchors_.station[regiment_];
-    station = std::min(station, path->last());
-    const auto is_within = [&](std::int32_t at, std::int32_t distance) {
-      return at < path->last() &&
-             extent_along(path->middle_of_band(at) - position(), path->heading(at)) < distance;
-    };
-    while (is_within(station, kSidestepSubcm / 2)) ++station;
-    if (path->needs_measuring_for(station)) wishes_.measures.emplace_back(path->id(), station);
+  Bearing bearing{rally(), rally(), length(rally() - position())};
+  const bool needs_path =
+      !blockers_.is_bare() && units_.order.straight[ranks_.leader()] == 0 &&
+      (bearing.remaining_subcm > kInPlaceSubcm || anchors_.path[regiment_] != 0);
+  if (needs_path) {
+    const std::optional<Path> path = own_path();
+    if (!path) return;
+    pass_stations(*path);
     if (files_through_defile(*path)) return;
-    std::int32_t ahead = station;
-    while (ahead < path->last() &&
-           path->distance_subcm(ahead) - path->distance_subcm(station) < near_subcm)
-      ++ahead;
-    const auto point_at = [&](std::int32_t at) {
-      return at < path->last() ? path->middle_of_band(at) : path->centre(at);
-    };
-    toward = point_at(station);
-    far_point = point_at(ahead);
-    remaining = length(toward - position()) + path->distance_subcm(path->last()) -
-                path->distance_subcm(station);
+    bearing = bearing_on(*path, near_subcm);
   }
-  Vec2 heading = remaining > near_subcm && far_point != position()
-                     ? direction_of(far_point - position())
-                     : final_facing();
+  const bool is_near = bearing.remaining_subcm <= near_subcm || bearing.far_point == position();
+  Vec2 heading = is_near ? final_facing() : direction_of(bearing.far_point - position());
   // It takes a slight bend at a slant, still facing its goal.
-  if (const Vec2 to_goal = direction_of(rally() - position());
-      remaining > near_subcm && extent_along(heading, to_goal) > kCosine30)
-    heading = to_goal;
+  const Vec2 to_goal = direction_of(rally() - position());
+  if (!is_near && extent_along(heading, to_goal) > kCosine30) heading = to_goal;
   if (anchors_.in_melee[regiment_] != 0 && units_.order.task_of(ranks_.leader()) != Task::kMove) {
     anchors_.speed[regiment_] = 0;
-  } else if (move(toward, remaining, heading) && remaining <= near_subcm) {
+  } else if (move(bearing.next_point, bearing.remaining_subcm, heading) && is_near) {
     halt_at(position(), final_facing());
   }
 }

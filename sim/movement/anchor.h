@@ -25,6 +25,12 @@ class Anchor {
     std::int32_t top_speed_subcm_per_tick = 0;
   };
 
+  struct Bearing {
+    Vec2 next_point;
+    Vec2 far_point;  // that it faces
+    std::int32_t remaining_subcm = 0;
+  };
+
   March march() const { return anchors_.march_of(regiment_); }
   Vec2 position() const { return anchors_.position[regiment_]; }
   Vec2 facing() const { return anchors_.facing[regiment_]; }
@@ -39,7 +45,12 @@ class Anchor {
   std::optional<Slot> foe();
 
   bool has_open_way(Vec2 from, Slot foe) const;
+  void choose_approach(Slot foe);
+  bool is_before_its_front(Vec2 local) const;
   void close_with(Slot foe);
+
+  void pass_stations(const Path& path);
+  Bearing bearing_on(const Path& path, std::int32_t look_ahead_subcm) const;
   void march_on();
   std::optional<Path> own_path();
   bool files_through_defile(const Path& path);

@@ -14,7 +14,6 @@ namespace {
 constexpr std::int32_t kCompanySubcm = bounds::cm(400);
 constexpr std::int32_t kSlipMs = 700;
 
-// How often a unit looks round, by how much it needs to.
 constexpr std::int32_t kKeenLookMs = 100;
 constexpr std::int32_t kUsualLookMs = 250;
 constexpr std::int32_t kWaitingLookMs = 500;
@@ -49,31 +48,37 @@ void Crowd::note_company() {
   }
 }
 
-void Crowd::update(const Engagements& engagements, const Grid& grid, Workers& workers) {
+Crowd::Urgency Crowd::urgency_of(Slot unit, Engaged engaged) const {
   const Units& units = army_.state.units;
   const UnitConduct& conduct = army_.troops.conduct;
+  if (units.arrived[unit] != 0 || engaged == Engaged::kInReach) return Urgency::kNone;
+  const std::int32_t stalled_ticks = units.stalled_ticks[unit];
+  if (conduct.veer[unit] != 0)
+    return engaged == Engaged::kChasing ? Urgency::kUsual : Urgency::kKeen;
+  if (engaged == Engaged::kChasing) {
+    if (stalled_ticks == 0) return Urgency::kNone;
+    return stalled_ticks > army_.ticks_in_ms(kPatienceMs) ? Urgency::kWaiting : Urgency::kUsual;
+  }
+  if (stalled_ticks > 0 || conduct.barred[unit] != 0 || conduct.slip_end_tick[unit] > army_.now())
+    return Urgency::kUsual;
+  if (conduct.course_of(unit) == Course::kPlace || units.order.straight[unit] != 0)
+    return Urgency::kNone;
+  if (has_company_[raw(unit)] != 0)
+    return army_.type_of(unit).avoidance ? Urgency::kKeen : Urgency::kUsual;
+  return conduct.near_goal_ticks[unit] > 0 ? Urgency::kUsual : Urgency::kNone;
+}
+
+void Crowd::update(const Engagements& engagements, const Grid& grid, Workers& workers) {
+  const Units& units = army_.state.units;
   note_company();
-  const Stagger keen(army_.state.tick(), army_.ticks_in_ms(kKeenLookMs));
-  const Stagger usual(army_.state.tick(), army_.ticks_in_ms(kUsualLookMs));
-  const Stagger waiting(army_.state.tick(), army_.ticks_in_ms(kWaitingLookMs));
-  const std::int32_t patience_ticks = army_.ticks_in_ms(kPatienceMs);
-  const auto is_due = [&](Slot unit) {
-    const Engaged engaged = engagements.stance_of(unit);
-    if (units.arrived[unit] != 0 || engaged == Engaged::kInReach) return false;
-    const Uid uid = units.uid(unit);
-    const std::int32_t stalled_ticks = units.stalled_ticks[unit];
-    if (conduct.veer[unit] != 0) return (engaged == Engaged::kChasing ? usual : keen).is_due(uid);
-    if (engaged == Engaged::kChasing)
-      return stalled_ticks > 0 && (stalled_ticks > patience_ticks ? waiting : usual).is_due(uid);
-    if (stalled_ticks > 0 || conduct.barred[unit] != 0 || conduct.slip_end_tick[unit] > army_.now())
-      return usual.is_due(uid);
-    if (conduct.course_of(unit) == Course::kPlace || units.order.straight[unit] != 0) return false;
-    if (has_company_[raw(unit)] != 0)
-      return (army_.type_of(unit).avoidance ? keen : usual).is_due(uid);
-    return conduct.near_goal_ticks[unit] > 0 && usual.is_due(uid);
+  const auto every = [&](std::int32_t milliseconds) {
+    return Stagger(army_.state.tick(), army_.ticks_in_ms(milliseconds));
   };
+  const std::array turns{every(kKeenLookMs), every(kUsualLookMs), every(kWaitingLookMs)};
   verdicts_.fill(workers, units.size(), [&](Slot unit, std::vector<CrowdVerdict>& verdicts) {
-    if (is_due(unit)) verdicts.push_back(look_round(army_, blockers_, grid, engagements, unit));
+    const Urgency urgency = urgency_of(unit, engagements.stance_of(unit));
+    if (urgency != Urgency::kNone && turns[raw(urgency)].is_due(units.uid(unit)))
+      verdicts.push_back(look_round(army_, blockers_, grid, engagements, unit));
   });
   verdicts_.for_each([&](const CrowdVerdict& verdict) { apply(verdict); });
 }

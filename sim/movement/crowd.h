@@ -17,7 +17,11 @@ class Crowd {
   void update(const Engagements& engagements, const Grid& grid, Workers& workers);
 
  private:
+  // How often a unit needs to look round.
+  enum class Urgency : std::uint8_t { kKeen, kUsual, kWaiting, kNone };
+
   void note_company();
+  Urgency urgency_of(Slot unit, Engaged engaged) const;
   void apply(const CrowdVerdict& verdict) const;
 
   Army army_;

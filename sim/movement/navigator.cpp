@@ -120,7 +120,7 @@ void Navigator::update_unit(Slot unit, bool is_due, const Scene& scene, PathWish
                               square(type.radius_subcm / 2 + 2 * type.speed_subcm_per_tick);
   const bool looks_around = is_due || leg == Leg::kUnplanned || has_reached;
   // Those who wait for a path ask on every other tick, a regiment all at once.
- const bool asks_again = leg == Leg::kWaiting && ((army_.now() ^ units.regiment[unit]) & 1) == 0;
+  const bool asks_again = leg == Leg::kWaiting && ((army_.now() ^ units.regiment[unit]) & 1) == 0;
   if (looks_around || asks_again) plan(unit, looks_around, scene, wishes);
   if (engaged != Engaged::kInReach) track(unit, scene.engagements);
 }

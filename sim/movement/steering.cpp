@@ -141,7 +141,15 @@ Steering::Intent Steering::intent_of(Slot unit, const UnitType& type,
     return {.look = resting_look(unit), .footing = holds ? Footing::kHolding : Footing::kResting};
   }
   if (keeps_place && engaged == Engaged::kFree) return keeping_place(unit, type);
+  return walking(unit, type, engagements);
+}
 
+Steering::Intent Steering::walking(Slot unit, const UnitType& type,
+                                   const Engagements& engagements) const {
+  const Units& units = army_.state.units;
+  const UnitConduct& conduct = army_.troops.conduct;
+  const Handling& handling = handling_[units.type[unit]];
+  const Engaged engaged = engagements.stance_of(unit);
   const Leg leg = units.leg_of(unit);
   Intent intent{.aim = aim_of(army_, unit, engagements),
                 .brakes = leg == Leg::kFinal || (engaged == Engaged::kFree && leg != Leg::kVia),
@@ -151,8 +159,10 @@ Steering::Intent Steering::intent_of(Slot unit, const UnitType& type,
   if (conduct.veer[unit] != 0)
     intent.aim = Rect::around({}, 2 * kFarAim)
                      .nearest_to(rotate(intent.aim, veer_direction(conduct.veer[unit])));
-  const bool waits_its_turn = engaged == Engaged::kChasing && !handling.shoots && units.stalled_ticks[unit] >= army_.ticks_in_ms(kPatienceMs);
-  intent.waits = (waits_its_turn || conduct.barred[unit] != 0) && conduct.veer[unit] == 0 && conduct.slip_end_tick[unit] <= army_.now();
+  const bool waits_its_turn = engaged == Engaged::kChasing && !handling.shoots &&
+                              units.stalled_ticks[unit] >= army_.ticks_in_ms(kPatienceMs);
+  intent.waits = (waits_its_turn || conduct.barred[unit] != 0) && conduct.veer[unit] == 0 &&
+                 conduct.slip_end_tick[unit] <= army_.now();
   if (intent.waits) intent.speed /= kWaitingSpeedDivisor;
   // The last short stretch is shuffled, so that nobody spins around to correct a hand's breadth.
   intent.keeps_step = intent.brakes && length_squared(intent.aim) <= square(type.bound_subcm());
@@ -213,7 +223,9 @@ std::int32_t Steering::effort_of(Slot unit, const Intent& intent) const {
                ? std::min(kDigInFactor * acceleration, bounds::kAccelerationSubcmPerTick2.max)
                : acceleration;
   }
-  return intent.waits && speed_squared < square(top_speed / kWaitingSpeedDivisor + 1) ? acceleration / kLeanDivisor + 1 : acceleration;
+  return intent.waits && speed_squared < square(top_speed / kWaitingSpeedDivisor + 1)
+             ? acceleration / kLeanDivisor + 1
+             : acceleration;
 }
 
 }  // namespace phalanx::sim

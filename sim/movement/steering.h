@@ -37,13 +37,14 @@ class Steering {
     bool brakes = true;
     std::int32_t speed = 0;
     Footing footing = Footing::kResting;
-    bool waits = false;  // it only leans on those in front
+    bool waits = false;       // it only leans on those in front
     bool keeps_step = false;  // it goes sideways as readily as forward
   };
 
   void steer_batch(SlotRange slots, const Engagements& engagements, DriveBatch& batch,
                    std::vector<Vec2>& unsettled);
   Intent intent_of(Slot unit, const UnitType& type, const Engagements& engagements) const;
+  Intent walking(Slot unit, const UnitType& type, const Engagements& engagements) const;
   Intent keeping_place(Slot unit, const UnitType& type) const;
   Vec2 resting_look(Slot unit) const;
   void handle_capsule(Slot unit, const UnitType& type, Intent& intent) const;

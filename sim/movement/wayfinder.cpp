@@ -209,50 +209,63 @@ void Wayfinder::wait_for_path(Vec2 goal) const {
   head_for(Leg::kWaiting, has_old_way ? old : goal);
 }
 
-void Wayfinder::march(bool looks_around) {
+bool Wayfinder::is_on_last_leg(const Path& path) const {
+  const std::int32_t station = std::min(conduct_.station[unit_], path.last());
+  return path.distance_subcm(path.last()) - path.distance_subcm(station) <=
+         length(units_.order.goal[unit_] - path.key().goal);
+}
+
+// Not to a goal that a wall parts from the group's.
+bool Wayfinder::go_straight_to_near_goal() const {
   const Vec2 goal = units_.order.goal[unit_];
   const Vec2 rally = units_.order.rally[unit_];
-  const std::int32_t offset = length(goal - rally);
+  return length_squared(goal - position_) <=
+             square(std::int64_t{length(goal - rally)} + kNearGoalSubcm) &&
+         blockers_.is_clear(rally, goal, body_.past_islands(kSmallThingSubcm)) &&
+         approach(goal, Leg::kDirect, body_, kSmallThingSubcm);
+}
+
+bool Wayfinder::leave_path_for_goal(const Path& path) const {
+  const Vec2 end = path.centre(path.last());
+  const Vec2 destination = destination_beyond(path);
+  const Leg leg = destination == units_.order.goal[unit_] ? Leg::kDirect : Leg::kFinal;
+  if (approach(destination, leg, body_, kSmallThingSubcm)) return true;
+  if (destination == end && conduct_.station[unit_] >= path.last() &&
+      approach(destination, leg, body_.thin(), 0))
+    return true;
+  if (has_reached(end)) conduct_.lost[unit_] = 1;
+  return false;
+}
+
+// Near the end, a straggler's path leads to its own place.
+Vec2 Wayfinder::goal_of_straggler(const Path& lost_path) const {
+  const PathKey key = lost_path.key();
+  const bool is_shared = !key.exact || key.goal == units_.order.rally[unit_];
+  return is_shared && is_on_last_leg(lost_path) ? destination_beyond(lost_path) : key.goal;
+}
+
+void Wayfinder::march(bool looks_around) {
   std::optional<Path> path = Path::find(army_.troops, conduct_.path[unit_]);
   if (path && path->key().chases) path.reset();
   const bool is_lost = conduct_.lost[unit_] != 0;
-  const bool is_near =
-      length_squared(goal - position_) <= square(std::int64_t{offset} + kNearGoalSubcm);
-  if (!path && !is_lost && is_near && looks_around &&
-      blockers_.is_clear(rally, goal, body_.past_islands(kSmallThingSubcm)) &&
-      approach(goal, Leg::kDirect, body_, kSmallThingSubcm)) {
+  if (!path && !is_lost && looks_around && go_straight_to_near_goal()) {
     conduct_.waiting_since_tick[unit_] = 0;
     return;
   }
-  const auto is_on_last_leg = [&](const Path& own) {
-    const std::int32_t station = std::min(conduct_.station[unit_], own.last());
-    return own.distance_subcm(own.last()) - own.distance_subcm(station) <=
-           length(goal - own.key().goal);
-  };
-  const bool runs_out = path && path->ending() == PathEnding::kCutShort && is_on_last_leg(*path);
-  if (!path || is_lost || path->is_outdated() || runs_out) {
+  const bool is_spent = !path || path->is_outdated() ||
+                        (path->ending() == PathEnding::kCutShort && is_on_last_leg(*path));
+  if (is_spent || is_lost) {
     PathKey key = path_key_of_march(army_, unit_);
     key.exact = is_lost;
-    // Near the end, a straggler's path leads to its own place.
-    if (is_lost && path && !path->is_outdated() && !runs_out) {
-      const bool is_shared = !path->key().exact || path->key().goal == rally;
-      key.goal = is_shared && is_on_last_leg(*path) ? destination_beyond(*path) : path->key().goal;
-    }
+    if (!is_spent) key.goal = goal_of_straggler(*path);
     path = path_for(key, path);
-    if (!path) return wait_for_path(goal);
+    if (!path) return wait_for_path(units_.order.goal[unit_]);
     if (conduct_.waiting_since_tick[unit_] != 0 && !looks_around) return;
   }
   conduct_.breach[unit_] = 0;
-  if (is_on_last_leg(*path) && path->ending() != PathEnding::kCutShort) {
-    const Vec2 destination = destination_beyond(*path);
-    const Leg leg = destination == goal ? Leg::kDirect : Leg::kFinal;
-    if (approach(destination, leg, body_, kSmallThingSubcm)) return;
-    if (destination == path->centre(path->last()) && conduct_.station[unit_] >= path->last() &&
-        approach(destination, leg, body_.thin(), 0)) {
-      return;
-    }
-    if (has_reached(path->centre(path->last()))) conduct_.lost[unit_] = 1;
-  }
+  if (is_on_last_leg(*path) && path->ending() != PathEnding::kCutShort &&
+      leave_path_for_goal(*path))
+    return;
   if (follow(*path)) return;
   conduct_.lost[unit_] = 1;
   wait_for_path(path->centre(conduct_.station[unit_]));

@@ -29,10 +29,14 @@ class Wayfinder {
   bool follow(const Path& path) const;
   bool follow_centre_line(const Path& path) const;
   bool break_through(Vec2 point) const;
+  bool go_straight_to_near_goal() const;
+  bool leave_path_for_goal(const Path& path) const;
 
   std::int32_t first_beyond_rocks(const Path& path, std::int32_t station,
                                   std::int32_t island_subcm) const;
+  bool is_on_last_leg(const Path& path) const;
   Vec2 destination_beyond(const Path& path) const;
+  Vec2 goal_of_straggler(const Path& lost_path) const;
   std::optional<Path> path_for(const PathKey& key, std::optional<Path> old);
   void wait_for_path(Vec2 goal) const;
 

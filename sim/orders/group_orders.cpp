@@ -191,6 +191,15 @@ void GroupOrders::halt(const Order& order, Task task, std::span<const Slot> unit
   }
 }
 
+// The unit that an order names, or the one in the middle of the regiment that it names.
+std::optional<Slot> GroupOrders::quarry_of(const Order& order) const {
+  const State& state = army_.state;
+  if (order.kind == OrderKind::kAttackUnit) return state.units.find(order.target);
+  const auto regiment = state.regiments.find_key(raw(order.target_regiment));
+  if (order.kind != OrderKind::kAttackRegiment || !regiment) return std::nullopt;
+  return middle_unit(state.units, state.regiments.members(*regiment, state.units));
+}
+
 // Those who cannot hit the quarry go on with what they were doing.
 void GroupOrders::set_on(const Order& order, std::span<const Slot> units) {
   const State& state = army_.state;
@@ -203,12 +212,7 @@ void GroupOrders::set_on(const Order& order, std::span<const Slot> units) {
     assignment.quarry = raw(order.obstacle);
     assignment.goal = state.obstacles.position[*obstacle];
   } else {
-    const auto regiment = state.regiments.find_key(raw(order.target_regiment));
-    if (order.kind == OrderKind::kAttackUnit) {
-      victim = state.units.find(order.target);
-    } else if (regiment) {
-      victim = middle_unit(state.units, state.regiments.members(*regiment, state.units));
-    }
+    victim = quarry_of(order);
     if (!victim) return;
     assignment.quarry = state.units.key()[*victim];
     assignment.goal = state.units.position[*victim];
@@ -279,7 +283,13 @@ void GroupOrders::muster(const Regiment& regiment, SlotRange units) {
   const UnitType& type = army_.scenario.type(regiment.type);
   const std::vector<Slot> members = list_slots(units);
   set_stance(regiment.stance.value_or(type.stance), members);
-  for (const Slot unit : units) stand_down(army_, unit);
+  const bool faces_quarry = !regiment.facing_q16 && regiment.order;
+  const std::optional<Slot> quarry = faces_quarry ? quarry_of(*regiment.order) : std::nullopt;
+  const Vec2 to_quarry = quarry ? table.position[*quarry] - regiment.at_subcm : Vec2{};
+  for (const Slot unit : units) {
+    stand_down(army_, unit);
+    if (to_quarry != Vec2{}) table.facing.set(unit, direction_of(to_quarry));
+  }
   if (regiment.formation == Formation::kNone || members.empty()) return;
 
   const Vec2 facing = table.facing[members.front()];

@@ -37,6 +37,7 @@ class GroupOrders {
   void send_party(const Party& party, std::span<const Vec2> goals, Assignment assignment,
                   const OrderTerms& terms, bool queued);
   void halt(const Order& order, Task task, std::span<const Slot> units);
+  std::optional<Slot> quarry_of(const Order& order) const;
   void set_on(const Order& order, std::span<const Slot> units);
   void set_formation(const Order& order, std::span<const Slot> units);
   void set_stance(Stance stance, std::span<const Slot> units) const;

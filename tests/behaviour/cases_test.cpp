@@ -17,8 +17,12 @@ void at_tick(const std::string& name, int tick, const std::function<void(Stage&)
   });
 }
 
-double least_x(const std::vector<Point>& points) { return std::ranges::min(points, {}, &Point::x).x; }
-double most_x(const std::vector<Point>& points) { return std::ranges::max(points, {}, &Point::x).x; }
+double least_x(const std::vector<Point>& points) {
+  return std::ranges::min(points, {}, &Point::x).x;
+}
+double most_x(const std::vector<Point>& points) {
+  return std::ranges::max(points, {}, &Point::x).x;
+}
 
 double furthest_from(Point centre, const std::vector<Point>& points) {
   double furthest = 0;
@@ -27,19 +31,24 @@ double furthest_from(Point centre, const std::vector<Point>& points) {
 }
 
 TEST(Case, SpamClick) {
-  at_tick("spam_click", 360, [](Stage& stage) { EXPECT_LT(distance(stage.position(1), {1010, 8}), 100); });
+  at_tick("spam_click", 360, [](Stage& stage) {
+    EXPECT_LT(distance(stage.position(1), {1010, 8}), 100);
+  });
 }
 
 TEST(Case, FarRockShutsGate) {
-  at_tick("far_rock_shuts_gate", 1800, [](Stage& stage) { EXPECT_GT(least_x(stage.positions(1, 9)), 100); });
+  at_tick("far_rock_shuts_gate", 1800,
+          [](Stage& stage) { EXPECT_GT(least_x(stage.positions(1, 9)), 100); });
 }
 
 TEST(Case, TowerRow) {
-  at_tick("tower_row", 1800, [](Stage& stage) { EXPECT_GT(least_x(stage.positions(1, 20)), 1000); });
+  at_tick("tower_row", 1800,
+          [](Stage& stage) { EXPECT_GT(least_x(stage.positions(1, 20)), 1000); });
 }
 
 TEST(Case, PondShooters) {
-  at_tick("pond_shooters", 1800, [](Stage& stage) { EXPECT_EQ(stage.world().winner_name(), "red"); });
+  at_tick("pond_shooters", 1800,
+          [](Stage& stage) { EXPECT_EQ(stage.world().winner_name(), "red"); });
 }
 
 TEST(Case, EnemyAcrossWater) {
@@ -59,13 +68,16 @@ TEST(Case, HordeAtARing) {
     const sim::Scenario written = case_named("horde_at_a_ring");
     for (int id = 2; id <= std::ssize(written.obstacles); ++id) {
       if (stage.world().state().obstacles.find_key(id)) continue;
-      EXPECT_GT(written.obstacles[id - 1].shape.at_subcm.x, at_cm(1100, 0).x) << "fallen wall " << id;
+      EXPECT_GT(written.obstacles[id - 1].shape.at_subcm.x, at_cm(1100, 0).x)
+          << "fallen wall " << id;
     }
   });
 }
 
 TEST(Case, RamInLane) {
-  at_tick("ram_in_lane", 2700, [](Stage& stage) { EXPECT_LT(distance(stage.position(1), {-2000, 1500}), 300); });
+  at_tick("ram_in_lane", 2700, [](Stage& stage) {
+    EXPECT_LT(distance(stage.position(1), {-2000, 1500}), 300);
+  });
 }
 
 TEST(Case, ClickBesideWall) {
@@ -97,7 +109,8 @@ TEST(Case, FlyerInFog) {
     const auto sees = [&](int alliance, int uid) {
       const sim::Slot unit = units.find_key(uid).value();
       return sim::Lookouts(stage.world().scenario(), *sight, sim::AllianceId{alliance},
-                           {units.type.values(), units.team.values(), units.position.x.values(), units.position.y.values()})
+                           {units.type.values(), units.team.values(), units.position.x.values(),
+                            units.position.y.values()})
           .see_unit(sim::Uid{uid}, units.type_of(unit), units.position[unit]);
     };
     EXPECT_TRUE(sees(0, 2));
@@ -106,7 +119,9 @@ TEST(Case, FlyerInFog) {
 }
 
 TEST(Case, AttackFlyer) {
-  at_tick("attack_flyer", 1800, [](Stage& stage) { EXPECT_LT(distance(stage.position(1), {-1000, 0}), 500); });
+  at_tick("attack_flyer", 1800, [](Stage& stage) {
+    EXPECT_LT(distance(stage.position(1), {-1000, 0}), 500);
+  });
 }
 
 TEST(Case, AttackersBulldoze) {
@@ -129,28 +144,35 @@ TEST(Case, BridgeHeadOn) {
 
 TEST(Case, FireRate) {
   for (const int rate : {10, 20, 30, 60}) {
-    in_each(kAllPlacings, case_named("fire_rate", {"tick_rate_hz=" + std::to_string(rate)}), [&](Stage& stage) {
-      stage.run_to(30 * rate);
-      EXPECT_NEAR((100'000 - stage.health(2)) / 10, 200, 1) << rate << " Hz";
-    });
+    in_each(kAllPlacings, case_named("fire_rate", {"tick_rate_hz=" + std::to_string(rate)}),
+            [&](Stage& stage) {
+              stage.run_to(30 * rate);
+              EXPECT_NEAR((100'000 - stage.health(2)) / 10, 200, 1) << rate << " Hz";
+            });
   }
 }
 
 TEST(Case, GatherTwoGroups) {
-  at_tick("gather_two_groups", 1800, [](Stage& stage) { EXPECT_LT(furthest_from({}, stage.positions(1, 18)), 1000); });
+  at_tick("gather_two_groups", 1800,
+          [](Stage& stage) { EXPECT_LT(furthest_from({}, stage.positions(1, 18)), 1000); });
 }
 
 TEST(Case, LineOverSlowGround) {
-  at_tick("line_over_slow_ground", 420, [](Stage& stage) {
+  at_tick(
+      "line_over_slow_ground", 420,
+      [](Stage& stage) {
         const std::vector<Point> line = stage.positions(1, 160);
         EXPECT_GT(size_of(line).x, 3300);
         EXPECT_LT(size_of(line).y, 400);
         EXPECT_GT(middle_of(line).y, 2500);
-      }, kSquarePlacings);
+      },
+      kSquarePlacings);
 }
 
 TEST(Case, NoLeash) {
-  at_tick("no_leash", 3600, [](Stage& stage) { EXPECT_LT(furthest_from({0, 500}, stage.positions(1, 10)), 1000); });
+  at_tick("no_leash", 3600, [](Stage& stage) {
+    EXPECT_LT(furthest_from({0, 500}, stage.positions(1, 10)), 1000);
+  });
 }
 
 TEST(Case, NoRetaliation) {
@@ -187,7 +209,9 @@ TEST(Case, PatrolKeepsTogether) {
 }
 
 TEST(Case, ShovePastGuards) {
-  at_tick("shove_past_guards", 900, [](Stage& stage) { EXPECT_LT(most_x(stage.positions(1, 20)), 300); }, kSquarePlacings);
+  at_tick(
+      "shove_past_guards", 900,
+      [](Stage& stage) { EXPECT_LT(most_x(stage.positions(1, 20)), 300); }, kSquarePlacings);
 }
 
 TEST(Case, SurroundBigTarget) {
@@ -205,7 +229,8 @@ TEST(Case, SurroundBigTarget) {
 }
 
 TEST(Case, ThroughHoldingFriends) {
-  at_tick("through_holding_friends", 1800, [](Stage& stage) { EXPECT_GT(stage.position(1).x, 1900); });
+  at_tick("through_holding_friends", 1800,
+          [](Stage& stage) { EXPECT_GT(stage.position(1).x, 1900); });
 }
 
 }  // namespace

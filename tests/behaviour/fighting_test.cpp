@@ -27,9 +27,10 @@ TEST(Detachment, OneScoutDoesNotCollapseALine) {
                                    std::string("order = { kind = 'attack_unit', target = 161 }")}) {
     SCOPED_TRACE(order);
     in_each({{}, kSquarePlacings[3]},
-            battle_of(
-                block_of("red", "footman", {}, 4, 40, "facing_deg = 0\n" + kInLine + order) + scout,
-                {"types.brute.health=1000"}),
+            battle_of(joined({block_of("red", "footman", {}, 4, 40,
+                                       joined({"facing_deg = 0\n", kInLine, order})),
+                              scout}),
+                      {"types.brute.health=1000"}),
             [](Stage& stage) {
               stage.run_to(600, [&] {
                 if (stage.tick() % 15 != 0 || stage.health(161) == 0) return;
@@ -56,9 +57,9 @@ TEST(Formations, ThatAttackEachOtherFightToTheEnd) {
     SCOPED_TRACE(west + east);
     in_each(kSquarePlacings,
             battle_of(block_of("red", "footman", {-1000, 0}, 3, 10,
-                               "name = 'west'\nfacing_deg = 0\n" + kInLine + west) +
+                               joined({"name = 'west'\nfacing_deg = 0\n", kInLine, west})) +
                       block_of("blue", "footman", {1000, 400}, 3, 10,
-                               "name = 'east'\nfacing_deg = 180\n" + kInLine + east)),
+                               joined({"name = 'east'\nfacing_deg = 180\n", kInLine, east}))),
             [](Stage& stage) {
               stage.run_to(300);
               EXPECT_LT(stage.health(1, 60), 4500);

@@ -220,13 +220,44 @@ TEST(Formation, TwoFriendlyLinesPassThroughEachOther) {
   });
 }
 
+TEST(Formation, ALineThatIsSentAtAnotherMeetsItSquarely) {
+  const std::string scene = R"(
+[types.man]
+radius_cm = 40
+health = 10000
+weapon = { range_cm = 40 }
+[[regiments]]
+team = "red"
+type = "man"
+at_cm = [600, -2500]
+size = [20, 3]
+formation = "line"
+order = { kind = "attack_regiment", target_regiment = "post" }
+[[regiments]]
+name = "post"
+team = "blue"
+type = "man"
+at_cm = [-600, 1000]
+size = [40, 3]
+facing_deg = 270
+stance = "hold_ranks"
+)";
+  in_each(kSquarePlacings, scenario_in(scene), [](Stage& stage) {
+    while (std::ranges::max(stage.positions(1, 60), {}, &Point::y).y < 500 && stage.tick() < 600)
+      stage.run_to(stage.tick() + 1);
+    const Point size = size_of(stage.positions(1, 60));
+    EXPECT_LT(stage.tick(), 600);
+    EXPECT_NEAR(size.x, 1900, 150) << "it began facing its target, and kept its width";
+    EXPECT_LT(size.y, 650);
+  });
+}
+
 TEST(Group, CavalryKeepsTogetherThroughWaypoints) {
   for (const std::string formation : {"none", "wedge"}) {
-    const std::string riders =
-        kTypes +
-        regiment("rider", "at_cm = [0, 0]\nsize = [5, 5]\njitter_cm = 8\nformation = \"" +
-                              formation + "\"") +
-        "[[obstacles]]\nat_cm = [3000, 100]\nradius_cm = 300";
+    const std::string keys =
+        joined({"at_cm = [0, 0]\nsize = [5, 5]\njitter_cm = 8\nformation = '", formation, "'"});
+    const std::string riders = joined(
+        {kTypes, regiment("rider", keys), "[[obstacles]]\nat_cm = [3000, 100]\nradius_cm = 300"});
     in_each(kAllPlacings, scenario_in(riders), [&](Stage& stage) {
       for (const Point waypoint :
            {Point{6000, 0}, Point{6000, 6000}, Point{0, 3000}, Point{6000, 3000}}) {

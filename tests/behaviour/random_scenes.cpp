@@ -137,7 +137,7 @@ class SceneWriter {
       text_ << "radius_cm = " << radius_cm << "\n";
     } else {
       const int thickness = between(10, radius_cm / 2);
-      text_ << "size_cm = " << pair(thickness, radius_cm * 19 / 10)
+      text_ << "size_cm = " << pair(thickness, radius_cm * 1.9)
             << "\nangle_deg = " << between(0, 179) << "\n";
     }
   }

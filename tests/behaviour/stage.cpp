@@ -92,7 +92,8 @@ Point size_of(const std::vector<Point>& points) {
 }
 
 sim::Vec2 at_cm(double x, double y) {
-  return {static_cast<std::int32_t>(std::lround(x * 256)), static_cast<std::int32_t>(std::lround(y * 256))};
+  return {static_cast<std::int32_t>(std::lround(x * 256)),
+          static_cast<std::int32_t>(std::lround(y * 256))};
 }
 
 sim::Order for_regiment(int regiment, sim::Order order) {
@@ -100,12 +101,19 @@ sim::Order for_regiment(int regiment, sim::Order order) {
   return order;
 }
 
+std::string joined(std::initializer_list<std::string_view> parts) {
+  std::string text;
+  for (const std::string_view part : parts) text += part;
+  return text;
+}
+
 sim::Scenario scenario_in(const std::string& toml, const std::vector<std::string>& overrides) {
   return scenario_or_throw(config::parse_scenario("rules_version = 2\n" + toml, {overrides}));
 }
 
 sim::Scenario case_named(const std::string& name, const std::vector<std::string>& overrides) {
-  return scenario_or_throw(config::load_scenario("tests/behaviour/cases/" + name + ".toml", {overrides}));
+  return scenario_or_throw(
+      config::load_scenario("tests/behaviour/cases/" + name + ".toml", {overrides}));
 }
 
 Stage::Stage(sim::Scenario scenario, const Placing& placing)
@@ -130,7 +138,8 @@ std::vector<Point> Stage::positions(int first_uid, int last_uid) const {
   std::vector<Point> points;
   for (const sim::Slot unit : units().slots_of({first_uid, last_uid})) {
     const Point point = in_cm(units().position[unit]);
-    points.push_back(turned({point.x - placing_.shift_cm.x, point.y - placing_.shift_cm.y}, -placing_.turn_deg));
+    points.push_back(
+        turned({point.x - placing_.shift_cm.x, point.y - placing_.shift_cm.y}, -placing_.turn_deg));
   }
   return points;
 }
@@ -139,7 +148,8 @@ double Stage::health(int uid) const { return health(uid, uid); }
 
 double Stage::health(int first_uid, int last_uid) const {
   double sum = 0;
-  for (const sim::Slot unit : units().slots_of({first_uid, last_uid})) sum += units().health[unit] / 1000.0;
+  for (const sim::Slot unit : units().slots_of({first_uid, last_uid}))
+    sum += units().health[unit] / 1000.0;
   return sum;
 }
 

@@ -3,8 +3,10 @@
 #include <gtest/gtest.h>
 
 #include <functional>
+#include <initializer_list>
 #include <ostream>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/world.h"
@@ -34,6 +36,7 @@ std::ostream& operator<<(std::ostream& out, const Placing& placing);
 extern const std::vector<Placing> kSquarePlacings;
 extern const std::vector<Placing> kAllPlacings;
 
+std::string joined(std::initializer_list<std::string_view> parts);
 sim::Scenario scenario_in(const std::string& toml, const std::vector<std::string>& overrides = {});
 sim::Scenario case_named(const std::string& name, const std::vector<std::string>& overrides = {});
 

@@ -162,7 +162,7 @@ TEST(Leash, EndsAChaseAndIsTwiceAsLongForTheAggressive) {
     in_each(kAllPlacings,
             battle_of(block_of("red", "footman", {}, 1, 1, keys) + lure,
                       {"types.footman.leash_cm=1000"}),
-            [&](Stage& stage) {
+            [&, leash_cm = leash_cm](Stage& stage) {
               EXPECT_NEAR(furthest_sortie_cm(stage, 500), leash_cm, 250);
               EXPECT_LT(distance(stage.position(1), {}), 20);
             });

@@ -116,7 +116,8 @@ TEST(Grid, FindsExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) {
     const BodyRules rules(world.scenario);
     const ObstacleMap obstacles(world.scenario, world.state.obstacles);
     Grid grid(world.scenario);
-    Solver solver(world.scenario, rules, *kernels_for(levels[seed % levels.size()]), grid, [] { return std::make_unique<version1::BarrierContacts>(); });
+    Solver solver(world.scenario, rules, *kernels_for(levels[seed % levels.size()]), grid,
+                  [] { return std::make_unique<version1::BarrierContacts>(); });
     grid.update(world.state.units, *workers);
     solver.find_neighbours(obstacles, world.state.units, world.state.units.type.values(), *workers);
 
