@@ -1,5 +1,7 @@
 #include "sim/combat/projectiles.h"
 
+#include <utility>
+
 #include "sim/math/random.h"
 #include "sim/physics/body_rules.h"
 

@@ -1,5 +1,7 @@
 #include "sim/combat/striking.h"
 
+#include <cstdlib>
+
 #include "sim/combat/target_search.h"
 #include "sim/physics/body_rules.h"
 

@@ -1,5 +1,8 @@
 #include "sim/movement/anchor.h"
 
+#include <algorithm>
+#include <cstdlib>
+
 #include "sim/combat/leash.h"
 #include "sim/math/turning.h"
 #include "sim/movement/pace.h"

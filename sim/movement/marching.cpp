@@ -1,5 +1,7 @@
 #include "sim/movement/marching.h"
 
+#include <algorithm>
+
 #include "sim/movement/anchor.h"
 
 namespace phalanx::sim {

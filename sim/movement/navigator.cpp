@@ -1,5 +1,8 @@
 #include "sim/movement/navigator.h"
 
+#include <cstdlib>
+#include <utility>
+
 #include "sim/combat/striking.h"
 #include "sim/combat/target_search.h"
 #include "sim/math/stagger.h"

@@ -1,5 +1,8 @@
 #include "sim/movement/steering.h"
 
+#include <cstdlib>
+#include <utility>
+
 #include "sim/math/turning.h"
 #include "sim/movement/crowd_look.h"
 #include "sim/movement/navigator.h"

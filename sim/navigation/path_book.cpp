@@ -1,6 +1,8 @@
 #include "sim/navigation/path_book.h"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 #include "sim/orders/formation.h"
 

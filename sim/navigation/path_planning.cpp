@@ -1,6 +1,7 @@
 #include "sim/navigation/path_planning.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 namespace phalanx::sim {
 namespace {

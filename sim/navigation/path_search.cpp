@@ -1,7 +1,9 @@
 #include "sim/navigation/path_search.h"
 
 #include <algorithm>
+#include <cstdlib>
 #include <functional>
+#include <utility>
 
 namespace phalanx::sim {
 namespace {

@@ -1,6 +1,7 @@
 #include "sim/navigation/region_graph.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace phalanx::sim {
 

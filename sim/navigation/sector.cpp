@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstdlib>
 #include <map>
+#include <utility>
 
 namespace phalanx::sim {
 namespace {

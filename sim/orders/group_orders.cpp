@@ -1,6 +1,7 @@
 #include "sim/orders/group_orders.h"
 
 #include <algorithm>
+#include <cstdlib>
 
 #include "sim/orders/formation.h"
 #include "sim/terrain/stature.h"

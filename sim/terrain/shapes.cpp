@@ -1,6 +1,7 @@
 #include "sim/terrain/shapes.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace phalanx::sim {
 namespace {

@@ -1,5 +1,7 @@
 #include "sim/troops/troops.h"
 
+#include <utility>
+
 #include "sim/combat/striking.h"
 #include "sim/combat/targeting.h"
 #include "sim/movement/crowd.h"
