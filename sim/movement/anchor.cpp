@@ -31,8 +31,9 @@ constexpr std::int32_t kNoBrakingSubcm = 1 << 29;
 constexpr std::int32_t kMostFoeSilenceMs = 1'000;
 // A foe within one part in so many of dead ahead needs no wheel.
 constexpr std::int32_t kSquareRatio = 6;
+constexpr std::size_t kHandfulRatio = 5;
 constexpr std::int32_t kReconsiderMs = 1'000;
-constexpr std::int32_t kMostIdleWaitMs = 2'000;
+constexpr std::int32_t kStragglerWaitMs = 5'000;
 
 }  // namespace
 
@@ -256,11 +257,15 @@ void Anchor::choose_approach(Slot foe) {
 }
 
 // Its foe is the enemy nearest to the anchor, so to face that one is to stand square to his line.
-// That is worth a wheel only while there is room for it.
-bool Anchor::is_before_its_front(Vec2 local) const {
+// That is worth a wheel only while there is room for it, and not for a handful.
+bool Anchor::is_before_its_front(Slot foe, Vec2 local) const {
   const std::int32_t half_width = ranks_.half_width_subcm();
   if (shoots(ranks_.type())) return std::abs(local.y) <= half_width + local.x / 2 && local.x > 0;
-  const bool has_room = local.x - ranks_.extent().max.x > kSidestepSubcm;
+  const Regiments& regiments = army_.state.regiments;
+  const std::optional<Slot> enemy = regiments.find_key(units_.regiment[foe]);
+  const bool is_a_line =
+      enemy && kHandfulRatio * regiments.members(*enemy, units_).size() > ranks_.units().size();
+  const bool has_room = is_a_line && local.x - ranks_.extent().max.x > kSidestepSubcm;
   return local.x > 0 && std::abs(local.y) <=
                             (has_room ? std::min(half_width, local.x / kSquareRatio) : half_width);
 }
@@ -279,7 +284,7 @@ void Anchor::close_with(Slot foe) {
   const std::int32_t stop_short = shoots(type)
                                       ? type.weapon->range_subcm / 8 * 7 + ranks_.extent().min.x
                                       : ranks_.extent().max.x;
-  const bool is_ahead = is_before_its_front(local);
+  const bool is_ahead = is_before_its_front(foe, local);
   const bool is_busy = anchors_.in_melee[regiment_] != 0 ||
                        (shoots(type) && 10 * muster_.in_reach >= 9 * std::ssize(ranks_.units()));
   const std::int32_t remaining = std::max(0, (is_ahead ? local.x : length(offset)) - stop_short);
@@ -412,8 +417,9 @@ void Anchor::wait_beyond_defile() {
   if (files_through_defile(*path)) return;
   const bool is_still = 10 * muster_.speed_subcm_per_tick <= muster_.top_speed_subcm_per_tick / 4;
   std::int32_t& waited = anchors_.waited_ticks[regiment_];
-  waited = is_still && muster_.in_reach == 0 ? waited + 1 : 0;
-  if (20 * muster_.in_place >= 19 * muster_.free || waited > army_.ticks_in_ms(kMostIdleWaitMs))
+  const bool has_most = 4 * muster_.in_place >= 3 * muster_.free;
+  waited = (is_still || has_most) && muster_.in_reach == 0 ? waited + 1 : 0;
+  if (20 * muster_.in_place >= 19 * muster_.free || waited > army_.ticks_in_ms(kStragglerWaitMs))
     anchors_.march[regiment_] = raw(March::kMarching);
 }
 

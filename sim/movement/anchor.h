@@ -46,7 +46,7 @@ class Anchor {
 
   bool has_open_way(Vec2 from, Slot foe) const;
   void choose_approach(Slot foe);
-  bool is_before_its_front(Vec2 local) const;
+  bool is_before_its_front(Slot foe, Vec2 local) const;
   void close_with(Slot foe);
 
   void pass_stations(const Path& path);

@@ -1,6 +1,7 @@
 #include "sim/movement/wayfinder.h"
 
 #include <array>
+#include <cstdlib>
 
 namespace phalanx::sim {
 namespace {
@@ -9,6 +10,7 @@ namespace {
 constexpr std::int32_t kSmallThingSubcm = bounds::cm(800);
 constexpr std::int32_t kLongestStraightSubcm = bounds::cm(6'400);
 constexpr std::int32_t kLookAheadSubcm = bounds::cm(800);
+constexpr std::int32_t kMiddleLaneMilli = 200;
 constexpr std::int32_t kNearGoalSubcm = bounds::cm(1'200);
 // A chaser's path is good while its quarry stays this near to the path's goal, and a quarter of
 // the distance more.
@@ -110,6 +112,12 @@ bool Wayfinder::follow_centre_line(const Path& path) const {
   for (std::int32_t tried = first; tried >= std::max(0, station - 2); --tried) {
     if (!blockers_.is_clear(position_, path.centre(tried), body_.thin())) continue;
     if (tried < first && has_reached(path.centre(tried))) return false;
+    if (tried < station && path.half_width_subcm() > 0) {
+      // Its lane has led it astray and may again, so it draws in, and in the end gives up the band.
+      std::int32_t& lane_milli = conduct_.lane_milli[unit_];
+      if (std::abs(lane_milli) < kMiddleLaneMilli) return false;
+      lane_milli /= 2;
+    }
     station = tried;
     head_for(Leg::kVia, path.centre(tried), Course::kCentreLine);
     return true;

@@ -150,7 +150,13 @@ std::optional<PathPlace> Path::place_to_join(Vec2 position, const Blockers& bloc
   const std::int32_t joinable = ending() == PathEnding::kCutShort ? last() / 2 : last();
   for (std::int32_t station = 0; station <= joinable; ++station) {
     const std::pair entry{length_squared(centre(station) - position), station};
-    if (entry >= nearest.back()) continue;
+    if (entry >= nearest.back()) {
+      // No station before the path has come back by that much can be nearer.
+      const std::int64_t too_far_subcm =
+          square_root(entry.first) - square_root(nearest.back().first);
+      station += static_cast<std::int32_t>(too_far_subcm / (kLongestStretchSubcm + kSubcmPerCm));
+      continue;
+    }
     nearest.back() = entry;
     std::ranges::sort(nearest);
   }

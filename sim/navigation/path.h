@@ -36,6 +36,9 @@ enum class PathEnding : std::uint8_t {
   kCutShort,  // it was too long to keep whole, and another must follow it
 };
 
+// From one station to the next.
+inline constexpr std::int32_t kLongestStretchSubcm = bounds::cm(1'600);
+
 // Where a follower is on a path.
 struct PathPlace {
   std::int32_t station = 0;  // the next

@@ -10,9 +10,9 @@ namespace phalanx::sim {
 namespace {
 
 // Of each alliance, in regions searched.
-constexpr std::int32_t kWorkPerTick = 29'000;
+constexpr std::int32_t kWorkPerTick = 27'000;
 // The budget is checked between batches, which is fixed so that threads cannot change a result.
-constexpr std::size_t kSearchesAtOnce = 16;
+constexpr std::size_t kSearchesAtOnce = 8;
 constexpr std::int32_t kSharedPathSubcm = bounds::cm(5'000);
 constexpr std::int32_t kSharedExactPathSubcm = bounds::cm(400);
 constexpr std::size_t kMostJobsOfAParty = 16;

@@ -9,7 +9,6 @@ namespace {
 constexpr std::int64_t kWorkOfAPath = 40;
 constexpr std::int64_t kWorkOfAStation = 1;
 constexpr std::int64_t kFollowersPerWork = 2;
-constexpr std::int32_t kLongestStretchSubcm = bounds::cm(1'600);
 constexpr Range kBandStretchSubcm{bounds::cm(200), bounds::cm(600)};
 
 // How wide the followers stand, across the way that they set off.

@@ -20,9 +20,9 @@ constexpr std::int32_t kMostBreachCostMilli = 100 * kMilli;
 
 // Within this distance of the goal the estimate counts on the best ground, so that roads are found.
 constexpr std::int32_t kNearSubcm = bounds::cm(15'000);
-// Beyond this one it is raised by half, which trades a few per cent of length for far less
+// Beyond this one it is doubled, which trades a few per cent of length for far less
 // search.
-constexpr std::int32_t kFarSubcm = bounds::cm(30'000);
+constexpr std::int32_t kFarSubcm = bounds::cm(25'000);
 
 std::int64_t cost_milli_in(const Region& region) {
   const std::int64_t to_break = std::int64_t{region.toughness} * kMilli / kHealthPerMetre;
@@ -112,7 +112,7 @@ std::int64_t PathSearch::estimate(Vec2 from, Vec2 goal) const {
   const std::int64_t near_part = std::min<std::int64_t>(distance, kNearSubcm);
   const std::int64_t far_part = std::max<std::int64_t>(0, distance - kFarSubcm);
   const std::int64_t sum =
-      (near_part * least_cost_milli_ + (distance - near_part + far_part / 2) * usual_cost_milli_) /
+      (near_part * least_cost_milli_ + (distance - near_part + far_part) * usual_cost_milli_) /
       kMilli;
   // A little over, so that of equal ways the one furthest along goes on.
   return sum + sum / 64;
