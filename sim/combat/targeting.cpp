@@ -15,6 +15,7 @@ namespace {
 constexpr std::int32_t kSearchRounds = 4;
 constexpr std::size_t kSearchesPerTask = 64;
 constexpr std::int32_t kAlarmMs = 2'000;
+constexpr std::int32_t kHeldUpMs = 330;
 constexpr std::int32_t kAlarmSubcm = bounds::cm(800);
 // How far beyond its reach a unit leaves its place for a large enemy, before and after the
 // regiment has come to blows.
@@ -298,7 +299,10 @@ void Targeting::search_on_orders(Search& search, Quest quest, const Sight& sight
                           : kNoUnit;
   const bool is_engaged =
       targets_[raw(unit)] != kNoUnit && conduct.engaged[unit] == raw(Engaged::kInReach);
-  const bool is_barred = conduct.barred[unit] != 0 || (is_engaged && targets_[raw(unit)] != quarry);
+  // An enemy that it only brushes past does not bar the way.
+  const bool is_held_up =
+      conduct.barred[unit] != 0 && units.stalled_ticks[unit] >= army_.ticks_in_ms(kHeldUpMs);
+  const bool is_barred = is_held_up || (is_engaged && targets_[raw(unit)] != quarry);
   const bool has_quarry_in_range = quarry != kNoUnit && is_in_range(unit, quarry, sight);
   search.pursuit = Pursuit::kChase;
   quest.is_ordered = true;
