@@ -1,7 +1,9 @@
 #include "sim/navigation/path_book.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
+#include <numeric>
 #include <utility>
 
 #include "sim/orders/formation.h"
@@ -10,7 +12,8 @@ namespace phalanx::sim {
 namespace {
 
 // Of each alliance, in regions searched.
-constexpr std::int32_t kWorkPerTick = 27'000;
+constexpr std::int32_t kWorkPerTick = 32'000;
+constexpr std::int32_t kWaitingPerWork = 4;
 // The budget is checked between batches, which is fixed so that threads cannot change a result.
 constexpr std::size_t kSearchesAtOnce = 8;
 constexpr std::int32_t kSharedPathSubcm = bounds::cm(5'000);
@@ -109,14 +112,24 @@ bool PathBook::may_search(AllianceId alliance, std::size_t paths) const {
          usage.stations + count * bounds::kMaxStationsPerPath <= bounds::kMaxStationsPerAlliance;
 }
 
+// A great order costs its tick enough already, so its searches begin on the next, and gently: the
+// first ones have all their ground to survey. Those who still wait cost time too, but never more
+// than half the budget, or they would wait for ever.
+void PathBook::charge_for_asking(std::span<const PathRequest> requests) const {
+  std::int32_t waiting = 0;
+  for (const PathRequest& request : requests) {
+    std::int32_t& debt = troops_.alliances.path_debt[slot_at(raw(request.key.alliance))];
+    if (request.since == state_.tick())
+      debt += debt < kWorkPerTick * 7 / 4 ? 1 : 0;
+    else if (++waiting % kWaitingPerWork == 0 && debt < kWorkPerTick / 2)
+      ++debt;
+  }
+}
+
 std::vector<Slot> PathBook::serve(std::span<const PathRequest> requests, Workers& workers) {
   for (std::int32_t& debt : troops_.alliances.path_debt.values())
     debt = std::max(0, debt - kWorkPerTick);
-  // A great order costs its tick enough already, so its searches begin on the next.
-  for (const PathRequest& request : requests) {
-    std::int32_t& debt = troops_.alliances.path_debt[slot_at(raw(request.key.alliance))];
-    if (request.since == state_.tick() && debt < kWorkPerTick) ++debt;
-  }
+  charge_for_asking(requests);
   std::vector<Slot> served;
   std::vector<PathJob> jobs;
   for (const Party& party : parties_of(requests)) {
@@ -142,7 +155,14 @@ void PathBook::run_jobs(std::span<const PathJob> jobs, Workers& workers) {
   while (searches_.size() < workers.count())
     searches_.push_back(std::make_unique<PathSearch>(sectors_));
   std::vector<PlannedPath> planned(jobs.size());
-  workers.for_each(jobs.size(), [&](std::size_t job, std::size_t worker) {
+  // The longest first, so that no thread is left with it while the others wait.
+  std::vector<std::size_t> order(jobs.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater{}, [&](std::size_t job) {
+    return length_squared(jobs[job].key.goal - jobs[job].from);
+  });
+  workers.for_each(jobs.size(), [&](std::size_t turn, std::size_t worker) {
+    const std::size_t job = order[turn];
     planned[job] = plan_path(jobs[job], *searches_[worker], sectors_.blockers());
   });
   std::vector<std::pair<std::int32_t, std::int32_t>> starts;

@@ -64,6 +64,7 @@ class PathBook {
 
   static std::vector<Party> parties_of(std::span<const PathRequest> requests);
   static void add_jobs(const Party& party, std::vector<PathJob>& jobs);
+  void charge_for_asking(std::span<const PathRequest> requests) const;
   bool may_search(AllianceId alliance, std::size_t paths) const;
   void run_jobs(std::span<const PathJob> jobs, Workers& workers);
   std::int32_t store(const PathJob& job, const PlannedPath& planned);

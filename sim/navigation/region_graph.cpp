@@ -6,23 +6,38 @@
 namespace phalanx::sim {
 
 void RegionGraph::reset(Walker walker, std::optional<AllianceId> breaker) {
-  // Clearing costs by the buckets, which one long search would leave to all short ones after it.
-  constexpr std::size_t kMostKeptBuckets = 4'096;
+  constexpr std::size_t kMostKeptPages = 2'048;
+  if (walker != walker_ || cache_.generation() != cache_generation_ ||
+      pages_.size() > kMostKeptPages) {
+    pages_.clear();
+    open_page_ = nullptr;
+  }
   walker_ = walker;
   breaker_ = breaker;
-  if (sectors_.bucket_count() > kMostKeptBuckets) sectors_ = decltype(sectors_)();
-  sectors_.clear();
+  cache_generation_ = cache_.generation();
+  ++numbering_;
   entries_.clear();
 }
 
-RegionGraph::Numbered RegionGraph::numbered(Vec2 sector) {
-  const auto [entry, is_new] = sectors_.try_emplace(sector_key(sector));
-  if (is_new) {
-    entry->second = {&cache_.sector_at(walker_, sector), static_cast<Number>(entries_.size())};
-    for (const Region& region : entry->second.sector->regions)
-      entries_.push_back({&region, entry->second});
+RegionGraph::PageEntry& RegionGraph::page_entry(Vec2 sector) {
+  constexpr std::int32_t kMask = (1 << kPageBits) - 1;
+  const Vec2 page{sector.x >> kPageBits, sector.y >> kPageBits};
+  if (open_page_ == nullptr || page != open_page_at_) {
+    open_page_ = &pages_[sector_key(page)];
+    open_page_at_ = page;
   }
-  return entry->second;
+  return (*open_page_)[(sector.y & kMask) << kPageBits | (sector.x & kMask)];
+}
+
+RegionGraph::Numbered RegionGraph::numbered(Vec2 sector) {
+  PageEntry& entry = page_entry(sector);
+  if (entry.numbering == numbering_) return entry.sector;
+  if (entry.sector.sector == nullptr) entry.sector.sector = &cache_.sector_at(walker_, sector);
+  entry.sector.first = static_cast<Number>(entries_.size());
+  entry.numbering = numbering_;
+  for (const Region& region : entry.sector.sector->regions)
+    entries_.push_back({&region, entry.sector});
+  return entry.sector;
 }
 
 std::optional<RegionGraph::Number> RegionGraph::locate(Vec2 point) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <unordered_map>
@@ -71,6 +72,15 @@ class RegionGraph {
     Numbered sector;
   };
 
+  // Sectors stay on their page from one search to the next, which spares the cache and its lock.
+  static constexpr std::int32_t kPageBits = 3;
+  struct PageEntry {
+    Numbered sector;
+    std::uint64_t numbering = 0;  // the one in which `sector.first` holds
+  };
+  using Page = std::array<PageEntry, std::size_t{1} << 2 * kPageBits>;
+
+  PageEntry& page_entry(Vec2 sector);
   Numbered numbered(Vec2 sector);
   bool is_passable(const Region& region) const {
     return region.toughness == 0 || (breaker_ && region.owner != breaker_);
@@ -79,7 +89,11 @@ class RegionGraph {
   SectorCache& cache_;
   Walker walker_;
   std::optional<AllianceId> breaker_;
-  std::unordered_map<std::uint64_t, Numbered> sectors_;
+  std::uint64_t cache_generation_ = 0;
+  std::uint64_t numbering_ = 1;
+  std::unordered_map<std::uint64_t, Page> pages_;
+  Vec2 open_page_at_;
+  Page* open_page_ = nullptr;
   std::vector<Entry> entries_;
   std::vector<std::pair<std::int64_t, Number>> nearby_;
 };
