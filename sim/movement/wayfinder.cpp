@@ -241,7 +241,8 @@ bool Wayfinder::leave_path_for_goal(const Path& path) const {
   if (destination == end && conduct_.station[unit_] >= path.last() &&
       approach(destination, leg, body_.thin(), 0))
     return true;
-  if (has_reached(end)) conduct_.lost[unit_] = 1;
+  if (has_reached(end) || has_reached(path.lane_point(path.last(), conduct_.lane_milli[unit_])))
+    conduct_.lost[unit_] = 1;
   return false;
 }
 
