@@ -80,12 +80,14 @@ bool inflate_tiles(const PackedTiles& packed, PackedTiles& bytes) {
 MaybeTiles tiles_from_base64(const char* text, std::string_view compression, std::size_t count) {
   auto packed = from_base64(text);
   if (!packed) return std::nullopt;
-  PackedTiles bytes = compression.empty() ? std::move(*packed) : PackedTiles(count * sizeof(Gid));
-  if (compression == "zstd") {
+  PackedTiles bytes(compression.empty() ? 0 : count * sizeof(Gid));
+  if (compression.empty()) {
+    bytes = std::move(*packed);
+  } else if (compression == "zstd") {
     const std::size_t size =
         ZSTD_decompress(bytes.data(), bytes.size(), packed->data(), packed->size());
     if (size != bytes.size()) return std::nullopt;
-  } else if (!compression.empty() && !inflate_tiles(*packed, bytes)) {
+  } else if (!inflate_tiles(*packed, bytes)) {
     return std::nullopt;
   }
   std::vector<Gid> tiles(bytes.size() / sizeof(Gid));
