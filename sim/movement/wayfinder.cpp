@@ -241,7 +241,10 @@ bool Wayfinder::leave_path_for_goal(const Path& path) const {
   if (destination == end && conduct_.station[unit_] >= path.last() &&
       approach(destination, leg, body_.thin(), 0))
     return true;
-  if (has_reached(end) || has_reached(path.lane_point(path.last(), conduct_.lane_milli[unit_])))
+  // Back in its lane, one that has lost the straight way would only come to the same spot again.
+  const bool had_left_band = path.half_width_subcm() > 0 && units_.leg_of(unit_) == leg;
+  if (had_left_band || has_reached(end) ||
+      has_reached(path.lane_point(path.last(), conduct_.lane_milli[unit_])))
     conduct_.lost[unit_] = 1;
   return false;
 }

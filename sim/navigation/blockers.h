@@ -18,6 +18,7 @@ struct Walker {
   std::int32_t layers = 0;
 
   static Walker of(const UnitType& type) { return {type.radius_subcm, type.layers}; }
+  // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of the comparison for a pointer.
   friend auto operator<=>(const Walker&, const Walker&) = default;
 };
 

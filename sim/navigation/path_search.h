@@ -49,6 +49,7 @@ class PathSearch {
     std::int64_t estimate = 0;
     Number number = 0;
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it takes the 0 of the comparison for a pointer.
     friend auto operator<=>(const Open&, const Open&) = default;
   };
   struct End {

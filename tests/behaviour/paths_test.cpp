@@ -87,6 +87,38 @@ TEST(Paths, TheyLeadRoundPolygonsAndLinesOfWall) {
   }
 }
 
+// 100 by 60 tiles, with scraps of wall in the east but none on the way to the tile (75, 30).
+std::string rows_with_ruins(unsigned seed) {
+  std::mt19937 random(seed);
+  std::vector<std::string> rows(60, std::string(100, '.'));
+  for (int scrap = 0; scrap < 70; ++scrap) {
+    const std::size_t x = 55 + random() % 38;
+    const std::size_t y = 8 + random() % 40;
+    const bool runs_east = random() % 2 == 0;
+    for (std::size_t tile = 0; tile < 5; ++tile)
+      rows[y + (runs_east ? 0 : tile)][x + (runs_east ? tile : 0)] = '#';
+  }
+  rows[29].replace(50, 27, 27, '.');
+  std::string text;
+  for (const std::string& row : rows) text += row + "\n";
+  return text;
+}
+
+TEST(Paths, ACrowdSentIntoRuinsComesToRestThere) {
+  for (unsigned seed = 31; seed <= 34; ++seed) {
+    Stage stage(scenario_in(
+        joined({"[types.man]\nradius_cm = 30\n[[regiments]]\nteam = \"red\"\ntype = \"man\"\n"
+                "at_cm = [2000, 3000]\nsize = [8, 25]\nspacing_cm = 100\n"
+                "order = { to_cm = [7550, 3050] }\n"
+                "[map]\norigin_cm = [0, 0]\ntile_cm = 100\n"
+                "legend = { \".\" = \"open\", \"#\" = \"rock\" }\nrows = \"\"\"\n",
+                rows_with_ruins(seed), "\"\"\""})));
+    stage.run_to(2400);
+    EXPECT_TRUE(stage.all_rest()) << seed;
+    EXPECT_GT(std::ranges::min(stage.positions(1, 200), {}, &Point::x).x, 5'000) << seed;
+  }
+}
+
 TEST(Paths, ACrowdUsesTheWidthOfAPassRoundACorner) {
   const std::string scene =
       "[types.man]\nradius_cm = 40\n[[regiments]]\nteam = \"red\"\ntype = \"man\"\nat_cm = [-3000, "
