@@ -16,7 +16,9 @@ constexpr std::size_t kMaxNamedFeatures = 16;
 constexpr std::size_t kMaxFeatureNameBytes = 64;
 
 const rules::Scenario& out_of_envelope(const rules::Scenario& table) {
-  return table.envelope() != nullptr ? *table.envelope()->scenario() : table;
+  const auto* envelope = table.envelope();
+  const rules::Scenario* inner = envelope != nullptr ? envelope->scenario() : nullptr;
+  return inner != nullptr ? *inner : table;
 }
 
 std::string printable_feature_name(std::string_view stored) {
