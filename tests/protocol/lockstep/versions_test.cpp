@@ -34,9 +34,9 @@ sim::Scenario mapped_scenario(std::int32_t side = 3) {
 
 // Writes `to` over the start of the first `from`.
 Bytes with_bytes_changed(Bytes bytes, const Bytes& from, const Bytes& to) {
-  const auto found = std::ranges::search(bytes, from);
-  if (found.empty()) throw std::runtime_error("the buffer does not hold those bytes");
-  std::ranges::copy(to, found.begin());
+  const auto found = std::search(bytes.begin(), bytes.end(), from.begin(), from.end());
+  if (found == bytes.end()) throw std::runtime_error("the buffer does not hold those bytes");
+  std::ranges::copy(to, found);
   return bytes;
 }
 

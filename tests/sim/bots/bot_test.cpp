@@ -209,9 +209,10 @@ TEST(Bot, BreaksIntoARingThatWasBuiltDuringPlay) {
     ring += std::string("[[script]]\nat_s = 1\nteam = 'blue'\n") +
             "order = { kind = 'place_obstacle', obstacle = 'palisade', to_cm = " + place + " }\n";
   }
+  const std::string walled_in = regiment("blue", "footman", 4000, 0, "[1, 1]") + ring;
   for (const std::string& red :
        {regiment("red", "footman", 0, 0), regiment("red", "ram", 0, 0, "[1, 1]")}) {
-    sim::World world = scene(red + regiment("blue", "footman", 4000, 0, "[1, 1]") + ring);
+    sim::World world = scene(red + walled_in);
     play(world, {kRed}, 2'700);
     EXPECT_EQ(world.winner_name(), "red") << red;
     EXPECT_LT(world.state().obstacles.size(), 4U) << red;
@@ -282,9 +283,8 @@ TEST(Bot, UnderFogBeatsThatOfVersion1FromEitherSide) {
 TEST(Bot, TwoOfThemFightTheShippedBattlesToAFinish) {
   for (const std::string name : {"skirmish_1k", "field_battle", "siege", "horde", "two_on_two"}) {
     sim::World world = world_in_file("config/scenarios/" + name + ".toml");
-    std::vector<sim::TeamId> teams;
-    for (int team = 0; team < std::ssize(world.scenario().teams); ++team)
-      teams.push_back(sim::TeamId{team});
+    std::vector<sim::TeamId> teams(world.scenario().teams.size());
+    for (int team = 0; team < std::ssize(teams); ++team) teams[team] = sim::TeamId{team};
     play(world, teams);
     EXPECT_NE(world.outcome().ending, sim::Ending::kTimeLimit) << name;
     EXPECT_NE(world.winner_name(), std::nullopt) << name;
