@@ -45,7 +45,8 @@ Peer::Peer(PeerOptions options) : options_(std::move(options)) {
 
 void Peer::receive(const wire::Message& message) {
   if (goodbye()) return;
-  const Handled handled = std::visit([](const auto& body) { return handle(body); }, message);
+  const Handled handled =
+      std::visit([this](const auto& body) { return this->handle(body); }, message);
   if (!handled) return reject(handled.error());
   observe(message);
 }
