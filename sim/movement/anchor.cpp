@@ -82,7 +82,10 @@ void Anchor::step(const Engagements& engagements, std::span<Vec2> place_velociti
   if (!leads_its_units(march())) return;
   for (const Slot unit : ranks_.units()) {
     const Vec2 place = ranks_.place_of(unit, position(), facing());
-    place_velocities[raw(unit)] = has_jumped_ ? Vec2{} : place - conduct.post[unit];
+    // A snapshot from elsewhere may have a place that is any distance from where it belongs.
+    place_velocities[raw(unit)] =
+        Rect::around({}, bounds::kSpeedSubcmPerTick.max)
+            .nearest_to(has_jumped_ ? Vec2{} : place - conduct.post[unit]);
     conduct.post.set(unit, place);
   }
 }

@@ -47,11 +47,6 @@ void Marching::update(const Engagements& engagements, Workers& workers, PathWish
     }
     Anchor(army_, paths_, blockers_, regiment, std::move(ranks), wishes_[index])
         .step(engagements, place_velocities_);
-    // A snapshot from elsewhere may have a place that is any distance from where it belongs.
-    for (const Slot unit : members) {
-      Vec2& velocity = place_velocities_[raw(unit)];
-      velocity = Rect::around({}, bounds::kSpeedSubcmPerTick.max).nearest_to(velocity);
-    }
   });
   for (const PathWishes& own : std::span(wishes_).first(formations_.size())) {
     wishes.requests.insert(wishes.requests.end(), own.requests.begin(), own.requests.end());
