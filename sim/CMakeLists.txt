@@ -1,8 +1,10 @@
 # Both are used from their headers, but for Highway's detection of the CPU.
 find_package(hwy REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+# The C++ build, whose errors are exceptions and so run destructors.
+pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
 
-phalanx_add_part(sim PUBLIC tl::expected PRIVATE hwy::hwy Threads::Threads)
+phalanx_add_part(sim PUBLIC tl::expected PRIVATE hwy::hwy PkgConfig::LUA Threads::Threads)
 target_include_directories(phalanx_sim SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # Nothing reads errno or the floating-point flags, and keeping them up would stop vectorisation.

@@ -10,6 +10,7 @@ find_dependency(Threads)
 find_dependency(tl-expected)
 find_dependency(tomlplusplus)
 find_dependency(ZLIB)
+pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
 pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 

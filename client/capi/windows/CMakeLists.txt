@@ -6,7 +6,8 @@ file(STRINGS ${root}/CMakeLists.txt version REGEX "^project\\(phalanx VERSION")
 string(REGEX MATCH "[0-9.]+" version "${version}")
 project(phalanx_windows VERSION ${version} LANGUAGES C CXX)
 
-set(LIBRARY_SOURCES "" CACHE PATH "Holds unpacked releases in libspng, libzstd, pugixml and zlib")
+set(LIBRARY_SOURCES "" CACHE PATH "Holds the releases that scripts/fetch_source unpacks")
+set(LUA_SOURCE_DIR ${LIBRARY_SOURCES}/lua5.4)
 set(ZSTD_SOURCE_DIR ${LIBRARY_SOURCES}/libzstd)
 set(EXTENSION_SOURCES "" CACHE STRING "A studio's sources, one of which has built_in_extensions")
 
@@ -29,6 +30,7 @@ foreach(name IN ITEMS boost flatbuffers hwy nlohmann tl toml++ xxhash.h)
 endforeach()
 include_directories(SYSTEM ${borrowed})
 
+include(${root}/cmake/lua_from_source.cmake)
 include(${root}/cmake/zstd_from_source.cmake)
 
 file(GLOB zlib_sources ${LIBRARY_SOURCES}/zlib/*.c)

@@ -1,5 +1,5 @@
 # The verifier alone, for scripts/determinism to build with each toolchain. It takes only headers
-# from the host and builds zstd from source, so a cross compiler needs no libraries but its own.
+# from the host and builds zstd and Lua from source, so a cross compiler needs only its own libraries.
 cmake_minimum_required(VERSION 3.25)
 project(phalanx_verifier LANGUAGES CXX)
 
@@ -41,8 +41,12 @@ if(CMAKE_CROSSCOMPILING)
   target_compile_definitions(sim PRIVATE HWY_COMPILE_ONLY_STATIC)
   target_link_options(verifier PRIVATE -static)
   enable_language(C)
+  include(${root}/cmake/lua_from_source.cmake)
   include(${root}/cmake/zstd_from_source.cmake)
 else()
   find_package(hwy REQUIRED)
   target_link_libraries(sim PUBLIC hwy::hwy)
+  find_package(PkgConfig REQUIRED)
+  pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
 endif()
+target_link_libraries(sim PUBLIC PkgConfig::LUA)
