@@ -32,10 +32,11 @@ add_custom_command(OUTPUT ${workspace}/generated.stamp
   WORKING_DIRECTORY ${workspace}
   COMMENT "Generating the schemas' TypeScript")
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/* tools/*)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS library/* src/* tools/*)
 set(settings ${here}/tsconfig.json ${here}/eslint.config.js)
 add_custom_command(OUTPUT ${workspace}/sources.stamp
-  COMMAND ${CMAKE_COMMAND} -E rm -rf src tools
+  COMMAND ${CMAKE_COMMAND} -E rm -rf library/src src tools
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${here}/library library
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${here}/src src
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${here}/tools tools
   COMMAND ${CMAKE_COMMAND} -E copy ${settings} .
@@ -56,11 +57,20 @@ add_custom_command(OUTPUT ${viewer_asset_table}
   COMMENT "Bundling the viewer")
 
 set(tool ${workspace}/node_modules/.bin)
+# The npm package, as phalanx-client-VERSION.tgz in the build folder.
+add_custom_target(web_package
+  COMMAND ${CMAKE_COMMAND} -E rm -rf dist
+  COMMAND ${CMAKE_COMMAND} -E copy ${PROJECT_SOURCE_DIR}/LICENSE .
+  COMMAND ${tool}/tsc
+  COMMAND ${NPM_PROGRAM} pack --loglevel=error --pack-destination ${PROJECT_BINARY_DIR}
+  WORKING_DIRECTORY ${workspace}/library)
+add_dependencies(web_package viewer_workspace)
+
 set(prettier ${tool}/prettier --config ${here}/.prettierrc --log-level warn ${here} ${viewer_tests})
 add_custom_target(viewer_lint
   COMMAND ${prettier} --check
   COMMAND ${tool}/tsc
-  COMMAND ${tool}/eslint --max-warnings 0 --ignore-pattern generated --ignore-pattern test_bin
+  COMMAND ${tool}/eslint --max-warnings 0 library/src src tests tools eslint.config.js
   WORKING_DIRECTORY ${workspace})
 add_custom_target(viewer_format COMMAND ${prettier} --write WORKING_DIRECTORY ${workspace})
 add_dependencies(viewer_lint viewer_workspace)

@@ -1,11 +1,16 @@
-import { OrderKind, type OrderT, type PlaybackAction } from "#schema/wire";
+import {
+  type Battle,
+  type Changes,
+  type DecodedFrame,
+  grown,
+  type Rect,
+  union,
+  wallClockS,
+} from "phalanx-client";
+import { OrderKind, type OrderT, type PlaybackAction } from "phalanx-client/wire";
 
-import type { Battle, Changes } from "./battle/battle";
-import { wallClockS } from "./battle/clock";
 import { Commander } from "./command/commander";
 import type { Selection } from "./command/selection";
-import type { DecodedFrame } from "./frames/decoder";
-import { grown, type Rect, union } from "./geometry";
 import { Battlefield } from "./scene/battlefield";
 import { Camera } from "./scene/camera";
 import { Renderer } from "./scene/renderer";

@@ -1,11 +1,10 @@
 // What the page's address asks for; docs/viewer.md lists the parameters.
-import { boundsOf, type Rect } from "./geometry";
-import type { Identity } from "./net/session";
+import { boundsOf, type Identity, type Rect } from "phalanx-client";
 
 const TOKEN_KEY = "phalanx-token";
 
 export interface Settings {
-  readonly identity: Identity;
+  readonly identity: Identity & { readonly tokenMayNameSeat: boolean };
   readonly view: Rect | undefined;
   readonly rateHz: number;
   readonly maxUnits: number;

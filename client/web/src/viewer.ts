@@ -1,12 +1,7 @@
-import type { Frame } from "#schema/frames";
-import { type MatchEndT, type MatchStatusT, Pace, Phase, type WelcomeT } from "#schema/wire";
+import { Client, type Closure, wallClockS } from "phalanx-client";
+import { GoodbyeReason, PauseRefusal } from "phalanx-client/wire";
 
-import { Battle } from "./battle/battle";
-import { Clock, wallClockS } from "./battle/clock";
-import { Terrain } from "./battle/terrain";
-import { type DecodedFrame, FrameDecoder, openFrame } from "./frames/decoder";
-import { Session, type SessionListener } from "./net/session";
-import { subscriptionFor } from "./net/subscription";
+import { interestIn } from "./interest";
 import { Screen } from "./screen";
 import type { Settings } from "./settings";
 import { describeEnd, describePhase } from "./ui/match_panel";
@@ -14,151 +9,112 @@ import * as overlay from "./ui/overlay";
 
 const RESUBSCRIBE_PERIOD_MS = 150;
 const METER_PERIOD_MS = 1_000;
+const SEAT_REFUSALS = [
+  GoodbyeReason.UnknownSeat,
+  GoodbyeReason.SeatTaken,
+  GoodbyeReason.SeatReclaimed,
+  GoodbyeReason.SeatForfeited,
+];
+const PAUSE_REFUSALS = new Map([
+  [PauseRefusal.NoneLeft, "You have no pauses left."],
+  [PauseRefusal.NotYours, "Only whoever paused the match can resume it."],
+]);
 
 /** Joins the stream to the screen: frames go one way, and the camera's view and orders the other. */
-export class Viewer implements SessionListener {
-  private readonly session: Session;
+export class Viewer {
+  private readonly client: Client;
   private readonly screen: Screen;
-  private decoder = new FrameDecoder();
-  private clock = new Clock(0);
-  /** The jitter buffer. Frames are acknowledged as the page draws, which bounds it. */
-  private waiting: Frame[] = [];
-  private battle: Battle | undefined;
   private teams: readonly string[] = [];
-  private seat: number | undefined;
-  private result: string | undefined;
   private awaited = "";
-  private subscribedTo = "";
-  private frames = 0;
 
   constructor(
-    streamUrl: URL,
+    address: URL,
     private readonly settings: Settings,
   ) {
-    this.screen = new Screen(settings, {
+    const options = { ...settings.identity, ready: false, buffered: true, persistent: true };
+    const client = (this.client = new Client(address, options));
+    const screen = (this.screen = new Screen(settings, {
       order: (order) => {
-        this.session.order(order);
+        void client.order(order).then((outcome) => {
+          if (outcome.fate === "sealed") overlay.showSealedOrder(outcome.tick ?? 0);
+          else overlay.showNotice(`The order was ${outcome.fate}: ${outcome.why}`);
+        });
       },
-      controlPlayback: (action, value) => {
-        this.session.controlPlayback(action, value);
+      controlPlayback: client.controlPlayback.bind(client),
+      setReady: client.setReady.bind(client),
+      setPaused: client.setPaused.bind(client),
+      leave: () => {
+        client.leave();
+        return !settings.identity.tokenMayNameSeat;
       },
-      setReady: (ready) => {
-        this.session.setReady(ready);
-      },
-      setPaused: (paused) => {
-        this.session.setPaused(paused);
-      },
-      leave: () => this.session.leave(),
-      beforeDrawing: (nowS) => {
-        this.session.acknowledgeFrames();
-        this.showDueFrames(nowS);
-      },
+      beforeDrawing: client.advance.bind(client),
+    }));
+    client.on("joined", ({ teams }) => {
+      screen.match.showResult(undefined);
+      this.awaited = "Waiting for the first frame…";
+      this.teams = teams;
     });
-    this.session = new Session(streamUrl, settings.identity, this);
-    setInterval(() => {
-      this.subscribe();
-    }, RESUBSCRIBE_PERIOD_MS);
+    client.on("connection", (state) => {
+      if (state === "reconnecting" && !client.end) overlay.showBanner("Reconnecting…");
+    });
+    client.on("closed", this.closed.bind(this));
+    client.on(
+      "loading",
+      (share) => (this.awaited = `Loading the map… ${Math.floor(100 * share)}%`),
+    );
+    client.on("status", (status) => {
+      overlay.showStatus(status, this.teams);
+      screen.timeline.update(status, client.battle?.setup.tickRateHz ?? 1);
+      screen.match.update(status, client.team);
+      const hindrance = describePhase(status) || (client.battle ? "" : this.awaited);
+      overlay.showBanner(client.end ? describeEnd(client.end) : hindrance);
+    });
+    client.on("ended", (end) => {
+      overlay.showBanner(describeEnd(end));
+      screen.match.showResult(end);
+    });
+    client.on("trouble", overlay.showNotice);
+    client.on("pauseRefused", (refusal) => {
+      overlay.showNotice(PAUSE_REFUSALS.get(refusal) ?? "The match cannot be paused now.");
+    });
+    client.on("battle", (battle) => {
+      screen.enter(battle, client.team);
+    });
+    client.on("frame", (_, changes, frame) => {
+      screen.absorb(frame, changes);
+    });
+    setInterval(this.subscribe.bind(this), RESUBSCRIBE_PERIOD_MS);
+    this.subscribe();
     this.meter(wallClockS(), 0, 0);
   }
 
-  joined({ teams, seats, pace, tickRateHz }: WelcomeT): void {
-    this.clock = new Clock(pace === Pace.Realtime ? tickRateHz : 0);
-    this.waiting = [];
-    this.screen.match.showResult(undefined);
-    this.decoder = new FrameDecoder();
-    this.battle = undefined;
-    this.awaited = "Waiting for the first frame…";
-    this.teams = teams;
-    this.seat = seats.at(0)?.team;
-    this.result = undefined;
-    this.subscribedTo = "";
-    this.subscribe();
-  }
-
-  lost(): void {
-    // A browser does not tell the page why a WebSocket was refused.
-    const neverJoined = "Cannot join yet; trying again. The daemon's log may say why.";
-    overlay.showBanner(this.result ?? (this.teams.length > 0 ? "Reconnecting…" : neverJoined));
-  }
-
-  barred(explanation: string): void {
-    overlay.showBanner(explanation);
-  }
-
-  frame(payload: Uint8Array): void {
-    const frame = openFrame(payload);
-    if (frame.mapOnly()) {
-      const progress = this.decoder.decode(frame).map?.progress ?? 0;
-      this.awaited = `Loading the map… ${Math.floor(100 * progress)}%`;
-      return;
-    }
-    this.clock.arrived(frame.tick(), wallClockS());
-    this.waiting.push(frame);
-    this.frames++;
-  }
-
-  status(status: MatchStatusT): void {
-    this.clock.setPace(status.phase === Phase.Paused, status.speedPercent);
-    overlay.showStatus(status, this.teams);
-    this.screen.timeline.update(status, this.battle?.setup.tickRateHz ?? 1);
-    this.screen.match.update(status, this.seat);
-    const hindrance = describePhase(status) || (this.battle ? "" : this.awaited);
-    overlay.showBanner(this.result ?? hindrance);
-  }
-
-  orderSealed(tick: number): void {
-    overlay.showSealedOrder(tick);
-  }
-
-  ended(end: MatchEndT): void {
-    this.result = describeEnd(end);
-    overlay.showBanner(this.result);
-    this.screen.match.showResult(end);
-  }
-
-  trouble(explanation: string): void {
-    overlay.showNotice(explanation);
-  }
-
-  private showDueFrames(nowS: number): void {
-    this.clock.advance(nowS);
-    try {
-      while (this.waiting.length > 0 && this.clock.isDue(this.waiting[0].tick())) {
-        const frame = this.decoder.decode(this.waiting.splice(0, 1)[0]);
-        const battle = this.battleOf(frame);
-        this.screen.absorb(frame, battle.update(frame));
-      }
-    } catch (error) {
-      this.waiting = [];
-      this.session.startOver(error);
+  private closed({ reason, detail }: Closure): void {
+    const { name, tokenMayNameSeat } = this.settings.identity;
+    if (reason === GoodbyeReason.Left) {
+      overlay.showBanner("You have left the match.");
+    } else if (reason === GoodbyeReason.TokenInvalid && !tokenMayNameSeat) {
+      overlay.showBanner("This match needs a join token: add #token=… to the address.");
+    } else if (SEAT_REFUSALS.includes(reason) && !tokenMayNameSeat) {
+      overlay.showNotice(`Watching without a seat: ${detail}`);
+      this.client.join({ name });
+    } else {
+      overlay.showBanner(`Refused: ${detail}`);
     }
   }
 
-  private battleOf({ setup, map }: DecodedFrame): Battle {
-    if (this.battle?.setup !== setup) {
-      this.battle = new Battle(setup, new Terrain(map), this.clock);
-      this.screen.enter(this.battle, this.seat);
-    }
-    return this.battle;
-  }
-
-  /** Tells the daemon what the camera sees, if that has changed. */
   private subscribe(): void {
-    const { camera } = this.screen;
-    const overviewOnly = this.battle?.overviewOnly ?? false;
-    const footprint = this.battle === undefined ? undefined : camera.footprint();
-    const interest = JSON.stringify([footprint, overviewOnly]);
-    if (interest === this.subscribedTo) return;
-    this.subscribedTo = interest;
-    this.session.subscribe(subscriptionFor({ ...this.settings, footprint, overviewOnly }));
+    const { battle } = this.client;
+    const footprint = battle && this.screen.camera.footprint();
+    this.client.look(interestIn(footprint, battle?.overviewOnly ?? false, this.settings));
   }
 
   private meter(sinceS: number, bytesThen: number, framesThen: number): void {
     setTimeout(() => {
-      const [nowS, bytes, frames] = [wallClockS(), this.session.receivedBytes, this.frames];
+      const { receivedBytes: bytes, receivedFrames: frames } = this.client;
+      const nowS = wallClockS();
       const elapsedS = nowS - sinceS;
       overlay.showRates((bytes - bytesThen) / elapsedS, (frames - framesThen) / elapsedS);
-      overlay.showDelays(this.session.roundTripS, this.clock.delayS);
+      overlay.showDelays(this.client.roundTripS, this.client.bufferDelayS);
       this.meter(nowS, bytes, frames);
     }, METER_PERIOD_MS);
   }

@@ -1,4 +1,4 @@
-// Generates the schemas' TypeScript into generated/: node tools/generate.js FLATC SCHEMA...
+// Generates the schemas' TypeScript into library/generated/: node tools/generate.js FLATC SCHEMA...
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import process from "node:process";
@@ -9,20 +9,27 @@ const NAMESPACES = new Map([
   ["phalanx/fb/frames", "frames"],
 ]);
 
+const OUTPUT = "library/generated";
+
 const [flatc, ...schemas] = process.argv.slice(2);
-rmSync("generated", { recursive: true, force: true });
-execFileSync(flatc, ["--ts", "--gen-object-api", "-o", "generated", ...schemas], {
+rmSync(OUTPUT, { recursive: true, force: true });
+execFileSync(flatc, ["--ts", "--gen-object-api", "-o", OUTPUT, ...schemas], {
   stdio: "inherit",
 });
 
 // flatc's own index modules leave out an enum that no field uses, and differ between its versions.
 for (const [folder, name] of NAMESPACES) {
-  const files = readdirSync(`generated/${folder}`).filter((file) => file.endsWith(".ts"));
-  const exports = files.map((file) => `export * from "./${folder}/${file.slice(0, -3)}";\n`);
-  writeFileSync(`generated/${name}.ts`, exports.join(""));
+  const files = readdirSync(`${OUTPUT}/${folder}`).filter((file) => file.endsWith(".ts"));
+  const exports = files.map((file) => `export * from "./${folder}/${file.slice(0, -3)}.js";\n`);
+  writeFileSync(`${OUTPUT}/${name}.ts`, exports.join(""));
 
-  // The declarations are sound, but the bodies do not pass against a newer runtime's types.
-  for (const path of files.map((file) => `generated/${folder}/${file}`)) {
-    writeFileSync(path, `// @ts-nocheck\n${readFileSync(path, "utf8")}`);
+  for (const path of files.map((file) => `${OUTPUT}/${folder}/${file}`)) {
+    const source = readFileSync(path, "utf8")
+      // Node.js resolves a relative import only with its extension.
+      .replace(/(from '\.[^']*?)(?:\.js)?';/g, "$1.js';")
+      // An unpacked string is never bytes.
+      .replace(/(public \w+: string)\|Uint8Array/g, "$1");
+    // The declarations are sound, but the bodies do not pass against a newer runtime's types.
+    writeFileSync(path, `// @ts-nocheck\n${source}`);
   }
 }

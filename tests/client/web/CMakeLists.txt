@@ -12,7 +12,8 @@ add_custom_command(OUTPUT ${workspace}/tests.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf tests test_bin
   COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR} tests
   COMMAND ${workspace}/node_modules/.bin/esbuild ${entry_points} --outdir=test_bin --bundle
-          --platform=node --format=esm --external:playwright-core --sourcemap=inline --log-level=warning
+          --platform=node --format=esm --external:playwright-core --external:isomorphic-ws
+          --sourcemap=inline --log-level=warning
   COMMAND ${CMAKE_COMMAND} -E touch tests.stamp
   DEPENDS ${sources} ${PHALANX_VIEWER_STAMPS}
   WORKING_DIRECTORY ${workspace}

@@ -2,9 +2,8 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { test, type TestContext } from "node:test";
 
+import { distance, type Point } from "phalanx-client";
 import type { Browser } from "playwright-core";
-
-import { distance, type Point } from "#viewer/geometry";
 
 import { Program, scratchFile, startDaemon } from "./programs";
 import { launchChromium, Tab } from "./tab";

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { distance } from "#viewer/geometry";
+import { distance } from "phalanx-client";
+
 import { Camera } from "#viewer/scene/camera";
 
 const FIELD = { minX: -20_000, minY: -8_000, maxX: 30_000, maxY: 12_000 };

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Clock } from "#viewer/battle/clock";
+import { Clock } from "phalanx-client";
 
 const DRAWS_PER_S = 60;
 

@@ -4,13 +4,18 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
+import { type DecodedFrame, FrameDecoder, openFrame, type Transforms } from "phalanx-client";
 import { ByteBuffer } from "flatbuffers";
 
-import { type AgentBatchT, type EffectBatchT, Frame, type TransformsT } from "#schema/frames";
-import { ColumnReader } from "#viewer/frames/columns";
-import { type DecodedFrame, FrameDecoder, openFrame } from "#viewer/frames/decoder";
-import { required } from "#viewer/frames/setup";
-import type { Transforms } from "#viewer/frames/transforms";
+import {
+  type AgentBatchT,
+  type EffectBatchT,
+  Frame,
+  type TransformsT,
+} from "phalanx-client/frames";
+
+import { ColumnReader } from "#library/frames/columns";
+import { required } from "#library/frames/setup";
 
 type Numbers = Float32Array | Float64Array | Int32Array | Uint32Array | Uint16Array | Uint8Array;
 

@@ -6,9 +6,8 @@ import process from "node:process";
 import type { TestContext } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
+import type { Point } from "phalanx-client";
 import { type Browser, chromium, type Page } from "playwright-core";
-
-import type { Point } from "#viewer/geometry";
 
 /** Generous, because no test may depend on the machine being fast. */
 const PATIENCE_MS = 90_000;

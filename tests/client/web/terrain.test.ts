@@ -1,12 +1,19 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { FootprintT } from "#schema/frames";
-import { covers } from "#viewer/battle/shapes";
-import { Terrain } from "#viewer/battle/terrain";
-import { BattleMap } from "#viewer/frames/map";
-import { required, type Shape } from "#viewer/frames/setup";
-import { boundsOf, contains, distance, type Point } from "#viewer/geometry";
+import {
+  BattleMap,
+  boundsOf,
+  contains,
+  covers,
+  distance,
+  type Point,
+  type Shape,
+  Terrain,
+} from "phalanx-client";
+import { FootprintT } from "phalanx-client/frames";
+
+import { required } from "#library/frames/setup";
 import { Camera } from "#viewer/scene/camera";
 
 const SIDE = 200;

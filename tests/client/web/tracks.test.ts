@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Arrays, ClipT, InterpolationT, QuatT, Vec3T } from "#schema/frames";
-import { AgentTracks } from "#viewer/battle/tracks";
-import { AgentBatch } from "#viewer/frames/agents";
-import { AGENT_COLUMNS, type Columns } from "#viewer/frames/columns";
-import type { Setup } from "#viewer/frames/setup";
+import { AgentBatch, AgentTracks, type Setup } from "phalanx-client";
+import { Arrays, ClipT, InterpolationT, QuatT, Vec3T } from "phalanx-client/frames";
+
+import { AGENT_COLUMNS } from "#library/frames/columns";
+import { type Columns } from "#library/frames/columns";
 
 type Slot = Partial<Record<(typeof AGENT_COLUMNS)[number], number>>;
 

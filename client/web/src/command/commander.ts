@@ -1,10 +1,17 @@
-import type { HudRegimentT } from "#schema/frames";
-import { OrderKind, OrderT } from "#schema/wire";
+import {
+  boundsOf,
+  contains,
+  covers,
+  distance,
+  type Obstacle,
+  type Point,
+  type Rect,
+  type Unit,
+  wallClockS,
+} from "phalanx-client";
+import type { HudRegimentT } from "phalanx-client/frames";
+import { OrderKind, OrderT } from "phalanx-client/wire";
 
-import type { Obstacle, Unit } from "../battle/battle";
-import { wallClockS } from "../battle/clock";
-import { covers } from "../battle/shapes";
-import { boundsOf, contains, distance, type Point, type Rect } from "../geometry";
 import type { Battlefield } from "../scene/battlefield";
 import type { Camera } from "../scene/camera";
 import { Selection, worldPoint } from "./selection";

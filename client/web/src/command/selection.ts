@@ -1,7 +1,7 @@
-import type { HudRegimentT } from "#schema/frames";
-import { type OrderT, SelectionKind, WorldPointT, WorldRectT } from "#schema/wire";
+import type { Point, Rect } from "phalanx-client";
+import type { HudRegimentT } from "phalanx-client/frames";
+import { type OrderT, SelectionKind, WorldPointT, WorldRectT } from "phalanx-client/wire";
 
-import type { Point, Rect } from "../geometry";
 import { formatCount } from "../ui/dom";
 
 const SUBCM_PER_CM = 256;

@@ -1,8 +1,12 @@
+import {
+  type Battle,
+  boundsOf,
+  type Changes,
+  type DecodedFrame,
+  type Obstacle,
+} from "phalanx-client";
 import { Group, Mesh } from "three";
 
-import type { Battle, Changes, Obstacle } from "../battle/battle";
-import type { DecodedFrame } from "../frames/decoder";
-import { boundsOf } from "../geometry";
 import { addBridges } from "./bridges";
 import type { Camera } from "./camera";
 import { Effects } from "./effects";

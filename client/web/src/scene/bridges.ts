@@ -1,7 +1,6 @@
+import { type BattleMap, type Point, scatter } from "phalanx-client";
 import type { Group } from "three";
 
-import type { BattleMap } from "../frames/map";
-import { type Point, scatter } from "../geometry";
 import { Figures } from "./figures";
 import { surfaceOf } from "./ground/surfaces";
 import { Layer, type Materials } from "./materials";

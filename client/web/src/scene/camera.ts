@@ -1,7 +1,5 @@
+import { between, type Place, type Point, type Rect, Terrain } from "phalanx-client";
 import { MathUtils, PerspectiveCamera, Ray, Vector3 } from "three";
-
-import { Terrain } from "../battle/terrain";
-import { between, type Place, type Point, type Rect } from "../geometry";
 
 const FIELD_OF_VIEW_DEG = 32;
 const NEAREST_CM = 900;

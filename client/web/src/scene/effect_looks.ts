@@ -1,5 +1,6 @@
 // How each named effect is drawn. An unknown name is a puff of the style's own colour.
-import type { Rgb } from "../frames/setup";
+import type { Rgb } from "phalanx-client";
+
 import { gem, IRON, type Paint, type Piece, rod, TEAM } from "./models/pieces";
 import type { Spray } from "./particles";
 

@@ -1,10 +1,13 @@
+import {
+  type Battle,
+  type Bursts,
+  type Changes,
+  type EffectTracks,
+  Pose,
+  type Setup,
+} from "phalanx-client";
 import type { Group } from "three";
 
-import type { Battle, Changes } from "../battle/battle";
-import type { EffectTracks } from "../battle/tracks";
-import { Pose } from "../frames/agents";
-import type { Bursts } from "../frames/effects";
-import type { Setup } from "../frames/setup";
 import { attachedSpray, burstSprays, MISSILES } from "./effect_looks";
 import { Figures } from "./figures";
 import type { Materials } from "./materials";

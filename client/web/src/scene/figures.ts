@@ -1,8 +1,6 @@
+import { type Legs, Pose, type Rgb } from "phalanx-client";
 import type { BufferGeometry, Group } from "three";
 
-import type { Legs } from "../battle/tracks";
-import { Pose } from "../frames/agents";
-import type { Rgb } from "../frames/setup";
 import { Instances } from "./instances";
 import { Layer, type Materials } from "./materials";
 import type { Triple } from "./models/pieces";

@@ -1,9 +1,18 @@
+import {
+  type Battle,
+  between,
+  covers,
+  distance,
+  edgesOf,
+  inWorld,
+  type Obstacle,
+  type Point,
+  type Rgb,
+  scatter,
+  type ShapeStyle,
+} from "phalanx-client";
 import type { Group } from "three";
 
-import type { Battle, Obstacle } from "../battle/battle";
-import { covers, edgesOf, inWorld } from "../battle/shapes";
-import type { Rgb, ShapeStyle } from "../frames/setup";
-import { between, distance, type Point, scatter } from "../geometry";
 import { Figures } from "./figures";
 import { Layer, type Materials } from "./materials";
 import { assemble, type Piece, shaded, type Triple } from "./models/pieces";

@@ -1,6 +1,6 @@
+import type { Rgb } from "phalanx-client";
 import { type Group, MathUtils } from "three";
 
-import type { Rgb } from "../frames/setup";
 import { Instances, quad } from "./instances";
 import { Layer, type Materials } from "./materials";
 import type { Triple } from "./models/pieces";

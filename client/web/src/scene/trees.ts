@@ -1,10 +1,20 @@
+import {
+  areaOf,
+  type Battle,
+  covers,
+  encloses,
+  grown,
+  intersection,
+  longerSide,
+  type Look,
+  type Rect,
+  type Rgb,
+  scatter,
+  type Shape,
+  type Terrain,
+} from "phalanx-client";
 import type { Group } from "three";
 
-import type { Battle } from "../battle/battle";
-import { areaOf, covers } from "../battle/shapes";
-import type { Terrain } from "../battle/terrain";
-import type { Look, Rgb, Shape } from "../frames/setup";
-import { encloses, grown, intersection, longerSide, type Rect, scatter } from "../geometry";
 import { Figures } from "./figures";
 import { Layer, type Materials } from "./materials";
 import { BROADLEAF, CONIFER } from "./models/scenery";

@@ -1,10 +1,15 @@
+import {
+  type AgentTracks,
+  type Battle,
+  type Legs,
+  Pose,
+  poseOf,
+  type Setup,
+  teamOf,
+  type Terrain,
+} from "phalanx-client";
 import { type Group, MathUtils } from "three";
 
-import type { Battle } from "../battle/battle";
-import type { Terrain } from "../battle/terrain";
-import type { AgentTracks, Legs } from "../battle/tracks";
-import { Pose, poseOf, teamOf } from "../frames/agents";
-import type { Setup } from "../frames/setup";
 import type { Camera } from "./camera";
 import { Figures } from "./figures";
 import { Instances, quad } from "./instances";

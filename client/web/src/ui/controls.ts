@@ -1,7 +1,7 @@
-import { OrderKind } from "#schema/wire";
+import { boundsOf, distance, type Point, type Rect } from "phalanx-client";
+import { OrderKind } from "phalanx-client/wire";
 
 import type { Commander } from "../command/commander";
-import { boundsOf, distance, type Point, type Rect } from "../geometry";
 import type { Camera } from "../scene/camera";
 
 const PAN_PX_PER_S = 900;

@@ -1,5 +1,5 @@
-import type { Changes } from "../battle/battle";
-import type { DecodedFrame } from "../frames/decoder";
+import type { Changes, DecodedFrame } from "phalanx-client";
+
 import type { Camera } from "../scene/camera";
 import { cssColour } from "./dom";
 

@@ -1,4 +1,4 @@
-import type { Rgb } from "../frames/setup";
+import type { Rgb } from "phalanx-client";
 
 export function byId<T extends HTMLElement>(id: string, type: new () => T): T {
   const element = document.getElementById(id);

@@ -1,7 +1,6 @@
 // What a player needs beside the battle: the ready and pause buttons, the seats, and the result.
-import * as wire from "#schema/wire";
+import * as wire from "phalanx-client/wire";
 
-import { text } from "../net/messages";
 import { byId, formatCount, make, setText } from "./dom";
 
 export interface MatchControls {
@@ -16,7 +15,7 @@ function inSeconds(ms: number): string {
 function describeWait({ seats, waitingFor }: wire.MatchStatusT): string {
   const awaited = seats.filter((seat) => seat.isRequired && seat.state !== wire.SeatState.Ready);
   if (awaited.length === 0) return `Waiting for ${waitingFor} more to join`;
-  return `Waiting for ${awaited.map((seat) => text(seat.name)).join(", ")}`;
+  return `Waiting for ${awaited.map((seat) => seat.name ?? "").join(", ")}`;
 }
 
 /** What stands between the user and a running battle; empty if nothing does. */
@@ -25,26 +24,26 @@ export function describePhase(status: wire.MatchStatusT): string {
   if (status.phase === wire.Phase.Waiting) return describeWait(status) + limit;
   if (status.phase !== wire.Phase.Paused || status.playback !== null) return "";
   const seat = status.pausedBy === null ? undefined : status.seats.at(status.pausedBy);
-  return `Paused by ${seat === undefined ? "the operator" : text(seat.name)}${limit}`;
+  return `Paused by ${seat === undefined ? "the operator" : (seat.name ?? "")}${limit}`;
 }
 
 export function describeEnd({ cause, winner, tick, detail }: wire.MatchEndT): string {
-  if (text(winner) !== "") return `Victory for ${text(winner)}`;
+  if ((winner ?? "") !== "") return `Victory for ${winner ?? ""}`;
   if (cause === wire.EndCause.Decided) return "A draw";
   if (cause === wire.EndCause.Desync) return `A desync ended the match at tick ${tick}`;
-  return [`The match ended at tick ${tick}`, text(detail)].filter(Boolean).join(": ");
+  return [`The match ended at tick ${tick}`, detail ?? ""].filter(Boolean).join(": ");
 }
 
 function describeSeat({ state, player, graceLeftMs }: wire.SeatStatusT): string {
   if (state === wire.SeatState.Empty) return "";
-  if (state === wire.SeatState.Ready) return text(player);
+  if (state === wire.SeatState.Ready) return player ?? "";
   if (state === wire.SeatState.Away) return `away, ${inSeconds(graceLeftMs)}`;
   return wire.SeatState[state].toLowerCase();
 }
 
 function resultRow(seat: wire.SeatResultT): HTMLElement {
   const outcome = wire.SeatOutcome[seat.outcome].toLowerCase();
-  const cells = [text(seat.name), text(seat.player), outcome, formatCount(seat.unitsAlive)];
+  const cells = [seat.name ?? "", seat.player ?? "", outcome, formatCount(seat.unitsAlive)];
   return make("tr", "", ...cells.map((cell) => make("td", "", cell)));
 }
 

@@ -1,7 +1,6 @@
-import { HudEventKind, type HudT } from "#schema/frames";
+import { grown, paint, type Point, type Rect, union } from "phalanx-client";
+import { HudEventKind, type HudT } from "phalanx-client/frames";
 
-import { paint } from "../battle/shapes";
-import { grown, type Point, type Rect, union } from "../geometry";
 import type { Battlefield } from "../scene/battlefield";
 import type { Camera } from "../scene/camera";
 import type { GroundPicture } from "../scene/ground/ground_picture";

@@ -1,8 +1,8 @@
 // What the seated player is selecting and has ordered, drawn over the battle.
-import { type HudT, Task } from "#schema/frames";
+import { between, type Point, type Rect } from "phalanx-client";
+import { type HudT, Task } from "phalanx-client/frames";
 
 import type { Commander } from "../command/commander";
-import { between, type Point, type Rect } from "../geometry";
 import type { Camera } from "../scene/camera";
 
 const ORDER_MARK_S = 0.7;

@@ -1,11 +1,8 @@
 // The panels that only report: the match's figures, the teams, and messages to the user.
-import type { Frame, HudT } from "#schema/frames";
-import { type ClientStatusT, Load, type MatchStatusT, Role } from "#schema/wire";
+import type { Battle, Point, Setup } from "phalanx-client";
+import type { Frame, HudT } from "phalanx-client/frames";
+import { type ClientStatusT, Load, type MatchStatusT, Role } from "phalanx-client/wire";
 
-import type { Battle } from "../battle/battle";
-import type { Setup } from "../frames/setup";
-import type { Point } from "../geometry";
-import { text } from "../net/messages";
 import { byId, cssColour, formatCount, make, setText } from "./dom";
 
 const MAX_LISTED_CLIENTS = 8;
@@ -53,7 +50,7 @@ export function showCursor({ x, y }: Point, { setup, terrain }: Battle): void {
 function clientRow(client: ClientStatusT, teams: readonly string[]): HTMLElement {
   const seats = client.seats.map((team) => teams.at(team) ?? "?");
   const role = client.role === Role.Peer ? `peer, lag ${client.lagTicks}` : "viewer";
-  const name = make("span", "name", text(client.name) || "unnamed");
+  const name = make("span", "name", (client.name ?? "") || "unnamed");
   return make("li", "", name, make("span", "detail", [...seats, role].join(", ")));
 }
 

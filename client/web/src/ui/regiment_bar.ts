@@ -1,7 +1,7 @@
-import { type HudRegimentT, type HudT, Task } from "#schema/frames";
+import type { Setup } from "phalanx-client";
+import { type HudRegimentT, type HudT, Task } from "phalanx-client/frames";
 
 import type { Commander } from "../command/commander";
-import type { Setup } from "../frames/setup";
 import type { Camera } from "../scene/camera";
 import { byId, formatCount, make, setText } from "./dom";
 

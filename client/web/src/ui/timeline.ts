@@ -1,4 +1,4 @@
-import { type MatchStatusT, PlaybackAction } from "#schema/wire";
+import { type MatchStatusT, PlaybackAction } from "phalanx-client/wire";
 
 import { byId, make, setText } from "./dom";
 

@@ -1,6 +1,6 @@
+import type { Rect } from "phalanx-client";
 import { CanvasTexture, LinearFilter, type Texture, type Vector4 } from "three";
 
-import type { Rect } from "../../geometry";
 import { canvasContext } from "../../ui/dom";
 
 /** How the shaders find a picture: its texture, and its corner and size, which is 0 for none. */

@@ -1,3 +1,4 @@
+import { longerSide, type Rect, type Terrain } from "phalanx-client";
 import {
   Box3,
   type BufferGeometry,
@@ -8,8 +9,6 @@ import {
   Vector3,
 } from "three";
 
-import type { Terrain } from "../../battle/terrain";
-import { longerSide, type Rect } from "../../geometry";
 import type { Camera } from "../camera";
 import { Instances } from "../instances";
 import { Layer, type Materials } from "../materials";

@@ -1,3 +1,4 @@
+import { type BattleMap, liftCm } from "phalanx-client";
 import {
   DataTexture,
   LinearFilter,
@@ -8,8 +9,6 @@ import {
   UnsignedShortType,
 } from "three";
 
-import { liftCm } from "../../battle/terrain";
-import type { BattleMap } from "../../frames/map";
 import type { Materials } from "../materials";
 import { setArea } from "./ground_picture";
 import type { Relief } from "./relief";

@@ -1,6 +1,15 @@
-import { areaOf, paint } from "../../battle/shapes";
-import type { Shape } from "../../frames/setup";
-import { encloses, grown, intersection, longerSide, type Rect, union } from "../../geometry";
+import {
+  areaOf,
+  encloses,
+  grown,
+  intersection,
+  longerSide,
+  paint,
+  type Rect,
+  type Shape,
+  union,
+} from "phalanx-client";
+
 import { cssColour } from "../../ui/dom";
 import type { Materials } from "../materials";
 import { GroundPicture } from "./ground_picture";

@@ -1,8 +1,7 @@
 // Pictures of a whole map that are made once: what it looks like from afar, and how it is lit.
+import { type BattleMap, liftCm } from "phalanx-client";
 import { MathUtils } from "three";
 
-import { liftCm } from "../../battle/terrain";
-import type { BattleMap } from "../../frames/map";
 import { canvasContext } from "../../ui/dom";
 import { surfaceOf } from "./surfaces";
 

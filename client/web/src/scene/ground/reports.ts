@@ -1,8 +1,7 @@
 // The grids that frames report, as pictures for the ground and for the minimap.
-import type * as fb from "#schema/frames";
+import { gridArea, type Rect, type Team } from "phalanx-client";
+import type * as fb from "phalanx-client/frames";
 
-import type { Team } from "../../frames/setup";
-import { gridArea, type Rect } from "../../geometry";
 import type { GroundPicture } from "./ground_picture";
 
 const SEEN = [255, 255, 255, 255];

@@ -1,4 +1,4 @@
-import type { Look, Rgb } from "../../frames/setup";
+import type { Look, Rgb } from "phalanx-client";
 
 /** What the ground's shader makes of a style. */
 export interface Surface {

@@ -1,6 +1,6 @@
+import type { AgentStyle } from "phalanx-client";
 import { type BufferGeometry, MathUtils } from "three";
 
-import type { AgentStyle } from "../../frames/setup";
 import { archer, cavalry, flyer, footman, ghoul, giant, spearman } from "./creatures";
 import { catapult, pawn, ram, tower } from "./machines";
 import { assemble, type Piece } from "./pieces";

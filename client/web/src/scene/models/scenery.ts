@@ -1,8 +1,8 @@
 // What stands on the field. A solid that is stretched to an obstacle's size spans -1 to 1, and is 1 high.
+import { type Point, scatter } from "phalanx-client";
 import { type BufferGeometry, ExtrudeGeometry, IcosahedronGeometry, Shape, Vector2 } from "three";
 import { TessellateModifier } from "three/addons/modifiers/TessellateModifier.js";
 
-import { type Point, scatter } from "../../geometry";
 import { box, LEATHER, type Piece, rod, TEAM, type Triple } from "./pieces";
 
 const MOST_HALVINGS = 12;

@@ -1,10 +1,8 @@
-import { Vector3 } from "three";
-
 import { Arrays, type PackedBatchT, Vec3T } from "#schema/frames";
 
-import type { BURST_COLUMNS, Columns, EFFECT_COLUMNS } from "./columns";
-import { climbCmS, type Context, entry, locate } from "./context";
-import { lengthIf, RELATIVE_ARRAYS, set3, Transforms } from "./transforms";
+import type { BURST_COLUMNS, Columns, EFFECT_COLUMNS } from "./columns.js";
+import { climbCmS, type Context, entry, locate } from "./context.js";
+import { lengthIf, RELATIVE_ARRAYS, set3, Transforms } from "./transforms.js";
 
 const FREE = 0;
 const SHOWN = 2;
@@ -12,7 +10,7 @@ const PARENT_ARRAYS =
   RELATIVE_ARRAYS | Arrays.Velocity | Arrays.AngularVelocity | Arrays.Interpolation;
 const PLACE_ARRAYS = Arrays.Location | Arrays.Orientation | Arrays.Scale;
 const UNIT_SCALE = new Vec3T(1, 1, 1);
-const at = new Vector3();
+const at = new Vec3T();
 
 /** A client that asked for relative arrays gets the whole transform in their place. */
 function ownWorldArrays(arrays: number): number {

@@ -1,7 +1,7 @@
 // The painted part of a battlefield; docs/frames.md defines its pieces and its heights.
 import { decompress } from "fzstd";
 
-import type { Ground, MapLayout } from "./setup";
+import type { Ground, MapLayout } from "./setup.js";
 
 const TOP_LEVEL = 65_535;
 

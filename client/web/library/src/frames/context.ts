@@ -1,7 +1,7 @@
-import type { Vector3 } from "three";
+import type { Vec3T } from "#schema/frames";
 
-import type { BattleMap } from "./map";
-import type { Setup } from "./setup";
+import type { BattleMap } from "./map.js";
+import type { Setup } from "./setup.js";
 
 /** What one frame's integers count, and what else their expansion depends on. */
 export interface Context {
@@ -17,13 +17,14 @@ export interface Context {
 }
 
 /** Sets `at` from columns, whose z is counted from the ground. */
-export function locate(at: Vector3, x: number, y: number, z: number, context: Context): void {
-  at.set(x, y, z).multiplyScalar(context.positionStepCm);
-  at.z += context.map?.heightAt(at.x, at.y) ?? 0;
+export function locate(at: Vec3T, x: number, y: number, z: number, context: Context): void {
+  at.x = x * context.positionStepCm;
+  at.y = y * context.positionStepCm;
+  at.z = z * context.positionStepCm + (context.map?.heightAt(at.x, at.y) ?? 0);
 }
 
 /** How fast something that moves along the ground rises, over the next tick. */
-export function climbCmS(at: Vector3, vxCmS: number, vyCmS: number, context: Context): number {
+export function climbCmS(at: Vec3T, vxCmS: number, vyCmS: number, context: Context): number {
   const { map, setup } = context;
   if (map === undefined) return 0;
   const rateHz = setup.tickRateHz;

@@ -1,11 +1,14 @@
-import { MathUtils, type Ray, Vector3 } from "three";
-
-import type { BattleMap } from "../frames/map";
-import type { Ground } from "../frames/setup";
-import type { Place } from "../geometry";
+import type { BattleMap } from "../frames/map.js";
+import type { Ground } from "../frames/setup.js";
+import { clamp, type Place } from "../geometry.js";
 
 const MOST_RAY_STEPS = 1_024;
 const BISECTIONS = 20;
+
+export interface Ray {
+  readonly origin: Place;
+  readonly direction: Place;
+}
 
 /** How far a kind of ground is drawn above its surroundings. Woods have trees instead. */
 export function liftCm(ground: Ground | undefined): number {
@@ -42,20 +45,20 @@ export class Terrain {
 
   /** Where a ray that points downward first comes within `aboveCm` of the ground, or meets rock. */
   hitBy(ray: Ray, aboveCm = 0): Place {
-    const at = new Vector3();
+    const { origin, direction } = ray;
+    const at = (reachCm: number): Place => ({
+      x: origin.x + reachCm * direction.x,
+      y: origin.y + reachCm * direction.y,
+      z: origin.z + reachCm * direction.z,
+    });
     const isUnder = (reachCm: number): boolean => {
-      const { x, y, z } = ray.at(reachCm, at);
+      const { x, y, z } = at(reachCm);
       return z <= this.heightAt(x, y) + Math.max(liftCm(this.map?.groundAt(x, y)), aboveCm);
     };
-    const reachTo = (z: number): number =>
-      Math.max((z + aboveCm - ray.origin.z) / ray.direction.z, 0);
+    const reachTo = (z: number): number => Math.max((z + aboveCm - origin.z) / direction.z, 0);
     const first = reachTo(this.highestCm + this.greatestLiftCm);
     const last = reachTo(this.lowestCm);
-    const steps = MathUtils.clamp(
-      Math.ceil((2 * (last - first)) / this.detailCm),
-      1,
-      MOST_RAY_STEPS,
-    );
+    const steps = clamp(Math.ceil((2 * (last - first)) / this.detailCm), 1, MOST_RAY_STEPS);
     const stepCm = (last - first) / steps;
 
     let step = 1;
@@ -65,7 +68,6 @@ export class Terrain {
       const nearer = under - stepCm / 2 ** halving;
       if (isUnder(nearer)) under = nearer;
     }
-    const { x, y, z } = ray.at(under, at);
-    return { x, y, z };
+    return at(under);
   }
 }

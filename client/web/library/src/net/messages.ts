@@ -7,11 +7,6 @@ const PAYLOAD_ALIGNMENT_BYTES = 16;
 
 export type Body = NonNullable<MessageT["body"]>;
 
-/** A string field, which the generated code also types as bytes. */
-export function text(field: string | Uint8Array | null): string {
-  return typeof field === "string" ? field : "";
-}
-
 /** A table as a whole FlatBuffer, for a message's `payload`. */
 export function payloadOf(table: IGeneratedObject): number[] {
   const builder = new Builder();

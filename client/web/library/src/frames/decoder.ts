@@ -3,7 +3,7 @@ import { decompress } from "fzstd";
 
 import * as fb from "#schema/frames";
 
-import { AgentBatch, Popups } from "./agents";
+import { AgentBatch, Popups } from "./agents.js";
 import {
   AGENT_COLUMNS,
   BURST_COLUMNS,
@@ -11,11 +11,11 @@ import {
   type Columns,
   EFFECT_COLUMNS,
   POPUP_COLUMNS,
-} from "./columns";
-import type { Context } from "./context";
-import { Bursts, EffectBatch } from "./effects";
-import { BattleMap } from "./map";
-import { readSetup, required, type Setup } from "./setup";
+} from "./columns.js";
+import type { Context } from "./context.js";
+import { Bursts, EffectBatch } from "./effects.js";
+import { BattleMap } from "./map.js";
+import { readSetup, required, type Setup } from "./setup.js";
 
 const FRAME_VERSION = 1;
 

@@ -1,8 +1,7 @@
 // What the first frame says of the match, with every optional field settled.
 import type * as fb from "#schema/frames";
 
-import { gridArea, type Point, type Rect } from "../geometry";
-import { text } from "../net/messages";
+import { gridArea, type Point, type Rect } from "../geometry.js";
 
 export type Rgb = readonly [red: number, green: number, blue: number];
 
@@ -126,7 +125,7 @@ function readPlacement(
 }
 
 function readLook({ name, style, colour }: fb.ShapeStyleT | fb.GroundT): Look {
-  return { name: text(name), style: text(style), rgb: rgbOf(colour) };
+  return { name: name ?? "", style: style ?? "", rgb: rgbOf(colour) };
 }
 
 function readShapeStyle(style: fb.ShapeStyleT): ShapeStyle {
@@ -142,7 +141,7 @@ function readMapLayout(map: fb.MapLayoutT): MapLayout {
 
 export function readSetup(setup: fb.SetupT): Setup {
   return {
-    name: text(setup.name),
+    name: setup.name ?? "",
     tickRateHz: setup.tickRateHz,
     gridCellCm: setup.gridCellCm,
     field: required(setup.field, "the field's extent"),
@@ -151,12 +150,12 @@ export function readSetup(setup: fb.SetupT): Setup {
     flashTicks: setup.flashTicks,
     easeTicks: setup.easeTicks,
     teams: setup.teams.map(({ name, alliance, colour }) => {
-      return { name: text(name), alliance, colour, rgb: rgbOf(colour) };
+      return { name: name ?? "", alliance, colour, rgb: rgbOf(colour) };
     }),
     agentStyles: setup.agentStyles.map((style) => ({
       ...readPlacement(style, style.scale),
-      name: text(style.name),
-      mesh: text(style.mesh),
+      name: style.name ?? "",
+      mesh: style.mesh ?? "",
       radiusCm: style.radiusCm,
       heightCm: style.heightCm,
       clips: style.clips,
@@ -164,7 +163,7 @@ export function readSetup(setup: fb.SetupT): Setup {
     })),
     effectStyles: setup.effectStyles.map((style) => ({
       ...readPlacement(style, style.parentScale),
-      name: text(style.name),
+      name: style.name ?? "",
       rgb: rgbOf(style.colour),
       durationS: style.durationS,
     })),

@@ -1,11 +1,9 @@
-import { Vector3 } from "three";
+import { Arrays, ClipT, Vec3T } from "#schema/frames";
 
-import { Arrays, ClipT } from "#schema/frames";
-
-import type { AGENT_COLUMNS, Columns, POPUP_COLUMNS } from "./columns";
-import { climbCmS, type Context, entry, locate } from "./context";
-import type { AgentStyle } from "./setup";
-import { lengthIf, set3, set4, Transforms } from "./transforms";
+import type { AGENT_COLUMNS, Columns, POPUP_COLUMNS } from "./columns.js";
+import { climbCmS, type Context, entry, locate } from "./context.js";
+import type { AgentStyle } from "./setup.js";
+import { lengthIf, set3, set4, Transforms } from "./transforms.js";
 
 export enum Pose {
   Idle,
@@ -17,7 +15,7 @@ export enum Pose {
 
 const HIT_CLIP = 5;
 const NO_CLIP = new ClipT();
-const at = new Vector3();
+const at = new Vec3T();
 
 export function poseOf(status: number): Pose {
   return status & 7;

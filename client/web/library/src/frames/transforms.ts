@@ -1,8 +1,7 @@
-import { Quaternion, Vector3 } from "three";
-
 import { Arrays, type InterpolationT } from "#schema/frames";
 
-import type { Placement } from "./setup";
+import type { Place } from "../geometry.js";
+import type { Placement } from "./setup.js";
 
 export const RELATIVE_ARRAYS =
   Arrays.RelativeLocation | Arrays.RelativeRotation | Arrays.RelativeScale;
@@ -40,10 +39,6 @@ export function set4(
   array[4 * row + 3] = w;
 }
 
-const orientation = new Quaternion();
-const relativeRotation = new Quaternion();
-const offset = new Vector3();
-
 /** The schema's Transforms table. An array that is not among `arrays` is empty. */
 export class Transforms {
   /** Always in double precision, whichever the subscription asks for. */
@@ -75,26 +70,40 @@ export class Transforms {
   }
 
   /** Sets a row's location, orientation, scale and relative transform from its parent's pose. */
-  place(row: number, style: Placement, at: Vector3, yawRad: number, pitchRad: number): void {
+  place(row: number, style: Placement, at: Place, yawRad: number, pitchRad: number): void {
     const [sy, cy] = [Math.sin(yawRad / 2), Math.cos(yawRad / 2)];
     const [sp, cp] = [Math.sin(pitchRad / 2), Math.cos(pitchRad / 2)];
-    orientation.set(sy * sp, -cy * sp, sy * cp, cy * cp);
-    const { parentScale } = style;
-    const { location, rotation, scale } = style.relative;
-    if (this.ownWorld) {
-      offset.multiplyVectors(parentScale, location).applyQuaternion(orientation).add(at);
-      orientation.multiply(relativeRotation.set(rotation.x, rotation.y, rotation.z, rotation.w));
-      set3(this.location, row, offset.x, offset.y, offset.z);
-      offset.multiplyVectors(parentScale, scale);
-      set3(this.scale, row, offset.x, offset.y, offset.z);
-    } else {
+    const [x, y, z, w] = [sy * sp, -cy * sp, sy * cp, cy * cp];
+    const { parentScale: size } = style;
+    const { location, rotation: r, scale } = style.relative;
+    if (!this.ownWorld) {
       set3(this.location, row, at.x, at.y, at.z);
-      set3(this.scale, row, parentScale.x, parentScale.y, parentScale.z);
+      set3(this.scale, row, size.x, size.y, size.z);
+      set4(this.orientation, row, x, y, z, w);
       set3(this.relativeLocation, row, location.x, location.y, location.z);
-      set4(this.relativeRotation, row, rotation.x, rotation.y, rotation.z, rotation.w);
+      set4(this.relativeRotation, row, r.x, r.y, r.z, r.w);
       set3(this.relativeScale, row, scale.x, scale.y, scale.z);
+      return;
     }
-    set4(this.orientation, row, orientation.x, orientation.y, orientation.z, orientation.w);
+    // The offset v, turned by the quaternion (q, w), is v + w t + q × t, where t = 2 q × v.
+    const [vx, vy, vz] = [size.x * location.x, size.y * location.y, size.z * location.z];
+    const [tx, ty, tz] = [2 * (y * vz - z * vy), 2 * (z * vx - x * vz), 2 * (x * vy - y * vx)];
+    set3(
+      this.location,
+      row,
+      at.x + vx + w * tx + y * tz - z * ty,
+      at.y + vy + w * ty + z * tx - x * tz,
+      at.z + vz + w * tz + x * ty - y * tx,
+    );
+    set3(this.scale, row, size.x * scale.x, size.y * scale.y, size.z * scale.z);
+    set4(
+      this.orientation,
+      row,
+      x * r.w + w * r.x + y * r.z - z * r.y,
+      y * r.w + w * r.y + z * r.x - x * r.z,
+      z * r.w + w * r.z + x * r.y - y * r.x,
+      w * r.w - x * r.x - y * r.y - z * r.z,
+    );
   }
 
   setInterpolation(row: number, style: InterpolationT, allowed: boolean): void {

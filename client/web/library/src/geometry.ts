@@ -14,6 +14,10 @@ export interface Rect {
   readonly maxY: number;
 }
 
+export function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(value, most));
+}
+
 export function boundsOf(points: readonly Point[]): Rect {
   const bounds = { minX: Infinity, minY: Infinity, maxX: -Infinity, maxY: -Infinity };
   for (const { x, y } of points) {

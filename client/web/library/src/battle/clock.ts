@@ -1,5 +1,5 @@
 // The twin of client/playout/playout_clock.cpp; docs/playing.md gives the method.
-import { MathUtils } from "three";
+import { clamp } from "../geometry.js";
 
 const LATENESS_SAMPLES = 64;
 const SHARE_ON_TIME = 0.9;
@@ -44,12 +44,13 @@ export class Clock {
   /** How far to draw things from the last frame toward the present one, from 0 to 1. */
   get fraction(): number {
     const { from, to } = this.shown ?? { from: 0, to: 0 };
-    return from === to ? 1 : MathUtils.clamp((this.position - from) / (to - from), 0, 1);
+    return from === to ? 1 : clamp((this.position - from) / (to - from), 0, 1);
   }
 
   /** The tick on show, with its fraction. */
   get tick(): number {
-    return MathUtils.lerp(this.shown?.from ?? 0, this.shown?.to ?? 0, this.fraction);
+    const { from, to } = this.shown ?? { from: 0, to: 0 };
+    return from + (to - from) * this.fraction;
   }
 
   /** How long frames wait to be shown, on average. */
@@ -88,7 +89,7 @@ export class Clock {
 
   advance(nowS: number): void {
     const reachS = SLEW_SHARE * Math.max(0, nowS - this.advancedS);
-    this.offsetS += MathUtils.clamp(this.wantedOffsetS - this.offsetS, -reachS, reachS);
+    this.offsetS += clamp(this.wantedOffsetS - this.offsetS, -reachS, reachS);
     this.advancedS = nowS;
     if (this.latestTick === undefined) return;
     const byClock = this.periodS > 0 ? (nowS - this.offsetS) / this.periodS : Infinity;

@@ -1,12 +1,12 @@
 import type * as fb from "#schema/frames";
 
-import { Pose, poseOf, teamOf } from "../frames/agents";
-import { type DecodedFrame, listOf } from "../frames/decoder";
-import { entry } from "../frames/context";
-import { required, type Setup, type Shape } from "../frames/setup";
-import { type Clock, LONGEST_STEP_S } from "./clock";
-import type { Terrain } from "./terrain";
-import { AgentTracks, type Arrival, EffectTracks } from "./tracks";
+import { Pose, poseOf, teamOf } from "../frames/agents.js";
+import { type DecodedFrame, listOf } from "../frames/decoder.js";
+import { entry } from "../frames/context.js";
+import { required, type Setup, type Shape } from "../frames/setup.js";
+import { type Clock, LONGEST_STEP_S } from "./clock.js";
+import type { Terrain } from "./terrain.js";
+import { AgentTracks, type Arrival, EffectTracks } from "./tracks.js";
 
 export type Obstacle = Omit<fb.ObstacleT, "pack" | "footprint"> & Shape;
 

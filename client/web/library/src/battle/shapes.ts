@@ -1,6 +1,6 @@
 // The ground that an obstacle or a terrain patch covers.
-import type { Shape } from "../frames/setup";
-import { boundsOf, grown, type Point, type Rect } from "../geometry";
+import type { Shape } from "../frames/setup.js";
+import { boundsOf, grown, type Point, type Rect } from "../geometry.js";
 
 /** From the shape's own axes to the world's. */
 export function inWorld({ footprint }: Shape, { x, y }: Point): Point {

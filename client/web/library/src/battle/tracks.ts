@@ -1,7 +1,7 @@
 // What the viewer remembers of each slot from frame to frame, to move and animate it smoothly.
-import { type AgentBatch, Pose, poseOf } from "../frames/agents";
-import type { EffectBatch } from "../frames/effects";
-import type { Transforms } from "../frames/transforms";
+import { type AgentBatch, Pose, poseOf } from "../frames/agents.js";
+import type { EffectBatch } from "../frames/effects.js";
+import type { Transforms } from "../frames/transforms.js";
 
 const AGENT_SLOTS = 4096;
 const EFFECT_SLOTS = 2048;

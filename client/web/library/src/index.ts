@@ -1,0 +1,18 @@
+export { Battle, type Changes, type Obstacle, type Unit } from "./battle/battle.js";
+export { Clock, wallClockS } from "./battle/clock.js";
+export * from "./battle/shapes.js";
+export { liftCm, type Ray, Terrain } from "./battle/terrain.js";
+export { AgentTracks, type Arrival, EffectTracks, Legs } from "./battle/tracks.js";
+export { Client, type ClientOptions, streamUrl } from "./client.js";
+export type { Closure, Connection, Events } from "./events.js";
+export { AgentBatch, Popups, Pose, poseOf, teamOf } from "./frames/agents.js";
+export { type DecodedFrame, FrameDecoder, openFrame } from "./frames/decoder.js";
+export { Bursts, EffectBatch } from "./frames/effects.js";
+export { BattleMap } from "./frames/map.js";
+export type * from "./frames/setup.js";
+export type { Transforms } from "./frames/transforms.js";
+export * from "./geometry.js";
+export { type Identity, randomToken } from "./net/session.js";
+export type { Interest } from "./net/subscription.js";
+export * as orders from "./orders/orders.js";
+export type { OrderOutcome } from "./orders/outbox.js";
