@@ -19,7 +19,8 @@ class BodyReader {
                     fb::OrderResult, fb::CloseOrders, fb::SnapshotChunk, fb::SnapshotProgress,
                     fb::SealedTick, fb::HashReport, fb::Subscribe, fb::FrameData, fb::FrameAck,
                     fb::MatchStatus, fb::PlaybackControl, fb::MatchEnd, fb::Probe, fb::ProbeReply,
-                    fb::DesyncReport, fb::SetReady, fb::SetPaused, fb::PauseResult>(message);
+                    fb::DesyncReport, fb::SetReady, fb::SetPaused, fb::PauseResult, fb::Notice>(
+            message);
     if (!body) {
       return tl::make_unexpected("unknown kind of message " +
                                  std::to_string(static_cast<int>(message.body_type())));
@@ -47,12 +48,13 @@ class BodyReader {
   }
 
   Hello read(const fb::Hello& m) {
-    return {m.wire_version(),   choice<Role>(m.role()),
-            text(m.name()),     list<std::string>(m.seats()),
-            text(m.token()),    m.closes_orders(),
-            m.rules_version(),  list<std::string>(m.extensions()),
-            m.frame_window(),   text(m.build()),
-            m.starts_unready(), list<std::string>(m.features())};
+    return {m.wire_version(),    choice<Role>(m.role()),
+            text(m.name()),      list<std::string>(m.seats()),
+            text(m.token()),     m.closes_orders(),
+            m.rules_version(),   list<std::string>(m.extensions()),
+            m.frame_window(),    text(m.build()),
+            m.starts_unready(),  list<std::string>(m.features()),
+            m.keeps_readiness(), m.wants_notices()};
   }
   SeatGrant read(const fb::SeatGrant& m) {
     return {m.team(), m.next_sequence(), list<OrderResult>(m.recent_results())};
@@ -67,7 +69,8 @@ class BodyReader {
             bytes(m.payload()),
             m.frame_window(),
             bytes(m.presentation()),
-            m.scenario_bytes()};
+            m.scenario_bytes(),
+            m.run_id()};
   }
   Goodbye read(const fb::Goodbye& m) {
     return {open_choice<GoodbyeReason>(m.reason()), text(m.detail())};
@@ -80,6 +83,16 @@ class BodyReader {
   OrderResult read(const fb::OrderResult& m) {
     return {m.team(), m.sequence(), m.tick(), open_choice<OrderRefusal>(m.refusal()),
             text(m.detail())};
+  }
+  Notice read(const fb::Notice& m) {
+    Notice notice{.kind = open_choice<NoticeKind>(m.kind()),
+                  .tick = m.tick(),
+                  .text = text(m.text()),
+                  .order_kind = m.order_kind()};
+    if (m.team() >= 0) notice.team = static_cast<std::uint8_t>(m.team());
+    if (m.has_place()) notice.place_cm = {m.x_cm(), m.y_cm()};
+    if (m.has_sequence()) notice.sequence = m.sequence();
+    return notice;
   }
   static CloseOrders read(const fb::CloseOrders& m) { return {m.tick()}; }
   static SnapshotChunk read(const fb::SnapshotChunk& m) {
@@ -104,9 +117,15 @@ class BodyReader {
             m.round_trip_ms()};
   }
   SeatStatus read(const fb::SeatStatus& m) {
-    return {text(m.name()),   text(m.alliance()), choice<SeatState>(m.state()),
-            text(m.player()), m.is_required(),    m.pauses_left(),
-            m.grace_left_ms()};
+    const bool knows_absence = m.on_absence() <= fb::Absence::MAX;
+    return {text(m.name()),
+            text(m.alliance()),
+            choice<SeatState>(m.state()),
+            text(m.player()),
+            m.is_required(),
+            m.pauses_left(),
+            m.grace_left_ms(),
+            knows_absence ? static_cast<Absence>(m.on_absence()) : Absence::kHold};
   }
   SeatResult read(const fb::SeatResult& m) {
     return {text(m.name()),
@@ -144,6 +163,7 @@ class BodyReader {
     if (const auto* playback = m.playback()) {
       status.playback = {playback->first_tick(), playback->last_tick(), playback->paused(),
                          playback->speed_percent()};
+      if (playback->end() != nullptr) status.playback->end = read(*playback->end());
     }
     return status;
   }
@@ -157,7 +177,8 @@ class BodyReader {
             m.grid_hash(),
             text(m.winner()),
             text(m.detail()),
-            list<SeatResult>(m.seats())};
+            list<SeatResult>(m.seats()),
+            text(m.ending())};
   }
   static WorldPart read(const fb::WorldPart& m) { return {m.table(), m.min_key(), m.max_key()}; }
   Probe read(const fb::Probe& m) {

@@ -15,7 +15,8 @@ class BodyWriter {
     return fb::CreateHello(out_, m.wire_version, static_cast<fb::Role>(m.role), text(m.name),
                            texts(m.seats), text(m.token), m.closes_orders, m.rules_version,
                            texts(m.extensions), m.frame_window, text(m.build), m.starts_unready,
-                           m.features.empty() ? 0 : texts(m.features));
+                           m.features.empty() ? 0 : texts(m.features), m.keeps_readiness,
+                           m.wants_notices);
   }
   auto write(const OrderResult& m) {
     return fb::CreateOrderResult(out_, m.team, m.sequence, m.tick,
@@ -30,9 +31,9 @@ class BodyWriter {
                                   out_.CreateVector(m.seats), m.lag_ticks, m.id, m.round_trip_ms);
   }
   auto write(const SeatStatus& m) {
-    return fb::CreateSeatStatus(out_, text(m.name), text(m.alliance),
-                                static_cast<fb::SeatState>(m.state), text(m.player), m.is_required,
-                                m.pauses_left, m.grace_left_ms);
+    return fb::CreateSeatStatus(
+        out_, text(m.name), text(m.alliance), static_cast<fb::SeatState>(m.state), text(m.player),
+        m.is_required, m.pauses_left, m.grace_left_ms, static_cast<fb::Absence>(m.on_absence));
   }
   auto write(const SeatResult& m) {
     return fb::CreateSeatResult(out_, text(m.name), text(m.alliance),
@@ -44,7 +45,7 @@ class BodyWriter {
     return fb::CreateWelcome(out_, m.client_id, static_cast<fb::Pace>(m.pace), m.tick_rate_hz,
                              m.tick, texts(m.teams), tables<fb::SeatGrant>(m.seats),
                              payload(m.payload), m.frame_window, payload(m.presentation),
-                             m.scenario_bytes);
+                             m.scenario_bytes, m.run_id);
   }
   auto write(const Goodbye& m) {
     return fb::CreateGoodbye(out_, static_cast<fb::GoodbyeReason>(m.reason), text(m.detail));
@@ -53,6 +54,13 @@ class BodyWriter {
   auto write(const Pong& m) { return fb::CreatePong(out_, m.stamp); }
   auto write(const SubmitOrder& m) {
     return fb::CreateSubmitOrder(out_, m.team, m.sequence, m.wanted_tick, payload(m.payload));
+  }
+  auto write(const Notice& m) {
+    const auto [x_cm, y_cm] = m.place_cm.value_or(std::array<float, 2>{});
+    return fb::CreateNotice(out_, static_cast<fb::NoticeKind>(m.kind), m.tick,
+                            static_cast<std::int8_t>(m.team ? *m.team : -1), text(m.text),
+                            m.place_cm.has_value(), x_cm, y_cm, m.order_kind,
+                            m.sequence.has_value(), m.sequence.value_or(0));
   }
   auto write(const CloseOrders& m) { return fb::CreateCloseOrders(out_, m.tick); }
   auto write(const SnapshotChunk& m) {
@@ -71,11 +79,17 @@ class BodyWriter {
   auto write(const Subscribe& m) { return fb::CreateSubscribe(out_, payload(m.payload)); }
   auto write(const FrameData& m) { return fb::CreateFrameData(out_, payload(m.payload)); }
   auto write(const FrameAck& /*m*/) { return fb::CreateFrameAck(out_); }
+  auto write(const MatchEnd& m) {
+    return fb::CreateMatchEnd(
+        out_, static_cast<fb::EndCause>(m.cause), m.tick, m.state_hash, m.grid_hash, text(m.winner),
+        text(m.detail), tables<fb::SeatResult>(m.seats), m.ending.empty() ? 0 : text(m.ending));
+  }
   auto write(const MatchStatus& m) {
     flatbuffers::Offset<fb::PlaybackStatus> playback;
     if (m.playback) {
+      const auto end = m.playback->end ? write(*m.playback->end) : 0;
       playback = fb::CreatePlaybackStatus(out_, m.playback->first_tick, m.playback->last_tick,
-                                          m.playback->paused, m.playback->speed_percent);
+                                          m.playback->paused, m.playback->speed_percent, end);
     }
     return fb::CreateMatchStatus(out_, m.tick, m.state_hash, m.grid_hash, m.waiting_for, m.desyncs,
                                  m.late_ticks, tables<fb::ClientStatus>(m.clients), playback,
@@ -90,11 +104,6 @@ class BodyWriter {
   }
   auto write(const PlaybackControl& m) {
     return fb::CreatePlaybackControl(out_, static_cast<fb::PlaybackAction>(m.action), m.value);
-  }
-  auto write(const MatchEnd& m) {
-    return fb::CreateMatchEnd(out_, static_cast<fb::EndCause>(m.cause), m.tick, m.state_hash,
-                              m.grid_hash, text(m.winner), text(m.detail),
-                              tables<fb::SeatResult>(m.seats));
   }
   auto write(const Probe& m) {
     std::vector<fb::WorldPart> parts;

@@ -33,6 +33,8 @@ struct Hello {
   std::string build;
   bool starts_unready = false;
   std::vector<std::string> features;
+  bool keeps_readiness = false;
+  bool wants_notices = false;
 };
 
 enum class OrderRefusal : std::uint8_t {
@@ -73,6 +75,7 @@ struct Welcome {
   std::uint8_t frame_window = 0;
   Bytes presentation;
   std::uint32_t scenario_bytes = 0;
+  std::uint32_t run_id = 0;
 };
 
 enum class GoodbyeReason : std::uint8_t {
@@ -131,6 +134,24 @@ struct SubmitOrder {
   std::uint32_t sequence = 0;
   std::uint32_t wanted_tick = 0;
   Bytes payload;
+};
+
+enum class NoticeKind : std::uint8_t {
+  kMessage,
+  kOrderFailed,
+  kOther = 255,  // read for any that this build does not know
+};
+
+struct Notice {
+  NoticeKind kind = NoticeKind::kMessage;
+  std::uint32_t tick = 0;
+  std::optional<std::uint8_t> team;
+  std::string text;
+  std::optional<std::array<float, 2>> place_cm;
+  std::uint8_t order_kind = 0;
+  std::optional<std::uint32_t> sequence;
+
+  bool operator==(const Notice&) const = default;
 };
 
 struct CloseOrders {
@@ -226,6 +247,8 @@ enum class SeatState : std::uint8_t {
   kForfeited,
 };
 
+enum class Absence : std::uint8_t { kHold, kBot, kForfeit };
+
 struct SeatStatus {
   std::string name;
   std::string alliance;
@@ -234,6 +257,49 @@ struct SeatStatus {
   bool is_required = false;
   std::uint32_t pauses_left = 0;
   std::uint32_t grace_left_ms = 0;
+  Absence on_absence = Absence::kHold;
+};
+
+enum class EndCause : std::uint8_t {
+  kDecided,
+  kTickLimit,
+  kStopped,
+  kDesync,
+  kAbandoned,
+  kNotReady
+};
+
+enum class SeatOutcome : std::uint8_t {
+  kUndecided,
+  kWon,
+  kLost,
+  kDrew,
+  kSurrendered,
+  kForfeited,
+  kAbandoned,
+};
+
+struct SeatResult {
+  std::string name;
+  std::string alliance;
+  SeatOutcome outcome = SeatOutcome::kUndecided;
+  SeatState state = SeatState::kEmpty;
+  std::string player;
+  std::uint32_t units_alive = 0;
+  std::uint32_t orders = 0;
+  std::uint32_t pauses = 0;
+  std::uint32_t disconnects = 0;
+};
+
+struct MatchEnd {
+  EndCause cause = EndCause::kDecided;
+  std::uint32_t tick = 0;
+  std::uint64_t state_hash = 0;
+  std::uint64_t grid_hash = 0;
+  std::string winner;
+  std::string detail;
+  std::vector<SeatResult> seats;
+  std::string ending;
 };
 
 enum class Phase : std::uint8_t { kWaiting, kPlaying, kPaused, kEnded };
@@ -244,6 +310,7 @@ struct PlaybackStatus {
   std::uint32_t last_tick = 0;
   bool paused = false;
   std::uint32_t speed_percent = 100;
+  std::optional<MatchEnd> end;
 };
 
 struct MatchStatus {
@@ -294,51 +361,11 @@ struct PlaybackControl {
   std::uint32_t value = 0;
 };
 
-enum class EndCause : std::uint8_t {
-  kDecided,
-  kTickLimit,
-  kStopped,
-  kDesync,
-  kAbandoned,
-  kNotReady
-};
-
-enum class SeatOutcome : std::uint8_t {
-  kUndecided,
-  kWon,
-  kLost,
-  kDrew,
-  kSurrendered,
-  kForfeited,
-  kAbandoned,
-};
-
-struct SeatResult {
-  std::string name;
-  std::string alliance;
-  SeatOutcome outcome = SeatOutcome::kUndecided;
-  SeatState state = SeatState::kEmpty;
-  std::string player;
-  std::uint32_t units_alive = 0;
-  std::uint32_t orders = 0;
-  std::uint32_t pauses = 0;
-  std::uint32_t disconnects = 0;
-};
-
-struct MatchEnd {
-  EndCause cause = EndCause::kDecided;
-  std::uint32_t tick = 0;
-  std::uint64_t state_hash = 0;
-  std::uint64_t grid_hash = 0;
-  std::string winner;
-  std::string detail;
-  std::vector<SeatResult> seats;
-};
-
-using Message = std::variant<Hello, Welcome, Goodbye, Ping, Pong, SubmitOrder, OrderResult,
-                             CloseOrders, SnapshotChunk, SnapshotProgress, SealedTick, HashReport,
-                             Subscribe, FrameData, FrameAck, MatchStatus, PlaybackControl, MatchEnd,
-                             Probe, ProbeReply, DesyncReport, SetReady, SetPaused, PauseResult>;
+using Message =
+    std::variant<Hello, Welcome, Goodbye, Ping, Pong, SubmitOrder, OrderResult, CloseOrders,
+                 SnapshotChunk, SnapshotProgress, SealedTick, HashReport, Subscribe, FrameData,
+                 FrameAck, MatchStatus, PlaybackControl, MatchEnd, Probe, ProbeReply, DesyncReport,
+                 SetReady, SetPaused, PauseResult, Notice>;
 
 // The stable names that logs and metrics use, such as "heartbeat_timeout".
 std::string_view name_of(GoodbyeReason reason);

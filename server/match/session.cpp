@@ -176,7 +176,8 @@ wire::Welcome Session::basic_welcome(const Client& client) {
   wire::Welcome welcome{.client_id = sim::raw(client.id),
                         .tick_rate_hz = static_cast<std::uint32_t>(world().scenario().tick_rate_hz),
                         .tick = desync::to_wire(world().tick()),
-                        .frame_window = client.frame_window};
+                        .frame_window = client.frame_window,
+                        .run_id = run_id_};
   for (const Seat& seat : roster_.seats().all()) welcome.teams.push_back(seat.name);
   return welcome;
 }

@@ -25,6 +25,7 @@ class Session {
 
   // Without one, the session is open to all.
   void set_authoriser(Authoriser authoriser);
+  void set_run_id(std::uint32_t run_id) { run_id_ = run_id; }
 
   // `origin` is ADDRESS:PORT.
   void connect(ClientId id, std::string origin, Instant now);
@@ -107,6 +108,7 @@ class Session {
   PlayRules rules_;
   Effects effects_;
   Roster roster_;
+  std::uint32_t run_id_ = 0;
   std::optional<Instant> advanced_at_;
   Instant next_housekeeping_;
 

@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "protocol/frames/presentation.h"
+#include "protocol/wire/messages.h"
 #include "server/match/limits.h"
 #include "sim/rules/scenario.h"
 
 namespace phalanx::match {
 
-// What becomes of a seat whose player has gone.
-enum class Absence : std::uint8_t { kHold, kBot, kForfeit };
+using wire::Absence;
 
 // What happens when the required seats are not all ready in time.
 enum class ReadyTimeout : std::uint8_t { kStart, kCancel };
