@@ -150,8 +150,12 @@ std::optional<std::filesystem::path> Value::file_path() const {
   constexpr std::size_t kMaxPathBytes = 4'096;
   const auto name = text(kMaxPathBytes);
   if (!name) return std::nullopt;
+  return path_from(folder(), *name);
+}
+
+std::filesystem::path Value::folder() const {
   const Node& written = node_->line != 0 ? *node_ : document_->root_;
-  return path_from(std::filesystem::path(*written.file).parent_path(), *name);
+  return std::filesystem::path(*written.file).parent_path();
 }
 
 std::optional<std::size_t> Value::choice(const std::vector<std::string>& names) const {

@@ -64,6 +64,8 @@ class Value {
   // The name of a file. It starts at the folder of the file that has this value; for an override,
   // that is the document's own.
   [[nodiscard]] std::optional<std::filesystem::path> file_path() const;
+  // That folder, for a value that is present.
+  [[nodiscard]] std::filesystem::path folder() const;
   // The index of the text among `names`.
   [[nodiscard]] std::optional<std::size_t> choice(const std::vector<std::string>& names) const;
   // 40 or 40.0, but not 40.5. All bounds are inclusive.

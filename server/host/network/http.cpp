@@ -1,6 +1,7 @@
 // All of Beast is in this one file, because it is slow to compile.
 
 #include <boost/asio/post.hpp>
+#include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http.hpp>
 #include <boost/beast/websocket/stream.hpp>
@@ -22,6 +23,8 @@ constexpr std::uint32_t kMaxHeaderBytes = 32 << 10;
 // No route takes a body, but tools send a small one with a POST.
 constexpr std::uint32_t kMaxBodyBytes = 4 << 10;
 constexpr std::size_t kWebSocketReadBytes = 16 << 10;
+// A download has the handshake timeout for each slice, and not for the whole.
+constexpr std::size_t kFileSliceBytes = 128 << 10;
 
 class WebSocketLink final : public Link {
  public:
@@ -190,20 +193,34 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
     response_.version(request.version());
     response_.result(content.status);
     response_.set(http::field::content_type, content.content_type);
-    response_.set(http::field::cache_control, "no-cache");
+    response_.set(http::field::cache_control,
+                  content.lasting_file ? "max-age=31536000, immutable" : "no-cache");
     if (!content.allow.empty()) response_.set(http::field::allow, content.allow);
     if (content.status == 401) response_.set(http::field::www_authenticate, "Bearer");
     response_.set("Content-Security-Policy", std::string(content.content_security_policy));
     response_.set("X-Content-Type-Options", "nosniff");
     response_.keep_alive(request.keep_alive());
-    response_.content_length(content.body.size());
-    if (request.method() != http::verb::head) response_.body() = std::move(content.body);
-    http::async_write(
-        stream_->next_layer(), response_,
-        Completion([self = shared_from_this()](ErrorCode error, std::size_t /*size*/) {
-          if (error || !self->response_.keep_alive()) return self->abort();
-          self->read_request();
-        }));
+    response_.content_length((content.lasting_file ? *content.lasting_file : content.body).size());
+    if (request.method() != http::verb::head) {
+      response_.body() = std::move(content.body);
+      file_ = std::move(content.lasting_file);
+    }
+    unsent_ = file_ ? asio::buffer(*file_) : asio::const_buffer();
+    http::async_write(stream_->next_layer(), response_, send_the_rest());
+  }
+
+  Completion send_the_rest() {
+    return [this, self = shared_from_this()](ErrorCode error, std::size_t /*size*/) {
+      if (error || is_done_) return abort();
+      if (unsent_.size() == 0) {
+        file_.reset();
+        return response_.keep_alive() ? read_request() : abort();
+      }
+      waiting_since_ = std::chrono::steady_clock::now();
+      const asio::const_buffer slice = asio::buffer(unsent_, kFileSliceBytes);
+      unsent_ += slice.size();
+      asio::async_write(stream_->next_layer(), slice, send_the_rest());
+    };
   }
 
   asio::io_context& context_;
@@ -219,6 +236,8 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
   beast::flat_buffer buffer_{kMaxHeaderBytes + kMaxBodyBytes};
   std::optional<http::request_parser<http::string_body>> parser_;
   http::response<http::string_body> response_;
+  std::shared_ptr<const std::string> file_;  // which follows response_
+  asio::const_buffer unsent_;
 };
 
 }  // namespace

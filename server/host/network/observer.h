@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -34,6 +35,8 @@ struct HttpReply {
   std::string body;
   std::string allow;  // the methods, for a 405
   std::string_view content_security_policy = "default-src 'none'; frame-ancestors 'none'";
+  // In place of `body`: a file, however large, that never changes at this path.
+  std::shared_ptr<const std::string> lasting_file;
 };
 
 // Any thread may call it, once.
