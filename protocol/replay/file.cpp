@@ -5,6 +5,9 @@
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
+#include <utility>
+
+#include "protocol/replay/system_file.h"
 
 namespace phalanx::replay {
 namespace {
@@ -18,16 +21,8 @@ tl::unexpected<Error> in_the_way(const std::string& path) {
   return bad_file(path, "the file exists; give --force to overwrite it");
 }
 
-const char* open_mode(OutputFile::IfExists if_exists) {
-  switch (if_exists) {
-    case OutputFile::IfExists::kRefuse:
-      return "wbx";
-    case OutputFile::IfExists::kAppend:
-      return "ab";
-    case OutputFile::IfExists::kOverwrite:
-      break;
-  }
-  return "wb";
+tl::unexpected<Error> being_written(const std::string& path) {
+  return bad_file(path, "another process is writing it");
 }
 
 }  // namespace
@@ -35,12 +30,17 @@ const char* open_mode(OutputFile::IfExists if_exists) {
 void OutputFile::Closer::operator()(std::FILE* file) const { static_cast<void>(std::fclose(file)); }
 
 Result<OutputFile> OutputFile::open(const std::string& path, IfExists if_exists) {
-  std::FILE* const file = std::fopen(path.c_str(), open_mode(if_exists));
-  if (file != nullptr) {
-    return OutputFile(path, file);
+  if (const Result<> free = check_no_writer(path); !free) return tl::unexpected(free.error());
+  std::FILE* const opened = system_file::open_alone(path, if_exists == IfExists::kRefuse);
+  if (opened == nullptr) {
+    if (errno == EBUSY) return being_written(path);
+    return errno == EEXIST ? in_the_way(path) : system_failure(path, "create");
   }
-  if (errno == EEXIST) return in_the_way(path);
-  return system_failure(path, "create");
+  OutputFile file(path, opened);
+  if (if_exists == IfExists::kOverwrite) {
+    if (const Result<> emptied = file.cut(0); !emptied) return tl::unexpected(emptied.error());
+  }
+  return file;
 }
 
 Result<> OutputFile::write(std::span<const std::uint8_t> bytes) {
@@ -65,6 +65,19 @@ Result<> OutputFile::flush() {
   return {};
 }
 
+Result<> OutputFile::sync() {
+  if (Result<> flushed = flush(); !flushed) return flushed;
+  if (!system_file::sync(file_.get())) return system_failure(path_, "write");
+  if (!std::exchange(has_been_synced_, true)) system_file::sync_entry(path_);
+  return {};
+}
+
+Result<> OutputFile::cut(std::uint64_t size_bytes) {
+  if (Result<> flushed = flush(); !flushed) return flushed;
+  if (!system_file::cut(file_.get(), size_bytes)) return system_failure(path_, "write");
+  return {};
+}
+
 Result<> OutputFile::close() {
   assert(file_);
   if (std::fclose(file_.release()) != 0) {
@@ -75,7 +88,15 @@ Result<> OutputFile::close() {
 
 Result<> check_vacant(const std::string& path) {
   std::error_code ignored;  // creating the file reports it
+  if (Result<> free = check_no_writer(path); !free) return free;
   if (std::filesystem::exists(path, ignored)) return in_the_way(path);
+  return {};
+}
+
+Result<> check_no_writer(const std::string& path) {
+  if (system_file::has_writer(path) || system_file::has_writer(path + kDraftSuffix)) {
+    return being_written(path);
+  }
   return {};
 }
 

@@ -15,7 +15,11 @@ namespace phalanx::replay {
 
 using Bytes = std::vector<std::uint8_t>;
 
-// A buffered file whose every failure, such as a full disk, comes back as a value.
+// A file with this after its name is being written to replace the one without.
+inline constexpr const char* kDraftSuffix = ".part";
+
+// A buffered file whose every failure, such as a full disk, comes back as a value. It has one
+// writer: while it or its draft is open, in any process, opening it again is refused.
 class OutputFile {
  public:
   enum class IfExists { kRefuse, kOverwrite, kAppend };
@@ -26,6 +30,10 @@ class OutputFile {
   Result<> write(std::string_view text);
   // Hands the buffer to the system, after which it survives the death of this process.
   Result<> flush();
+  // Waits until all that was written would survive a power cut too.
+  Result<> sync();
+  // Drops all beyond `size_bytes`, and goes on from there.
+  Result<> cut(std::uint64_t size_bytes);
   // The destructor closes too, but cannot report a failure. Nothing may be written afterwards.
   Result<> close();
 
@@ -39,10 +47,14 @@ class OutputFile {
 
   std::string path_;
   std::unique_ptr<std::FILE, Closer> file_;
+  bool has_been_synced_ = false;
 };
 
 // The error that IfExists::kRefuse would give, without creating anything.
 Result<> check_vacant(const std::string& path);
+
+// The error that OutputFile::open would give for another writer, without creating anything.
+Result<> check_no_writer(const std::string& path);
 
 // Whether writing to one path would change the file at the other. Devices, such as a terminal,
 // never clash.

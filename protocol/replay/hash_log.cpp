@@ -5,6 +5,8 @@
 #include <filesystem>
 #include <sstream>
 
+#include "protocol/replay/reader.h"
+
 namespace phalanx::replay {
 namespace {
 
@@ -66,6 +68,42 @@ Result<std::vector<HashedTick>> parse_hash_log(std::istream& stream, const std::
   return log;
 }
 
+struct LogStart {
+  std::uint64_t size_bytes = 0;
+  std::optional<HashedTick> last;
+};
+
+// Its whole lines that come before `tick`.
+LogStart start_of_log(const std::string& path, sim::Tick tick) {
+  LogStart start;
+  std::ifstream stream(path, std::ios::binary);
+  for (std::string line; std::getline(stream, line) && !stream.eof();) {
+    if (!is_blank_or_comment(line)) {
+      const std::optional<HashedTick> entry = parse_hash_line(line);
+      if (!entry || entry->tick >= tick) break;
+      start.last = entry;
+    }
+    start.size_bytes += line.size() + 1;
+  }
+  return start;
+}
+
+// The recorded lines between `last` and `end`, or nothing if `last` is not the recording's own.
+Result<std::optional<std::string>> lines_after(const HashedTick& last, sim::Tick end,
+                                               Reader& recording) {
+  std::string lines;
+  HashedTick recorded{sim::Tick{0}, recording.header().hashes};
+  for (recording.rewind();;) {
+    if (recorded.tick == last.tick && recorded != last) return std::nullopt;
+    if (recorded.tick > last.tick) lines += format_hash_line(recorded.tick, recorded.hashes);
+    if (recorded.tick + 1 >= end) return lines;
+    const Result<std::optional<TickRecord>> next = recording.next_tick();
+    if (!next) return tl::unexpected(next.error());
+    if (!*next) return lines;
+    recorded = {(*next)->input.tick, (*next)->hashes};
+  }
+}
+
 }  // namespace
 
 std::string format_hash(std::uint64_t hash) {
@@ -90,11 +128,36 @@ Result<HashLogWriter> HashLogWriter::create(const std::string& path) {
   return writer;
 }
 
+Result<HashLogWriter> HashLogWriter::resume(const std::string& path, Reader& recording,
+                                            sim::Tick tick) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return create(path);
+  Result<OutputFile> file = OutputFile::open(path, OutputFile::IfExists::kAppend);
+  if (!file) return tl::unexpected(file.error());
+
+  const LogStart kept = start_of_log(path, tick);
+  Result<std::optional<std::string>> lacking;
+  if (kept.last) lacking = lines_after(*kept.last, tick, recording);
+  return lacking
+      .and_then([&](const std::optional<std::string>& lines) {
+        return file->cut(lines ? kept.size_bytes : 0).and_then([&] {
+          return file->write(lines.value_or(""));
+        });
+      })
+      .map([&file] {
+        HashLogWriter writer;
+        writer.file_ = std::move(*file);
+        return writer;
+      });
+}
+
 Result<> HashLogWriter::write(sim::Tick tick, sim::TickHashes hashes) {
   return file_ ? file_->write(format_hash_line(tick, hashes)) : Result<>{};
 }
 
 Result<> HashLogWriter::flush() { return file_ ? file_->flush() : Result<>{}; }
+
+Result<> HashLogWriter::sync() { return file_ ? file_->sync() : Result<>{}; }
 
 Result<std::vector<HashedTick>> read_hash_log(const std::string& path) {
   std::error_code error;

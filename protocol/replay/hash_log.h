@@ -11,6 +11,8 @@
 // A hash log has one line a tick: TICK STATE_HASH GRID_HASH. Lines that start with # are comments.
 namespace phalanx::replay {
 
+class Reader;
+
 struct HashedTick {
   sim::Tick tick{};
   sim::TickHashes hashes;
@@ -27,9 +29,13 @@ class HashLogWriter {
  public:
   // Overwrites the file. An empty path gives a writer that discards its lines.
   static Result<HashLogWriter> create(const std::string& path);
+  // For a match that goes on from `recording`, and whose next line is that of `tick`. A log of that
+  // match is cut or filled up to there. Any other file is overwritten.
+  static Result<HashLogWriter> resume(const std::string& path, Reader& recording, sim::Tick tick);
 
   Result<> write(sim::Tick tick, sim::TickHashes hashes);
   Result<> flush();
+  Result<> sync();
 
  private:
   std::optional<OutputFile> file_;

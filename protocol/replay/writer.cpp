@@ -35,12 +35,14 @@ Result<OutputFile> cut_in_place(const Reader& source, const Prefix& kept, bool f
                               std::to_string(raw(kept.last_tick)) +
                               "; name another file, or give --force");
   }
-  std::error_code error;
-  std::filesystem::resize_file(path, kept.size_bytes, error);
-  if (error) {
-    return tl::unexpected(Error{Error::Kind::kIo, path + ": cannot write: " + error.message()});
+  Result<OutputFile> file = OutputFile::open(path, OutputFile::IfExists::kAppend);
+  if (!file) return file;
+  // Its last writer may have gone on, and ended, since it was read.
+  std::error_code ignored;
+  if (std::filesystem::file_size(path, ignored) != source.size_bytes()) {
+    return bad_file(path, "another process has written to it meanwhile");
   }
-  return OutputFile::open(path, OutputFile::IfExists::kAppend);
+  return file->cut(kept.size_bytes).map([&file] { return std::move(*file); });
 }
 
 }  // namespace
@@ -72,6 +74,11 @@ Result<> Writer::write_tick(const sim::TickInput& input, sim::TickHashes hashes)
 
 Result<> Writer::write_checkpoint(const sim::Snapshot& snapshot, sim::TickHashes hashes) {
   if (status_) append(encoder_.checkpoint(snapshot, hashes));
+  return status_;
+}
+
+Result<> Writer::sync() {
+  if (status_) status_ = file_.sync();
   return status_;
 }
 

@@ -24,6 +24,8 @@ class Writer {
   Result<> write_tick(const sim::TickInput& input, sim::TickHashes hashes);
   // Of the last tick written, which gets one however often it is asked for.
   Result<> write_checkpoint(const sim::Snapshot& snapshot, sim::TickHashes hashes);
+  // Waits for the disk, after which a power cut loses none of the ticks so far.
+  Result<> sync();
   // Writes the index and closes. Without it the file reads as one that a crash cut short.
   Result<> finish();
 

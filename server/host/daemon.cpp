@@ -4,8 +4,6 @@
 #include <iostream>
 
 #include "protocol/token/token.h"
-#include "server/host/outputs/output_paths.h"
-#include "server/host/outputs/result_file.h"
 #include "server/host/playback_session.h"
 #include "server/host/startup.h"
 #include "server/host/tick_loop.h"
@@ -35,7 +33,8 @@ class Daemon {
   // answered while the match loads.
   OrFailure<ExitStatus> run() {
     for (const std::string& warning : options_.warnings) log_.warn(warning);
-    if (const auto usable = check_output_paths(options_); !usable) return fail(usable.error());
+    if (const auto usable = check_output_paths(options_.outputs); !usable)
+      return fail(usable.error());
     auto addresses = listen(network_, options_, log_);
     if (!addresses) return tl::unexpected(addresses.error());
     addresses_ = std::move(*addresses);
@@ -65,8 +64,9 @@ class Daemon {
   OrFailure<ExitStatus> start_match() {
     auto battle = load_battle(options_, world_options(), log_);
     if (!battle) return tl::unexpected(battle.error());
-    auto files =
-        check_seats(battle->world).and_then([&] { return open_outputs(options_, *battle); });
+    auto files = check_seats(battle->world).and_then([&] {
+      return open_outputs(options_.outputs, *battle);
+    });
     if (!files) return tl::unexpected(files.error());
     return run_match(std::move(battle->world), battle->presentation, std::move(*files));
   }
@@ -75,7 +75,7 @@ class Daemon {
     auto battle = load_recording(options_, world_options(), log_);
     if (!battle) return tl::unexpected(battle.error());
     auto files = check_seats(battle->playback.world()).and_then([&] {
-      return open_outputs(options_, *battle);
+      return open_outputs(options_.outputs, *battle);
     });
     if (!files) return tl::unexpected(files.error());
     if (!files->recording) log_.warn("without --record, the rest of the match is not recorded");
@@ -86,9 +86,11 @@ class Daemon {
   OrFailure<ExitStatus> play_recording() {
     auto battle = load_recording(options_, world_options(), log_);
     if (!battle) return tl::unexpected(battle.error());
+    auto files = open_outputs(options_.outputs, *battle);
+    if (!files) return tl::unexpected(files.error());
     PlaybackSession session(std::move(battle->playback), options_.match.wait_for,
                             options_.match.last_tick, options_.match.limits);
-    const ExitStatus status = serve(session, battle->presentation, {});
+    const ExitStatus status = serve(session, battle->presentation, std::move(*files));
     if (const auto& failure = session.failure()) return fail(*failure);
     return status;
   }
@@ -116,7 +118,7 @@ class Daemon {
     });
     stop_signal_.set_status_if_forced(ExitStatus::kIoFailure);
 
-    Reporter reporter(log_, options_.desync_directory);
+    Reporter reporter(log_, options_.outputs.desync_directory);
     Recorder recorder(std::move(files), options_.max_disk_backlog_bytes, reporter);
     render::Stage stage(world.scenario(), presentation,
                         {.spectator_delay = options_.spectator_delay, .workers = render_workers()});
@@ -131,8 +133,8 @@ class Daemon {
     const bool is_recorded = recorder.finish();
     const wire::MatchEnd ending = session.ending().value_or(wire::MatchEnd{});
     const std::string result = result_document(loop.label(), ending, session.status());
-    ExitStatus status =
-        save_result(result) && is_recorded ? ExitStatus::kSuccess : ExitStatus::kIoFailure;
+    ExitStatus status = save_result(recorder, result) && is_recorded ? ExitStatus::kSuccess
+                                                                     : ExitStatus::kIoFailure;
     if (ending.cause == wire::EndCause::kDesync) status = ExitStatus::kMismatch;
     stop_signal_.set_status_if_forced(status);
     reporter.end(result);
@@ -153,9 +155,8 @@ class Daemon {
     if (agones_) agones_->ready();
   }
 
-  bool save_result(const std::string& result) const {
-    if (options_.result_path.empty()) return true;
-    const replay::Result<> written = write_result_file(options_.result_path, result);
+  bool save_result(Recorder& recorder, const std::string& result) const {
+    const replay::Result<> written = recorder.save_result(result);
     if (!written) log_.error("the result is not saved: " + written.error().message);
     return written.has_value();
   }

@@ -24,7 +24,7 @@ constexpr const char* kWebhookTokenVariable = "PHALANX_WEBHOOK_TOKEN";
 Checked check_modes(const Options& options) {
   const bool plays = !options.play_path.empty();
   const bool reads_recording = plays || !options.resume_path.empty();
-  if (plays && !(options.resume_path + options.record_path + options.hashes_path).empty()) {
+  if (plays && !(options.resume_path + options.outputs.record + options.outputs.hashes).empty()) {
     return tl::make_unexpected(
         "--play runs no match, so it cannot go with --resume, --record or --hashes");
   }
@@ -45,9 +45,9 @@ Checked check_overwrites(const Options& options, const std::string& settings_pat
   std::vector<std::string> taken{options.scenario_path,   options.play_path,
                                  options.secret_path,     options.webhook_token_path,
                                  options.webhook.ca_file, settings_path};
-  for (const auto& [flag, path] :
-       {std::pair{"--record", options.record_path}, std::pair{"--hashes", options.hashes_path},
-        std::pair{"--result", options.result_path}}) {
+  for (const auto& [flag, path] : {std::pair{"--record", options.outputs.record},
+                                   std::pair{"--hashes", options.outputs.hashes},
+                                   std::pair{"--result", options.outputs.result}}) {
     for (const std::string& other : taken) {
       if (replay::is_same_file(path, other))
         return tl::make_unexpected(flag + (" would overwrite " + other));

@@ -8,6 +8,7 @@
 #include "protocol/wire/address.h"
 #include "server/host/logger.h"
 #include "server/host/network/limits.h"
+#include "server/host/outputs/output_paths.h"
 #include "server/host/routing/access_policy.h"
 #include "server/match/settings.h"
 #include "server/outbound/webhook.h"
@@ -28,17 +29,13 @@ struct Options {
   std::string secret_path;
   AccessRules access;
 
-  std::string record_path;
-  bool force = false;
-  std::string hashes_path;
-  std::string desync_directory;
+  OutputPaths outputs;
   std::size_t max_disk_backlog_bytes = std::size_t{512} << 20;
 
   std::string resume_path;
   std::string play_path;
   std::optional<sim::Tick> from_tick;
 
-  std::string result_path;
   outbound::WebhookSettings webhook;  // with no URL, none
   std::string webhook_token_path;
   bool uses_agones = false;

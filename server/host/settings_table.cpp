@@ -130,10 +130,11 @@ void declare_access(Table& table, Options& options) {
 
 void declare_files(Table& table, Options& options) {
   table.start_group("Files");
-  table.text("--record", "FILE", options.record_path, "Record the match as it goes");
-  table.toggle("--force", options.force, "Let --record replace an existing file");
-  table.text("--hashes", "FILE", options.hashes_path, "Write the hashes, one line a tick");
-  table.text("--desync-dir", "DIR", options.desync_directory, "Write a bundle for each desync");
+  table.text("--record", "FILE", options.outputs.record, "Record the match as it goes");
+  table.toggle("--force", options.outputs.force, "Let --record replace an existing file");
+  table.text("--hashes", "FILE", options.outputs.hashes, "Write the hashes, one line a tick");
+  table.text("--desync-dir", "DIR", options.outputs.desync_directory,
+             "Write a bundle for each desync");
   table.text("--resume", "FILE", options.resume_path,
              "Continue a recorded match; --record the same file to add to it");
   table.text("--play", "FILE", options.play_path, "Show a recording to viewers, with no match");
@@ -143,7 +144,7 @@ void declare_files(Table& table, Options& options) {
 
 void declare_operation(Table& table, Options& options) {
   table.start_group("Operation");
-  table.text("--result", "FILE", options.result_path, "Write the result there, as JSON");
+  table.text("--result", "FILE", options.outputs.result, "Write the result there, as JSON");
   table.text("--result-webhook", "URL", options.webhook.url, "Post the result there");
   table.text("--webhook-token-file", "FILE", options.webhook_token_path,
              "Holds the webhook's bearer token; or else $PHALANX_WEBHOOK_TOKEN is it");

@@ -35,17 +35,25 @@ tl::expected<wire::Address, std::string> listen_on(Network& network, Network::Pr
   return network.listen(protocol, {"127.0.0.1", 0});
 }
 
-// The recording opens first, since it may be refused, and then nothing should be overwritten.
-template <class OpenRecording>
-OrFailure<OutputFiles> open_both(const Options& options, const OpenRecording& open_recording) {
+// The recording opens before the hash log, since it may be refused, and then nothing should be
+// overwritten.
+template <class OpenRecording, class OpenHashLog>
+OrFailure<OutputFiles> open_all(const OutputPaths& paths, const OpenRecording& open_recording,
+                                const OpenHashLog& open_hash_log) {
+  if (const auto usable = check_output_paths(paths); !usable) return fail(usable.error());
   OutputFiles files;
-  if (!options.record_path.empty()) {
+  if (!paths.result.empty()) {
+    replay::Result<ResultFile> result = ResultFile::claim(paths.result);
+    if (!result) return fail(result.error());
+    files.result.emplace(std::move(*result));
+  }
+  if (!paths.record.empty()) {
     replay::Result<replay::Writer> writer = open_recording();
     if (!writer) return fail(writer.error());
     files.recording.emplace(std::move(*writer));
   }
-  if (!options.hashes_path.empty()) {
-    auto log = replay::HashLogWriter::create(options.hashes_path);
+  if (!paths.hashes.empty()) {
+    replay::Result<replay::HashLogWriter> log = open_hash_log();
     if (!log) return fail(log.error());
     files.hash_log.emplace(std::move(*log));
   }
@@ -106,21 +114,24 @@ OrFailure<Addresses> listen(Network& network, const Options& options, const Logg
   return Addresses{*tcp, *http};
 }
 
-OrFailure<OutputFiles> open_outputs(const Options& options, const NewBattle& battle) {
-  return open_both(options, [&] {
-    return replay::Writer::create(options.record_path, options.force,
+OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, const NewBattle& battle) {
+  const auto open_recording = [&] {
+    return replay::Writer::create(paths.record, paths.force,
                                   {.scenario = battle.world.scenario(),
                                    .hashes = battle.world.hashes(),
                                    .presentation = frames::write_presentation(battle.presentation),
                                    .build = replay::describe_build(battle.world.simd_level())});
-  });
+  };
+  return open_all(paths, open_recording,
+                  [&] { return replay::HashLogWriter::create(paths.hashes); });
 }
 
-OrFailure<OutputFiles> open_outputs(const Options& options, RecordedBattle& battle) {
-  return open_both(options, [&] {
-    return replay::Writer::resume(battle.playback.reader(), battle.playback.world().tick(),
-                                  options.record_path, options.force);
-  });
+OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, RecordedBattle& battle) {
+  replay::Reader& reader = battle.playback.reader();
+  const sim::Tick tick = battle.playback.world().tick();
+  return open_all(
+      paths, [&] { return replay::Writer::resume(reader, tick, paths.record, paths.force); },
+      [&] { return replay::HashLogWriter::resume(paths.hashes, reader, tick); });
 }
 
 }  // namespace phalanx::host

@@ -41,7 +41,7 @@ struct Addresses {
 
 OrFailure<Addresses> listen(Network& network, const Options& options, const Logger& log);
 
-OrFailure<OutputFiles> open_outputs(const Options& options, const NewBattle& battle);
-OrFailure<OutputFiles> open_outputs(const Options& options, RecordedBattle& battle);
+OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, const NewBattle& battle);
+OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, RecordedBattle& battle);
 
 }  // namespace phalanx::host

@@ -1,9 +1,5 @@
 #include "client/cli/sweep/results_file.h"
 
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cerrno>
 #include <filesystem>
 
 namespace phalanx::cli::sweep {
@@ -31,13 +27,11 @@ OrFailure<void> replace_file(const std::string& path, const std::string& text) {
   const std::string target = std::filesystem::canonical(path, error);
   if (error) return cannot_write(path, error);
   const std::string draft = target + ".partial";
-  if (const auto written = replay::write_text_file(draft, text); !written) {
+  auto file = replay::OutputFile::open(draft, replay::OutputFile::IfExists::kOverwrite);
+  if (!file) return fail(file.error());
+  if (const auto written = file->write(text).and_then([&] { return file->sync(); }); !written) {
     std::filesystem::remove(draft, error);
     return fail(written.error());
-  }
-  if (std::FILE* const file = std::fopen(draft.c_str(), "rb")) {
-    fsync(fileno(file));
-    static_cast<void>(std::fclose(file));
   }
   std::filesystem::rename(draft, target, error);
   if (error) return cannot_write(path, error);
@@ -58,44 +52,39 @@ OrFailure<Results> read_results(const Context& context, const std::string& path)
   return std::move(parsed->results);
 }
 
-void ResultsFile::Unlocker::operator()(std::FILE* file) const {
-  static_cast<void>(std::fclose(file));
-}
-
 OrFailure<ResultsFile> ResultsFile::open(const std::string& path, const Identity& sweep,
                                          bool start_over) {
   ResultsFile opened(path, sweep);
-  const OrFailure<std::string> kept = opened.lock().and_then(
+  const OrFailure<std::string> kept = opened.claim().and_then(
       [&] { return start_over ? OrFailure<std::string>("") : opened.recover(); });
   if (!kept) return tl::unexpected(kept.error());
 
-  std::error_code error;
-  std::filesystem::resize_file(path, kept->size(), error);
-  if (error) return cannot_write(path, error);
-  auto file = replay::OutputFile::open(path, replay::OutputFile::IfExists::kAppend);
-  if (!file) return fail(file.error());
+  replay::OutputFile& file = *opened.file_;
   const std::string lacking = kept->empty()           ? format_header(sweep)
                               : kept->ends_with('\n') ? ""
                                                       : "\n";
-  const auto started = file->write(lacking).and_then([&] { return file->flush(); });
+  const auto started =
+      file.cut(kept->size()).and_then([&] { return file.write(lacking); }).and_then([&] {
+        return file.flush();
+      });
   if (!started) return fail(started.error());
-  opened.file_ = std::move(*file);
   return opened;
 }
 
-OrFailure<void> ResultsFile::lock() {
+OrFailure<void> ResultsFile::claim() {
   std::error_code error;
   const std::filesystem::file_status status = std::filesystem::status(path_, error);
   if (exists(status) && !is_regular_file(status)) {
     return fail(ExitStatus::kBadInput, path_ + ": not a regular file");
   }
-  lock_.reset(std::fopen(path_.c_str(), "ab"));
-  if (!lock_) return cannot_write(path_, {errno, std::generic_category()});
-  // Any other failure is a file system without locks, which is no reason to refuse.
-  if (flock(fileno(lock_.get()), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    return fail(ExitStatus::kBadInput,
-                path_ + ": another sweep is writing it; give each shard its own --out");
+  if (!replay::check_no_writer(path_)) {
+    return fail(
+        ExitStatus::kBadInput,
+        path_ + ": another sweep is writing it, or a match is; give each shard its own --out");
   }
+  auto file = replay::OutputFile::open(path_, replay::OutputFile::IfExists::kAppend);
+  if (!file) return fail(file.error());
+  file_ = std::move(*file);
   return {};
 }
 
@@ -124,7 +113,6 @@ OrFailure<void> ResultsFile::add(const Row& row) {
 }
 
 OrFailure<void> ResultsFile::finish() {
-  if (const auto closed = file_->close(); !closed) return fail(closed.error());
   std::string csv = format_header(results_.sweep);
   for (const auto& [battle, row] : results_.rows) csv += format_row(results_.sweep, row);
   return replace_file(path_, csv);

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdio>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -28,19 +26,14 @@ class ResultsFile {
   OrFailure<void> finish();
 
  private:
-  struct Unlocker {
-    void operator()(std::FILE* file) const;
-  };
-
   ResultsFile(std::string path, const Identity& sweep) : path_(std::move(path)), results_{sweep} {}
 
-  OrFailure<void> lock();
+  OrFailure<void> claim();
   // Gives the text that is worth keeping.
   OrFailure<std::string> recover();
 
   std::string path_;
   Results results_;
-  std::unique_ptr<std::FILE, Unlocker> lock_;
   std::optional<replay::OutputFile> file_;
 };
 

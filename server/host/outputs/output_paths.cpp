@@ -5,6 +5,8 @@
 #include <cerrno>
 #include <filesystem>
 
+#include "protocol/replay/file.h"
+
 namespace phalanx::host {
 namespace {
 
@@ -20,6 +22,7 @@ replay::Result<> check_output_file(const std::string& path) {
   std::error_code ignored;
   if (std::filesystem::is_directory(path, ignored))
     return replay::bad_file(path, "a folder, not a file");
+  if (auto free = replay::check_no_writer(path); !free) return free;
   if (std::filesystem::exists(path, ignored)) return check_may_write(path, path);
   return check_may_write(path, std::filesystem::absolute(path, ignored).parent_path() / ".");
 }
@@ -36,10 +39,11 @@ replay::Result<> check_output_folder(const std::string& path) {
 
 }  // namespace
 
-replay::Result<> check_output_paths(const Options& options) {
-  return check_output_file(options.result_path)
-      .and_then([&] { return check_output_file(options.hashes_path); })
-      .and_then([&] { return check_output_folder(options.desync_directory); });
+replay::Result<> check_output_paths(const OutputPaths& paths) {
+  for (const std::string& path : {paths.result, paths.hashes, paths.record}) {
+    if (auto usable = check_output_file(path); !usable) return usable;
+  }
+  return check_output_folder(paths.desync_directory);
 }
 
 }  // namespace phalanx::host

@@ -1,11 +1,21 @@
 #pragma once
 
-#include "protocol/replay/file.h"
-#include "server/host/options.h"
+#include <string>
+
+#include "protocol/replay/error.h"
 
 namespace phalanx::host {
 
+// Where a match's files go. An empty path is one that was not given.
+struct OutputPaths {
+  std::string record;
+  std::string hashes;
+  std::string result;
+  std::string desync_directory;
+  bool force = false;  // a recording that is there may be replaced
+};
+
 // Touches nothing, so that one mistyped path harms no other file and is found before the match.
-replay::Result<> check_output_paths(const Options& options);
+replay::Result<> check_output_paths(const OutputPaths& paths);
 
 }  // namespace phalanx::host

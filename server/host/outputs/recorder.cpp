@@ -38,24 +38,41 @@ void Recorder::log_hashes(sim::Tick tick, sim::TickHashes hashes) {
 }
 
 void Recorder::record(const match::TickDone& tick, const sim::World& world) {
+  const bool is_checkpoint = raw(world.tick()) % replay::kCheckpointPeriodTicks == 0;
   log_hashes(world.tick(), tick.hashes);
+  if (is_checkpoint) sync_hash_log();
   if (!files_.recording) return;
   replay::Writer& writer = *files_.recording;
   recording_.write(size_in_memory(*tick.input),
                    [&writer, tick] { return writer.write_tick(*tick.input, tick.hashes); });
-  if (raw(world.tick()) % replay::kCheckpointPeriodTicks == 0) {
+  if (is_checkpoint) {
     const auto snapshot = std::make_shared<const sim::Snapshot>(world.snapshot());
     recording_.write(size_in_memory(*snapshot), [&writer, snapshot, hashes = tick.hashes] {
-      return writer.write_checkpoint(*snapshot, hashes);
+      return writer.write_checkpoint(*snapshot, hashes).and_then([&writer] {
+        return writer.sync();
+      });
     });
   }
 }
 
+void Recorder::sync_hash_log() {
+  if (files_.hash_log) hash_log_.write(0, [&log = *files_.hash_log] { return log.sync(); });
+}
+
 bool Recorder::finish() {
-  if (files_.recording)
-    recording_.write(0, [&writer = *files_.recording] { return writer.finish(); });
+  sync_hash_log();
+  if (files_.recording) {
+    // The index can be made again from the ticks, so only they need to reach the disk.
+    recording_.write(0, [&writer = *files_.recording] {
+      return writer.sync().and_then([&writer] { return writer.finish(); });
+    });
+  }
   const bool has_recording = recording_.finish();
   return hash_log_.finish() && has_recording;
+}
+
+replay::Result<> Recorder::save_result(const std::string& document) {
+  return files_.result ? files_.result->write(document) : replay::Result<>{};
 }
 
 }  // namespace phalanx::host

@@ -6,6 +6,7 @@
 #include "protocol/replay/writer.h"
 #include "server/host/outputs/disk_queue.h"
 #include "server/host/outputs/reporter.h"
+#include "server/host/outputs/result_file.h"
 #include "sim/world.h"
 
 namespace phalanx::host {
@@ -13,10 +14,11 @@ namespace phalanx::host {
 struct OutputFiles {
   std::optional<replay::Writer> recording;
   std::optional<replay::HashLogWriter> hash_log;
+  std::optional<ResultFile> result;
 };
 
 // Writes the recording and the hash log, each on its own thread. One that fails, or whose disk
-// falls too far behind, stops loudly and alone.
+// falls too far behind, stops loudly and alone. Both are synced at each checkpoint and at the end.
 class Recorder {
  public:
   Recorder(OutputFiles files, std::size_t max_backlog_bytes, Reporter& reporter);
@@ -26,11 +28,15 @@ class Recorder {
   void record(const match::TickDone& tick, const sim::World& world);
   // Waits until all is written. False if either file stopped early.
   bool finish();
+  // On the calling thread.
+  replay::Result<> save_result(const std::string& document);
   std::size_t backlog_bytes() const {
     return recording_.backlog_bytes() + hash_log_.backlog_bytes();
   }
 
  private:
+  void sync_hash_log();
+
   OutputFiles files_;
   DiskQueue recording_;
   DiskQueue hash_log_;

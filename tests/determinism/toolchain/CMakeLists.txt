@@ -19,7 +19,8 @@ file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS ${root}/sim/*.cpp)
 list(FILTER sim_sources EXCLUDE REGEX "/sim/bots/(version1/)?[^/]+$")
 set(reader_sources
   lockstep/compression.cpp lockstep/orders.cpp lockstep/scenarios.cpp
-  replay/file.cpp replay/layout.cpp replay/reader.cpp replay/records.cpp)
+  replay/file.cpp replay/layout.cpp replay/reader.cpp replay/records.cpp
+  replay/system_file.cpp)
 list(TRANSFORM reader_sources PREPEND ${root}/protocol/)
 
 add_library(sim OBJECT ${sim_sources})
