@@ -118,7 +118,7 @@ class Daemon {
     });
     stop_signal_.set_status_if_forced(ExitStatus::kIoFailure);
 
-    Reporter reporter(log_, options_.outputs.desync_directory);
+    Reporter reporter(events_, log_, options_.outputs.desync_directory);
     Recorder recorder(std::move(files), options_.max_disk_backlog_bytes, reporter);
     render::Stage stage(world.scenario(), presentation,
                         {.spectator_delay = options_.spectator_delay, .workers = render_workers()});
@@ -127,7 +127,7 @@ class Daemon {
                    access_policy_, log_},
                   /*keeps_every_view=*/options_.spectator_delay.count() > 0);
     router_.open(loop);
-    announce(reporter, world);
+    announce(world);
     loop.run();
 
     const bool is_recorded = recorder.finish();
@@ -145,8 +145,8 @@ class Daemon {
     return has_failed_to_post && status == ExitStatus::kSuccess ? ExitStatus::kIoFailure : status;
   }
 
-  void announce(Reporter& reporter, const sim::World& world) {
-    reporter.ready(addresses_.tcp, addresses_.http);
+  void announce(const sim::World& world) {
+    events_.print(ready_event(addresses_.tcp, addresses_.http));
     log_.info("'" + world.scenario().name + "' is at tick " + std::to_string(raw(world.tick())) +
               " with " + std::to_string(world.state().units.size()) + " units; join at " +
               to_string(addresses_.tcp) +
@@ -221,6 +221,7 @@ class Daemon {
   const FindStaticFile& find_file_;
   Logger log_{options_.log, options_.access.match_id};
   StopSignal stop_signal_{log_};
+  EventPrinter events_{log_};
   Network network_{options_.connections};
   Addresses addresses_;
   AccessPolicy access_policy_{options_.access};

@@ -29,22 +29,26 @@ std::string escape_controls(std::string_view text) {
   return escaped;
 }
 
-// spdlog's own sink holds the lock of C's stderr while it blocks, and exit() waits for that lock.
+// spdlog's own sink writes through C's stderr.
 class DescriptorSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
  private:
   void sink_it_(const spdlog::details::log_msg& message) override {
     spdlog::memory_buf_t line;
     formatter_->format(message, line);
-    for (std::size_t done = 0; done < line.size();) {
-      const ssize_t written = write(STDERR_FILENO, line.data() + done, line.size() - done);
-      if (written < 0 && errno != EINTR) return;
-      done += std::max<ssize_t>(written, 0);
-    }
+    write_whole(STDERR_FILENO, {line.data(), line.size()});
   }
   void flush_() override {}
 };
 
 }  // namespace
+
+void write_whole(int descriptor, std::string_view text) {
+  while (!text.empty()) {
+    const ssize_t written = write(descriptor, text.data(), text.size());
+    if (written < 0 && errno != EINTR) return;
+    text.remove_prefix(std::max<ssize_t>(written, 0));
+  }
+}
 
 struct Logger::Backend {
   std::shared_ptr<spdlog::details::thread_pool> pool =

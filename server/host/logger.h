@@ -14,6 +14,10 @@ struct LogSettings {
   LogFormat format = LogFormat::kAuto;
 };
 
+// Blocks until it is written or fails. C's own streams hold a lock meanwhile, for which exit()
+// waits.
+void write_whole(int descriptor, std::string_view text);
+
 // The log on stderr. Any thread may write to it, and none ever waits: if nobody reads it, the
 // oldest lines are dropped. Control characters are escaped, so a client's text cannot forge a line.
 class Logger {

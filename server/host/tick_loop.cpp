@@ -1,5 +1,7 @@
 #include "server/host/tick_loop.h"
 
+#include <algorithm>
+
 #include "protocol/token/token.h"
 
 namespace phalanx::host {
@@ -13,6 +15,14 @@ constexpr auto kHangUpPatience = std::chrono::seconds(1);
 constexpr auto kLastFramePatience = std::chrono::seconds(5);
 constexpr auto kHangUpAfterSignal = std::chrono::milliseconds(3000);
 
+bool has_a_player(const wire::MatchStatus& status) {
+  return std::ranges::any_of(status.seats, [](const wire::SeatStatus& seat) {
+    using enum wire::SeatState;
+    return seat.state == kLoading || seat.state == kUnready || seat.state == kReady ||
+           seat.state == kAway;
+  });
+}
+
 }  // namespace
 
 TickLoop::TickLoop(match::Session& session, MatchLabel label, const Services& services,
@@ -25,14 +35,13 @@ TickLoop::TickLoop(match::Session& session, MatchLabel label, const Services& se
       frames_(services.stage, services.network, services.monitor, [this](ClientId client) {
         inbox_.post([this, client] {
           has_last_frame_.insert(client);
-          session_.last_frame_gone(client, Clock::now());
+          session_.last_frame_gone(client, now());
         });
       }) {
   jobs_.post(give_way_to_the_tick);
   update_monitor();
-  services_.stop_signal.set_listener([this] {
-    inbox_.post([this] { session_.stop(Clock::now(), "the daemon is shutting down"); });
-  });
+  services_.stop_signal.set_listener(
+      [this] { inbox_.post([this] { session_.stop(now(), "the daemon is shutting down"); }); });
   services_.network.welcome(*this);
 }
 
@@ -46,16 +55,27 @@ TickLoop::~TickLoop() {
 void TickLoop::run() {
   services_.recorder.log_hashes(session_.world().tick(), session_.hashes());
   if (keeps_every_view_) publish_view();
-  while (!session_.is_finished()) run_once(session_.next_deadline());
+  while (!session_.is_finished()) run_once(clock_.real_time_of(session_.next_deadline()));
   next_observation_ = {};
   update_monitor();
 }
 
 void TickLoop::idle() { run_once(Clock::now() + kIdlePeriod); }
 
+// With no player there is nobody to wait for, and the match keeps to the clock.
+wire::Instant TickLoop::now() {
+  const wire::Duration stall = clock_.observe(Clock::now(), cpu_time_of_this_thread());
+  if (stall > wire::Duration::zero() && !session_.ending() && has_a_player(session_.status())) {
+    clock_.leave_out(stall);
+    services_.log.warn("the daemon did not run for " + config::format_seconds(stall) +
+                       " s; the match goes on from where it was");
+  }
+  return clock_.now();
+}
+
 void TickLoop::run_once(Clock::time_point deadline) {
   inbox_.serve_by(deadline);
-  session_.advance(Clock::now());
+  session_.advance(now());
   carry_out_effects();
   tick_if_due();
   update_monitor();
@@ -64,24 +84,24 @@ void TickLoop::run_once(Clock::time_point deadline) {
 void TickLoop::tick_if_due() {
   TickMeter& meter = services_.meter;
   const auto start = Clock::now();
-  if (!session_.begin_tick(start)) return;
+  if (!session_.begin_tick(now())) return;
   meter.start_tick(start);
   carry_out_effects();
   meter.end_phase(TickTimes::kSealing);
-  session_.finish_tick(Clock::now());
+  session_.finish_tick(now());
   meter.end_phase(TickTimes::kHashes);
   carry_out_effects();
   meter.end_phase(TickTimes::kPublishing);
-  session_.tick_published(Clock::now());
+  session_.tick_published(now());
   services_.monitor.count_tick(meter.times());
   if (session_.ending()) inbox_.wake();
 }
 
 void TickLoop::update_monitor() {
-  const auto now = Clock::now();
-  services_.health.note_loop_pass(now, !session_.ending());
-  if (now < next_observation_) return;
-  next_observation_ = now + kObservationPeriod;
+  const auto real_time = Clock::now();
+  services_.health.note_loop_pass(real_time, !session_.ending());
+  if (real_time < next_observation_) return;
+  next_observation_ = real_time + kObservationPeriod;
   services_.monitor.observe({.status = session_.status(),
                              .units = session_.world().state().units.size(),
                              .disk_backlog_bytes = services_.recorder.backlog_bytes(),
@@ -90,7 +110,7 @@ void TickLoop::update_monitor() {
 
 void TickLoop::submit(AdminCall call, Respond respond) {
   inbox_.post([this, call = std::move(call), respond = std::move(respond)] {
-    respond(call(session_, label_, Clock::now()));
+    respond(call(session_, label_, now()));
   });
 }
 
@@ -100,9 +120,8 @@ void TickLoop::publish_view() {
 }
 
 void TickLoop::on_open(ClientId client, std::string origin) {
-  inbox_.post([this, client, origin = std::move(origin)] {
-    session_.connect(client, origin, Clock::now());
-  });
+  inbox_.post(
+      [this, client, origin = std::move(origin)] { session_.connect(client, origin, now()); });
 }
 
 void TickLoop::on_message(ClientId client, wire::Message message) {
@@ -111,7 +130,7 @@ void TickLoop::on_message(ClientId client, wire::Message message) {
     subject = services_.access_policy.subject_of(*hello, token::unix_time_s());
   }
   inbox_.post([this, client, message = std::move(message), subject = std::move(subject)] {
-    session_.receive(client, message, Clock::now());
+    session_.receive(client, message, now());
     if (subject) note_subject(client, *subject);
   });
 }
@@ -137,9 +156,8 @@ void TickLoop::on_frame_gone(ClientId client) {
 }
 
 void TickLoop::on_failure(ClientId client, wire::Goodbye cause) {
-  inbox_.post([this, client, cause = std::move(cause)] {
-    session_.disconnect(client, cause, Clock::now());
-  });
+  inbox_.post(
+      [this, client, cause = std::move(cause)] { session_.disconnect(client, cause, now()); });
 }
 
 void TickLoop::carry_out_effects() {

@@ -5,6 +5,7 @@
 #include "server/host/frame_pump.h"
 #include "server/host/network/network.h"
 #include "server/host/outputs/recorder.h"
+#include "server/host/play_clock.h"
 #include "server/host/routing/router.h"
 #include "server/host/stop_signal.h"
 #include "server/match/session.h"
@@ -52,6 +53,8 @@ class TickLoop final : public AdminQueue, private ClientObserver {
   void on_frame_gone(ClientId client) override;
   void on_failure(ClientId client, wire::Goodbye cause) override;
 
+  // The session's time.
+  wire::Instant now();
   void note_subject(ClientId client, const std::string& subject);
   void run_once(Clock::time_point deadline);
   void tick_if_due();
@@ -78,6 +81,7 @@ class TickLoop final : public AdminQueue, private ClientObserver {
   std::set<ClientId> has_last_frame_;
   std::chrono::nanoseconds cpu_time_of_loading_;
   Clock::time_point next_observation_;
+  PlayClock clock_{Clock::now(), cpu_time_of_this_thread()};
 
   Mailbox inbox_;
   WorkQueue jobs_;

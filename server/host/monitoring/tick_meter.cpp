@@ -18,6 +18,10 @@ std::chrono::nanoseconds read_cpu_clock(clockid_t clock) {
 
 }  // namespace
 
+std::chrono::nanoseconds cpu_time_of_this_thread() {
+  return read_cpu_clock(CLOCK_THREAD_CPUTIME_ID);
+}
+
 std::string_view TickTimes::name_of(std::size_t phase) {
   constexpr std::array<std::string_view, 3> kOwnNames{"sealing", "hashes", "publishing"};
   return phase < kSealing ? sim::kPhaseNames.at(phase) : kOwnNames.at(phase - kSealing);
@@ -69,7 +73,7 @@ void TickMeter::end_phase(std::size_t phase) {
 }
 
 std::chrono::nanoseconds TickMeter::cpu_time() const {
-  const std::chrono::nanoseconds own = read_cpu_clock(CLOCK_THREAD_CPUTIME_ID);
+  const std::chrono::nanoseconds own = cpu_time_of_this_thread();
   return workers_ ? own + workers_->helpers_cpu_time() : own;
 }
 

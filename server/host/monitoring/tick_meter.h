@@ -21,6 +21,8 @@ struct TickTimes {
   std::array<std::chrono::steady_clock::duration, kPhases> phases{};
 };
 
+std::chrono::nanoseconds cpu_time_of_this_thread();
+
 // Measures the tick's path: the thread that steps the world, and the simulation's workers.
 class TickMeter {
  public:

@@ -1,23 +1,13 @@
 #include "server/host/outputs/reporter.h"
 
-#include <iostream>
-
 #include "protocol/replay/desync_bundle.h"
 #include "server/host/outputs/documents.h"
 
 namespace phalanx::host {
-namespace {
-
-void print_event(const std::string& event) { std::cout << event + "\n" << std::flush; }
-
-}  // namespace
-
-void Reporter::ready(const wire::Address& tcp, const wire::Address& http) {
-  queue_.post([tcp, http] { print_event(ready_event(tcp, http)); });
-}
 
 void Reporter::desync(match::DesyncFound found) {
-  if (queued_desyncs_ >= kMaxQueuedDesyncs) return log_.error("stdout is full: an event is lost");
+  if (queued_desyncs_ >= kMaxQueuedDesyncs)
+    return log_.error("the disk is stuck: an event is lost");
   if (desync_directory_.empty()) found.bundle.reset();
   if (found.bundle && bundles_ == kMaxBundles) {
     log_.warn("no bundle: a match writes at most " + std::to_string(kMaxBundles));
@@ -26,7 +16,7 @@ void Reporter::desync(match::DesyncFound found) {
   if (found.bundle) ++bundles_;
   ++queued_desyncs_;
   queue_.post([this, found = std::move(found)] {
-    print_event(desync_event(found.peer, found.report, found.bundle ? save(*found.bundle) : ""));
+    events_.print(desync_event(found.peer, found.report, found.bundle ? save(*found.bundle) : ""));
     --queued_desyncs_;
   });
 }
@@ -39,11 +29,11 @@ std::string Reporter::save(const replay::DesyncBundle& bundle) const {
 
 void Reporter::output_stopped(const std::string& output, const std::string& cause) {
   log_.error("stopped writing the " + output + ", and the match goes on: " + cause);
-  queue_.post([output, cause] { print_event(output_stopped_event(output, cause)); });
+  queue_.post([this, output, cause] { events_.print(output_stopped_event(output, cause)); });
 }
 
 void Reporter::end(const std::string& result_document) {
-  queue_.post([event = end_event(result_document)] { print_event(event); });
+  queue_.post([this, event = end_event(result_document)] { events_.print(event); });
 }
 
 }  // namespace phalanx::host
