@@ -7,6 +7,7 @@
 #include "server/host/playback_session.h"
 #include "server/host/startup.h"
 #include "server/host/tick_loop.h"
+#include "server/host/watch/scenario_watch.h"
 #include "server/match/match.h"
 #include "server/outbound/agones.h"
 
@@ -19,6 +20,7 @@ using config::ExitStatus;
 constexpr auto kWebhookAfterSignal = std::chrono::milliseconds(3500);
 constexpr auto kAgonesAfterSignal = std::chrono::milliseconds(4100);
 constexpr auto kAgonesPatience = std::chrono::seconds(3);
+constexpr auto kPollPeriodWithoutMatch = std::chrono::milliseconds(20);
 constexpr std::size_t kSimulationThreadsPerRenderThread = 4;
 
 class Daemon {
@@ -41,9 +43,7 @@ class Daemon {
     start_serving();
 
     if (options_.uses_agones) start_agones();
-    OrFailure<ExitStatus> status = !options_.play_path.empty()    ? play_recording()
-                                   : options_.resume_path.empty() ? start_match()
-                                                                  : resume_match();
+    OrFailure<ExitStatus> status = run_chosen_mode();
     if (agones_) leave_agones();
     return status;
   }
@@ -58,29 +58,51 @@ class Daemon {
           "take a free seat, and the admin API is off. Give --secret-file or PHALANX_SECRET");
     }
     access_policy_ = AccessPolicy(std::move(rules));
+    if (options_.watches_scenario) router_.show_watch(watch_document(0, std::nullopt));
     network_.start(router_);
   }
 
-  OrFailure<ExitStatus> start_match() {
-    auto battle = load_battle(options_, world_options(), log_);
-    if (!battle) return tl::unexpected(battle.error());
-    auto files = check_seats(battle->world).and_then([&] {
-      return open_outputs(options_.outputs, *battle);
-    });
-    if (!files) return tl::unexpected(files.error());
-    return run_match(std::move(battle->world), battle->presentation, std::move(*files));
+  OrFailure<ExitStatus> run_chosen_mode() {
+    if (!options_.play_path.empty()) return play_recording();
+    if (!options_.resume_path.empty()) return resume_match();
+    if (options_.watches_scenario) return watch_scenario();
+    return prepare_new_match().map([this](NewMatch match) { return run_match(std::move(match)); });
+  }
+
+  OrFailure<NewMatch> prepare_new_match() {
+    return load_scenario(options_, extensions_, log_)
+        .and_then([this](config::LoadedScenario loaded) {
+          return prepare_match(std::move(loaded), world_options(), options_.match.play,
+                               options_.outputs);
+        });
+  }
+
+  // The status is the last match's.
+  ExitStatus watch_scenario() {
+    ScenarioWatch watch(options_, world_options(), router_, events_, log_);
+    ExitStatus status = ExitStatus::kSuccess;
+    while (!stop_signal_.came_at()) {
+      if (watch.has_next_match()) {
+        status = run_match(watch.take_next_match(), &watch);
+        continue;
+      }
+      if (watch.has_mistake()) announce_ports();
+      std::this_thread::sleep_for(kPollPeriodWithoutMatch);
+    }
+    return status;
   }
 
   OrFailure<ExitStatus> resume_match() {
     auto battle = load_recording(options_, world_options(), log_);
     if (!battle) return tl::unexpected(battle.error());
-    auto files = check_seats(battle->playback.world()).and_then([&] {
-      return open_outputs(options_.outputs, *battle);
-    });
+    auto files =
+        check_seats(options_.match.play, battle->playback.world().scenario()).and_then([&] {
+          return open_outputs(options_.outputs, *battle);
+        });
     if (!files) return tl::unexpected(files.error());
     if (!files->recording) log_.warn("without --record, the rest of the match is not recorded");
-    return run_match(std::move(battle->playback).take_world(), battle->presentation,
-                     std::move(*files));
+    return run_match(
+        {std::move(battle->playback).take_world(), battle->presentation, std::move(*files)});
   }
 
   OrFailure<ExitStatus> play_recording() {
@@ -95,22 +117,15 @@ class Daemon {
     return status;
   }
 
-  OrFailure<void> check_seats(const sim::World& world) const {
-    const auto checked = match::check_seat_names(options_.match.play, world.scenario());
-    if (!checked) return fail(ExitStatus::kBadInput, checked.error());
-    return {};
-  }
-
-  ExitStatus run_match(sim::World world, const frames::Presentation& presentation,
-                       OutputFiles files) {
+  ExitStatus run_match(NewMatch prepared, ScenarioWatch* watch = nullptr) {
     match::MatchSettings settings = options_.match;
-    settings.presentation = presentation;
-    match::Match match(std::move(world), extensions_, settings);
-    return serve(match, presentation, std::move(files));
+    settings.presentation = prepared.presentation;
+    match::Match match(std::move(prepared.world), extensions_, settings);
+    return serve(match, prepared.presentation, std::move(prepared.files), watch);
   }
 
   ExitStatus serve(match::Session& session, const frames::Presentation& presentation,
-                   OutputFiles files) {
+                   OutputFiles files, ScenarioWatch* watch = nullptr) {
     const sim::World& world = session.world();
     const MatchLabel label{options_.access.match_id, world.scenario().name};
     session.set_authoriser([this](const wire::Hello& hello) {
@@ -128,7 +143,11 @@ class Daemon {
                   /*keeps_every_view=*/options_.spectator_delay.count() > 0);
     router_.open(loop);
     announce(world);
-    loop.run();
+    if (watch != nullptr) watch->note_start();
+    loop.run([&] {
+      if (watch == nullptr || session.ending() || !watch->has_next_match()) return;
+      loop.stop("the scenario was saved");
+    });
 
     const bool is_recorded = recorder.finish();
     const wire::MatchEnd ending = session.ending().value_or(wire::MatchEnd{});
@@ -141,12 +160,29 @@ class Daemon {
     log_.info("the match ended at tick " + std::to_string(ending.tick) + " (" +
               std::string(name_of(ending.cause)) + ")");
 
+    if (watch != nullptr) {
+      await_next_match(loop, *watch);
+      return status;
+    }
     const bool has_failed_to_post = !post_result_and_linger(loop, result);
     return has_failed_to_post && status == ExitStatus::kSuccess ? ExitStatus::kIoFailure : status;
   }
 
-  void announce(const sim::World& world) {
+  void await_next_match(TickLoop& loop, ScenarioWatch& watch) {
+    for (; !stop_signal_.came_at(); loop.idle()) {
+      if (!watch.has_next_match()) continue;
+      router_.close();
+      return loop.hand_over();
+    }
+  }
+
+  void announce_ports() {
+    if (std::exchange(has_announced_ports_, true)) return;
     events_.print(ready_event(addresses_.tcp, addresses_.http));
+  }
+
+  void announce(const sim::World& world) {
+    announce_ports();
     log_.info("'" + world.scenario().name + "' is at tick " + std::to_string(raw(world.tick())) +
               " with " + std::to_string(world.state().units.size()) + " units; join at " +
               to_string(addresses_.tcp) +
@@ -224,6 +260,7 @@ class Daemon {
   EventPrinter events_{log_};
   Network network_{options_.connections};
   Addresses addresses_;
+  bool has_announced_ports_ = false;
   AccessPolicy access_policy_{options_.access};
   TickMeter meter_;
   Health health_{options_.stuck_timeout};

@@ -41,6 +41,25 @@ Checked check_modes(const Options& options) {
   return {};
 }
 
+// A mistake in the files can be mended while the daemon runs. These cannot.
+Checked check_watch(const Options& options) {
+  if (!options.watches_scenario) return {};
+  if (!(options.play_path + options.resume_path + options.webhook.url).empty() ||
+      options.uses_agones) {
+    return tl::make_unexpected(
+        "--watch cannot go with --play, --resume, --result-webhook or --agones");
+  }
+  if (options.scenario_path.empty()) return tl::make_unexpected("--watch needs a SCENARIO file");
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(options.scenario_path, ignored)) {
+    return tl::make_unexpected(options.scenario_path + ": no such file to watch");
+  }
+  if (options.outputs.record.empty() || options.outputs.force) return {};
+  return replay::check_vacant(options.outputs.record).map_error([](const replay::Error& error) {
+    return error.message;
+  });
+}
+
 Checked check_overwrites(const Options& options, const std::string& settings_path) {
   std::vector<std::string> taken{options.scenario_path,   options.play_path,
                                  options.secret_path,     options.webhook_token_path,
@@ -105,6 +124,7 @@ config::OrFailure<void> complete(Options& options, const config::SettingSources&
 
   const Checked checked =
       check_modes(options)
+          .and_then([&] { return check_watch(options); })
           .and_then([&] { return check_overwrites(options, sources.file()); })
           .and_then([&] { return read_secret(options, sources.environment()); })
           .and_then([&] { return prepare_webhook(options, sources.environment()); })
@@ -123,6 +143,7 @@ tl::expected<Options, ExitStatus> load_options(std::vector<std::string> argument
       .summary = "Runs one deterministic battle for lockstep peers and thin clients.",
       .example =
           "phalanxd config/scenarios/siege.toml --wait-for 2 --record siege.phx\n"
+          "phalanxd my_battle.toml --watch\n"
           "phalanxd --resume siege.phx --record siege.phx\n"
           "phalanxd --play siege.phx\n"
           "phalanxd --config server.toml --secret-file secret --match-id final",

@@ -19,6 +19,7 @@ namespace phalanx::host {
 struct Options {
   std::string scenario_path;
   std::vector<std::string> overrides;
+  bool watches_scenario = false;
   config::SimulationFlags simulation;
   match::MatchSettings match;
   wire::Duration spectator_delay{};

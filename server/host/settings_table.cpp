@@ -77,6 +77,8 @@ void declare_match(Table& table, Options& options) {
       .required = false;
   table.repeated("--set", "KEY=VALUE", options.overrides, "Override one of the scenario's keys")
       .adds_up = true;
+  table.toggle("--watch", options.watches_scenario,
+               "Start the match again whenever the scenario, or a file that it names, is saved");
   table.named("--pace", {"realtime", "lockstep"}, options.match.pace,
               "By the clock, or as fast as the peers confirm");
   table.count("--wait-for", {0, kMaxConnectionCount}, options.match.wait_for,

@@ -11,18 +11,6 @@ using config::ExitStatus;
 constexpr std::uint16_t kDefaultTcpPort = 7777;
 constexpr std::uint16_t kDefaultHttpPort = 7778;
 
-OrFailure<config::LoadedScenario> load_scenario(const Options& options,
-                                                const sim::Extensions& extensions,
-                                                const Logger& log) {
-  const config::LoadOptions load{options.overrides, extensions};
-  config::LoadResult loaded = options.scenario_path.empty()
-                                  ? config::load_embedded_scenario(load)
-                                  : config::load_scenario(options.scenario_path, load);
-  if (loaded && loaded->note) log.info(*loaded->note);
-  return config::or_failure(std::move(loaded),
-                            [&log](const std::string& warning) { log.warn(warning); });
-}
-
 // For a development server, a default port that is busy gives way to a free one, so that several
 // can run at once.
 tl::expected<wire::Address, std::string> listen_on(Network& network, Network::Protocol protocol,
@@ -62,13 +50,42 @@ OrFailure<OutputFiles> open_all(const OutputPaths& paths, const OpenRecording& o
 
 }  // namespace
 
-OrFailure<NewBattle> load_battle(const Options& options, sim::WorldOptions world_options,
-                                 const Logger& log) {
-  auto loaded = load_scenario(options, world_options.extensions, log);
-  if (!loaded) return tl::unexpected(loaded.error());
-  auto world = sim::World::create(std::move(loaded->scenario), std::move(world_options));
+OrFailure<config::LoadedScenario> load_scenario(const Options& options,
+                                                const sim::Extensions& extensions,
+                                                const Logger& log,
+                                                const config::FileSource& source) {
+  const config::LoadOptions load{options.overrides, extensions};
+  config::LoadResult loaded = options.scenario_path.empty()
+                                  ? config::load_embedded_scenario(load)
+                                  : config::load_from(source, options.scenario_path, load);
+  if (loaded && loaded->note) log.info(*loaded->note);
+  return config::or_failure(std::move(loaded),
+                            [&log](const std::string& warning) { log.warn(warning); });
+}
+
+OrFailure<void> check_seats(const match::PlayRules& rules, const sim::Scenario& scenario) {
+  const auto checked = match::check_seat_names(rules, scenario);
+  if (!checked) return fail(ExitStatus::kBadInput, checked.error());
+  return {};
+}
+
+OrFailure<NewMatch> prepare_match(config::LoadedScenario loaded, sim::WorldOptions world_options,
+                                  const match::PlayRules& rules, const OutputPaths& paths) {
+  if (const auto fit = check_seats(rules, loaded.scenario); !fit)
+    return tl::unexpected(fit.error());
+  auto world = sim::World::create(std::move(loaded.scenario), std::move(world_options));
   if (!world) return fail(ExitStatus::kBadInput, world.error());
-  return NewBattle{std::move(*world), loaded->presentation};
+  const auto open_recording = [&] {
+    return replay::Writer::create(paths.record, paths.force,
+                                  {.scenario = world->scenario(),
+                                   .hashes = world->hashes(),
+                                   .presentation = frames::write_presentation(loaded.presentation),
+                                   .build = replay::describe_build(world->simd_level())});
+  };
+  auto files =
+      open_all(paths, open_recording, [&] { return replay::HashLogWriter::create(paths.hashes); });
+  if (!files) return tl::unexpected(files.error());
+  return NewMatch{std::move(*world), std::move(loaded.presentation), std::move(*files)};
 }
 
 OrFailure<RecordedBattle> load_recording(const Options& options, sim::WorldOptions world_options,
@@ -112,18 +129,6 @@ OrFailure<Addresses> listen(Network& network, const Options& options, const Logg
       listen_on(network, Network::Protocol::kHttp, options.http, kDefaultHttpPort, is_open, log);
   if (!http) return fail(ExitStatus::kIoFailure, http.error());
   return Addresses{*tcp, *http};
-}
-
-OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, const NewBattle& battle) {
-  const auto open_recording = [&] {
-    return replay::Writer::create(paths.record, paths.force,
-                                  {.scenario = battle.world.scenario(),
-                                   .hashes = battle.world.hashes(),
-                                   .presentation = frames::write_presentation(battle.presentation),
-                                   .build = replay::describe_build(battle.world.simd_level())});
-  };
-  return open_all(paths, open_recording,
-                  [&] { return replay::HashLogWriter::create(paths.hashes); });
 }
 
 OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, RecordedBattle& battle) {

@@ -16,9 +16,10 @@ namespace phalanx::host {
 using config::fail;
 using config::OrFailure;
 
-struct NewBattle {
+struct NewMatch {
   sim::World world;
   frames::Presentation presentation;
+  OutputFiles files;
 };
 
 struct RecordedBattle {
@@ -26,8 +27,15 @@ struct RecordedBattle {
   frames::Presentation presentation;
 };
 
-OrFailure<NewBattle> load_battle(const Options& options, sim::WorldOptions world_options,
-                                 const Logger& log);
+// Logs its warnings.
+OrFailure<config::LoadedScenario> load_scenario(
+    const Options& options, const sim::Extensions& extensions, const Logger& log,
+    const config::FileSource& source = config::read_from_disk);
+// The files are opened last, so a refusal leaves none behind.
+OrFailure<NewMatch> prepare_match(config::LoadedScenario loaded, sim::WorldOptions world_options,
+                                  const match::PlayRules& rules, const OutputPaths& paths);
+OrFailure<void> check_seats(const match::PlayRules& rules, const sim::Scenario& scenario);
+
 // For --resume or --play.
 OrFailure<RecordedBattle> load_recording(const Options& options, sim::WorldOptions world_options,
                                          const Logger& log);
@@ -41,7 +49,6 @@ struct Addresses {
 
 OrFailure<Addresses> listen(Network& network, const Options& options, const Logger& log);
 
-OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, const NewBattle& battle);
 OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, RecordedBattle& battle);
 
 }  // namespace phalanx::host

@@ -39,28 +39,39 @@ TickLoop::TickLoop(match::Session& session, MatchLabel label, const Services& se
         });
       }) {
   jobs_.post(give_way_to_the_tick);
+  services_.monitor.start_match();
   update_monitor();
   services_.stop_signal.set_listener(
-      [this] { inbox_.post([this] { session_.stop(now(), "the daemon is shutting down"); }); });
+      [this] { inbox_.post([this] { stop("the daemon is shutting down"); }); });
   services_.network.welcome(*this);
 }
 
 TickLoop::~TickLoop() {
   services_.stop_signal.set_listener(nullptr);
+  if (is_handed_over_) return;
   const auto signalled_at = services_.stop_signal.came_at();
   services_.network.stop(signalled_at ? *signalled_at + kHangUpAfterSignal - Clock::now()
                                       : kLastFramePatience);
 }
 
-void TickLoop::run() {
+void TickLoop::run(const std::function<void()>& between_ticks) {
   services_.recorder.log_hashes(session_.world().tick(), session_.hashes());
   if (keeps_every_view_) publish_view();
-  while (!session_.is_finished()) run_once(clock_.real_time_of(session_.next_deadline()));
+  while (!session_.is_finished()) {
+    run_once(clock_.real_time_of(session_.next_deadline()));
+    between_ticks();
+  }
   next_observation_ = {};
   update_monitor();
 }
 
 void TickLoop::idle() { run_once(Clock::now() + kIdlePeriod); }
+
+void TickLoop::hand_over() {
+  services_.network.part_with_clients();
+  is_handed_over_ = true;
+  inbox_.serve_by({});  // admin calls may await their answers
+}
 
 // With no player there is nobody to wait for, and the match keeps to the clock.
 wire::Instant TickLoop::now() {

@@ -35,13 +35,16 @@ class TickLoop final : public AdminQueue, private ClientObserver {
            bool keeps_every_view);
   TickLoop(const TickLoop&) = delete;
   TickLoop& operator=(const TickLoop&) = delete;
-  // Stops the network.
+  // Stops the network, unless it was handed over.
   ~TickLoop() override;
 
-  // Until the session is finished.
-  void run();
+  // Until the session is finished. `between_ticks` is called several times a second.
+  void run(const std::function<void()>& between_ticks);
+  void stop(std::string why) { session_.stop(now(), std::move(why)); }
   // After that: answers latecomers and the admin API for a moment.
   void idle();
+  // Last of all, to leave the network running for another match. The router must be closed.
+  void hand_over();
   const MatchLabel& label() const { return label_; }
 
   void submit(AdminCall call, Respond respond) override;
@@ -77,6 +80,7 @@ class TickLoop final : public AdminQueue, private ClientObserver {
   Services services_;
   bool keeps_every_view_;
   bool is_view_published_ = false;
+  bool is_handed_over_ = false;
   std::set<ClientId> viewers_;
   std::set<ClientId> has_last_frame_;
   std::chrono::nanoseconds cpu_time_of_loading_;

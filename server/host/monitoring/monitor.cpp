@@ -93,6 +93,10 @@ struct Monitor::Metrics {
   }
 
   prometheus::Registry registry;
+  // Of the matches before this one.
+  double earlier_tick_cpu_s = 0;
+  double earlier_late_ticks = 0;
+  double earlier_desyncs = 0;
 
   Gauge& tick = gauge("phalanx_tick", "The last tick that was simulated.");
   Gauge& units = gauge("phalanx_units", "Living units.");
@@ -145,19 +149,25 @@ Monitor::Monitor(const Traffic& traffic)
 
 Monitor::~Monitor() = default;
 
+void Monitor::start_match() {
+  metrics_->earlier_tick_cpu_s = metrics_->tick_cpu.Value();
+  metrics_->earlier_late_ticks = metrics_->late_ticks.Value();
+  metrics_->earlier_desyncs = metrics_->desyncs.Value();
+}
+
 void Monitor::observe(const Observation& observation) {
   const wire::MatchStatus& status = observation.status;
   Metrics& metrics = *metrics_;
-  raise_to(metrics.tick_cpu, in_seconds(observation.tick_cpu_time));
+  raise_to(metrics.tick_cpu, metrics.earlier_tick_cpu_s + in_seconds(observation.tick_cpu_time));
   set_to(metrics.tick, status.tick);
   set_to(metrics.units, observation.units);
   mark_only(metrics.match_phases, status.phase);
-  raise_to(metrics.late_ticks, status.late_ticks);
+  raise_to(metrics.late_ticks, metrics.earlier_late_ticks + status.late_ticks);
   mark_only(metrics.loads, status.load);
   set_to(metrics.speed, status.speed_percent / 100.0);
   set_to(metrics.peers, status.peer_count);
   set_to(metrics.thin_clients, status.thin_client_count);
-  raise_to(metrics.desyncs, status.desyncs);
+  raise_to(metrics.desyncs, metrics.earlier_desyncs + status.desyncs);
   set_to(metrics.disk_backlog, observation.disk_backlog_bytes);
 
   std::uint32_t lag_ticks = 0;

@@ -24,6 +24,8 @@ class Monitor {
   explicit Monitor(const Traffic& traffic);
   ~Monitor();
 
+  // The next observations count from zero again, and add to the totals so far.
+  void start_match();
   void observe(const Observation& observation);
   void count_tick(const TickTimes& times);
   void count_frame();

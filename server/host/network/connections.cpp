@@ -12,13 +12,17 @@ using wire::GoodbyeReason;
 
 constexpr auto kRefusalPatience = std::chrono::seconds(1);
 
+wire::Goodbye restart_goodbye() {
+  return {GoodbyeReason::kShuttingDown, "the match is starting again"};
+}
+
 }  // namespace
 
 Connections::Connections(const ConnectionLimits& limits, RequestHandler& handler,
                          ClientObserver& observer, Traffic& traffic, wire::Instant now)
     : limits_(limits),
       handler_(handler),
-      observer_(observer),
+      observer_(&observer),
       traffic_(traffic),
       now_(now),
       swept_at_(now) {}
@@ -60,7 +64,7 @@ void Connections::enforce_limits(const Remote& newcomer) {
 
 void Connections::on_message(ClientId client, wire::Message message) {
   Entry& entry = entries_.at(client);
-  if (entry.state == State::kClient) return observer_.on_message(client, std::move(message));
+  if (entry.state == State::kClient) return observer_->on_message(client, std::move(message));
   handle_hello(client, entry, std::move(message));
 }
 
@@ -73,16 +77,21 @@ void Connections::handle_hello(ClientId client, Entry& entry, wire::Message mess
     if (is_ping && ++entry.messages <= kMaxMessagesBeforeHello) return;
     return refuse(entry, {GoodbyeReason::kBadMessage, "Hello must come first"});
   }
+  if (observer_ == nullptr) return refuse(entry, restart_goodbye());
   if (const auto refusal = handler_.check_hello(*hello)) return refuse(entry, *refusal);
   entry.state = State::kClient;
   entry.link->let_in();
-  observer_.on_open(client, entry.remote.name);
-  observer_.on_message(client, std::move(message));
+  observer_->on_open(client, entry.remote.name);
+  observer_->on_message(client, std::move(message));
+}
+
+void Connections::on_frame_gone(ClientId client) {
+  if (observer_ != nullptr) observer_->on_frame_gone(client);
 }
 
 void Connections::on_failure(ClientId client, wire::Goodbye cause) {
   Entry& entry = entries_.at(client);
-  if (entry.state == State::kClient) return observer_.on_failure(client, std::move(cause));
+  if (entry.state == State::kClient) return observer_->on_failure(client, std::move(cause));
   refuse(entry, cause);
 }
 
@@ -137,6 +146,16 @@ void Connections::close_all(wire::Instant deadline) {
     entry.link->send(goodbye, false);
     entry.link->close(deadline);
   }
+}
+
+void Connections::part_with_observer(wire::Instant deadline) {
+  const Packet goodbye = match::make_packet(restart_goodbye());
+  for (auto& [client, entry] : entries_) {
+    if (entry.state != State::kClient) continue;
+    entry.link->send(goodbye, false);
+    entry.link->close(deadline);
+  }
+  observer_ = nullptr;
 }
 
 Link* Connections::find(ClientId client) {

@@ -22,6 +22,11 @@ class Connections final : private LinkOwner {
   // Tells all who are still there that the daemon is going.
   void close_all(wire::Instant deadline);
 
+  // Closes every client of the present observer, which hears no more. Until there is another, a
+  // Hello is refused.
+  void part_with_observer(wire::Instant deadline);
+  void set_observer(ClientObserver& observer) { observer_ = &observer; }
+
   // Null once it has gone.
   Link* find(ClientId client);
   bool empty() const { return entries_.empty(); }
@@ -38,8 +43,8 @@ class Connections final : private LinkOwner {
   };
 
   void on_message(ClientId client, wire::Message message) override;
-  void on_reading_paused(ClientId client) override { observer_.on_reading_paused(client); }
-  void on_frame_gone(ClientId client) override { observer_.on_frame_gone(client); }
+  void on_reading_paused(ClientId client) override { observer_->on_reading_paused(client); }
+  void on_frame_gone(ClientId client) override;
   void on_failure(ClientId client, wire::Goodbye cause) override;
 
   void handle_hello(ClientId client, Entry& entry, wire::Message message);
@@ -49,7 +54,7 @@ class Connections final : private LinkOwner {
 
   const ConnectionLimits& limits_;
   RequestHandler& handler_;
-  ClientObserver& observer_;
+  ClientObserver* observer_;  // null only while every client's link is closing
   Traffic& traffic_;
 
   std::map<ClientId, Entry> entries_;  // oldest first

@@ -4,6 +4,7 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <cassert>
+#include <future>
 #include <list>
 #include <thread>
 
@@ -54,10 +55,22 @@ class Network::Loop {
 
   void welcome(ClientObserver& observer) {
     asio::post(context_, [this, &observer] {
-      assert(handler_ != nullptr && !connections_);
+      assert(handler_ != nullptr);
+      if (connections_) return connections_->set_observer(observer);
       connections_.emplace(limits_, *handler_, observer, traffic_, NetworkClock::now());
       accept_all(Protocol::kTcp);
     });
+  }
+
+  void part_with_clients() {
+    assert(thread_.joinable());
+    const auto parted = std::make_shared<std::promise<void>>();
+    const std::future<void> has_parted = parted->get_future();
+    asio::post(context_, [this, parted] {
+      if (connections_) connections_->part_with_observer(NetworkClock::now() + kGoodbyePatience);
+      parted->set_value();
+    });
+    has_parted.wait();
   }
 
   void stop(wire::Duration patience) {
@@ -170,6 +183,8 @@ tl::expected<wire::Address, std::string> Network::listen(Protocol protocol,
 void Network::start(RequestHandler& handler) { loop_->start(handler); }
 
 void Network::welcome(ClientObserver& observer) { loop_->welcome(observer); }
+
+void Network::part_with_clients() { loop_->part_with_clients(); }
 
 void Network::stop(wire::Duration patience) { loop_->stop(patience); }
 

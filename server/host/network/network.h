@@ -25,6 +25,9 @@ class Network {
   void start(RequestHandler& handler);
   // Takes clients from now on. Until then they wait in the system's queue.
   void welcome(ClientObserver& observer);
+  // Closes the clients of that observer, and returns once it will hear no more. The ports stay
+  // open, for the next `welcome`.
+  void part_with_clients();
   // Lets closing connections finish, for at most `patience`, and ends the thread.
   void stop(wire::Duration patience);
 

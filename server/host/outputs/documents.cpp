@@ -115,6 +115,10 @@ std::string error_document(std::string_view error, std::string_view detail) {
   return one_line({{"error", error}, {"detail", detail}});
 }
 
+std::string watch_document(int revision, const std::optional<std::string>& mistake) {
+  return one_line({{"watching", true}, {"revision", revision}, {"error", or_null(mistake)}});
+}
+
 std::string ready_event(const wire::Address& tcp, const wire::Address& http) {
   return one_line({{"event", "ready"}, {"tcp", to_string(tcp)}, {"http", to_string(http)}});
 }
@@ -148,6 +152,18 @@ std::string desync_event(const std::string& peer, const wire::DesyncReport& repo
 
 std::string output_stopped_event(const std::string& output, const std::string& cause) {
   return one_line({{"event", "output_stopped"}, {"output", output}, {"cause", cause}});
+}
+
+std::string start_event(int revision, const OutputPaths& paths) {
+  return one_line({{"event", "start"},
+                   {"revision", revision},
+                   {"record", or_null(paths.record)},
+                   {"hashes", or_null(paths.hashes)},
+                   {"result", or_null(paths.result)}});
+}
+
+std::string scenario_error_event(const std::string& cause) {
+  return one_line({{"event", "scenario_error"}, {"cause", cause}});
 }
 
 std::string end_event(const std::string& result_document) {

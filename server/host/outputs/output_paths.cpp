@@ -39,6 +39,22 @@ replay::Result<> check_output_folder(const std::string& path) {
 
 }  // namespace
 
+OutputPaths numbered(OutputPaths paths, int number) {
+  for (std::string* name : {&paths.record, &paths.hashes, &paths.result}) {
+    std::filesystem::path path = *name;
+    std::error_code ignored;
+    if (number == 1 || name->empty() || std::filesystem::is_other(path, ignored)) continue;
+    *name =
+        path.replace_extension("." + std::to_string(number) + path.extension().string()).string();
+  }
+  return paths;
+}
+
+bool has_recording(const OutputPaths& paths) {
+  std::error_code ignored;
+  return std::filesystem::is_regular_file(paths.record, ignored);
+}
+
 replay::Result<> check_output_paths(const OutputPaths& paths) {
   for (const std::string& path : {paths.result, paths.hashes, paths.record}) {
     if (auto usable = check_output_file(path); !usable) return usable;

@@ -15,6 +15,11 @@ struct OutputPaths {
   bool force = false;  // a recording that is there may be replaced
 };
 
+// For a daemon's second match and those after it, "m.phx" becomes "m.2.phx" and so on. A pipe or a
+// device keeps its name.
+OutputPaths numbered(OutputPaths paths, int number);
+bool has_recording(const OutputPaths& paths);
+
 // Touches nothing, so that one mistyped path harms no other file and is found before the match.
 replay::Result<> check_output_paths(const OutputPaths& paths);
 

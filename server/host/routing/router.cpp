@@ -17,6 +17,11 @@ HttpReply probe_reply(std::optional<std::string_view> trouble) {
 
 }  // namespace
 
+void Router::show_watch(std::string document) {
+  const std::lock_guard lock(watch_mutex_);
+  watch_document_ = std::move(document);
+}
+
 void Router::on_request(const HttpRequest& request, const Respond& respond) {
   if (request.path().starts_with("/admin/")) return serve_admin(request, respond);
   respond(public_page(request));
@@ -35,6 +40,10 @@ HttpReply Router::public_page(const HttpRequest& request) {
       metrics_made_at_ = now;
     }
     return {.content_type = "text/plain; version=0.0.4; charset=utf-8", .body = metrics_page_};
+  }
+  if (request.path() == "/watch") {
+    const std::lock_guard lock(watch_mutex_);
+    return {.content_type = "application/json", .body = watch_document_ + "\n"};
   }
   if (const auto file = find_file_ ? find_file_(request.target) : std::nullopt) {
     return {.content_type = std::string(file->content_type),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <atomic>
+#include <mutex>
 
 #include "server/host/logger.h"
 #include "server/host/monitoring/health.h"
@@ -34,8 +35,12 @@ class Router final : public RequestHandler {
         find_file_(std::move(find_file)),
         log_(log) {}
 
-  // Once the match is loaded. The queue must last until the network has stopped.
+  // Once the match is loaded. The queue must last until the network has stopped, or has parted with
+  // its clients after `close`.
   void open(AdminQueue& queue) { admin_queue_ = &queue; }
+  void close() { admin_queue_ = nullptr; }
+  // Sets the page /watch. Any thread may call it.
+  void show_watch(std::string document);
 
   void on_request(const HttpRequest& request, const Respond& respond) override;
   std::optional<HttpReply> check_upgrade(const HttpRequest& request) override;
@@ -57,6 +62,8 @@ class Router final : public RequestHandler {
 
   std::atomic<AdminQueue*> admin_queue_ = nullptr;
   std::atomic<int> waiting_admin_calls_ = 0;
+  std::mutex watch_mutex_;
+  std::string watch_document_ = R"({"watching":false})";
   bool was_unhealthy_ = false;
   std::string metrics_page_;
   wire::Instant metrics_made_at_;
