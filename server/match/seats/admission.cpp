@@ -37,6 +37,14 @@ bool was_taken_by(const Seat& seat, const std::string& identity) {
   return !identity.empty() && seat.identity == identity && seat.state != wire::SeatState::kEmpty;
 }
 
+std::string describe_wrong_seat(const Grant& grant, const std::string& wanted) {
+  if (grant.seats.empty()) return "the token is a spectator's, and takes no seat";
+  std::string granted;
+  for (const std::string& name : grant.seats)
+    granted += (granted.empty() ? "'" : " or '") + name + "'";
+  return "the token is for " + granted + ", not for '" + wanted + "'";
+}
+
 }  // namespace
 
 using wire::GoodbyeReason;
@@ -127,7 +135,7 @@ Admission::OrRefusal<sim::TeamId> Admission::choose_seat(
   }
   std::erase_if(candidates, [&](sim::TeamId seat) { return !is_permitted(seat, grant); });
   if (candidates.empty()) {
-    return turn_away(GoodbyeReason::kNotPermitted, "the token is not for the seat '" + name + "'");
+    return turn_away(GoodbyeReason::kNotPermitted, describe_wrong_seat(grant, name));
   }
 
   std::optional<sim::TeamId> first_free;

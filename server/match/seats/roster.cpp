@@ -59,11 +59,13 @@ bool Roster::admit(Client& client, const wire::Hello& hello, Instant now) {
   if (!grant.name.empty()) client.name = unique_name(grant.name, hello.role, client.id);
   std::string text = client.name + " joined from " + client.origin +
                      (hello.role == wire::Role::kThin ? " as a thin client" : " as a peer");
+  bool stays_ready = hello.keeps_readiness && !ticket->seats.empty();
   for (const sim::TeamId team : ticket->seats) {
     if (const auto holder = seats_[team].holder) {
       assert(*holder != client.id && seats_[team].is_kept_for(grant.identity));
       drop(*holder, {GoodbyeReason::kSeatReclaimed, client.name + " has its token"});
     }
+    stays_ready = stays_ready && seats_[team].was_ready && seats_[team].is_kept_for(grant.identity);
     seats_.occupy(team, client.id, grant.identity, client.name);
     text += ", seat " + seats_[team].name;
   }
@@ -74,7 +76,7 @@ bool Roster::admit(Client& client, const wire::Hello& hello, Instant now) {
   client.closes_orders = !client.seats.empty() && (hello.closes_orders || !client.is_thin());
   client.closed_at = now;
   client.frame_window = granted_frame_window(hello, limits_);
-  client.is_ready = !hello.starts_unready;
+  client.is_ready = !hello.starts_unready || stays_ready;
   effects_.emplace_back(Log{text});
   return true;
 }
@@ -96,6 +98,7 @@ void Roster::drop(ClientId id, const wire::Goodbye& goodbye) {
   const bool is_orderly = reason == GoodbyeReason::kLeft || reason == GoodbyeReason::kMatchOver;
   for (const sim::TeamId team : client->seats) {
     assert(seats_[team].holder == id);
+    seats_[team].was_ready = client->is_ready;
     if (are_seats_frozen_) {
       seats_[team].holder.reset();
     } else {

@@ -90,9 +90,9 @@ std::vector<wire::SeatStatus> Seats::statuses() const {
   std::vector<wire::SeatStatus> statuses;
   statuses.reserve(seats_.size());
   for (const Seat& seat : seats_) {
-    statuses.push_back({seat.name, seat.alliance, seat.state, seat.player, seat.is_required,
-                        pauses_left(seat),
-                        seat.state == SeatState::kAway ? whole_ms(seat.grace_left) : 0});
+    statuses.push_back(
+        {seat.name, seat.alliance, seat.state, seat.player, seat.is_required, pauses_left(seat),
+         seat.state == SeatState::kAway ? whole_ms(seat.grace_left) : 0, absence_of(seat)});
   }
   return statuses;
 }

@@ -23,6 +23,7 @@ struct Seat {
   std::string identity;  // of its present or latest player, as is the name
   std::string player;
   Duration grace_left{};
+  bool was_ready = false;  // its latest player, when that one's connection went
   bool newly_vacated = false;
   bool has_been_surrendered = false;  // by the match, after its forfeit
 
@@ -71,6 +72,9 @@ class Seats {
   std::vector<std::uint8_t> take_vacated();
 
  private:
+  Absence absence_of(const Seat& seat) const {
+    return seat.is_bots ? Absence::kBot : rules_.on_absence;
+  }
   void give_up_on(Seat& seat);
 
   PlayRules rules_;
