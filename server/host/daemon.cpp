@@ -2,6 +2,7 @@
 
 #include <csignal>
 #include <iostream>
+#include <random>
 
 #include "protocol/token/token.h"
 #include "server/host/playback_session.h"
@@ -22,6 +23,11 @@ constexpr auto kAgonesAfterSignal = std::chrono::milliseconds(4100);
 constexpr auto kAgonesPatience = std::chrono::seconds(3);
 constexpr auto kPollPeriodWithoutMatch = std::chrono::milliseconds(20);
 constexpr std::size_t kSimulationThreadsPerRenderThread = 4;
+
+std::uint32_t random_run_id() {
+  std::random_device entropy;
+  return std::uniform_int_distribution<std::uint32_t>(1)(entropy);
+}
 
 class Daemon {
  public:
@@ -128,6 +134,7 @@ class Daemon {
                    OutputFiles files, ScenarioWatch* watch = nullptr) {
     const sim::World& world = session.world();
     const MatchLabel label{options_.access.match_id, world.scenario().name};
+    session.set_run_id(random_run_id());
     session.set_authoriser([this](const wire::Hello& hello) {
       return access_policy_.authorise(hello, token::unix_time_s());
     });
@@ -155,10 +162,12 @@ class Daemon {
     ExitStatus status = save_result(recorder, result) && is_recorded ? ExitStatus::kSuccess
                                                                      : ExitStatus::kIoFailure;
     if (ending.cause == wire::EndCause::kDesync) status = ExitStatus::kMismatch;
+    if (ending.ending == "failure") status = ExitStatus::kBadInput;
     stop_signal_.set_status_if_forced(status);
     reporter.end(result);
     log_.info("the match ended at tick " + std::to_string(ending.tick) + " (" +
-              std::string(name_of(ending.cause)) + ")");
+              std::string(name_of(ending.cause)) +
+              (ending.detail.empty() ? "" : ": " + ending.detail) + ")");
 
     if (watch != nullptr) {
       await_next_match(loop, *watch);

@@ -5,6 +5,7 @@
 
 #include "protocol/desync/reports.h"
 #include "server/match/orders/order_book.h"
+#include "server/match/seats/absence.h"
 
 namespace phalanx::host {
 
@@ -119,9 +120,19 @@ void PlaybackSession::control(const wire::PlaybackControl& request) {
   }
 }
 
+wire::MatchEnd PlaybackSession::recorded_end() const {
+  const auto cause =
+      world().outcome().finished() ? wire::EndCause::kDecided : wire::EndCause::kStopped;
+  return {.cause = cause,
+          .tick = desync::to_wire(world().tick()),
+          .winner = world().winner_name().value_or(""),
+          .seats = match::seat_results(world(), roster().seats(), cause)};
+}
+
 wire::MatchStatus PlaybackSession::status() const {
   wire::MatchStatus status = Session::status();
   status.playback = {0, desync::to_wire(final_tick()), is_paused_, speed_percent_};
+  if (world().tick() == final_tick()) status.playback->end = recorded_end();
   status.speed_percent = speed_percent_;
   return status;
 }

@@ -38,6 +38,7 @@ class PlaybackSession final : public match::Session {
 
   void control(const wire::PlaybackControl& request);
   sim::Tick final_tick() const;
+  wire::MatchEnd recorded_end() const;
 
   replay::Playback playback_;
   std::optional<sim::Tick> last_tick_;

@@ -105,6 +105,7 @@ std::string result_document(const MatchLabel& label, const wire::MatchEnd& endin
                        {"desyncs", status.desyncs},
                        {"late_ticks", status.late_ticks},
                        {"cause", name_of(ending.cause)},
+                       {"ending", or_null(ending.ending)},
                        {"detail", or_null(ending.detail)},
                        {"seats", Json::array()}});
   document["seats"] = seats_of(ending.seats, label);

@@ -124,12 +124,16 @@ TEST_F(Recording, ViewersPauseSeekAndSpeedUpAPlayback) {
     if (viewer.frames() == frames_before) viewer.await<wire::FrameData>();
     const auto still = viewer.await<wire::MatchStatus>();
     EXPECT_EQ(still.tick, tick);
+    EXPECT_FALSE(still.playback.value().end);
     const std::string line = lines("original").at(tick);
     EXPECT_EQ(still.state_hash, std::stoull(line.substr(line.find(' ')), nullptr, 16));
   }
   viewer.send(wire::PlaybackControl{Action::kSetSpeedPercent, ~0U});
   viewer.send(wire::PlaybackControl{Action::kPlay});
-  EXPECT_EQ(status_at(last_tick).playback.value_or(wire::PlaybackStatus{}).speed_percent, 6400U);
+  const wire::PlaybackStatus at_end = status_at(last_tick).playback.value();
+  EXPECT_EQ(at_end.speed_percent, 6400U);
+  EXPECT_EQ(at_end.end.value().winner, "red");
+  EXPECT_EQ(at_end.end.value().seats.at(1).outcome, wire::SeatOutcome::kLost);
 
   Process peer("phalanx", {"join", daemon.tcp()});
   EXPECT_TRUE(exits(peer, 2));

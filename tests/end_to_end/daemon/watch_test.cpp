@@ -1,4 +1,5 @@
 #include <csignal>
+#include <set>
 
 #include "tests/end_to_end/daemon/fixture.h"
 #include "tests/end_to_end/daemon/raw_socket.h"
@@ -48,8 +49,10 @@ TEST_F(Watching, EachWayOfSavingStartsTheMatchAgainAndItsPlayerCanFollow) {
         scratch.write("battle.toml", text);
       }};
   int revision = 1;
+  std::set<std::uint32_t> run_ids{0};
   for (const auto& save : editors) {
     RawViewer red(daemon, {.seats = {"red"}, .token = "ann"});
+    EXPECT_TRUE(run_ids.insert(red.await<wire::Welcome>().run_id).second);
     red.await<wire::FrameData>();
     const std::string name = "take " + std::to_string(++revision);
     save(named(name));
