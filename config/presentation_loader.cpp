@@ -13,6 +13,7 @@ namespace {
 constexpr double kMaxLookCm = frames::kMaxLookCm;
 constexpr double kMaxLookScale = frames::kMaxLookScale;
 constexpr std::size_t kMaxEffectLooks = 1'024;
+constexpr std::size_t kMaxGltfNameBytes = 256;
 
 std::optional<float> read_float(const Value& value, double min, double max) {
   const auto number = value.number(min, max);
@@ -51,20 +52,78 @@ std::optional<frames::Colour> read_colour(const Value& value) {
   return frames::colour_from_rgb(rgb);
 }
 
-std::optional<frames::Clip> read_clip(const Value& table, bool loops_by_default) {
-  if (!table.present()) return std::nullopt;
+// A clip that is only an animation's name, or gives no timing, keeps the default one.
+std::optional<frames::Clip> read_clip(const Value& table, std::size_t clip) {
+  if (!table.present() || table.is_text()) return std::nullopt;
   constexpr std::int64_t kMaxHalfWord = 0xffff;
-  const Value range = table["frames"].required();
+  constexpr std::int64_t kDefaultFps = 30;
+  constexpr double kShortestS = 0.02;
+  constexpr double kLongestS = 60;
+  const Value range =
+      table["frames"].required_if(!table["animation"].present() && !table["duration_s"].present());
   const std::vector<Value> ends = range.tuple(2);
-  const auto start = ends[0].integer(0, kMaxHalfWord);
-  const auto end = ends[1].integer(0, kMaxHalfWord);
-  if (start && end && *end < *start) range.fail("the last frame comes before the first");
+  const auto first_by_default = static_cast<std::int64_t>(clip * frames::kDefaultClipFrames);
+  const std::int64_t start =
+      ends[0].integer(0, kMaxHalfWord).value_or(range.present() ? 0 : first_by_default);
+  const std::int64_t end = ends[1]
+                               .integer(0, kMaxHalfWord)
+                               .value_or(start + std::int64_t{frames::kDefaultClipFrames} - 1);
+  if (end < start) range.fail("the last frame comes before the first");
+
   // FPS x 16 travels in 16 bits.
-  const auto fps_x16 = table["fps"].scaled(16, 1, 1, kMaxHalfWord);
-  return frames::Clip{.start_frame = static_cast<std::uint16_t>(start.value_or(0)),
-                      .end_frame = static_cast<std::uint16_t>(end.value_or(0)),
-                      .fps_x16 = static_cast<std::uint16_t>(fps_x16.value_or(30 * 16)),
-                      .loop = table["loop"].boolean().value_or(loops_by_default)};
+  auto fps_x16 = table["fps"].scaled(16, 1, 1, kMaxHalfWord);
+  if (const auto duration_s = table["duration_s"].number(kShortestS, kLongestS)) {
+    if (fps_x16) table["duration_s"].fail("give either this or fps");
+    const double wanted = 16 * static_cast<double>(end - start + 1) / *duration_s;
+    fps_x16 = std::clamp<std::int64_t>(std::llround(wanted), 1, kMaxHalfWord);
+  }
+  const auto loop = table["loop"].boolean();
+  if (!range.present() && !fps_x16) {
+    if (loop) table["loop"].fail("needs duration_s, fps or frames beside it");
+    return std::nullopt;
+  }
+  return frames::Clip{.start_frame = static_cast<std::uint16_t>(start),
+                      .end_frame = static_cast<std::uint16_t>(end),
+                      .fps_x16 = static_cast<std::uint16_t>(fps_x16.value_or(kDefaultFps * 16)),
+                      .loop = loop.value_or(frames::loops_by_default(clip))};
+}
+
+std::optional<frames::ModelClip> read_model_clip(const Value& clip) {
+  const auto animation = (clip.is_text() ? clip : clip["animation"]).text(kMaxGltfNameBytes);
+  if (!animation) return std::nullopt;
+  if (clip.is_text()) return frames::ModelClip{*animation};
+  const std::vector<Value> ends = clip["part"].tuple(2);
+  const float from = read_float(ends[0], 0, 1).value_or(0);
+  const float to = read_float(ends[1], 0, 1).value_or(1);
+  if (to < from) clip["part"].fail("its end comes before its start");
+  return frames::ModelClip{*animation, from, to};
+}
+
+std::vector<std::string> read_model_parts(const Value& list) {
+  if (list.is_text()) return {list.text(kMaxGltfNameBytes).value_or("")};
+  std::vector<std::string> parts;
+  for (const Value& item : list.items(frames::kMaxModelParts)) {
+    parts.push_back(item.text(kMaxGltfNameBytes).value_or(""));
+  }
+  return parts;
+}
+
+// The file is not opened here, since most who load a scenario never draw it. An empty name takes
+// back the model of an included file.
+std::optional<frames::ModelLook> read_model_look(const Value& table) {
+  frames::ModelLook model{.hidden_parts = read_model_parts(table["hidden_parts"]),
+                          .team_parts = read_model_parts(table["team_parts"])};
+  bool names_a_piece = !model.hidden_parts.empty() || !model.team_parts.empty();
+  for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
+    model.clips[clip] = read_model_clip(table["clips"][frames::kClipNames[clip]]);
+    names_a_piece = names_a_piece || model.clips[clip].has_value();
+  }
+  const Value name = table["model"].required_if(names_a_piece);
+  model.file = name.text(frames::kMaxModelNameBytes).value_or("");
+  if (model.file.empty()) return std::nullopt;
+  const std::u8string folder = name.folder().generic_u8string();
+  model.folder.emplace(folder.begin(), folder.end());
+  return model;
 }
 
 frames::TypeLook read_type_look(const Value& table) {
@@ -78,10 +137,10 @@ frames::TypeLook read_type_look(const Value& table) {
                         .interpolation_speed = read_float(table["interpolation_speed"], 0, 1'000),
                         .prediction_s = read_float(table["prediction_s"], 0, 10),
                         .snap_cm = read_float(table["snap_cm"], 0, kMaxLookCm),
-                        .popups = table["popups"].boolean().value_or(true)};
+                        .popups = table["popups"].boolean().value_or(true),
+                        .model = read_model_look(table)};
   for (std::size_t clip = 0; clip < look.clips.size(); ++clip) {
-    look.clips[clip] =
-        read_clip(table["clips"][frames::kClipNames[clip]], frames::loops_by_default(clip));
+    look.clips[clip] = read_clip(table["clips"][frames::kClipNames[clip]], clip);
   }
   for (std::size_t role = 0; role < look.effects.size(); ++role) {
     look.effects[role] =

@@ -13,8 +13,10 @@ struct Asset {
 };
 
 // The Content-Security-Policy to serve the assets under: the page may reach its own daemon only.
+// A glTF file's pictures load from blob: and data: addresses, and WebAssembly simplifies its mesh.
 inline constexpr std::string_view kContentSecurityPolicy =
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'";
+    "default-src 'self'; script-src 'self' 'wasm-unsafe-eval'; connect-src 'self' blob: data:; "
+    "img-src 'self' blob: data:; base-uri 'none'; frame-ancestors 'none'";
 
 // The asset at a request's target. A query string is the page's business, and is ignored here.
 std::optional<Asset> find_asset(std::string_view target);

@@ -44,6 +44,10 @@ inline constexpr float kMaxLookCm = 100'000;
 inline constexpr float kMaxLookScale = 1'000;
 inline constexpr float kMaxIdleBatchS = 86'400;
 inline constexpr std::size_t kMaxLodDistances = 7;
+// By default the clips are a strip of this many frames each.
+inline constexpr std::size_t kDefaultClipFrames = 30;
+inline constexpr std::size_t kMaxModelParts = 256;
+inline constexpr std::size_t kMaxModelNameBytes = 4'096;
 
 constexpr bool loops_by_default(std::size_t clip) {
   return clip <= static_cast<std::size_t>(Pose::kMoving);
@@ -58,6 +62,33 @@ struct EffectLook {
 
   friend bool operator==(const EffectLook&, const EffectLook&) = default;
 };
+
+// A glTF animation, or a part of one, that is played as one of a type's clips.
+struct ModelClip {
+  std::string animation;
+  float from = 0;  // both are shares of its length
+  float to = 1;
+
+  friend bool operator==(const ModelClip&, const ModelClip&) = default;
+};
+
+// A studio's own model of a type.
+struct ModelLook {
+  // UTF-8. A recording keeps only its portable_model_name.
+  std::string file;
+  // Where `file` starts. A recording does not keep it.
+  std::optional<std::string> folder;
+  std::array<std::optional<ModelClip>, kClipNames.size()> clips;
+  // Names of the file's nodes or materials.
+  std::vector<std::string> hidden_parts;
+  std::vector<std::string> team_parts;
+
+  friend bool operator==(const ModelLook&, const ModelLook&) = default;
+};
+
+// `file` if it stays below the folder where it starts, and otherwise its last part. So a recording
+// tells nothing of its writer's disk, and names nothing outside its own folder on a reader's.
+std::string portable_model_name(std::string file);
 
 struct TypeLook {
   std::optional<std::string> mesh;
@@ -74,6 +105,7 @@ struct TypeLook {
   std::array<std::optional<Clip>, kClipNames.size()> clips;
   // By role: an effect's name, or an empty one for no effect.
   std::array<std::optional<std::string>, kEffectRoleNames.size()> effects;
+  std::optional<ModelLook> model;
 
   friend bool operator==(const TypeLook&, const TypeLook&) = default;
 };

@@ -1,5 +1,6 @@
 #include <phalanx_schema/presentation_generated.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "protocol/frames/presentation.h"
@@ -26,6 +27,23 @@ std::optional<Vec3> optional_from_wire(const schema::Vec3* value) {
   return value != nullptr ? std::optional(from_wire(*value)) : std::nullopt;
 }
 
+flatbuffers::Offset<schema::ModelLook> write_model(flatbuffers::FlatBufferBuilder& builder,
+                                                   const ModelLook& model) {
+  std::vector<flatbuffers::Offset<schema::ModelClip>> clips;
+  for (std::size_t clip = 0; clip < model.clips.size(); ++clip) {
+    if (const auto& chosen = model.clips[clip]) {
+      clips.push_back(schema::CreateModelClipDirect(builder, static_cast<std::uint8_t>(clip),
+                                                    chosen->animation.c_str(), chosen->from,
+                                                    chosen->to));
+    }
+  }
+  const auto file = builder.CreateString(portable_model_name(model.file));
+  const auto clip_list = builder.CreateVector(clips);
+  const auto hidden_parts = builder.CreateVectorOfStrings(model.hidden_parts);
+  const auto team_parts = builder.CreateVectorOfStrings(model.team_parts);
+  return schema::CreateModelLook(builder, file, clip_list, hidden_parts, team_parts);
+}
+
 auto write_look(flatbuffers::FlatBufferBuilder& builder, const std::string& name,
                 const TypeLook& look) {
   std::vector<flatbuffers::Offset<schema::ClipLook>> clips;
@@ -50,7 +68,8 @@ auto write_look(flatbuffers::FlatBufferBuilder& builder, const std::string& name
       optional_to_wire(look.height_cm), &scale, look.mesh_offset_cm ? &offset : nullptr,
       look.mesh_yaw_deg, &mesh_scale, look.interpolate, optional_to_wire(look.interpolation_speed),
       optional_to_wire(look.prediction_s), optional_to_wire(look.snap_cm), look.popups, &clips,
-      &effects);
+      &effects,
+      look.model ? write_model(builder, *look.model) : flatbuffers::Offset<schema::ModelLook>());
 }
 
 auto write_look(flatbuffers::FlatBufferBuilder& builder, const std::string& name,
@@ -86,6 +105,32 @@ std::string read_look_name(const flatbuffers::String& name) {
   return {name.c_str(), std::min<std::size_t>(name.size(), kMaxLookNameBytes)};
 }
 
+std::string read_model_name(const flatbuffers::String& name) {
+  return {name.c_str(), std::min<std::size_t>(name.size(), kMaxModelNameBytes)};
+}
+
+std::vector<std::string> read_model_parts(
+    const flatbuffers::Vector<flatbuffers::Offset<flatbuffers::String>>& list) {
+  std::vector<std::string> parts;
+  for (const flatbuffers::String* part : list) {
+    if (parts.size() < kMaxModelParts) parts.push_back(read_look_name(*part));
+  }
+  return parts;
+}
+
+ModelLook read_model(const schema::ModelLook& wire) {
+  ModelLook model{.file = portable_model_name(read_model_name(*wire.file())),
+                  .hidden_parts = read_model_parts(*wire.hidden_parts()),
+                  .team_parts = read_model_parts(*wire.team_parts())};
+  for (const schema::ModelClip* clip : *wire.clips()) {
+    const bool is_a_part = clip->start() >= 0 && clip->start() <= clip->end() && clip->end() <= 1;
+    if (clip->clip() < model.clips.size() && is_a_part) {
+      model.clips[clip->clip()] = {read_look_name(*clip->animation()), clip->start(), clip->end()};
+    }
+  }
+  return model;
+}
+
 TypeLook read_look(const schema::TypeLook& wire) {
   TypeLook look{.height_cm = optional_from_wire(wire.height_cm()),
                 .scale = optional_from_wire(wire.scale()).value_or(kUnitScale),
@@ -98,6 +143,7 @@ TypeLook read_look(const schema::TypeLook& wire) {
                 .snap_cm = optional_from_wire(wire.snap_cm()),
                 .popups = wire.popups()};
   if (wire.mesh() != nullptr) look.mesh = read_look_name(*wire.mesh());
+  if (wire.model() != nullptr) look.model = read_model(*wire.model());
   // Clips and roles that a later version adds are passed over.
   for (const schema::ClipLook* clip : *wire.clips()) {
     if (clip->clip() < look.clips.size()) look.clips[clip->clip()] = from_wire(*clip->value());
@@ -142,6 +188,13 @@ bool is_within_limits(const Presentation& presentation) {
 }
 
 }  // namespace
+
+std::string portable_model_name(std::string file) {
+  std::replace(file.begin(), file.end(), '\\', '/');
+  const bool leaves = file.starts_with('/') || file.find(':') != std::string::npos ||
+                      ("/" + file).find("/../") != std::string::npos;
+  return leaves ? file.substr(file.find_last_of("/:") + 1) : file;
+}
 
 std::vector<std::uint8_t> write_presentation(const Presentation& presentation) {
   flatbuffers::FlatBufferBuilder builder;

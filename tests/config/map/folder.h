@@ -11,15 +11,18 @@ namespace phalanx::config::test {
 // Files in memory, by their paths.
 using Folder = std::map<std::string, std::string>;
 
-inline LoadResult load_in(const Folder& folder, const std::string& scenario,
-                          const std::vector<std::string>& overrides = {}) {
-  const auto source = [&](const std::filesystem::path& path,
-                          std::size_t /*max_bytes*/) -> tl::expected<SourceFile, SourceError> {
+inline FileSource source_of(const Folder& folder) {
+  return [&folder](const std::filesystem::path& path,
+                   std::size_t /*max_bytes*/) -> tl::expected<SourceFile, SourceError> {
     const auto found = folder.find(path.lexically_normal().generic_string());
     if (found == folder.end()) return tl::unexpected(SourceError{"no such file"});
     return SourceFile{found->first, found->second};
   };
-  return load_from(source, scenario, {overrides});
+}
+
+inline LoadResult load_in(const Folder& folder, const std::string& scenario,
+                          const std::vector<std::string>& overrides = {}) {
+  return load_from(source_of(folder), scenario, {overrides});
 }
 
 // With one footman at the origin, and `keys` from its line 9 on.
