@@ -20,8 +20,12 @@ Draft draft_for_orders(const sim::Scenario& scenario, const sim::Extensions& ext
   Draft draft{.scenario = {.rules_version = scenario.rules_version,
                            .tick_rate_hz = scenario.tick_rate_hz,
                            .regiments = scenario.regiments,
-                           .areas = scenario.areas},
+                           .areas = scenario.areas,
+                           .abilities = scenario.abilities,
+                           .lua = std::vector<sim::ScriptFile>(scenario.lua.size())},
               .types = names_in_order(scenario.types),
+              .abilities = names_in_order(scenario.abilities),
+              .upgrades = names_in_order(scenario.upgrades),
               .teams = names_in_order(scenario.teams),
               .obstacles = names_in_order(scenario.obstacles),
               .regiments = names_in_order(scenario.regiments)};

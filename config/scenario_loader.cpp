@@ -1,5 +1,6 @@
 #include "config/scenario_loader.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "config/embedded_files.h"
@@ -8,6 +9,7 @@
 #include "config/presentation_loader.h"
 #include "config/reader/document.h"
 #include "config/scenario/sections.h"
+#include "config/scenario/type_inheritance.h"
 #include "sim/rules/validate.h"
 
 namespace phalanx::config {
@@ -35,9 +37,13 @@ sim::Scenario compile_scenario(const Value& root, const MapFiles& map_files,
                                std::string default_name, const sim::Extensions& extensions) {
   Draft draft;
   draft.scenario.name = std::move(default_name);
+  draft.has_morale_extension = std::ranges::any_of(
+      extensions, [](const auto& extension) { return extension->manifest().name == "morale"; });
   read_match_rules(root, draft);
   read_layer_names(root, draft);
+  read_names(root, draft);
   read_map(root, map_files, draft);
+  read_game_rules(root, draft);
   read_unit_types(root, draft);
   read_extensions(root, extensions, draft);
   read_teams(root, draft);
@@ -60,6 +66,9 @@ LoadResult load_from(const FileSource& source, const std::filesystem::path& file
   auto document = load_with_map(file, options.overrides, source, map_files);
   if (!document) return tl::unexpected(document.error());
 
+  if (auto extended = extend_types(document->tree()); !extended)
+    return tl::unexpected(LoadError{{extended.error()}});
+
   LoadedScenario loaded;
   const Value root = document->root();
   loaded.scenario =
@@ -77,6 +86,10 @@ LoadResult load_from(const FileSource& source, const std::filesystem::path& file
   if (!valid) {
     const auto& [key, cause] = valid.error();
     return tl::unexpected(LoadError{{{document->locate(key), key, cause}}});
+  }
+  if (options.review) {
+    for (const auto& [key, cause] : options.review(loaded.scenario))
+      loaded.warnings.push_back({document->locate(key), key, cause});
   }
   return loaded;
 }

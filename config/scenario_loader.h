@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,12 +13,15 @@
 #include "protocol/frames/presentation.h"
 #include "sim/extension/extension.h"
 #include "sim/rules/scenario.h"
+#include "sim/rules/validate.h"
 
 namespace phalanx::config {
 
 struct LoadOptions {
   std::vector<std::string> overrides;  // each KEY=VALUE, as given to --set; later ones win
   sim::Extensions extensions;          // those whose keys a file may use
+  // Further checks of a valid scenario, whose findings join the warnings with their lines.
+  std::function<std::vector<sim::RuleError>(const sim::Scenario&)> review;
 };
 
 struct LoadedScenario {

@@ -2,20 +2,37 @@
 
 #include <algorithm>
 #include <cassert>
+#include <iterator>
 
 #include "sim/lifecycle/consistency.h"
 #include "sim/lifecycle/deaths.h"
 
 namespace phalanx::sim {
+namespace {
+
+// Deaths and spawns that systems cause may cause more, this many times over in a tick.
+constexpr int kMostConsequences = 64;
+
+WorldOptions with_workers(WorldOptions options) {
+  if (!options.workers) options.workers = make_thread_pool(1);
+  return options;
+}
+
+}  // namespace
 
 Battle::Battle(Scenario scenario, WorldOptions options, SimdLevel simd, const Kernels& kernels)
     : scenario_(std::move(scenario)),
-      options_(std::move(options)),
+      options_(with_workers(std::move(options))),
       simd_(simd),
+      troops_(rules_.make_troops({scenario_, state_, stats_, landscape_, combat_.ballistics(),
+                                  grid_, *options_.workers, kernels, simd})),
       solver_(scenario_, body_rules_, kernels, grid_,
-              [this] { return rules_.make_obstacle_contacts(landscape_.terrain().tiles); }) {
-  if (!options_.workers) options_.workers = make_thread_pool(1);
-  troops_ = rules_.make_troops({scenario_, state_, landscape_, grid_, workers(), kernels, simd});
+              [this] { return rules_.make_obstacle_contacts(landscape_.terrain().tiles); }),
+      game_({scenario_, state_, stats_, *troops_, landscape_, combat_.ballistics(), grid_,
+             spawn_queue_, events_, *options_.workers},
+            systems_, *this, [this](const TeamOrder& order) { return give_for_a_system(order); }) {
+  if (std::ranges::any_of(scenario_.script, &ScriptedOrder::yields))
+    has_given_orders_.emplace(state_.teams, "has_given_orders", bounds::kFlag);
   for (const ScriptedOrder& scripted : scenario_.script) script_.push_back(&scripted);
   std::ranges::stable_sort(script_, {}, &ScriptedOrder::tick);
 }
@@ -26,6 +43,7 @@ void Battle::step(const TickInput& input) {
   events_.clear();
   Units& units = state_.units;
 
+  game_.begin_tick();
   apply_orders(input);
   end_phase(Phase::kOrders);
 
@@ -33,8 +51,8 @@ void Battle::step(const TickInput& input) {
   end_phase(Phase::kTargets);
 
   combat_.resolve(
-      attacks, grid_, *sight_, [&](Slot unit) { return troops_->front_of(unit); }, landscape_,
-      state_, events_, workers());
+      attacks, game_.casts(), grid_, *sight_, [&](Slot unit) { return troops_->front_of(unit); },
+      game_.hit_rules(), landscape_, state_, events_, workers());
   commit_obstacles();
   end_phase(Phase::kCombat);
 
@@ -51,7 +69,7 @@ void Battle::step(const TickInput& input) {
   end_phase(Phase::kContacts);
 
   remove_old_corpses(scenario_, state_.tick(), state_.corpses, workers());
-  remove_dead(scenario_, state_, events_, workers());
+  bury_the_dead();
   end_phase(Phase::kLifecycle);
 
   spawn_queue_.add_due_waves();
@@ -65,27 +83,45 @@ void Battle::step(const TickInput& input) {
 }
 
 tl::expected<void, std::string> Battle::start() {
-  if (auto installed = systems_.install(scenario_, options_.extensions, state_); !installed)
-    return installed;
+  if (auto installed = install_systems(); !installed) return installed;
   state_.globals.append_row(1);
   state_.teams.append_rows(1, scenario_.teams.size());
+  game_.start();
   landscape_.raise_initial_obstacles();
   commit_obstacles();
   for (const Regiment& regiment : scenario_.regiments) spawn_queue_.add(PendingSpawn(regiment));
   spawn_and_update_grid();
+  for (const auto& system : systems_.all()) system->on_start(*this);
+  if (rules_.has_game_rules || !spawn_queue_.waiting().empty()) carry_out_what_systems_did();
   troops_->on_started();
   return {};
 }
 
 tl::expected<void, std::string> Battle::resume(const Snapshot& snapshot) {
-  auto loaded = systems_.install(scenario_, options_.extensions, state_);
+  auto loaded = install_systems();
   if (loaded) loaded = load_snapshot(snapshot, state_);
   if (loaded) loaded = check_consistency(scenario_, state_);
+  if (loaded) loaded = check_projectiles();
   if (!loaded) return loaded;
+  stats_.renew(state_.units.slots());
   landscape_.commit(events_, workers());
   renew_sight();
   grid_.update(state_.units, workers());
   return troops_->on_restored();
+}
+
+Done Battle::install_systems() { return systems_.install(scenario_, options_.extensions, state_); }
+
+Done Battle::check_projectiles() const {
+  for (const Slot projectile : state_.projectiles.slots()) {
+    const Source source = combat_.ballistics().source_of(projectile);
+    if (source.weapon_index < bounds::kMaxWeapons &&
+        source.weapon_index >= scenario_.type(source.type).weapon_count()) {
+      return tl::make_unexpected(
+          "the snapshot does not fit the scenario: projectiles.type: has no weapon");
+    }
+  }
+  return {};
 }
 
 void Battle::commit_obstacles() {
@@ -106,7 +142,7 @@ void Battle::spawn_and_update_grid() {
   std::vector<SlotRange> newcomers;
   newcomers.reserve(spawns.size());
   for (const PendingSpawn& pending : spawns)
-    newcomers.push_back(spawn(pending, scenario_, state_, events_));
+    game_.muster(pending, newcomers.emplace_back(spawn(pending, scenario_, state_, events_)));
   grid_.update(state_.units, workers());
 
   for (std::size_t index = 0; index < spawns.size(); ++index) {
@@ -120,8 +156,42 @@ void Battle::spawn_and_update_grid() {
 void Battle::run_systems() {
   if (systems_.all().empty()) return;
   for (const auto& system : systems_.all()) system->step(*this);
+  carry_out_what_systems_did();
+}
+
+// Neither the spawn queue nor a change to the obstacles is state, so none may outlast the tick.
+void Battle::carry_out_what_systems_did() {
+  if (systems_.all().empty()) return;
+  for (int round = 0; round < kMostConsequences; ++round) {
+    troops_->commit_orders();
+    if (bury_the_dead()) grid_.update(state_.units, workers());
+    commit_obstacles();
+    if (spawn_queue_.waiting().empty()) return;
+    spawn_and_update_grid();
+  }
+  spawn_queue_.take();
   troops_->commit_orders();
-  if (remove_dead(scenario_, state_, events_, workers())) grid_.update(state_.units, workers());
+  commit_obstacles();
+  game_.fail("spawns caused more spawns " + std::to_string(kMostConsequences) +
+             " times over in tick " + std::to_string(raw(state_.tick())));
+}
+
+// Returns whether there were any.
+bool Battle::bury_the_dead() {
+  std::vector<Slot> announced;
+  while (!systems_.all().empty()) {
+    std::vector<Slot> news;
+    std::ranges::set_difference(list_dying(state_.units), announced, std::back_inserter(news));
+    if (news.empty()) break;
+    for (const auto& system : systems_.all()) system->on_deaths(*this, news);
+    troops_->commit_orders();
+    announced.insert(announced.end(), news.begin(), news.end());
+    std::ranges::inplace_merge(announced, announced.end() - std::ssize(news));
+  }
+  if (game_.has_bounties()) {
+    for (const Slot unit : list_dying(state_.units)) game_.pay_bounty_for(unit);
+  }
+  return remove_dead(scenario_, state_, events_, workers());
 }
 
 void Battle::end_phase(Phase phase) const {

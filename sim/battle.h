@@ -4,6 +4,7 @@
 
 #include "sim/combat/combat.h"
 #include "sim/extension/systems.h"
+#include "sim/game/game.h"
 #include "sim/lifecycle/spawning.h"
 #include "sim/lifecycle/victory.h"
 #include "sim/physics/solver.h"
@@ -33,6 +34,8 @@ class Battle final : public SystemContext {
   void change_health(Slot unit, std::int32_t change_milli) override;
   void push(Slot unit, Vec2 change_subcm_per_tick) override;
   void end_match(std::optional<AllianceId> winner) override;
+  const GameView& game() const override { return game_; }
+  GameControl& control() override { return game_; }
 
   const Landscape& landscape() const { return landscape_; }
   const std::shared_ptr<const Sight>& sight() const { return sight_; }
@@ -43,11 +46,21 @@ class Battle final : public SystemContext {
   State& state_to_break() { return state_; }
 
  private:
+  enum class Giver : std::uint8_t { kSeat, kRules };
+
+  Done install_systems();
+  Done check_projectiles() const;
   bool has_room_for(const TeamOrder& order) const;
   void apply_orders(const TickInput& input);
-  void apply_order(const TeamOrder& order);
-  void order_units(const TeamOrder& order, std::vector<Slot> units);
+  void apply_scripted_orders();
+  Done apply_seat_order(const TeamOrder& order);
+  Done give_for_a_system(const TeamOrder& order);
+  Done apply_order(const TeamOrder& order, Giver giver);
+  Done order_units(const TeamOrder& order, std::vector<Slot> units);
+  Done check_subject(const Order& order) const;
   void surrender(TeamId team);
+  bool bury_the_dead();
+  void carry_out_what_systems_did();
   void commit_obstacles();
   void renew_sight();
   void spawn_and_update_grid();
@@ -69,12 +82,15 @@ class Battle final : public SystemContext {
 
   std::shared_ptr<const Sight> sight_;  // of the present obstacles
 
-  std::unique_ptr<Behaviour> troops_;
+  UnitStats stats_{scenario_, state_};
+  std::optional<Column> has_given_orders_;  // by team, if a scripted order yields to that
   Combat combat_{scenario_, body_rules_, state_};
+  std::unique_ptr<Behaviour> troops_;
   Solver solver_;
   SpawnQueue spawn_queue_{scenario_, state_};
   Referee referee_{scenario_};
   Systems systems_;
+  Game game_;
 };
 
 }  // namespace phalanx::sim

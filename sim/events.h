@@ -17,6 +17,13 @@ enum class EventKind : std::uint8_t {
   kDeath,              // unit died at `at`
   kObstacleHit,        // obstacle `object`, at `at`, lost amount_milli to source
   kObstacleDestroyed,  // obstacle `object`, centred on `at`, is gone
+  // From rules version 2 on.
+  kHeal,     // unit, at `at`, regained amount_milli from source
+  kCast,     // source, at `from`, cast the ability `object` at `at`, and on unit if it has one
+  kRout,     // the regiment `object` broke; unit is its first, and `at` its centre
+  kRally,    // and likewise came back
+  kBuilt,    // unit, or else obstacle `object`, at `at`, was finished
+  kUpgrade,  // unit, a building at `at`, finished the upgrade `object`
 };
 
 // Something that happened in the last step. Events are output only: the same on every peer, but
@@ -34,6 +41,7 @@ struct Event {
   Vec2 from_subcm;
   std::int32_t amount_milli = 0;
   std::int32_t object = 0;
+  std::int32_t weapon = 0;  // the source's, for Scenario::weapon_of
 
   friend bool operator==(const Event&, const Event&) = default;
 };

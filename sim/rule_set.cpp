@@ -11,6 +11,7 @@ RuleSet rule_set_of(const Scenario& scenario) {
   using Contacts = std::unique_ptr<ObstacleContacts>;
   if (scenario.rules_version == 1) {
     return {.bodies_have_height = false,
+            .has_game_rules = false,
             .make_troops = version1::make_troops,
             .make_obstacle_contacts = [](const TileMap& /*tiles*/) -> Contacts {
               return std::make_unique<version1::BarrierContacts>();

@@ -12,6 +12,8 @@ namespace phalanx::sim {
 struct RuleSet {
   // Otherwise eyes, muzzles and bodies are all at ground level, so that any wall hides and shields.
   bool bodies_have_height = true;
+  // Otherwise a seat may place anything anywhere, and `command` drops an order that takes no units.
+  bool has_game_rules = true;
   std::unique_ptr<Behaviour> (*make_troops)(const BattleParts& parts) = nullptr;
   std::unique_ptr<ObstacleContacts> (*make_obstacle_contacts)(const TileMap& tiles) = nullptr;
 };

@@ -54,6 +54,7 @@ void World::step(const TickInput& input) { battle_->step(input); }
 const Scenario& World::scenario() const { return battle_->scenario(); }
 const State& World::state() const { return battle_->state(); }
 std::span<const Event> World::events() const { return battle_->events(); }
+const GameView& World::game() const { return battle_->game(); }
 SimdLevel World::simd_level() const { return battle_->simd_level(); }
 
 Outcome World::outcome() const {

@@ -13,6 +13,7 @@
 
 #include "sim/events.h"
 #include "sim/extension/extension.h"
+#include "sim/extension/game.h"
 #include "sim/grid/cell_members.h"
 #include "sim/kernels/simd.h"
 #include "sim/parallel/workers.h"
@@ -77,8 +78,8 @@ class World {
   // Why this team may not give this order now, if it may not.
   tl::expected<void, std::string> check_order(const TeamOrder& order) const;
 
-  // `input.tick` is tick() + 1. An order that check_order refuses at its turn is ignored. A world
-  // may step on after its outcome, which then stays as it is.
+  // `input.tick` is tick() + 1. An order that check_order refuses at its turn is ignored, and
+  // listed in game().refusals(). A world may step on after its outcome, which then stays as it is.
   void step(const TickInput& input);
   void step() { step({tick() + 1, {}}); }
 
@@ -90,6 +91,8 @@ class World {
   std::optional<std::string> winner_name() const;
   // Those of the last step, until the next.
   std::span<const Event> events() const;
+  // Resources, statuses, queues, objectives, messages, and the orders that the last step refused.
+  const GameView& game() const;
   // The same object until an obstacle opens, closes, appears or falls.
   std::shared_ptr<const ObstacleMap> obstacle_map() const;
   // It lasts as long as that map.

@@ -14,6 +14,7 @@ using sim::fields::Unit;
 Scale scale_of_unit(Unit unit, const TickScales& scales) {
   switch (unit) {
     case Unit::kThousandths:
+    case Unit::kAmounts:
       return kThousandths;
     case Unit::kCm:
       return kCm;
@@ -145,6 +146,31 @@ void FieldReader::read(const Value& value, sim::AllianceId& alliance) const {
 
 void FieldReader::read(const Value& value, sim::TypeId& type) const {
   type = read_id<sim::TypeId>(value, draft_.types).value_or(type);
+}
+
+void FieldReader::read(const Value& value, sim::StatusId& status) const {
+  status = read_id<sim::StatusId>(value, draft_.statuses).value_or(status);
+}
+
+void FieldReader::read(const Value& value, sim::AbilityId& ability) const {
+  ability = read_id<sim::AbilityId>(value, draft_.abilities).value_or(ability);
+}
+
+void FieldReader::read(const Value& value, sim::UpgradeId& upgrade) const {
+  upgrade = read_id<sim::UpgradeId>(value, draft_.upgrades).value_or(upgrade);
+}
+
+void FieldReader::read(const Value& value, std::vector<std::int32_t>& numbers) const {
+  if (key_.unit != Unit::kAmounts) {
+    for (const Value& item : value.items(key_.max_count)) read(item, numbers.emplace_back());
+    return;
+  }
+  for (const Value& entry : value.entries(key_.max_count)) {
+    if (const auto resource = index_of_entry(entry, draft_.resources, "[resources]")) {
+      numbers.resize(std::max(numbers.size(), *resource + 1));
+      read(entry, numbers[*resource]);
+    }
+  }
 }
 
 void FieldReader::read(const Value& value, sim::ObstacleId& obstacle) const {

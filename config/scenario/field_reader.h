@@ -24,6 +24,10 @@ class FieldReader {
   void read(const Value& value, sim::TeamId& team) const;
   void read(const Value& value, sim::AllianceId& alliance) const;
   void read(const Value& value, sim::TypeId& type) const;
+  void read(const Value& value, sim::StatusId& status) const;
+  void read(const Value& value, sim::AbilityId& ability) const;
+  void read(const Value& value, sim::UpgradeId& upgrade) const;
+  void read(const Value& value, std::vector<std::int32_t>& numbers) const;
   void read(const Value& value, sim::ObstacleId& obstacle) const;
   void read(const Value& value, sim::RegimentId& regiment) const;
 
@@ -41,7 +45,7 @@ class FieldReader {
   void read(const Value& value, std::vector<Item>& items) const {
     if constexpr (std::is_enum_v<Item>) {
       for (const Value& name : one_or_many(value, key_.max_count)) read(name, items.emplace_back());
-    } else if constexpr (std::is_same_v<Item, std::int32_t> || std::is_same_v<Item, sim::Vec2>) {
+    } else if constexpr (std::is_same_v<Item, sim::Vec2>) {
       for (const Value& item : value.items(key_.max_count)) read(item, items.emplace_back());
     }
   }

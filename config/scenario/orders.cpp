@@ -7,6 +7,24 @@ namespace {
 
 namespace bounds = sim::bounds;
 
+std::string read_order_name(const Value& name, sim::OrderKind kind, const Draft& draft) {
+  // A script's orders are known only once it has run.
+  if (kind == sim::OrderKind::kCustom && !draft.scenario.lua.empty()) return read_name(name);
+  const std::vector<std::string>* names = &draft.custom_orders;
+  if (kind == sim::OrderKind::kCast) names = &draft.abilities;
+  if (kind == sim::OrderKind::kResearch) names = &draft.upgrades;
+  const std::optional<std::size_t> index = name.choice(*names);
+  return index ? (*names)[*index] : "";
+}
+
+void require_target_of_cast(const Value& table, const sim::Order& order, const Draft& draft) {
+  for (const sim::Ability& ability : draft.scenario.abilities) {
+    if (ability.name != order.custom_name) continue;
+    table["to_cm"].require_if(ability.target == sim::AbilityTarget::kPoint);
+    table["target"].require_if(ability.target == sim::AbilityTarget::kUnit);
+  }
+}
+
 sim::Order read_order(const Value& table, const Draft& draft) {
   const Value name = table["kind"];
   const std::optional<sim::OrderKind> known =
@@ -20,9 +38,8 @@ sim::Order read_order(const Value& table, const Draft& draft) {
             "an order of kind " + quoted_text(traits.name) + " does not take this key"};
   }
   read_fields(table, draft, order, kind);
-  if (const auto index = table["name"].choice(draft.custom_orders)) {
-    order.custom_name = draft.custom_orders[*index];
-  }
+  order.custom_name = read_order_name(table["name"], order.kind, draft);
+  if (order.kind == sim::OrderKind::kCast) require_target_of_cast(table, order, draft);
   return order;
 }
 
@@ -94,7 +111,7 @@ void read_script(const Value& root, Draft& draft) {
     const Value order = table["order"];
     auto [team, given] = read_team_order(order, table["team"], {}, draft);
     table["team"].require_if(!order["regiment"].present());
-    draft.scenario.script.push_back({scripted.tick, team, std::move(given)});
+    draft.scenario.script.push_back({scripted.tick, team, std::move(given), scripted.yields});
   }
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "config/reader/suggestion.h"
+
 namespace phalanx::config {
 namespace {
 
@@ -61,6 +63,14 @@ std::string read_entry_name(const Value& entry) {
                " bytes, and no control character");
   }
   return name;
+}
+
+std::optional<std::size_t> index_of_entry(const Value& entry, const std::vector<std::string>& names,
+                                          const std::string& section) {
+  const auto found = std::find(names.begin(), names.end(), entry.key());
+  if (found != names.end()) return found - names.begin();
+  entry.fail("is not declared in " + section + suggestion_for(entry.key(), names));
+  return std::nullopt;
 }
 
 std::vector<Value> one_or_many(const Value& value, std::size_t max_count) {

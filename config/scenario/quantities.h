@@ -46,6 +46,10 @@ std::string read_name(const Value& value);
 // The name of one of a table's entries().
 std::string read_entry_name(const Value& entry);
 
+// Where the name of one of a table's entries() stands among those that `section` has declared.
+std::optional<std::size_t> index_of_entry(const Value& entry, const std::vector<std::string>& names,
+                                          const std::string& section);
+
 // An enum or an id that counts from 0, by its name.
 template <class Id>
 std::optional<Id> read_id(const Value& value, const std::vector<std::string>& names) {

@@ -21,16 +21,24 @@ struct Draft {
 
   std::vector<std::string> layers{"ground", "air"};
   std::vector<std::string> types;
+  std::vector<std::string> resources;
+  std::vector<std::string> statuses;
+  std::vector<std::string> abilities;
+  std::vector<std::string> upgrades;
   std::vector<std::string> teams;
   SeatPlan seat_plan;
   std::vector<std::string> obstacles;
   std::vector<std::string> regiments;
   std::vector<std::string> custom_orders;
+  // A type's `morale` table is then that extension's, as it was before morale was built in.
+  bool has_morale_extension = false;
 };
 
 // In the order of calling: each may refer to what the earlier ones named.
 void read_match_rules(const Value& root, Draft& draft);
 void read_layer_names(const Value& root, Draft& draft);
+void read_names(const Value& root, Draft& draft);
+void read_game_rules(const Value& root, Draft& draft);
 void read_unit_types(const Value& root, Draft& draft);
 void read_extensions(const Value& root, const sim::Extensions& available, Draft& draft);
 void read_teams(const Value& root, Draft& draft);
@@ -44,6 +52,8 @@ void read_script(const Value& root, Draft& draft);
 void read_victory(const Value& root, Draft& draft);
 
 // Parts that several sections share.
+// `fallbacks` are false for an ability, whose damage and range are 0 unless they are given.
+sim::Weapon read_weapon(const Value& table, Draft& draft, bool fallbacks = true);
 std::int32_t read_layers(const Value& names, const Draft& draft, std::int32_t fallback);
 std::optional<sim::Rect> read_area_or_its_name(const Value& value, const Draft& draft);
 // False if the scenario is older than `version`, and then an error if the value is there.

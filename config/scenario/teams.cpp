@@ -64,6 +64,9 @@ void found_team_of(const Value& regiment, Draft& draft) {
 sim::SpawnAllowance read_allowance(const Value& table, const Draft& draft) {
   sim::SpawnAllowance allowance;
   read_fields(table, draft, allowance);
+  // With resources, prices can take the place of a budget.
+  if (table.present() && !table["budget"].required_if(draft.resources.empty()).present())
+    allowance.budget = bounds::kCost.max;
   return allowance;
 }
 

@@ -8,67 +8,37 @@ namespace {
 
 namespace bounds = sim::bounds;
 
-// A damage type exists because a weapon deals it.
-std::int32_t read_damage_type(const Value& value, std::vector<std::string>& damage_types) {
-  const std::string name = read_name(value);
-  if (name.empty()) return 0;
-  const auto index =
-      std::find(damage_types.begin(), damage_types.end(), name) - damage_types.begin();
-  if (index == bounds::kMaxDamageTypes) {
-    value.fail("more than " + std::to_string(bounds::kMaxDamageTypes) + " damage types");
-    return 0;
+void read_weapons(const Value& table, Draft& draft, sim::UnitType& type) {
+  if (table["weapon"].present()) type.weapon = read_weapon(table["weapon"], draft);
+  if (draft.scenario.rules_version < 2) return;
+  for (const Value& entry : table["weapons"].entries(bounds::kMaxWeapons - type.weapon_count())) {
+    sim::Weapon& weapon = type.weapon ? type.other_weapons.emplace_back() : type.weapon.emplace();
+    weapon = read_weapon(entry, draft);
+    weapon.name = read_entry_name(entry);
   }
-  if (index == std::ssize(damage_types)) damage_types.push_back(name);
-  return static_cast<std::int32_t>(index);
 }
 
-// What rounding to whole ticks lost. A cooldown of 0 still means one blow a tick.
-std::int32_t read_cooldown_remainder_q16(const Value& seconds, std::int32_t cooldown_ticks,
-                                         const Draft& draft) {
-  constexpr std::int64_t kTickQ16 = 1 << 16;
-  const std::optional<std::int64_t> exact_q16 = seconds.scaled(
-      kTickQ16 * draft.scenario.tick_rate_hz, 1, 0, kTickQ16 * bounds::kPeriodTicks.max);
-  if (exact_q16.value_or(0) == 0) return 0;
-  const std::int64_t remainder_q16 = *exact_q16 - kTickQ16 * cooldown_ticks;
-  constexpr sim::Range kRange = bounds::kCooldownRemainderQ16;
-  if (remainder_q16 < kRange.min)
-    seconds.warn("is under a sixteenth of a tick, and counts as that");
-  return static_cast<std::int32_t>(std::clamp<std::int64_t>(remainder_q16, kRange.min, kRange.max));
-}
-
-// The keys that matter only beside another.
-void match_weapon_keys(const Value& table, const sim::Weapon& weapon) {
-  const Value speed = table["projectile_speed_cm_s"];
-  if (weapon.delivery == sim::Delivery::kInstant && speed.present()) {
-    speed.warn("has no effect while delivery is \"instant\"");
+// An aura goes by the name of its status.
+std::vector<sim::Aura> read_auras(const Value& table, const Draft& draft) {
+  std::vector<sim::Aura> auras;
+  for (const Value& entry : table.entries(bounds::kMaxStatuses)) {
+    const std::size_t status = index_of_entry(entry, draft.statuses, "[statuses]").value_or(0);
+    read_fields(entry, draft, auras.emplace_back(sim::Aura{static_cast<sim::StatusId>(status)}));
   }
-  const bool has_area = weapon.area != sim::DamageArea::kPoint;
-  const Value radius = table["area_radius_cm"].required_if(has_area);
-  if (!has_area && radius.present()) radius.warn("has no effect while area is \"point\"");
-  table["burn_s"].require_if(weapon.burn_milli_per_tick > 0);
-  table["slow_s"].require_if(weapon.slow_milli > 0);
-}
-
-sim::Weapon read_weapon(const Value& table, Draft& draft) {
-  sim::Weapon weapon;
-  read_fields(table, draft, weapon);
-  weapon.damage_type = read_damage_type(table["damage_type"], draft.scenario.damage_types);
-  if (draft.scenario.rules_version >= 2) {
-    weapon.cooldown_remainder_q16 =
-        read_cooldown_remainder_q16(table["cooldown_s"], weapon.cooldown_ticks, draft);
-  }
-  match_weapon_keys(table, weapon);
-  return weapon;
+  return auras;
 }
 
 sim::UnitType read_unit_type(const Value& table, Draft& draft) {
   sim::UnitType type{.name = read_entry_name(table)};
   read_fields(table, draft, type);
   if (type.immovable && !table["speed_cm_s"].present()) type.speed_subcm_per_tick = 0;
-  if (table["weapon"].present()) type.weapon = read_weapon(table["weapon"], draft);
-  if (type.weapon && !table["sight_cm"].present()) {
-    type.sight_subcm = std::max(type.sight_subcm, type.weapon->range_subcm);
-  }
+  read_weapons(table, draft, type);
+  for (std::int32_t index = 0; index < type.weapon_count() && !table["sight_cm"].present(); ++index)
+    type.sight_subcm = std::max(type.sight_subcm, type.weapon_at(index).range_subcm);
+  if (draft.scenario.rules_version >= 2) type.auras = read_auras(table["auras"], draft);
+  const Value morale = table["morale"];
+  if (morale.present() && !draft.has_morale_extension && has_rules_version(morale, draft, 2))
+    read_fields(morale, draft, type.morale.emplace());
   return type;
 }
 
@@ -93,10 +63,7 @@ std::vector<std::int32_t> read_armour(const Value& table,
 void read_unit_types(const Value& root, Draft& draft) {
   const std::vector<Value> tables = root["types"].entries(bounds::kMaxTypes);
   std::vector<sim::UnitType>& types = draft.scenario.types;
-  for (const Value& table : tables) {
-    types.push_back(read_unit_type(table, draft));
-    draft.types.push_back(table.key());
-  }
+  for (const Value& table : tables) types.push_back(read_unit_type(table, draft));
   for (std::size_t i = 0; i < tables.size(); ++i) {
     types[i].armour_milli = read_armour(tables[i]["armour"], draft.scenario.damage_types);
   }

@@ -50,6 +50,11 @@ bool is_following(const sim::Order& order, const Squad& squad, const Survey& sur
     case sim::OrderKind::kPlaceObstacle:
     case sim::OrderKind::kDestroyObstacle:
     case sim::OrderKind::kCustom:
+    case sim::OrderKind::kCast:
+    case sim::OrderKind::kTrain:
+    case sim::OrderKind::kResearch:
+    case sim::OrderKind::kCancel:
+    case sim::OrderKind::kSetRally:
       break;
   }
   return false;

@@ -17,6 +17,8 @@ struct Attack {
   ObstacleId obstacle{};
   Vec2 at;
   std::int32_t charge_subcm_per_tick = 0;  // the speed at which a charge came in
+  std::int32_t weapon = 0;                 // for Scenario::weapon_of
+  std::int32_t boost_milli = 0;            // the share that statuses add to its damage
 };
 
 }  // namespace phalanx::sim

@@ -21,27 +21,35 @@ Event event_of(const Impact& impact, const Units& units) {
 
 Combat::Combat(const Scenario& scenario, const BodyRules& bodies, State& state)
     : scenario_(scenario), bodies_(bodies), ballistics_(scenario, state.projectiles) {
-  has_lasting_effects_ = std::ranges::any_of(scenario.types, [](const UnitType& type) {
-    return type.weapon && (type.weapon->burn_ticks > 0 || type.weapon->slow_ticks > 0);
-  });
+  const auto note = [&](const Weapon& weapon) {
+    has_lasting_effects_ = has_lasting_effects_ || weapon.burn_ticks > 0 || weapon.slow_ticks > 0;
+  };
+  for (const UnitType& type : scenario.types) {
+    for (std::int32_t index = 0; index < type.weapon_count(); ++index) note(type.weapon_at(index));
+  }
+  for (const Ability& ability : scenario.abilities) note(ability.effect);
 }
 
-void Combat::resolve(const ChunkLists<Attack>& attacks, const Grid& grid, const Sight& sight,
-                     const std::function<Vec2(Slot)>& front_of, Landscape& landscape, State& state,
-                     std::vector<Event>& events, Workers& workers) {
+void Combat::resolve(const ChunkLists<Attack>& attacks, std::span<const Attack> casts,
+                     const Grid& grid, const Sight& sight,
+                     const std::function<Vec2(Slot)>& front_of, HitRules* rules,
+                     Landscape& landscape, State& state, std::vector<Event>& events,
+                     Workers& workers) {
   Units& units = state.units;
   if (has_lasting_effects_) run_lasting_effects(state.tick(), units, workers);
 
   impacts_.clear();
   shots_.clear();
   ballistics_.fly(grid, sight, state, impacts_, workers);
-  attacks.for_each([&](const Attack& attack) {
-    if (Source::of(units, attack.attacker).weapon(scenario_).delivery == Delivery::kInstant) {
+  const auto deliver = [&](const Attack& attack) {
+    if (Source::of(units, attack).weapon(scenario_).delivery == Delivery::kInstant) {
       impacts_.push_back(instant_impact(attack, sight, units));
     } else {
       shots_.push_back(attack);
     }
-  });
+  };
+  attacks.for_each(deliver);
+  std::ranges::for_each(casts, deliver);
   ballistics_.launch(shots_, sight, state, events, workers);
 
   hits_.fill(workers, impacts_.size(), [&](Slot impact, std::vector<Hit>& hits) {
@@ -52,16 +60,22 @@ void Combat::resolve(const ChunkLists<Attack>& attacks, const Grid& grid, const 
     damage_obstacle(impact, landscape, state, events);
   }
   hits_.for_each([&](const Hit& hit) {
-    const Ground* ground = sight.terrain().tiles.ground_at(units.position[hit.unit]);
-    const bool covered =
-        ground != nullptr && !flies(scenario_.type(units.type_of(hit.unit)).layers);
-    apply_hit(hit, {front_of(hit.unit), covered ? ground->cover_milli : 0}, scenario_, bodies_,
-              state.tick(), units, events);
+    const Vec2 front = front_of(hit.unit);
+    if (hit.source.helps(scenario_, units, hit.unit)) {
+      apply_healing(hit, scenario_, units, events);
+    } else {
+      const Ground* ground = sight.terrain().tiles.ground_at(units.position[hit.unit]);
+      const bool covered =
+          ground != nullptr && !flies(scenario_.type(units.type_of(hit.unit)).layers);
+      apply_hit(hit, {front, covered ? ground->cover_milli : 0}, scenario_, bodies_, rules,
+                state.tick(), units, events);
+    }
+    if (rules != nullptr) rules->after_hit(hit, front);
   });
 }
 
 Impact Combat::instant_impact(const Attack& attack, const Sight& sight, const Units& units) const {
-  Impact impact{Source::of(units, attack.attacker),
+  Impact impact{Source::of(units, attack),
                 units.position[attack.attacker],
                 attack.at,
                 attack.unit,
@@ -85,7 +99,7 @@ Impact Combat::instant_impact(const Attack& attack, const Sight& sight, const Un
 void Combat::find_hits(const Impact& impact, const Grid& grid, const Sight& sight,
                        const Units& units, std::vector<Hit>& hits) const {
   const Weapon& weapon = impact.source.weapon(scenario_);
-  if (impact.unit && impact.source.may_harm(scenario_, units, *impact.unit)) {
+  if (impact.unit && impact.source.acts_on(scenario_, units, *impact.unit)) {
     // A slow missile may begin its last step on any side of the body's centre.
     const Vec2 dealt_from =
         impact.projectile != 0 ? units.position[*impact.unit] - impact.heading : impact.from;
@@ -102,7 +116,7 @@ void Combat::find_hits(const Impact& impact, const Grid& grid, const Sight& sigh
   const auto first_other = std::ssize(hits);
   grid.for_each_unit_near(
       Rect::spanning(core.from, core.to).grown(weapon.area_radius_subcm), units, [&](Slot unit) {
-        if (unit == impact.unit || !impact.source.may_harm(scenario_, units, unit)) return;
+        if (unit == impact.unit || !impact.source.acts_on(scenario_, units, unit)) return;
         const UnitType& type = scenario_.type(units.type_of(unit));
         const Vec2 offset = offset_between(shaft_of(scenario_, units, unit), core);
         if (length_squared(offset) > square(weapon.area_radius_subcm + type.radius_subcm)) return;

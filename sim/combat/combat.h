@@ -14,9 +14,9 @@ class Combat {
  public:
   Combat(const Scenario& scenario, const BodyRules& bodies, State& state);
 
-  void resolve(const ChunkLists<Attack>& attacks, const Grid& grid, const Sight& sight,
-               const std::function<Vec2(Slot)>& front_of, Landscape& landscape, State& state,
-               std::vector<Event>& events, Workers& workers);
+  void resolve(const ChunkLists<Attack>& attacks, std::span<const Attack> casts, const Grid& grid,
+               const Sight& sight, const std::function<Vec2(Slot)>& front_of, HitRules* rules,
+               Landscape& landscape, State& state, std::vector<Event>& events, Workers& workers);
 
   const Ballistics& ballistics() const { return ballistics_; }
 

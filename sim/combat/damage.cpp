@@ -47,9 +47,15 @@ bool is_braced(Slot unit, const UnitType& type, Vec2 toward_blow, Vec2 front, co
          length_squared(units.velocity[unit]) <= square(type.speed_subcm_per_tick / 2);
 }
 
+void take_health(Event hit, Slot unit, HitRules* rules, Units& units, std::vector<Event>& events) {
+  if (rules != nullptr) hit.amount_milli = rules->damage_milli_of(hit, unit);
+  units.health[unit] = std::max(0, units.health[unit] - hit.amount_milli);
+  events.push_back(hit);
+}
+
 // The charger runs onto the spears, and is stopped.
 void turn_charge_back(const Hit& hit, std::int32_t charge_milli, const Scenario& scenario,
-                      Units& units, std::vector<Event>& events) {
+                      HitRules* rules, Units& units, std::vector<Event>& events) {
   const auto charger = units.find(hit.source.uid);
   if (!charger) return;
   const Source spear = Source::of(units, hit.unit);
@@ -58,8 +64,7 @@ void turn_charge_back(const Hit& hit, std::int32_t charge_milli, const Scenario&
   event.from_subcm = units.position[hit.unit];
   event.amount_milli = after_armour(multiplied(charge_milli, weapon.brace_milli), weapon,
                                     scenario.type(hit.source.type));
-  events.push_back(event);
-  units.health[*charger] = std::max(0, units.health[*charger] - event.amount_milli);
+  take_health(event, *charger, rules, units, events);
   units.velocity.set(*charger, {});
 }
 
@@ -81,12 +86,13 @@ std::int32_t after_armour(std::int32_t damage_milli, const Weapon& weapon, const
 
 Blow roll_blow(const Scenario& scenario, const Source& source, Tick tick, std::int32_t victim_key) {
   const Weapon& weapon = source.weapon(scenario);
+  const std::int32_t damage_milli = multiplied(weapon.damage_milli, kMilli + source.boost_milli);
   constexpr Purpose kCritical("critical hit");
   if (!Random(scenario.seed, tick)
            .chance(weapon.critical_chance_milli, source.uid, kCritical.numbered(victim_key))) {
-    return {weapon.damage_milli, false};
+    return {damage_milli, false};
   }
-  return {multiplied(weapon.damage_milli, weapon.critical_multiplier_milli), true};
+  return {multiplied(damage_milli, weapon.critical_multiplier_milli), true};
 }
 
 void knock(Slot unit, Vec2 change_subcm_per_tick, const BodyRules& bodies, Units& units) {
@@ -96,8 +102,21 @@ void knock(Slot unit, Vec2 change_subcm_per_tick, const BodyRules& bodies, Units
   units.velocity.set(unit, limit_length(units.velocity[unit] + change, limit));
 }
 
+void apply_healing(const Hit& hit, const Scenario& scenario, Units& units,
+                   std::vector<Event>& events) {
+  std::int32_t& health = units.health[hit.unit];
+  Event event = hit.source.caused(event_about(EventKind::kHeal, units, hit.unit));
+  event.from_subcm = hit.from;
+  event.amount_milli = std::min(hit.source.weapon(scenario).heal_milli,
+                                scenario.type(event.unit_type).health_milli - health);
+  if (health == 0 || event.amount_milli <= 0) return;
+  health += event.amount_milli;
+  events.push_back(event);
+}
+
 void apply_hit(const Hit& hit, const Exposure& exposure, const Scenario& scenario,
-               const BodyRules& bodies, Tick tick, Units& units, std::vector<Event>& events) {
+               const BodyRules& bodies, HitRules* rules, Tick tick, Units& units,
+               std::vector<Event>& events) {
   const Weapon& weapon = hit.source.weapon(scenario);
   const Slot unit = hit.unit;
   const UnitType& victim = scenario.type(units.type_of(unit));
@@ -110,21 +129,20 @@ void apply_hit(const Hit& hit, const Exposure& exposure, const Scenario& scenari
       held_to_most_damage(std::int64_t{blow.damage_milli} + (braced ? 0 : charge_milli));
   damage_milli = after_direction(damage_milli, toward_blow, exposure.front, units.facing[unit],
                                  victim, scenario.combat);
-  if (shoots(scenario.type(hit.source.type)))
+  if (strikes_from_afar(weapon))
     damage_milli = multiplied(damage_milli, kMilli - exposure.cover_milli);
 
   Event event = hit.source.caused(event_about(EventKind::kHit, units, unit));
   event.from_subcm = hit.from;
   event.amount_milli = after_armour(damage_milli, weapon, victim);
   event.critical = blow.critical;
-  events.push_back(event);
+  take_health(event, unit, rules, units, events);
 
-  units.health[unit] = std::max(0, units.health[unit] - event.amount_milli);
   prolong(units.burn_per_tick[unit], units.burn_end_tick[unit],
           after_armour(weapon.burn_milli_per_tick, weapon, victim), weapon.burn_ticks, tick);
   prolong(units.slow_milli[unit], units.slow_end_tick[unit], weapon.slow_milli, weapon.slow_ticks,
           tick);
-  if (braced) return turn_charge_back(hit, charge_milli, scenario, units, events);
+  if (braced) return turn_charge_back(hit, charge_milli, scenario, rules, units, events);
   if (charges) {
     // The speed that the two would share if they stuck together.
     const std::int64_t mass_milli = scenario.type(hit.source.type).mass_milli;

@@ -31,10 +31,26 @@ struct Exposure {
   std::int32_t cover_milli = 0;
 };
 
+// What a studio's rules make of blows.
+class HitRules {
+ public:
+  virtual ~HitRules() = default;
+
+  // The health that the unit loses, in place of the event's own amount.
+  virtual std::int32_t damage_milli_of(const Event& hit, Slot unit) = 0;
+  // Also for one that helped.
+  virtual void after_hit(const Hit& hit, Vec2 front) = 0;
+};
+
+// Gives back health, but not to one that has lost it all in this tick.
+void apply_healing(const Hit& hit, const Scenario& scenario, Units& units,
+                   std::vector<Event>& events);
+
 // Takes health, and leaves burn, slow and knockback. Nobody dies before the end of the tick, so
 // blows that land together all count, whatever their order.
 void apply_hit(const Hit& hit, const Exposure& exposure, const Scenario& scenario,
-               const BodyRules& bodies, Tick tick, Units& units, std::vector<Event>& events);
+               const BodyRules& bodies, HitRules* rules, Tick tick, Units& units,
+               std::vector<Event>& events);
 
 // Adds to a unit's velocity, within what its size allows.
 void knock(Slot unit, Vec2 change_subcm_per_tick, const BodyRules& bodies, Units& units);

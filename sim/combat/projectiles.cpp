@@ -118,12 +118,21 @@ Mark mark_of_shot(const Attack& attack, Vec2 aim, const Scenario& scenario, cons
 
 Ballistics::Ballistics(const Scenario& scenario, Projectiles& projectiles)
     : scenario_(scenario),
+      projectiles_(projectiles),
       altitude_(projectiles, "base_altitude", kAltitudeSubcm),
-      climb_(projectiles, "base_climb", kAltitudeSubcm) {
+      climb_(projectiles, "base_climb", kAltitudeSubcm),
+      weapon_(projectiles, "weapon_index",
+              bounds::index_below(bounds::kMaxWeapons + scenario.abilities.size())),
+      boost_milli_(projectiles, "damage_boost", {-kMilli, bounds::kFactorMilli.max - kMilli}) {
   for (const UnitType& type : scenario.types) {
     fastest_body_subcm_per_tick_ =
         std::max(fastest_body_subcm_per_tick_, type.speed_subcm_per_tick);
   }
+}
+
+Source Ballistics::source_of(Slot projectile) const {
+  return {Uid{projectiles_.source[projectile]}, TypeId{projectiles_.type[projectile]},
+          TeamId{projectiles_.team[projectile]}, weapon_[projectile], boost_milli_[projectile]};
 }
 
 void Ballistics::launch(std::span<const Attack> shots, const Sight& sight, State& state,
@@ -151,13 +160,14 @@ Event Ballistics::launch_one(const Attack& attack, Slot projectile, const Sight&
                              State& state) {
   Projectiles& projectiles = state.projectiles;
   const Units& units = state.units;
-  const Source source = Source::of(units, attack.attacker);
+  const Source source = Source::of(units, attack);
   const Weapon& weapon = source.weapon(scenario_);
   const Vec2 from = units.position[attack.attacker];
   Vec2 aim = attack.at;
-  if (!attack.unit) {
+  const bool is_at_a_point = !attack.unit && attack.obstacle == ObstacleId{};
+  if (attack.obstacle != ObstacleId{}) {
     aim = aim + along(direction_of(aim - from), 4 * kSubcmPerCm);  // into the obstacle's face
-  } else if (weapon.delivery != Delivery::kHoming) {
+  } else if (attack.unit && weapon.delivery != Delivery::kHoming) {
     aim = meeting_point(from, aim, units.velocity[*attack.unit], weapon);
   }
   const Random random(scenario_.seed, state.tick());
@@ -173,7 +183,7 @@ Event Ballistics::launch_one(const Attack& attack, Slot projectile, const Sight&
                                            ? rise / flight_ticks
                                            : climb_toward(rise, length(aim - from), weapon));
   Vec2 velocity = scale(aim - from, 1, flight_ticks);
-  if (weapon.delivery != Delivery::kBallistic) {
+  if (weapon.delivery != Delivery::kBallistic && !is_at_a_point) {
     velocity = along(direction_of(aim - from), weapon.projectile_speed_subcm_per_tick);
     const std::int32_t whole_range = std::max(
         length(aim - from), weapon.range_subcm + scenario_.type(source.type).bound_subcm());
@@ -184,6 +194,8 @@ Event Ballistics::launch_one(const Attack& attack, Slot projectile, const Sight&
   projectiles.source[projectile] = raw(source.uid);
   projectiles.type[projectile] = raw(source.type);
   projectiles.team[projectile] = raw(source.team);
+  weapon_[projectile] = source.weapon_index;
+  boost_milli_[projectile] = source.boost_milli;
   projectiles.target[projectile] = attack.unit ? units.key()[*attack.unit] : 0;
   projectiles.target_obstacle[projectile] = raw(attack.obstacle);
   projectiles.position.set(projectile, from);
@@ -215,8 +227,7 @@ std::optional<Impact> Ballistics::fly_one(Slot projectile, const Grid& grid, con
                                           State& state) {
   Projectiles& projectiles = state.projectiles;
   const Units& units = state.units;
-  const Source source{Uid{projectiles.source[projectile]}, TypeId{projectiles.type[projectile]},
-                      TeamId{projectiles.team[projectile]}};
+  const Source source = source_of(projectile);
   const Weapon& weapon = source.weapon(scenario_);
   const Vec2 from = projectiles.position[projectile];
   const std::optional<Slot> target = units.find_key(projectiles.target[projectile]);
@@ -271,7 +282,7 @@ void Ballistics::meet_first_unit(Impact& way, const Grid& grid, const Units& uni
   std::int32_t first_entry = 0;
   const Rect area = Rect::spanning(way.from, way.at).grown(fastest_body_subcm_per_tick_);
   grid.for_each_unit_near(area, units, [&](Slot unit) {
-    if (!way.source.may_harm(scenario_, units, unit)) return;
+    if (units.uid(unit) == way.source.uid || !way.source.acts_on(scenario_, units, unit)) return;
     const Vec2 drift = limit_length(units.velocity[unit], fastest_body_subcm_per_tick_);
     // A barrier has ended the way, and a unit behind it cannot lean into it.
     const Segment relative_way{way.from, way.obstacle == ObstacleId{} ? way.at - drift : way.at};
@@ -297,7 +308,7 @@ std::optional<Slot> Ballistics::unit_under(const Impact& landing, const Grid& gr
   std::optional<Slot> nearest;
   std::int64_t nearest_squared = 0;
   grid.for_each_unit_near({landing.at, landing.at}, units, [&](Slot unit) {
-    if (!landing.source.may_harm(scenario_, units, unit)) return;
+    if (!landing.source.acts_on(scenario_, units, unit)) return;
     const std::int64_t miss_squared =
         length_squared(nearest_point(shaft_of(scenario_, units, unit), landing.at) - landing.at);
     if (miss_squared > square(scenario_.type(units.type_of(unit)).radius_subcm)) return;

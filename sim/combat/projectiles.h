@@ -19,6 +19,7 @@ class Ballistics {
   // Above the map's zero, and without the arc of a lob.
   std::int32_t altitude_subcm(Slot projectile) const { return altitude_[projectile]; }
   std::int32_t climb_subcm_per_tick(Slot projectile) const { return climb_[projectile]; }
+  Source source_of(Slot projectile) const;
 
   // Flies one tick, removes those that end, and appends their impacts in order of id.
   void fly(const Grid& grid, const Sight& sight, State& state, std::vector<Impact>& impacts,
@@ -41,10 +42,13 @@ class Ballistics {
   std::optional<Slot> unit_under(const Impact& landing, const Grid& grid, const Units& units) const;
 
   const Scenario& scenario_;
+  const Projectiles& projectiles_;
   std::int32_t fastest_body_subcm_per_tick_ = 0;
   // Both stay 0 where bodies have no height.
   Column altitude_;
   Column climb_;  // a tick
+  Column weapon_;
+  Column boost_milli_;
   ChunkLists<FlightEnd> endings_;
   std::vector<Slot> ended_;
 };

@@ -33,8 +33,11 @@ void Striking::update(std::span<const Slot> targets, const Sight& sight, Workers
     const Slot target = targets[raw(unit)];
     const bool is_at_peace = target == kNoUnit && units.strike_tick[unit] == 0 &&
                              obstacle_to_break(army_, unit) == ObstacleId{};
-    if (is_at_peace || !army_.type_of(unit).weapon) return engagements_.set(unit, {});
-    update_unit(unit, target, sight, attacks);
+    if (!is_at_peace && army_.type_of(unit).weapon)
+      return update_unit(unit, target, sight, attacks);
+    // It may have been disarmed in the middle of a blow.
+    if (!is_at_peace) army_.state.units.strike_tick[unit] = 0;
+    engagements_.set(unit, {});
   });
 }
 
@@ -63,14 +66,31 @@ void Striking::update_unit(Slot unit, Slot target, const Sight& sight,
   engagements_.set(unit, aim.engagement);
 
   const auto strike = [&] {
-    const Attack attack{unit, aim.unit != kNoUnit ? std::optional(aim.unit) : std::nullopt,
-                        aim.obstacle, units.position[unit] + aim.engagement.to_target,
-                        aim.unit != kNoUnit ? conduct.charge_speed[unit] : 0};
-    if (aim.can_land) attacks.insert(attacks.end(), 1 + conduct.extra_blows[unit], attack);
+    Attack attack{unit, aim.unit != kNoUnit ? std::optional(aim.unit) : std::nullopt, aim.obstacle,
+                  units.position[unit] + aim.engagement.to_target,
+                  aim.unit != kNoUnit ? conduct.charge_speed[unit] : 0};
+    std::int32_t blows = 1 + conduct.extra_blows[unit];
+    if (army_.stats != nullptr) {
+      attack.weapon = army_.stats->of(unit).weapon;
+      attack.boost_milli = army_.stats->of(unit).damage_milli - kMilli;
+      blows = std::min(blows, army_.stats->arms().ammunition(unit, attack.weapon).value_or(blows));
+    }
+    if (aim.can_land) attacks.insert(attacks.end(), blows, attack);
     conduct.charge_speed[unit] = conduct.extra_blows[unit] = 0;
   };
   if (was_wound_up) strike();
-  if (is_ready && aim.can_begin && begin_blow(unit, aim.engagement.to_target)) strike();
+  const Vec2 to_target = aim.engagement.to_target;
+  if (is_ready && aim.can_begin && !(was_wound_up && has_one_shot_left(unit)) &&
+      is_within_arc(*army_.type_of(unit).weapon, units.facing[unit], to_target) &&
+      begin_blow(unit, to_target)) {
+    strike();
+  }
+}
+
+// Shots are counted after this pass.
+bool Striking::has_one_shot_left(Slot unit) const {
+  return army_.stats != nullptr &&
+         army_.stats->arms().ammunition(unit, army_.stats->of(unit).weapon) == 1;
 }
 
 bool Striking::has_clear_shot(Slot unit, Slot target, const Sight& sight) const {
@@ -134,7 +154,12 @@ Striking::Aim Striking::aim_at_unit(Slot unit, Slot target, const Sight& sight) 
           is_open && gap_squared <= square(reach + type.radius_subcm)};
   const std::int32_t sight_subcm =
       Sight::range_of_sight_subcm(type) + target_type.bound_subcm() + high_ground;
-  if (pursuit == Pursuit::kFlee) {
+  if (type.weapon->min_range_subcm > 0 &&
+      is_too_near(*type.weapon,
+                  length(to_target) - type.bound_subcm() - target_type.bound_subcm())) {
+    aim.can_begin = false;
+    if (pursuit != Pursuit::kStand && can_walk(type)) aim.engagement.stance = Engaged::kFleeing;
+  } else if (pursuit == Pursuit::kFlee) {
     aim.engagement.stance = Engaged::kFleeing;  // and shoots as it goes
   } else if (aim.can_begin) {
     aim.engagement.stance = Engaged::kInReach;

@@ -44,6 +44,7 @@ class Striking {
   void update_unit(Slot unit, Slot target, const Sight& sight, std::vector<Attack>& attacks);
   Aim aim_at_unit(Slot unit, Slot target, const Sight& sight) const;
   Aim aim_at_obstacle(Slot unit, ObstacleId obstacle, const Sight& sight) const;
+  bool has_one_shot_left(Slot unit) const;
   bool has_clear_shot(Slot unit, Slot target, const Sight& sight) const;
   // Returns whether the blow lands at once.
   bool begin_blow(Slot unit, Vec2 to_target) const;

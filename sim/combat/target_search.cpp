@@ -58,10 +58,12 @@ Sides::Sides(const Scenario& scenario) : type_count_(scenario.types.size()) {
   for (const Team& team : scenario.teams) {
     for (const UnitType& type : scenario.types) {
       std::vector<std::uint16_t>& enemies = enemies_.emplace_back();
-      for (std::uint16_t side = 0; type.weapon && side < keys.size(); ++side) {
+      std::int32_t target_layers = 0;
+      for (std::int32_t weapon = 0; weapon < type.weapon_count(); ++weapon)
+        target_layers |= type.weapon_at(weapon).target_layers;
+      for (std::uint16_t side = 0; side < keys.size(); ++side) {
         const auto& [alliance, layers, size_class] = keys[side];
-        if (alliance != team.alliance && (layers & type.weapon->target_layers) != 0)
-          enemies.push_back(side);
+        if (alliance != team.alliance && (layers & target_layers) != 0) enemies.push_back(side);
       }
     }
   }
@@ -111,6 +113,14 @@ std::optional<TargetSearch::Candidate> TargetSearch::rate(const Seeker& seeker,
   const std::int64_t score =
       gap + (quest.scatters ? scatter_of(gap, seeker.dice, units.key()[unit]) : 0);
   if (score >= to_beat) return std::nullopt;
+  const Weapon& weapon = *seeker.type.weapon;
+  const bool can_turn = !seeker.type.immovable || seeker.type.half_length_subcm == 0;
+  if ((weapon.target_layers & type.layers) == 0 ||
+      is_too_near(weapon, gap - seeker.type.bound_subcm()) ||
+      (!can_turn &&
+       !is_within_arc(weapon, units.facing[quest.seeker], member.position - seeker.position))) {
+    return std::nullopt;
+  }
 
   const std::int32_t high_ground =
       seeker.sight.high_ground_subcm(seeker.type, seeker.position, member.position);

@@ -33,8 +33,9 @@ bool is_chasing(Pursuit pursuit) {
 
 }  // namespace
 
-Targeting::Targeting(const Army& army, SectorCache& sectors)
+Targeting::Targeting(const Army& army, const Ballistics& ballistics, SectorCache& sectors)
     : army_(army),
+      ballistics_(ballistics),
       sectors_(sectors),
       has_weapons_(std::ranges::any_of(
           army.scenario.types, [](const UnitType& type) { return type.weapon.has_value(); })),
@@ -109,7 +110,11 @@ bool Targeting::keep_target(Slot unit, Turn turn, const Sight& sight) {
   Units& units = army_.state.units;
   UnitConduct& conduct = army_.troops.conduct;
   const UnitType& type = army_.type_of(unit);
-  if (!type.weapon) return true;
+  if (!type.weapon) {
+    if (units.target[unit] != 0)
+      units.target[unit] = conduct.pursuit[unit] = conduct.shot_blocked[unit] = 0;
+    return true;
+  }
   const Task task = units.order.task_of(unit);
   const bool had_target = units.target[unit] != 0;
   Slot target = had_target ? units.find_key(units.target[unit]).value_or(kNoUnit) : kNoUnit;
@@ -146,8 +151,7 @@ bool Targeting::keep_target(Slot unit, Turn turn, const Sight& sight) {
 }
 
 // A lob that scatters more widely than its target mostly misses it.
-std::int32_t Targeting::expected_damage_milli(TypeId shooter, Slot target) const {
-  const Weapon& weapon = army_.scenario.type(shooter).weapon.value();
+std::int32_t Targeting::expected_damage_milli(const Weapon& weapon, Slot target) const {
   const UnitType& victim = army_.type_of(target);
   const std::int32_t damage = after_armour(weapon.damage_milli, weapon, victim);
   const std::int32_t size = victim.radius_subcm + weapon.area_radius_subcm;
@@ -157,8 +161,9 @@ std::int32_t Targeting::expected_damage_milli(TypeId shooter, Slot target) const
 void Targeting::claim(Slot unit, Slot target, bool draws) {
   if (draws) {
     std::int32_t& incoming = claims_.incoming_milli[raw(target)];
-    incoming = std::min(incoming + expected_damage_milli(army_.state.units.type_of(unit), target),
-                        bounds::kHealthMilli.max);
+    incoming =
+        std::min(incoming + expected_damage_milli(army_.type_of(unit).weapon.value(), target),
+                 bounds::kHealthMilli.max);
   } else if (!shoots(army_.type_of(unit))) {
     ++claims_.fighters[raw(target)];
   }
@@ -177,10 +182,10 @@ void Targeting::tally_claims() {
   for (const Slot projectile : projectiles.slots()) {
     const auto target = units.find_key(projectiles.target[projectile]);
     if (!target) continue;
+    const Weapon& weapon = ballistics_.source_of(projectile).weapon(army_.scenario);
     std::int32_t& incoming = claims_.incoming_milli[raw(*target)];
     incoming =
-        std::min(incoming + expected_damage_milli(TypeId{projectiles.type[projectile]}, *target),
-                 bounds::kHealthMilli.max);
+        std::min(incoming + expected_damage_milli(weapon, *target), bounds::kHealthMilli.max);
   }
 }
 

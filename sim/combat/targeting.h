@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/combat/projectiles.h"
 #include "sim/combat/target_search.h"
 #include "sim/events.h"
 #include "sim/parallel/chunk_lists.h"
@@ -16,7 +17,7 @@ namespace phalanx::sim {
 // order, and a shooter whose choice has been doomed meanwhile searches again.
 class Targeting {
  public:
-  Targeting(const Army& army, SectorCache& sectors);
+  Targeting(const Army& army, const Ballistics& ballistics, SectorCache& sectors);
 
   void update(const Sight& sight, Workers& workers);
   // By slot, or kNoUnit.
@@ -42,7 +43,7 @@ class Targeting {
   bool is_in_range(Slot unit, Slot target, const Sight& sight) const;
   void tally_claims();
   void claim(Slot unit, Slot target, bool draws);
-  std::int32_t expected_damage_milli(TypeId shooter, Slot target) const;
+  std::int32_t expected_damage_milli(const Weapon& weapon, Slot target) const;
 
   void list_the_hurt();
   // The nearest friend that has just been hit, or the unit itself.
@@ -60,6 +61,7 @@ class Targeting {
   Pursuit pursuit_in_formation(const Search& search, Slot regiment) const;
 
   Army army_;
+  const Ballistics& ballistics_;
   SectorCache& sectors_;
   bool has_weapons_ = false;
   Sides sides_;

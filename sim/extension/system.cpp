@@ -1,6 +1,12 @@
 #include "sim/extension/system.h"
 
+#include <stdexcept>
+
 namespace phalanx::sim {
+
+const GameView& SystemContext::game() const { throw std::logic_error("this context has no game"); }
+
+GameControl& SystemContext::control() { throw std::logic_error("this context has no game"); }
 
 std::vector<Slot> SystemContext::units_within(Vec2 centre_subcm, std::int32_t radius_subcm) const {
   const Vec2 centre = bounds::kWorld.nearest_to(centre_subcm);

@@ -46,20 +46,38 @@ tl::expected<void, std::string> Systems::install(const Scenario& scenario,
   for (const auto& [name, settings] : by_name) {
     const auto extension = find_extension(*settings, scenario, available);
     if (!extension) return tl::unexpected(extension.error());
-    systems_.push_back((*extension)->create(scenario, *settings, state));
-    const std::string subject = "extension \"" + settings->name + "\" ";
-    for (const std::string& order : (*extension)->manifest().orders) {
-      if (!handlers_.emplace(order, systems_.back().get()).second) {
-        return tl::unexpected(
-            std::string(subject).append("declares an order that is taken: ").append(order));
-      }
-    }
-    for (const Table* table : state.tables()) {
-      if (auto checked = check_columns(*table); !checked)
-        return tl::unexpected(subject + checked.error());
-    }
+    auto added =
+        add((*extension)->create(scenario, *settings, state), (*extension)->manifest().orders,
+            "extension \"" + settings->name + "\" ", state);
+    if (!added) return added;
   }
   return {};
+}
+
+tl::expected<void, std::string> Systems::add(std::unique_ptr<System> system,
+                                             std::vector<std::string> orders,
+                                             const std::string& subject, const State& state) {
+  System* added = systems_.emplace_back(std::move(system)).get();
+  if (added->changes_blows()) changing_blows_.push_back(added);
+  for (std::string& order : added->orders()) orders.push_back(std::move(order));
+  for (const std::string& order : orders) {
+    if (!handlers_.emplace(order, added).second) {
+      return tl::unexpected(
+          std::string(subject).append("declares an order that is taken: ").append(order));
+    }
+  }
+  for (const Table* table : state.tables()) {
+    if (auto checked = check_columns(*table); !checked)
+      return tl::unexpected(subject + checked.error());
+  }
+  return {};
+}
+
+std::vector<std::string> Systems::order_names() const {
+  std::vector<std::string> names;
+  names.reserve(handlers_.size());
+  for (const auto& [name, handler] : handlers_) names.push_back(name);
+  return names;
 }
 
 System* Systems::handler_of(const std::string& order_name) const {

@@ -48,9 +48,6 @@ void check_rows(const RuleChecker& check, const Scenario& scenario, const State&
     check.require(!state.units.find(state.corpses.uid(corpse)), "corpses.uid",
                   "names a living unit");
   }
-  for (const std::int32_t type : state.projectiles.type.values()) {
-    check.require(scenario.types[type].weapon.has_value(), "projectiles.type", "has no weapon");
-  }
   check.at_most(cells_of_units(scenario, state.units), bounds::kMaxCellsOfAllBodies, "units",
                 "grid cells");
 }

@@ -36,15 +36,20 @@ void remove_empty_regiments(State& state, Workers& workers) {
 
 }  // namespace
 
-bool remove_dead(const Scenario& scenario, State& state, std::vector<Event>& events,
-                 Workers& workers) {
-  std::vector<Slot> dead;
-  const std::span<const std::int32_t> health = state.units.health.values();
+std::vector<Slot> list_dying(const Units& units) {
+  std::vector<Slot> dying;
+  const std::span<const std::int32_t> health = units.health.values();
   for (auto found = std::ranges::find(health, 0); found != health.end();
        found = std::find(found + 1, health.end(), 0)) {
-    dead.push_back(slot_at(found - health.begin()));
-    events.push_back(event_about(EventKind::kDeath, state.units, dead.back()));
+    dying.push_back(slot_at(found - health.begin()));
   }
+  return dying;
+}
+
+bool remove_dead(const Scenario& scenario, State& state, std::vector<Event>& events,
+                 Workers& workers) {
+  const std::vector<Slot> dead = list_dying(state.units);
+  for (const Slot unit : dead) events.push_back(event_about(EventKind::kDeath, state.units, unit));
   if (dead.empty()) return false;
   leave_corpses(dead, scenario, state);
   state.units.remove_rows(dead, workers);

@@ -9,6 +9,9 @@
 
 namespace phalanx::sim {
 
+// The units that have no health left.
+std::vector<Slot> list_dying(const Units& units);
+
 // Turns the units without health into corpses, in UID order, and drops regiments that it empties.
 // Returns whether any died.
 bool remove_dead(const Scenario& scenario, State& state, std::vector<Event>& events,

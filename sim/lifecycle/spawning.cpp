@@ -24,15 +24,17 @@ Vec2 initial_facing(const Regiment& regiment) {
   return heading == Vec2{} ? direction_at(0) : direction_of(heading);
 }
 
+}  // namespace
+
 Vec2 place_in_regiment(const Regiment& regiment, std::int32_t index) {
+  if (index < std::ssize(regiment.places_subcm))
+    return regiment.at_subcm + regiment.places_subcm[index];
   const auto offset = [&](std::int32_t place, std::int32_t side) {
     return scale(regiment.spacing_subcm, 2 * place + 1 - side, 2);
   };
   return regiment.at_subcm + Vec2{offset(index % regiment.size_x, regiment.size_x),
                                   offset(index / regiment.size_x, regiment.size_y)};
 }
-
-}  // namespace
 
 std::int64_t cells_of_units(const Scenario& scenario, const Units& units) {
   std::vector<std::int64_t> cells_by_type;
@@ -83,6 +85,13 @@ void SpawnQueue::add_due_waves() {
     PendingSpawn wave(regiment_for_wave(spawner, elapsed / spawner.period_ticks));
     if (has_room_for(wave)) add(std::move(wave));
   }
+}
+
+RegimentId SpawnQueue::last_regiment_to_come() const {
+  const auto count = std::ranges::count_if(waiting_, [&](const PendingSpawn& pending) {
+    return state_.teams.surrendered[Teams::slot_of(pending.regiment.team)] == 0;
+  });
+  return static_cast<RegimentId>(state_.globals.last_regiment[Globals::kRow] + count);
 }
 
 std::vector<PendingSpawn> SpawnQueue::take() {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "sim/events.h"
@@ -18,6 +19,7 @@ struct PendingSpawn {
 
   Regiment regiment;
   std::int32_t count;
+  bool takes_its_build_time = false;
 };
 
 // Gathers a tick's arrivals, and admits only what stays within the limits of units and cells.
@@ -29,6 +31,9 @@ class SpawnQueue {
   void add(PendingSpawn pending);
   // Adds the spawners' waves of this tick. One that finds no room is skipped.
   void add_due_waves();
+  std::span<const PendingSpawn> waiting() const { return waiting_; }
+  // The id that the latest of those will get.
+  RegimentId last_regiment_to_come() const;
   std::vector<PendingSpawn> take();
 
  private:
@@ -40,6 +45,9 @@ class SpawnQueue {
   std::size_t waiting_units_ = 0;
   std::int64_t waiting_cells_ = 0;
 };
+
+// Where a unit starts, before its jitter.
+Vec2 place_in_regiment(const Regiment& regiment, std::int32_t index);
 
 // The most grid cells that the living units can be registered in.
 std::int64_t cells_of_units(const Scenario& scenario, const Units& units);

@@ -7,13 +7,16 @@
 
 namespace phalanx::sim {
 
-// The most that a unit can make just now, on its ground and with its wounds.
+// The most that a unit can make just now, on its ground and with its wounds and statuses.
 inline std::int32_t top_speed_of(const Army& army, Slot unit, const UnitType& type) {
   const std::int32_t slow_milli = army.state.units.slow_milli[unit];
   const std::int32_t drag_milli = army.troops.conduct.ground_drag_milli[unit];
-  if ((slow_milli | drag_milli) == 0) return type.speed_subcm_per_tick;
-  return std::min(scale(type.speed_subcm_per_tick, (kMilli - slow_milli) * (kMilli - drag_milli),
-                        kMilli * kMilli),
+  const std::int32_t status_milli =
+      army.stats != nullptr ? army.stats->of(unit).speed_milli : kMilli;
+  if ((slow_milli | drag_milli) == 0 && status_milli == kMilli) return type.speed_subcm_per_tick;
+  return std::min(scale(type.speed_subcm_per_tick,
+                        std::int64_t{kMilli - slow_milli} * (kMilli - drag_milli) * status_milli,
+                        kMilli * kMilli * kMilli),
                   bounds::kSpeedSubcmPerTick.max);
 }
 

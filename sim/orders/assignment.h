@@ -2,6 +2,7 @@
 
 #include "sim/rules/scenario.h"
 #include "sim/state/troop_state.h"
+#include "sim/stats/unit_stats.h"
 
 namespace phalanx::sim {
 
@@ -10,8 +11,12 @@ struct Army {
   const Scenario& scenario;
   State& state;
   TroopState& troops;
+  const UnitStats* stats = nullptr;  // null if all units of a type are always alike
 
-  const UnitType& type_of(Slot unit) const { return scenario.type(state.units.type_of(unit)); }
+  // With the weapon in its hand, and what its statuses make of that.
+  const UnitType& type_of(Slot unit) const {
+    return stats != nullptr ? stats->of(unit).type : scenario.type(state.units.type_of(unit));
+  }
   AllianceId alliance_of(Slot unit) const {
     return scenario.alliance_of(state.units.team_of(unit));
   }

@@ -125,6 +125,11 @@ tl::expected<void, std::string> check_authority(const Scenario& scenario, const 
     case OrderKind::kSurrender:
     case OrderKind::kCustom:
     case OrderKind::kSetStance:
+    case OrderKind::kCast:
+    case OrderKind::kTrain:
+    case OrderKind::kResearch:
+    case OrderKind::kCancel:
+    case OrderKind::kSetRally:
       break;
   }
   return {};

@@ -52,6 +52,11 @@ void GroupOrders::give(const Order& order, std::span<const Slot> units) {
     case OrderKind::kPlaceObstacle:
     case OrderKind::kDestroyObstacle:
     case OrderKind::kCustom:
+    case OrderKind::kCast:
+    case OrderKind::kTrain:
+    case OrderKind::kResearch:
+    case OrderKind::kCancel:
+    case OrderKind::kSetRally:
       return;
   }
 }

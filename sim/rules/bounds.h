@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <limits>
 
@@ -15,6 +16,9 @@ struct Range {
   std::int32_t max = 0;
 
   constexpr bool contains(std::int64_t value) const { return value >= min && value <= max; }
+  constexpr std::int32_t nearest_to(std::int64_t value) const {
+    return value < min ? min : static_cast<std::int32_t>(value > max ? max : value);
+  }
   friend constexpr bool operator==(Range, Range) = default;
 };
 
@@ -24,6 +28,8 @@ inline constexpr std::int32_t kRulesVersion = 2;
 namespace bounds {
 
 constexpr std::int32_t cm(std::int32_t length_cm) { return length_cm * kSubcmPerCm; }
+
+constexpr Range index_below(std::size_t count) { return {0, static_cast<std::int32_t>(count) - 1}; }
 
 inline constexpr std::int32_t kMaxUnits = 2'000'000;  // alive at once, as are the next three
 inline constexpr std::int32_t kMaxProjectiles = 1'000'000;
@@ -105,6 +111,7 @@ inline constexpr Range kTerrainCostMilli{kMilli, 16 * kMilli};
 inline constexpr std::int32_t kMaxGrounds = 64;
 inline constexpr std::int32_t kMaxAreas = 4'096;
 inline constexpr std::int32_t kMaxShapePoints = 1'024;
+inline constexpr std::int32_t kMaxPlacesInRegiment = 8'192;
 inline constexpr std::int32_t kMaxPointsOfAllShapes = 262'144;
 inline constexpr std::int32_t kMaxLayers = 16;
 inline constexpr Range kShapePointSubcm{-kExtentSubcm.max, kExtentSubcm.max};  // from its at_subcm
@@ -120,6 +127,28 @@ inline constexpr Range kFactorMilli{0, 100 * kMilli};
 inline constexpr Range kArcQ16{0, kFullTurnQ16};
 inline constexpr Range kFrontageSubcm{0, cm(1'000'000)};
 inline constexpr Range kCooldownRemainderQ16{-61'440, 32'768};  // at most 16 blows a tick
+
+inline constexpr std::int32_t kMaxWeapons = 8;  // of one type
+inline constexpr std::int32_t kMaxResources = 16;
+inline constexpr std::int32_t kMaxStatuses = 64;
+inline constexpr std::int32_t kMaxAbilities = 128;
+inline constexpr std::int32_t kMaxUpgrades = 64;
+inline constexpr std::int32_t kMaxQueueEntries = 32;  // of one building
+inline constexpr std::int32_t kMaxEntriesOfAllQueues = 262'144;
+inline constexpr std::int32_t kMaxObjectives = 256;
+inline constexpr std::int32_t kMaxMessagesPerTick = 1'024;
+inline constexpr std::int32_t kMaxTextBytes = 512;  // of a message, an objective or a reason
+inline constexpr std::int32_t kMaxScriptFiles = 256;
+inline constexpr std::int32_t kMaxScriptBytes = 4 << 20;  // of all of them
+inline constexpr Range kAmmunition{0, 1'000'000};
+inline constexpr Range kStacks{1, 100};
+inline constexpr Range kSpeedFactorMilli{0, 4 * kMilli};
+inline constexpr Range kHealthChangeMilli{-kHealthMilli.max, kHealthMilli.max};
+inline constexpr Range kStockMilli{0, 2'000'000 * kMilli};
+inline constexpr Range kIncomeMilli{-1'000'000 * kMilli, 1'000'000 * kMilli};
+inline constexpr Range kMoraleMilli{0, 100'000 * kMilli};
+inline constexpr Range kMoraleChangeMilli{-kMoraleMilli.max, kMoraleMilli.max};
+inline constexpr Range kSquadSize{1, 10'000};
 
 }  // namespace bounds
 }  // namespace phalanx::sim

@@ -39,6 +39,15 @@ constexpr auto choices_of(Delivery /*any*/) {
 constexpr auto choices_of(DamageArea /*any*/) {
   return make_choices("damage area", "point", "radial", "beam");
 }
+constexpr auto choices_of(Affects /*any*/) {
+  return make_choices("side", "enemies", "friends", "all");
+}
+constexpr auto choices_of(Stacking /*any*/) {
+  return make_choices("stacking rule", "refresh", "extend", "stack", "keep");
+}
+constexpr auto choices_of(AbilityTarget /*any*/) {
+  return make_choices("ability target", "self", "unit", "point");
+}
 constexpr auto choices_of(TimeLimitRule /*any*/) {
   return make_choices("time limit rule", "draw", "most_units", "most_health", "defender");
 }

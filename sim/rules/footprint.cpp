@@ -22,6 +22,12 @@ Regiment regiment_for_wave(const Spawner& spawner, std::int32_t wave) {
 }
 
 Rect extent_of(const Regiment& regiment) {
+  if (!regiment.places_subcm.empty()) {
+    Rect extent;
+    for (const Vec2 place : regiment.places_subcm) extent = extent.joined({place, place});
+    return Rect{regiment.at_subcm + extent.min, regiment.at_subcm + extent.max}.grown(
+        regiment.jitter_subcm);
+  }
   const auto half_side = [&](std::int64_t units) {
     const std::int64_t half =
         ((units - 1) * regiment.spacing_subcm + 1) / 2 + regiment.jitter_subcm;

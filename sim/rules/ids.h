@@ -16,6 +16,10 @@ enum class ObstacleId : std::int32_t {};
 enum class TeamId : std::int32_t {};
 enum class AllianceId : std::int32_t {};
 enum class TypeId : std::int32_t {};
+enum class ResourceId : std::int32_t {};
+enum class StatusId : std::int32_t {};
+enum class AbilityId : std::int32_t {};
+enum class UpgradeId : std::int32_t {};
 
 // A row of a table. It holds until the next step, and never enters a hash or a message.
 enum class Slot : std::uint32_t {};

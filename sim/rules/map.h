@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "sim/rules/bounds.h"
+#include "sim/rules/ids.h"
 
 // The painted part of a battlefield. All of it needs rules version 2.
 namespace phalanx::sim {
@@ -20,6 +22,7 @@ struct Ground {
   std::int32_t height_subcm = 0;
   std::int32_t concealment_subcm = 0;  // above 0: those in it are seen only from this near
   std::int32_t cover_milli = 0;        // the share of a missile's damage that it stops
+  std::optional<StatusId> status;      // kept on those who stand on it
 
   friend bool operator==(const Ground&, const Ground&) = default;
 };

@@ -31,6 +31,11 @@ enum class OrderKind : std::uint8_t {
   kCustom,  // its extension may read any member
   kAttackRegiment,
   kSetStance,
+  kCast,      // the ability that custom_name names
+  kTrain,     // `count` squads, each in the shortest queue of the selected buildings
+  kResearch,  // the upgrade that custom_name names
+  kCancel,    // the last `count` entries of the selected buildings' queues
+  kSetRally,
 };
 
 // How readily a unit fights when no order names its target.
@@ -153,6 +158,11 @@ inline constexpr auto kOrderTraits = [] {
       {kAttackRegiment, "attack_regiment", kUnits | kTargetRegiment, kQueued | kPathfind | kWalk,
        2},
       {kSetStance, "set_stance", kUnits | kStance, 0, 2},
+      {kCast, "cast", kUnits | kName, kTo | kTarget, 2},
+      {kTrain, "train", kUnits | kType, kCount, 2},
+      {kResearch, "research", kUnits | kName, 0, 2},
+      {kCancel, "cancel", kUnits, kCount, 2},
+      {kSetRally, "set_rally", kUnits | kTo, 0, 2},
   });
 }();
 

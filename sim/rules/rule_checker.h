@@ -92,6 +92,8 @@ tl::expected<void, RuleError> run_checks(const Checks& checks) {
 void check_order_terms(const RuleChecker& check, const Scenario& scenario, const Order& order);
 void check_team_order(const RuleChecker& check, const Scenario& scenario, const TeamOrder& order);
 
+void check_regiment(const RuleChecker& check, const Scenario& scenario, const Regiment& regiment);
+void check_ability(const RuleChecker& check, const Scenario& scenario, const Ability& ability);
 void check_unit_type(const RuleChecker& check, const Scenario& scenario, const UnitType& type);
 void check_shape(const RuleChecker& check, const Scenario& scenario, const Shape& shape);
 void check_map(const RuleChecker& check, const Scenario& scenario, const Map& map);

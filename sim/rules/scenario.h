@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "sim/rules/bounds.h"
+#include "sim/rules/game_rules.h"
 #include "sim/rules/ids.h"
 #include "sim/rules/map.h"
 #include "sim/rules/order.h"
@@ -93,6 +94,8 @@ struct Regiment {
   Formation formation = Formation::kNone;
   std::optional<Order> order;    // its selection is not read
   std::optional<Stance> stance;  // from rules version 2 on; none: its type's
+  // From rules version 2 on: where each unit starts, from at_subcm. None: in the block.
+  std::vector<Vec2> places_subcm;
 
   friend bool operator==(const Regiment&, const Regiment&) = default;
 };
@@ -136,6 +139,9 @@ struct Obstacle {
   std::int32_t health_milli = 0;  // 0: weapons cannot harm it
   std::optional<TeamId> owner;    // may open, close and destroy it
   std::int32_t cost = 1;          // of placing a copy, against a team's spawn budget
+  // From rules version 2 on: of a copy.
+  Amounts price_milli;
+  std::int32_t build_ticks = 0;
 
   friend bool operator==(const Obstacle&, const Obstacle&) = default;
 };
@@ -146,6 +152,7 @@ struct TerrainPatch {
   Shape shape;
   std::int32_t layers = kGroundLayer;
   std::int32_t cost_milli = kMilli;
+  std::optional<StatusId> status;  // from rules version 2 on: kept on those who stand on it
 
   friend bool operator==(const TerrainPatch&, const TerrainPatch&) = default;
 };
@@ -155,6 +162,7 @@ struct ScriptedOrder {
   Tick tick{1};
   TeamId team{};
   Order order;
+  bool yields = false;  // from rules version 2 on: skipped once the team's seat has given an order
 
   friend bool operator==(const ScriptedOrder&, const ScriptedOrder&) = default;
 };
@@ -196,13 +204,32 @@ struct Scenario {
   // From rules version 2 on.
   std::optional<Map> map;
   std::vector<NamedArea> areas;
+  std::vector<Resource> resources;
+  std::vector<Status> statuses;
+  std::vector<Ability> abilities;
+  std::vector<Upgrade> upgrades;
+  std::vector<ScriptFile> lua;
 
   const UnitType& type(TypeId id) const { return types[raw(id)]; }
+  // One of a type's weapons, or from bounds::kMaxWeapons on the effect of an ability.
+  const Weapon& weapon_of(TypeId id, std::int32_t index) const {
+    return index < bounds::kMaxWeapons ? type(id).weapon_at(index)
+                                       : abilities[index - bounds::kMaxWeapons].effect;
+  }
   const Team& team(TeamId id) const { return teams[raw(id)]; }
   AllianceId alliance_of(TeamId id) const { return team(id).alliance; }
   std::optional<TeamId> find_team(std::string_view team_name) const;
 
   friend bool operator==(const Scenario&, const Scenario&) = default;
 };
+
+// Looks up one of a scenario's lists whose ids count from 0.
+template <class Id, class Named>
+std::optional<Id> find_named(const std::vector<Named>& list, std::string_view name) {
+  for (std::size_t index = 0; index < list.size(); ++index) {
+    if (list[index].name == name) return static_cast<Id>(index);
+  }
+  return std::nullopt;
+}
 
 }  // namespace phalanx::sim

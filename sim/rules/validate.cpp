@@ -10,6 +10,9 @@
 namespace phalanx::sim {
 namespace {
 
+template <class Type, class... Others>
+constexpr bool kIsAnyOf = (std::is_same_v<Type, Others> || ...);
+
 // Stops at the first failure, since later checks may rely on earlier ones.
 template <class Item, class CheckItem>
 void check_list(const RuleChecker& check, const Scenario& scenario, const std::vector<Item>& list,
@@ -17,8 +20,8 @@ void check_list(const RuleChecker& check, const Scenario& scenario, const std::v
   std::set<std::string_view> names;
   for (std::size_t index = 0; index < list.size() && check.passed(); ++index) {
     const Item& item = list[index];
-    if constexpr (std::is_same_v<Item, UnitType> || std::is_same_v<Item, Team> ||
-                  std::is_same_v<Item, ExtensionSettings> || std::is_same_v<Item, NamedArea>) {
+    if constexpr (kIsAnyOf<Item, UnitType, Team, ExtensionSettings, NamedArea, Resource, Status,
+                           Ability, Upgrade>) {
       check.under(key).require(names.insert(item.name).second, item.name, "comes twice");
       check_item(check.under(key).under(item.name), scenario, item);
     } else {
@@ -52,19 +55,9 @@ void check_team(const RuleChecker& check, const Scenario& scenario, const Team& 
   check_fields(check.under("spawn"), scenario, team.spawn);
 }
 
-void check_regiment(const RuleChecker& check, const Scenario& scenario, const Regiment& regiment) {
-  check_fields(check, scenario, regiment);
-  check.at_most(std::int64_t{regiment.size_x} * regiment.size_y, bounds::kMaxUnits, "size",
-                "units");
-  if (check.passed()) check.in_world(extent_of(regiment), "size");
-  if (regiment.order) {
-    check.require(traits_of(regiment.order->kind).takes(order_term::kUnits), "order.kind",
-                  "is not an order for units");
-    check_order_terms(check.under("order"), scenario, *regiment.order);
-  }
-}
-
 void check_spawner(const RuleChecker& check, const Scenario& scenario, const Spawner& spawner) {
+  check.require(spawner.wave.places_subcm.empty() || spawner.growth_x == 0, "growth_x",
+                "a wave with places_cm cannot grow");
   check_regiment(check, scenario, spawner.wave);
   check_fields(check, scenario, spawner);
 }
@@ -99,22 +92,53 @@ void check_extension(const RuleChecker& check, const Scenario& scenario,
                   "");
 }
 
-void check_area(const RuleChecker& check, const Scenario& scenario, const NamedArea& area) {
-  check_fields(check, scenario, area);
+void check_resource(const RuleChecker& check, const Scenario& scenario, const Resource& resource) {
+  check_fields(check, scenario, resource);
+  check.require(resource.start_milli <= resource.max_milli, "start", "is more than max");
+}
+
+void check_scripts(const RuleChecker& check, const Scenario& scenario) {
+  std::int64_t bytes = 0;
+  for (const ScriptFile& file : scenario.lua) {
+    check.name(file.name, "lua");
+    bytes += std::ssize(file.source);
+  }
+  check.at_most(bytes, bounds::kMaxScriptBytes, "lua", "bytes");
 }
 
 }  // namespace
+
+void check_regiment(const RuleChecker& check, const Scenario& scenario, const Regiment& regiment) {
+  check_fields(check, scenario, regiment);
+  check.at_most(std::int64_t{regiment.size_x} * regiment.size_y, bounds::kMaxUnits, "size",
+                "units");
+  const auto places = std::ssize(regiment.places_subcm);
+  check.require(places == 0 || places == std::int64_t{regiment.size_x} * regiment.size_y,
+                "places_cm", "needs one place for each unit of the regiment's size");
+  if (check.passed()) check.in_world(extent_of(regiment), "size");
+  if (regiment.order) {
+    check.require(traits_of(regiment.order->kind).takes(order_term::kUnits), "order.kind",
+                  "is not an order for units");
+    check_order_terms(check.under("order"), scenario, *regiment.order);
+  }
+}
 
 tl::expected<void, RuleError> validate(const Scenario& scenario) {
   return run_checks([&](const RuleChecker& check) {
     const auto each = [&](const auto& list, std::string_view key, auto check_item) {
       check_list(check, scenario, list, key, check_item);
     };
+    const auto check_fields_alone = [](const auto&... arguments) { check_fields(arguments...); };
     check_settings(check, scenario);
+    check_scripts(check, scenario);
+    each(scenario.resources, "resources", check_resource);
+    each(scenario.statuses, "statuses", check_fields_alone);
+    each(scenario.abilities, "abilities", check_ability);
+    each(scenario.upgrades, "upgrades", check_fields_alone);
     each(scenario.types, "types", check_unit_type);
     each(scenario.teams, "teams", check_team);
     if (scenario.map && check.passed()) check_map(check, scenario, *scenario.map);
-    each(scenario.areas, "areas", check_area);
+    each(scenario.areas, "areas", check_fields_alone);
     check_points_in_all(check, scenario);
     each(scenario.obstacles, "obstacles", check_shaped<Obstacle>);
     each(scenario.terrain, "terrain", check_shaped<TerrainPatch>);

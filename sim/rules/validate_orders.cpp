@@ -19,7 +19,10 @@ std::uint32_t unchecked_terms_of(OrderKind kind) {
                                       order_term::kType | order_term::kCount |
                                       order_term::kTargetRegiment;
   const OrderTraits traits = traits_of(kind);
-  return kind == OrderKind::kCustom ? kSubjects : kSubjects & ~(traits.needed | traits.optional);
+  // Whether a cast has a target depends on its ability.
+  return kind == OrderKind::kCustom || kind == OrderKind::kCast
+             ? kSubjects
+             : kSubjects & ~(traits.needed | traits.optional);
 }
 
 void check_selection_terms(const RuleChecker& check, const Order& order) {
@@ -37,6 +40,14 @@ void check_selection_terms(const RuleChecker& check, const Order& order) {
   }
 }
 
+void check_cast(const RuleChecker& check, const Scenario& scenario, const Order& order) {
+  const auto ability = find_named<AbilityId>(scenario.abilities, order.custom_name);
+  check.require(ability.has_value(), "name", "is none of the scenario's abilities");
+  if (ability && scenario.abilities[raw(*ability)].target == AbilityTarget::kUnit)
+    check.require(raw(order.target) > 0, "target",
+                  "is needed, since this ability is cast on a unit");
+}
+
 }  // namespace
 
 void check_order_terms(const RuleChecker& check, const Scenario& scenario, const Order& order) {
@@ -49,6 +60,11 @@ void check_order_terms(const RuleChecker& check, const Scenario& scenario, const
     check.indexes(std::max(raw(order.obstacle), 0) - 1, scenario.obstacles, "obstacle");
   }
   check_fields(check, scenario, order, unchecked_terms_of(order.kind));
+  if (order.kind == OrderKind::kCast) check_cast(check, scenario, order);
+  if (order.kind == OrderKind::kResearch) {
+    check.require(find_named<UpgradeId>(scenario.upgrades, order.custom_name).has_value(), "name",
+                  "is none of the scenario's upgrades");
+  }
   if (order.kind == OrderKind::kSpawn && check.passed()) {
     check.in_world(extent_of(regiment_for_spawn(scenario, {{}, order})), "to_cm");
   }

@@ -23,6 +23,7 @@ constexpr auto kOptionalFeatures = std::to_array<OptionalFeature>({
     {"map", [](const Scenario& scenario) { return scenario.map.has_value(); }},
     {"polygons", has_shape_of_kind<ShapeKind::kPolygon>},
     {"lines", has_shape_of_kind<ShapeKind::kLine>},
+    {"lua", [](const Scenario& scenario) { return !scenario.lua.empty(); }},
 });
 
 }  // namespace

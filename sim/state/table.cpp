@@ -12,8 +12,14 @@ Column::Column(Table& table, std::string name, Range bounds)
     : name_(std::move(name)), bounds_(bounds) {
   assert(table.columns_.empty() || table.size() == 0);
   table.columns_.push_back(this);
+  table.with_derived_.push_back(this);
   const std::string full_name = table.name() + "." + name_;
   hash_seed_ = XXH3_64bits(full_name.data(), full_name.size());
+}
+
+Column::Column(Table& table, Derived /*tag*/) {
+  assert(table.size() == 0);
+  table.with_derived_.push_back(this);
 }
 
 Table::Table(std::string name, std::string key_name, std::size_t max_rows)
@@ -56,7 +62,7 @@ bool Table::has_room(std::size_t count, std::int32_t last_key) const {
 SlotRange Table::append_rows(std::int32_t first_key, std::size_t count) {
   assert(first_key > last_key() && has_room(count, first_key - 1));
   const SlotRange added{size(), size() + count};
-  for (Column* column : columns_) column->values_.resize(added.last);
+  for (Column* column : with_derived_) column->values_.resize(added.last);
   for (std::size_t row = 0; row < count; ++row) {
     key_.values_[added.first + row] = first_key + static_cast<std::int32_t>(row);
   }
@@ -74,7 +80,7 @@ void Table::insert_rows(std::span<const std::int32_t> keys) {
   for (const std::int32_t key : keys) places.push_back(slots_of({key, key}).first);
 
   const std::size_t old_size = size();
-  for (Column* column : columns_) {
+  for (Column* column : with_derived_) {
     column->values_.resize(old_size + keys.size());
     std::int32_t* values = column->values_.data();
     std::size_t unmoved_end = old_size;
@@ -91,18 +97,18 @@ void Table::remove_rows(std::span<const Slot> slots, Workers& workers) {
   if (slots.empty()) return;
   const std::size_t old_size = size();
   const auto close_gaps = [&](std::size_t column, std::size_t /*worker*/) {
-    std::int32_t* values = columns_[column]->values_.data();
+    std::int32_t* values = with_derived_[column]->values_.data();
     for (std::size_t index = 0; index < slots.size(); ++index) {
       const std::size_t kept_end = index + 1 < slots.size() ? raw(slots[index + 1]) : old_size;
       std::copy(values + raw(slots[index]) + 1, values + kept_end,
                 values + raw(slots[index]) - index);
     }
-    columns_[column]->values_.resize(old_size - slots.size());
+    with_derived_[column]->values_.resize(old_size - slots.size());
   };
   if (old_size > kChunkRows) {
-    workers.for_each(columns_.size(), close_gaps);
+    workers.for_each(with_derived_.size(), close_gaps);
   } else {
-    for (std::size_t column = 0; column < columns_.size(); ++column) close_gaps(column, 0);
+    for (std::size_t column = 0; column < with_derived_.size(); ++column) close_gaps(column, 0);
   }
   index_keys();
 }

@@ -23,6 +23,10 @@ class Workers;
 class Column {
  public:
   Column(Table& table, std::string name, Range bounds);
+  // One that only follows its rows: it is in no hash or snapshot, so a restored world must work it
+  // out again.
+  struct Derived {};
+  Column(Table& table, Derived /*tag*/);
   Column(const Column&) = delete;
   Column& operator=(const Column&) = delete;
 
@@ -43,7 +47,7 @@ class Column {
   std::vector<std::int32_t> values_;
   std::string name_;
   Range bounds_;
-  std::uint64_t hash_seed_;
+  std::uint64_t hash_seed_ = 0;
 };
 
 // The two columns NAME_x and NAME_y.
@@ -107,6 +111,7 @@ class Table {
   std::string name_;
   std::size_t max_rows_;
   std::vector<Column*> columns_;
+  std::vector<Column*> with_derived_;
   Column key_;
 
   // The first row at or after each run of 2^bucket_shift_ keys, counted from bucket_base_.

@@ -31,7 +31,14 @@ enum class Leg : std::uint8_t {
   kUnplanned,  // not decided yet
 };
 
-enum class Ending : std::uint8_t { kNone, kAnnihilation, kHeldArea, kTimeLimit, kExtension };
+enum class Ending : std::uint8_t {
+  kNone,
+  kAnnihilation,
+  kHeldArea,
+  kTimeLimit,
+  kExtension,  // or a script
+  kFailure,    // of a script or an extension; it is no result of the game
+};
 
 namespace bounds {
 inline constexpr Range kTeam{0, kMaxTeams - 1};
@@ -219,7 +226,7 @@ struct Globals : Table {
   Column last_obstacle{*this, "last_obstacle", bounds::kIdOrNone};
   Column last_projectile{*this, "last_projectile", bounds::kIdOrNone};
 
-  Column ending{*this, "ending", {0, raw(Ending::kExtension)}};
+  Column ending{*this, "ending", {0, raw(Ending::kFailure)}};
   Column winner{*this, "winner", bounds::kTeamPlusOne};  // an alliance; 0 for none
   Column holder{*this, "holder", bounds::kTeamPlusOne};
   Column held_ticks{*this, "held_ticks", bounds::kTick};

@@ -184,7 +184,7 @@ struct TroopState {
         anchors(state.regiments),
         last_group(state.globals, "last_order_group", bounds::kIdOrNone),
         last_path(state.globals, "last_path", bounds::kIdOrNone) {
-    state.added_tables = {&paths, &stations, &alliances};
+    state.added_tables.insert(state.added_tables.end(), {&paths, &stations, &alliances});
   }
 
   UnitConduct conduct;

@@ -31,13 +31,14 @@ bool Landscape::has_room() const {
   return state_.obstacles.has_room(1, state_.globals.last_obstacle[Globals::kRow]);
 }
 
-void Landscape::place(const TeamOrder& order) {
+Slot Landscape::place(const TeamOrder& order) {
   Obstacles& obstacles = state_.obstacles;
   const Slot slot =
       add_row(++state_.globals.last_obstacle[Globals::kRow], raw(order.order.obstacle) - 1);
   obstacles.position.set(slot, order.order.to_subcm);
   obstacles.angle[slot] = order.order.facing_q16.value_or(obstacles.angle[slot]);
   obstacles.owner[slot] = raw(order.team) + 1;
+  return slot;
 }
 
 void Landscape::set_open(ObstacleId id, bool open) {

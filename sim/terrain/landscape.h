@@ -20,7 +20,7 @@ class Landscape {
   void raise_initial_obstacles();
   bool has_room() const;
   // A copy of one of the scenario's obstacles, as a kPlaceObstacle order asks.
-  void place(const TeamOrder& order);
+  Slot place(const TeamOrder& order);
   void set_open(ObstacleId id, bool open);
   void destroy(ObstacleId id);
   void damage(Slot obstacle, std::int32_t amount_milli);

@@ -13,13 +13,17 @@
 
 namespace phalanx::sim {
 
+class Ballistics;
+class UnitStats;
 struct TroopState;
 
 // The parts of a battle that its troops' passes work on. They outlive the passes.
 struct BattleParts {
   const Scenario& scenario;
   State& state;
+  UnitStats& stats;
   const Landscape& landscape;
+  const Ballistics& ballistics;
   Grid& grid;
   Workers& workers;
   const Kernels& kernels;

@@ -4,6 +4,7 @@
 
 #include "sim/combat/striking.h"
 #include "sim/combat/targeting.h"
+#include "sim/combat/weapon_choice.h"
 #include "sim/movement/crowd.h"
 #include "sim/movement/navigator.h"
 #include "sim/movement/steering.h"
@@ -28,7 +29,12 @@ class Troops final : public Behaviour {
     sectors_.trim();
     take_in_changes();
     targeting_.update(sight, parts_.workers);
+    weapon_choice_.update(targeting_.targets(), parts_.workers);
     striking_.update(targeting_.targets(), sight, parts_.workers);
+    if (parts_.stats.arms().counts_shots()) {
+      striking_.attacks().for_each(
+          [&](const Attack& attack) { parts_.stats.spend_shot(attack.attacker, attack.weapon); });
+    }
     return striking_.attacks();
   }
 
@@ -92,7 +98,8 @@ class Troops final : public Behaviour {
 
   BattleParts parts_;
   TroopState state_{parts_.state};
-  Army army_{parts_.scenario, parts_.state, state_};
+  Army army_{parts_.scenario, parts_.state, state_,
+             parts_.stats.can_differ() ? &parts_.stats : nullptr};
   bool obstacles_changed_ = false;
 
   Blockers blockers_{parts_.scenario, parts_.landscape.terrain()};
@@ -102,7 +109,8 @@ class Troops final : public Behaviour {
 
   OrderFlow flow_{army_};
   GroupOrders orders_{army_, flow_};
-  Targeting targeting_{army_, sectors_};
+  Targeting targeting_{army_, parts_.ballistics, sectors_};
+  WeaponChoice weapon_choice_{army_, parts_.stats};
   Striking striking_{army_};
   Marching marching_{army_, paths_, blockers_};
   Navigator navigator_{army_, paths_, blockers_, marching_};

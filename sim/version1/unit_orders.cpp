@@ -33,6 +33,11 @@ void UnitOrders::give(const Order& order, std::span<const Slot> units) {
     case OrderKind::kCustom:
     case OrderKind::kAttackRegiment:
     case OrderKind::kSetStance:
+    case OrderKind::kCast:
+    case OrderKind::kTrain:
+    case OrderKind::kResearch:
+    case OrderKind::kCancel:
+    case OrderKind::kSetRally:
       return;
   }
 }

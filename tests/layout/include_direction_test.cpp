@@ -31,7 +31,7 @@ const std::map<std::string, Names> kMayInclude{
     {"protocol/desync/", {"sim/", "protocol/wire/", "protocol/lockstep/"}},
     {"config/", {"sim/", "protocol/frames/"}},
     {"config/command_line/", {"sim/", "protocol/replay/", "config/"}},
-    {"server/render/", {"sim/", "protocol/frames/"}},
+    {"server/render/", {"sim/", "protocol/frames/", "protocol/wire/"}},
     {"server/outbound/", {}},
     {"server/match/", {"sim/", "sim/bots/", "protocol/"}},
     {"server/host/",
@@ -53,7 +53,8 @@ const std::map<std::string, Names> kMayInclude{
       "client/lockstep/", "client/playout/"}},
     {"client/capi/stock/", {"client/capi/"}},
     {"client/cli/",
-     {"sim/", "sim/bots/", "protocol/", "config/", "config/command_line/", "client/"}},
+     {"sim/", "sim/bots/", "protocol/", "config/", "config/command_line/", "server/render/",
+      "client/"}},
 };
 
 // Outside headers, by the start of their names, that these parts must do without.
@@ -120,6 +121,7 @@ std::string objection_to(const std::string& include, const std::string& part) {
 }
 
 Names wrong_includes(const std::string& path, std::istream&& text) {
+  if (path == "protocol/replay/system_file.cpp") return {};  // it has a half for each system
   const std::string part = part_of(path);
   if (part.empty()) return {path + " is in no part that has a row in kMayInclude"};
 

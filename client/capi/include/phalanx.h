@@ -94,7 +94,12 @@ enum {
   PHALANX_ORDER_CUSTOM = 14,           /* name, arguments, and what else its extension reads */
   /* From rules version 2 on. */
   PHALANX_ORDER_ATTACK_REGIMENT = 15, /* the selection, target_regiment, walk */
-  PHALANX_ORDER_SET_STANCE = 16       /* the selection, stance */
+  PHALANX_ORDER_SET_STANCE = 16,      /* the selection, stance */
+  PHALANX_ORDER_CAST = 17,     /* the selection, name (an ability's), and target or x_cm, y_cm */
+  PHALANX_ORDER_TRAIN = 18,    /* the selection (buildings), type, count (of squads) */
+  PHALANX_ORDER_RESEARCH = 19, /* the selection, name (an upgrade's) */
+  PHALANX_ORDER_CANCEL = 20,   /* the selection, count (from the end of each queue) */
+  PHALANX_ORDER_SET_RALLY = 21 /* the selection, x_cm, y_cm */
 };
 
 enum {

@@ -23,6 +23,8 @@ std::string_view ending_name(sim::Ending ending) {
       return "time_limit";
     case sim::Ending::kExtension:
       return "extension";
+    case sim::Ending::kFailure:
+      return "failure";
     case sim::Ending::kNone:
       break;
   }

@@ -45,6 +45,13 @@ class OneShotCollector {
       case sim::EventKind::kObstacleDestroyed:
         if (sees_obstacle(event)) out_.bursts.push_back({event.at_subcm, book_.rubble});
         return;
+      case sim::EventKind::kHeal:
+      case sim::EventKind::kCast:
+      case sim::EventKind::kRout:
+      case sim::EventKind::kRally:
+      case sim::EventKind::kBuilt:
+      case sim::EventKind::kUpgrade:
+        return;
     }
   }
 

@@ -54,6 +54,8 @@ inline constexpr auto kFields<Obstacle> = std::tuple{
     field(&Obstacle::health_milli, "health", kThousandths, bounds::kDamageMilli),
     field(&Obstacle::owner, "owner"),
     field(&Obstacle::cost, "cost", kPlain, bounds::kCost),
+    amounts(&Obstacle::price_milli, "price"),
+    field(&Obstacle::build_ticks, "build_s", kSeconds, bounds::kDurationTicks).since(2),
 };
 
 template <>
@@ -62,6 +64,7 @@ inline constexpr auto kFields<TerrainPatch> = std::tuple{
     field(&TerrainPatch::shape, ""),
     layer_set(&TerrainPatch::layers, "layers"),
     field(&TerrainPatch::cost_milli, "cost", kThousandths, bounds::kTerrainCostMilli, 2),
+    field(&TerrainPatch::status, "status").since(2),
 };
 
 template <>
@@ -80,6 +83,7 @@ inline constexpr auto kFields<Ground> = std::tuple{
     field(&Ground::height_subcm, "height_cm", kCm, bounds::kHeightSubcm),
     field(&Ground::concealment_subcm, "conceals_beyond_cm", kCm, bounds::kReachSubcm),
     field(&Ground::cover_milli, "cover", kThousandths, bounds::kShareMilli),
+    field(&Ground::status, "status"),
 };
 
 template <>

@@ -27,6 +27,9 @@ class FieldChecker {
   void operator()(const std::string& text) const { check_.name(text, key_.name); }
   void operator()(TeamId team) const { check_.indexes(raw(team), scenario_.teams, key_.name); }
   void operator()(TypeId type) const { check_.indexes(raw(type), scenario_.types, key_.name); }
+  void operator()(StatusId id) const { check_.indexes(raw(id), scenario_.statuses, key_.name); }
+  void operator()(AbilityId id) const { check_.indexes(raw(id), scenario_.abilities, key_.name); }
+  void operator()(UpgradeId id) const { check_.indexes(raw(id), scenario_.upgrades, key_.name); }
   void operator()(AllianceId alliance) const {
     check_.indexes(raw(alliance), scenario_.alliances, key_.name);
   }
@@ -42,6 +45,8 @@ class FieldChecker {
   template <class Item>
   void operator()(const std::vector<Item>& items) const {
     check_.list_fits(items, key_.max_count, key_.name);
+    if (key_.unit == fields::kAmounts)
+      check_.list_fits(items, std::ssize(scenario_.resources), key_.name);
     if constexpr (!std::is_unsigned_v<Item>) {
       for (const Item& item : items) (*this)(item);
     }

@@ -30,6 +30,7 @@ enum Unit : std::uint8_t {
   kLayerNames,
   kDamageTypeName,
   kScenarioObstacleName,  // and never one that the match added
+  kAmounts,               // a table of numbers by resource, held in thousandths
 };
 
 // All that is known of a field, whatever its type.
@@ -118,6 +119,12 @@ constexpr Field<Member> heading(Member member, std::string_view name) {
 template <class Member>
 constexpr Field<Member> layer_set(Member member, std::string_view name) {
   return field(member, name, kLayerNames, bounds::kLayers);
+}
+
+template <class Member>
+constexpr Field<Member> amounts(Member member, std::string_view name,
+                                Range range = bounds::kStockMilli) {
+  return field(member, name, kAmounts, range).at_most(bounds::kMaxResources).since(2);
 }
 
 // A member of a member.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "sim/rules/fields/battlefield_fields.h"
+#include "sim/rules/fields/game_fields.h"
 #include "sim/rules/fields/order_fields.h"
 #include "sim/rules/fields/type_fields.h"
 #include "sim/rules/scenario.h"
@@ -60,7 +61,7 @@ inline constexpr auto kFields<SpawnAllowance> = std::tuple{
     field(&SpawnAllowance::obstacles, "obstacles", kScenarioObstacleName)
         .at_most(bounds::kMaxObstacles),
     field(&SpawnAllowance::area_subcm, "area_cm"),
-    field(&SpawnAllowance::budget, "budget", kPlain, bounds::kCost).required(),
+    field(&SpawnAllowance::budget, "budget", kPlain, bounds::kCost),
 };
 
 template <>
@@ -84,6 +85,9 @@ inline constexpr auto kFields<Regiment> = std::tuple{
     field(&Regiment::formation, "formation"),
     field(&Regiment::order, "order"),
     field(&Regiment::stance, "stance").since(2),
+    field(&Regiment::places_subcm, "places_cm", kCm, bounds::kShapePointSubcm)
+        .at_most(bounds::kMaxPlacesInRegiment)
+        .since(2),
 };
 
 template <>
@@ -100,6 +104,7 @@ inline constexpr auto kFields<ScriptedOrder> = std::tuple{
     field(&ScriptedOrder::tick, "at_s", kPeriodSeconds, bounds::kTick, 0),
     field(&ScriptedOrder::team, "team").read_apart().checked_apart(),
     field(&ScriptedOrder::order, "order").required(),
+    field(&ScriptedOrder::yields, "yields").since(2),
 };
 
 // An extension declares its own keys.
@@ -136,6 +141,11 @@ inline constexpr auto kFields<Scenario> = std::tuple{
     Gap{},  // the envelope
     field(&Scenario::map, "map").since(2),
     field(&Scenario::areas, "areas").at_most(bounds::kMaxAreas).since(2),
+    field(&Scenario::resources, "resources").at_most(bounds::kMaxResources).since(2),
+    field(&Scenario::statuses, "statuses").at_most(bounds::kMaxStatuses).since(2),
+    field(&Scenario::abilities, "abilities").at_most(bounds::kMaxAbilities).since(2),
+    field(&Scenario::upgrades, "upgrades").at_most(bounds::kMaxUpgrades).since(2),
+    field(&Scenario::lua, "lua").at_most(bounds::kMaxScriptFiles).since(2),
 };
 
 }  // namespace phalanx::sim::fields

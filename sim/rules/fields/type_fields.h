@@ -34,6 +34,33 @@ inline constexpr auto kFields<Weapon> = std::tuple{
     field(&Weapon::muzzle_height_subcm, "muzzle_height_cm", kCm, bounds::kHeightSubcm).since(2),
     field(&Weapon::charge_milli, "charge", kThousandths, bounds::kFactorMilli).since(2),
     field(&Weapon::brace_milli, "brace", kThousandths, bounds::kFactorMilli).since(2),
+    field(&Weapon::name, "").since(2),
+    field(&Weapon::ammunition, "ammunition", kPlain, bounds::kAmmunition).since(2),
+    field(&Weapon::min_range_subcm, "min_range_cm", kCm, bounds::kReachSubcm).since(2),
+    field(&Weapon::arc_q16, "arc_deg", kDegrees, {kFullTurnQ16 / 180, kFullTurnQ16}).since(2),
+    field(&Weapon::statuses, "statuses").at_most(bounds::kMaxStatuses).since(2),
+    field(&Weapon::heal_milli, "heal", kThousandths, bounds::kDamageMilli).since(2),
+    field(&Weapon::affects, "affects").since(2),
+};
+
+template <>
+inline constexpr auto kFields<Aura> = std::tuple{
+    field(&Aura::status, ""),
+    field(&Aura::radius_subcm, "radius_cm", kCm, bounds::kAreaSubcm).required(),
+    field(&Aura::affects, "affects"),
+};
+
+template <>
+inline constexpr auto kFields<MoraleRules> = std::tuple{
+    field(&MoraleRules::level_milli, "level", kThousandths, {1, bounds::kMoraleMilli.max}),
+    field(&MoraleRules::losses_milli, "losses", kThousandths, bounds::kMoraleMilli),
+    field(&MoraleRules::flank_milli, "flank", kThousandths, bounds::kMoraleMilli),
+    field(&MoraleRules::rear_milli, "rear", kThousandths, bounds::kMoraleMilli),
+    field(&MoraleRules::panic_milli, "panic", kThousandths, bounds::kMoraleMilli),
+    field(&MoraleRules::recovery_milli_per_tick, "recovery_per_s", kThousandthsPerSecond,
+          bounds::kMoraleMilli, 2),
+    field(&MoraleRules::rally_milli, "rally_at", kThousandths, {1, bounds::kMoraleMilli.max}),
+    field(&MoraleRules::safe_subcm, "safe_cm", kCm, bounds::kAreaSubcm),
 };
 
 template <>
@@ -66,6 +93,17 @@ inline constexpr auto kFields<UnitType> = std::tuple{
     field(&UnitType::shield_arc_q16, "shield_arc_deg", kDegrees, bounds::kArcQ16).since(2),
     field(&UnitType::leash_subcm, "leash_cm", kCm, bounds::kReachSubcm).since(2),
     field(&UnitType::stance, "stance").since(2),
+    field(&UnitType::other_weapons, "weapons").at_most(bounds::kMaxWeapons - 1).since(2),
+    field(&UnitType::auras, "auras").at_most(bounds::kMaxStatuses).since(2),
+    field(&UnitType::abilities, "abilities").at_most(bounds::kMaxAbilities).since(2),
+    field(&UnitType::morale, "morale").since(2).derived(),  // an extension may have this name
+    amounts(&UnitType::price_milli, "price"),
+    amounts(&UnitType::bounty_milli, "bounty"),
+    amounts(&UnitType::income_milli_per_s, "income_per_s", bounds::kIncomeMilli),
+    field(&UnitType::build_ticks, "build_s", kSeconds, bounds::kDurationTicks).since(2),
+    field(&UnitType::squad_size, "squad_size", kPlain, bounds::kSquadSize).since(2),
+    field(&UnitType::trains, "trains").at_most(bounds::kMaxTypes).since(2),
+    field(&UnitType::researches, "researches").at_most(bounds::kMaxUpgrades).since(2),
 };
 
 }  // namespace phalanx::sim::fields

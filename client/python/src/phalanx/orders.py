@@ -32,6 +32,11 @@ OrderKind = Literal[
     "custom",
     "attack_regiment",
     "set_stance",
+    "cast",
+    "train",
+    "research",
+    "cancel",
+    "set_rally",
 ]
 Formation = Literal["none", "line", "column", "wedge", "box"]
 Stance = Literal["defensive", "aggressive", "hold_ranks", "skirmish", "hold_fire"]
@@ -60,6 +65,11 @@ _KEYWORDS = {
     "custom": ("name", ""),
     "attack_regiment": ("target_regiment", f"{_UNITS} queued pathfind walk"),
     "set_stance": ("stance", _UNITS),
+    "cast": ("name", f"{_UNITS} to_cm target"),
+    "train": ("type", f"{_UNITS} count"),
+    "research": ("name", _UNITS),
+    "cancel": ("", f"{_UNITS} count"),
+    "set_rally": ("to_cm", _UNITS),
 }
 
 IdFinder = Callable[[NameKind, int | str], int]
