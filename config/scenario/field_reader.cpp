@@ -11,6 +11,13 @@ namespace {
 using sim::fields::Key;
 using sim::fields::Unit;
 
+template <class Id>
+void read_id_from_one(const Value& value, const std::vector<std::string>& names, Id& id) {
+  if (const auto index = value.choice(names)) id = static_cast<Id>(*index + 1);
+}
+
+}  // namespace
+
 Scale scale_of_unit(Unit unit, const TickScales& scales) {
   switch (unit) {
     case Unit::kThousandths:
@@ -44,20 +51,12 @@ Scale scale_of_unit(Unit unit, const TickScales& scales) {
   return {};
 }
 
-// What a file may give, which is then held to the member's own range.
 sim::Range range_in_files(const Key& key) {
   if (key.is_capped) return {key.range.min, sim::bounds::kAny.max};
   if (key.unit == Unit::kPeriodSeconds) return sim::bounds::kDurationTicks;
   if (key.unit != Unit::kSeconds) return key.range;
   return {key.range.min, std::min(key.range.max, sim::bounds::kDurationTicks.max)};
 }
-
-template <class Id>
-void read_id_from_one(const Value& value, const std::vector<std::string>& names, Id& id) {
-  if (const auto index = value.choice(names)) id = static_cast<Id>(*index + 1);
-}
-
-}  // namespace
 
 bool has_rules_version(const Value& value, const Draft& draft, std::int32_t version,
                        const std::string& subject) {

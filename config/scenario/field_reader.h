@@ -7,6 +7,10 @@
 // Reads the keys of a table into a struct of the rules, by its list of fields.
 namespace phalanx::config {
 
+Scale scale_of_unit(sim::fields::Unit unit, const TickScales& scales);
+// What a file may give, which is then held to the member's own range.
+sim::Range range_in_files(const sim::fields::Key& key);
+
 // Reads one member by its key. Where the file has no good value, the member takes the key's
 // fallback, or else keeps what it has. A struct within it is left to its section's reader.
 class FieldReader {
