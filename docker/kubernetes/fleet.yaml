@@ -8,6 +8,7 @@ spec:
   replicas: 2
   template:
     spec:
+      container: phalanxd  # Agones needs this as soon as the pod has a second container
       ports:
         - {name: game, portPolicy: Dynamic, containerPort: 7777, protocol: TCP}
         - {name: http, portPolicy: Dynamic, containerPort: 7778, protocol: TCP}
@@ -25,21 +26,19 @@ spec:
               image: phalanx
               imagePullPolicy: IfNotPresent
               args:
-                - /usr/share/phalanx/scenarios/skirmish_1k.toml
+                - /usr/share/phalanx/scenarios/skirmish_1k.toml  # unless the allocation names one
+                - --scenario-dir=/usr/share/phalanx/scenarios
                 - --agones
+                - --await-allocation
                 - --required-seats=all
-                - --ready-timeout=0  # it would run while the daemon waits to be allocated
-                - --record=/data/match.phx
-                - --result=/data/result.json
+                - --on-ready-timeout=cancel
+                - --record=/data/{match_id}.phx
+                - --result=/data/{match_id}.json
               env:
-                # The pod is named after its GameServer, which an allocation tells the matchmaker.
-                - name: PHALANX_MATCH_ID
-                  valueFrom:
-                    fieldRef: {fieldPath: metadata.name}
                 - name: PHALANX_SECRET
                   valueFrom:
                     secretKeyRef: {name: phalanx, key: secret}
-                # The volume goes with the pod, so this is how the result gets out.
+                # This volume goes with the pod, so this is how the result gets out.
                 - name: PHALANX_RESULT_WEBHOOK
                   valueFrom:
                     secretKeyRef: {name: phalanx, key: result-webhook}

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "protocol/token/token.h"
+#include "server/host/allocation.h"
 #include "server/host/playback_session.h"
 #include "server/host/startup.h"
 #include "server/host/tick_loop.h"
@@ -31,8 +32,8 @@ std::uint32_t random_run_id() {
 
 class Daemon {
  public:
-  Daemon(const Options& options, const sim::Extensions& extensions, const FindStaticFile& find_file)
-      : options_(options), extensions_(extensions), find_file_(find_file) {}
+  Daemon(Options options, const sim::Extensions& extensions, const FindStaticFile& find_file)
+      : options_(std::move(options)), extensions_(extensions), find_file_(find_file) {}
   Daemon(const Daemon&) = delete;
   Daemon& operator=(const Daemon&) = delete;
   ~Daemon() { network_.stop({}); }
@@ -72,6 +73,7 @@ class Daemon {
     if (!options_.play_path.empty()) return play_recording();
     if (!options_.resume_path.empty()) return resume_match();
     if (options_.watches_scenario) return watch_scenario();
+    if (options_.awaits_allocation) return run_allocated_match();
     return prepare_new_match().map([this](NewMatch match) { return run_match(std::move(match)); });
   }
 
@@ -81,6 +83,55 @@ class Daemon {
           return prepare_match(std::move(loaded), world_options(), options_.match.play,
                                options_.outputs);
         });
+  }
+
+  OrFailure<ExitStatus> run_allocated_match() {
+    // A fleet whose own scenario is broken should never be offered to players.
+    if (!options_.scenario_path.empty()) {
+      if (const auto loaded = load_scenario(options_, extensions_, log_); !loaded)
+        return tl::unexpected(loaded.error());
+    }
+    const std::optional<outbound::GameServer> server = await_allocation();
+    if (!server) return ExitStatus::kSuccess;
+
+    const std::string match_id = match_id_of(*server, options_);
+    log_.set_match_id(match_id);
+    access_policy_.set_match_id(match_id);
+    auto match = apply_allocation(*server, options_)
+                     .map_error([](std::string cause) {
+                       return config::Failure{ExitStatus::kBadInput, std::move(cause)};
+                     })
+                     .and_then([this](Options allocated) {
+                       options_ = std::move(allocated);
+                       return prepare_new_match();
+                     });
+    if (match) return run_match(std::move(*match));
+
+    // The matchmaker waits for a result of each match that it has allocated.
+    const wire::MatchEnd ending{.cause = wire::EndCause::kStopped, .detail = match.error().message};
+    post_result_and_linger(result_document({match_id}, ending, {}),
+                           [] { std::this_thread::sleep_for(kPollPeriodWithoutMatch); });
+    return tl::unexpected(match.error());
+  }
+
+  // Nothing if a signal comes first.
+  std::optional<outbound::GameServer> await_allocation() {
+    announce_ports();
+    agones_.value().ready();
+    log_.info("waiting to be allocated");
+    for (; !stop_signal_.came_at(); std::this_thread::sleep_for(kPollPeriodWithoutMatch)) {
+      auto server = agones_.value().game_server();
+      if (server && server->is_allocated) return server;
+    }
+    return std::nullopt;
+  }
+
+  // Agones never gave this server a match, nobody played on it, and it is only being cleared away.
+  bool was_never_used(const wire::MatchEnd& ending) const {
+    const auto server = agones_ ? agones_->game_server() : std::nullopt;
+    const auto had_player = [](const wire::SeatResult& seat) { return !seat.player.empty(); };
+    return server && !server->is_allocated && std::ranges::none_of(ending.seats, had_player) &&
+           (stop_signal_.came_at() || ending.cause == wire::EndCause::kNotReady);
   }
 
   // The status is the last match's.
@@ -159,8 +210,9 @@ class Daemon {
     const bool is_recorded = recorder.finish();
     const wire::MatchEnd ending = session.ending().value_or(wire::MatchEnd{});
     const std::string result = result_document(loop.label(), ending, session.status());
-    ExitStatus status = save_result(recorder, result) && is_recorded ? ExitStatus::kSuccess
-                                                                     : ExitStatus::kIoFailure;
+    const bool has_result = !was_never_used(ending);
+    const bool is_saved = !has_result || save_result(recorder, result);
+    ExitStatus status = is_saved && is_recorded ? ExitStatus::kSuccess : ExitStatus::kIoFailure;
     if (ending.cause == wire::EndCause::kDesync) status = ExitStatus::kMismatch;
     if (ending.ending == "failure") status = ExitStatus::kBadInput;
     stop_signal_.set_status_if_forced(status);
@@ -169,11 +221,9 @@ class Daemon {
               std::string(name_of(ending.cause)) +
               (ending.detail.empty() ? "" : ": " + ending.detail) + ")");
 
-    if (watch != nullptr) {
-      await_next_match(loop, *watch);
-      return status;
-    }
-    const bool has_failed_to_post = !post_result_and_linger(loop, result);
+    if (watch != nullptr) await_next_match(loop, *watch);
+    if (watch != nullptr || !has_result) return status;
+    const bool has_failed_to_post = !post_result_and_linger(result, [&loop] { loop.idle(); });
     return has_failed_to_post && status == ExitStatus::kSuccess ? ExitStatus::kIoFailure : status;
   }
 
@@ -208,11 +258,11 @@ class Daemon {
 
   // Keeps serving HTTP while the result is posted, and for --linger. A signal cuts both short.
   // False if the webhook's attempts ran out first.
-  bool post_result_and_linger(TickLoop& loop, const std::string& result) {
+  bool post_result_and_linger(const std::string& result, const std::function<void()>& idle) {
     std::optional<outbound::WebhookPost> post;
     if (!options_.webhook.url.empty()) post.emplace(options_.webhook, result, warner());
     const auto linger_until = Clock::now() + options_.linger;
-    for (;; loop.idle()) {
+    for (;; idle()) {
       const auto now = Clock::now();
       const auto delivery = post ? post->wait_until(now) : outbound::Delivery::kDelivered;
       const bool is_settled = delivery != outbound::Delivery::kPending;
@@ -261,7 +311,7 @@ class Daemon {
     return pool;
   }
 
-  const Options& options_;
+  Options options_;
   const sim::Extensions& extensions_;
   const FindStaticFile& find_file_;
   Logger log_{options_.log, options_.access.match_id};

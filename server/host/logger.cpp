@@ -61,8 +61,8 @@ struct Logger::Backend {
 Logger::Logger(const LogSettings& settings, const std::string& match_id)
     : is_json_(settings.format == LogFormat::kAuto ? isatty(STDERR_FILENO) == 0
                                                    : settings.format == LogFormat::kJson),
-      json_start_(match_id.empty() ? "" : R"("match_id":)" + json_string(match_id) + ","),
       backend_(std::make_unique<Backend>()) {
+  set_match_id(match_id);
   constexpr std::array kLevels{spdlog::level::info, spdlog::level::warn, spdlog::level::err};
   backend_->logger->set_level(kLevels.at(static_cast<std::size_t>(settings.level)));
   backend_->logger->set_pattern(is_json_ ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})"
@@ -70,8 +70,16 @@ Logger::Logger(const LogSettings& settings, const std::string& match_id)
                                 spdlog::pattern_time_type::utc);
 }
 
+void Logger::set_match_id(const std::string& match_id) {
+  const std::lock_guard lock(mutex_);
+  json_start_ = match_id.empty() ? "" : R"("match_id":)" + json_string(match_id) + ",";
+}
+
 std::string Logger::render(std::string_view text) const {
-  return is_json_ ? json_start_ + R"("message":)" + json_string(text) : escape_controls(text);
+  if (!is_json_) return escape_controls(text);
+  const std::string message = R"("message":)" + json_string(text);
+  const std::lock_guard lock(mutex_);
+  return json_start_ + message;
 }
 
 // Destroying the backend writes out its queue, which takes for ever if stderr is a full pipe.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,8 @@ class Logger {
   Logger& operator=(const Logger&) = delete;
   ~Logger();
 
+  void set_match_id(const std::string& match_id);
+
   void info(std::string_view text) const;
   void warn(std::string_view text) const;
   void error(std::string_view text) const;
@@ -38,6 +41,7 @@ class Logger {
   std::string render(std::string_view text) const;
 
   bool is_json_;
+  mutable std::mutex mutex_;  // guards the next one
   std::string json_start_;
   std::unique_ptr<Backend> backend_;
 };

@@ -60,6 +60,30 @@ Checked check_watch(const Options& options) {
   });
 }
 
+Checked check_allocation(const Options& options) {
+  if (!options.awaits_allocation) {
+    if (options.scenario_directory.empty()) return {};
+    return tl::make_unexpected("--scenario-dir needs --await-allocation");
+  }
+  if (!options.uses_agones || !(options.play_path + options.resume_path).empty()) {
+    return tl::make_unexpected(
+        "--await-allocation needs --agones, and cannot go with --play or --resume");
+  }
+  std::error_code ignored;
+  if (options.scenario_directory.empty() ||
+      std::filesystem::is_directory(options.scenario_directory, ignored))
+    return {};
+  return tl::make_unexpected("--scenario-dir: " + options.scenario_directory + " is not a folder");
+}
+
+Checked name_outputs(Options& options) {
+  if (options.awaits_allocation || !needs_match_id(options.outputs)) return {};
+  if (options.access.match_id.empty())
+    return tl::make_unexpected("{match_id} in a path needs --match-id ID");
+  options.outputs = named_after(options.outputs, options.access.match_id);
+  return {};
+}
+
 Checked check_overwrites(const Options& options, const std::string& settings_path) {
   std::vector<std::string> taken{options.scenario_path,   options.play_path,
                                  options.secret_path,     options.webhook_token_path,
@@ -84,7 +108,8 @@ Checked read_secret(Options& options, const config::Environment& environment) {
     return tl::make_unexpected("PHALANX_SECRET_FILE is empty; unset it to run an open server");
   }
   options.access.secret = std::move(*secret);
-  if (!options.access.secret || !options.access.match_id.empty()) return {};
+  if (!options.access.secret || !options.access.match_id.empty() || options.awaits_allocation)
+    return {};
   return tl::make_unexpected("a token is for one match, so a secret needs --match-id ID");
 }
 
@@ -124,6 +149,8 @@ config::OrFailure<void> complete(Options& options, const config::SettingSources&
 
   const Checked checked =
       check_modes(options)
+          .and_then([&] { return check_allocation(options); })
+          .and_then([&] { return name_outputs(options); })
           .and_then([&] { return check_watch(options); })
           .and_then([&] { return check_overwrites(options, sources.file()); })
           .and_then([&] { return read_secret(options, sources.environment()); })

@@ -41,6 +41,8 @@ struct Options {
   std::string webhook_token_path;
   bool uses_agones = false;
   std::uint16_t agones_port = 0;
+  bool awaits_allocation = false;
+  std::string scenario_directory;
   wire::Duration linger{};
   wire::Duration stuck_timeout = std::chrono::seconds(15);
   LogSettings log;

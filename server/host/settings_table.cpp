@@ -123,7 +123,7 @@ void declare_access(Table& table, Options& options) {
              "Holds the secret that signs tokens; or else $PHALANX_SECRET is it. With neither, "
              "anyone may join");
   table.text("--match-id", "ID", options.access.match_id,
-             "Names this match in tokens, logs and the result");
+             "Names this match in tokens, logs, the result, and paths with {match_id}");
   table.list("--allow-origin", "ORIGIN", options.access.allowed_origins, parse_origin,
              "Web pages that may connect, beside the daemon's own, or *");
   table.list("--trusted-proxy", "ADDRESS[/BITS]", options.connections.trusted_proxies, parse_subnet,
@@ -156,6 +156,10 @@ void declare_operation(Table& table, Options& options) {
               "How often to try the webhook");
   table.toggle("--agones", options.uses_agones,
                "Tell the Agones sidecar of readiness, health and shutdown");
+  table.toggle("--await-allocation", options.awaits_allocation,
+               "Start the match only once Agones allocates this server, as its metadata says");
+  table.text("--scenario-dir", "DIR", options.scenario_directory,
+             "The scenarios that an allocation may choose from");
   table.time("--linger", {0, kDayMs}, options.linger,
              "Keep serving HTTP this long after the match");
   table.time("--stuck-timeout", {500, kDayMs}, options.stuck_timeout,

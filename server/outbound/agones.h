@@ -3,7 +3,10 @@
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "server/outbound/calls.h"
 
@@ -15,7 +18,14 @@ inline constexpr const char* kAgonesPortVariable = "AGONES_SDK_HTTP_PORT";
 struct AgonesSettings {
   std::uint16_t port = 0;                          // on loopback
   std::chrono::milliseconds health_period{2'000};  // Agones expects a ping every 5 s by default
-  std::chrono::milliseconds retry_period{250};
+  std::chrono::milliseconds retry_period{250};     // and between looks at the GameServer
+};
+
+// What the sidecar says of this server's own GameServer resource.
+struct GameServer {
+  std::string name;
+  bool is_allocated = false;
+  std::map<std::string, std::string> metadata;  // its labels, and its annotations over them
 };
 
 // Tells the Agones sidecar how this game server is doing. The sidecar may start late, or restart.
@@ -30,6 +40,8 @@ class Agones {
 
   // Players may be sent here. Repeated until the sidecar accepts it, and never after that.
   void ready();
+  // It is watched from `ready` on, and stays as it was allocated. Nothing until the first answer.
+  std::optional<GameServer> game_server() const;
   // Asks for the pod to be deleted, so it comes last. False if not accepted by the deadline.
   bool shut_down(Clock::time_point deadline);
 

@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 
+#include <algorithm>
 #include <new>
 
 namespace phalanx::outbound {
@@ -15,11 +16,13 @@ struct CurlRelease {
 template <class T, auto release>
 using CurlOwned = std::unique_ptr<T, CurlRelease<T, release>>;
 
-std::size_t discard_body(char* /*bytes*/, std::size_t size, std::size_t count, void* /*user*/) {
+std::size_t keep_body(char* bytes, std::size_t size, std::size_t count, void* kept) {
+  std::string& body = *static_cast<std::string*>(kept);
+  body.append(bytes, std::min(size * count, HttpClient::kMaxAnswerBytes - body.size()));
   return size * count;
 }
 
-curl_slist* list_headers(const JsonPost& request) {
+curl_slist* list_headers(const JsonRequest& request) {
   curl_slist* list = curl_slist_append(nullptr, "Content-Type: application/json");
   // Otherwise a large body waits a second for a "100 Continue" that many servers never send.
   list = curl_slist_append(list, "Expect:");
@@ -27,15 +30,16 @@ curl_slist* list_headers(const JsonPost& request) {
   return list;
 }
 
-void set_options(CURL* transfer, const JsonPost& request, curl_slist* headers) {
+void set_options(CURL* transfer, const JsonRequest& request, curl_slist* headers) {
   curl_easy_setopt(transfer, CURLOPT_URL, request.url.c_str());
   curl_easy_setopt(transfer, CURLOPT_PROTOCOLS_STR, "http,https");
   curl_easy_setopt(transfer, CURLOPT_USERAGENT, "phalanxd");
   curl_easy_setopt(transfer, CURLOPT_HTTPHEADER, headers);
-  curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, request.body.data());
-  curl_easy_setopt(transfer, CURLOPT_POSTFIELDSIZE_LARGE,
-                   static_cast<curl_off_t>(request.body.size()));
-  curl_easy_setopt(transfer, CURLOPT_WRITEFUNCTION, discard_body);
+  if (request.body) {
+    curl_easy_setopt(transfer, CURLOPT_POSTFIELDS, request.body->data());
+    curl_easy_setopt(transfer, CURLOPT_POSTFIELDSIZE_LARGE,
+                     static_cast<curl_off_t>(request.body->size()));
+  }
   curl_easy_setopt(transfer, CURLOPT_TIMEOUT_MS, static_cast<long>(request.timeout.count()));
   curl_easy_setopt(transfer, CURLOPT_NOSIGNAL, 1L);
   // Without this, ending a transfer waits for its name lookup, however long that hangs.
@@ -89,15 +93,19 @@ tl::expected<std::string, std::string> host_of_url(const std::string& url) {
 HttpClient::HttpClient()
     : transfers_(make_transfers(), [](void* transfers) { curl_multi_cleanup(transfers); }) {}
 
-HttpResult HttpClient::post(const JsonPost& request) {
+HttpResult HttpClient::send(const JsonRequest& request) {
   const CurlOwned<curl_slist, curl_slist_free_all> headers(list_headers(request));
   const CurlOwned<CURL, curl_easy_cleanup> transfer(curl_easy_init());
   if (!headers || !transfer) return tl::make_unexpected("out of memory");
   set_options(transfer.get(), request, headers.get());
+  std::string body;
+  curl_easy_setopt(transfer.get(), CURLOPT_WRITEFUNCTION, keep_body);
+  curl_easy_setopt(transfer.get(), CURLOPT_WRITEDATA, &body);
 
   curl_multi_add_handle(transfers_.get(), transfer.get());
   HttpResult result = run(transfer.get());
   curl_multi_remove_handle(transfers_.get(), transfer.get());
+  if (result) result->body = std::move(body);
   return result;
 }
 

@@ -24,12 +24,12 @@ std::string random_idempotency_key() {
   return key;
 }
 
-JsonPost webhook_request(const WebhookSettings& settings, std::string json) {
-  JsonPost request{.url = settings.url,
-                   .body = std::move(json),
-                   .headers = {"Idempotency-Key: \"" + random_idempotency_key() + '"'},
-                   .ca_file = settings.ca_file,
-                   .timeout = settings.attempt_timeout};
+JsonRequest webhook_request(const WebhookSettings& settings, std::string json) {
+  JsonRequest request{.url = settings.url,
+                      .body = std::move(json),
+                      .headers = {"Idempotency-Key: \"" + random_idempotency_key() + '"'},
+                      .ca_file = settings.ca_file,
+                      .timeout = settings.attempt_timeout};
   if (!settings.bearer_token.empty()) {
     request.headers.push_back("Authorization: Bearer " + settings.bearer_token);
   }
@@ -81,7 +81,7 @@ class WebhookPost::Sender {
   bool deliver() {
     std::chrono::milliseconds delay = settings_.first_retry_delay;
     for (int attempt = 1;; ++attempt) {
-      const HttpResult result = client_.post(request_);
+      const HttpResult result = client_.send(request_);
       if (result && result->is_success()) return true;
       if (client_.is_cancelled()) return false;
 
@@ -112,7 +112,7 @@ class WebhookPost::Sender {
   }
 
   const WebhookSettings settings_;
-  const JsonPost request_;
+  const JsonRequest request_;
   const Warn warn_;
   HttpClient client_;
 

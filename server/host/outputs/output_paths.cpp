@@ -10,6 +10,8 @@
 namespace phalanx::host {
 namespace {
 
+constexpr std::string_view kMatchIdMark = "{match_id}";
+
 replay::Result<> check_may_write(const std::string& path, const std::filesystem::path& place) {
   if (access(place.c_str(), W_OK) == 0) return {};
   const std::string cause = std::generic_category().message(errno);
@@ -38,6 +40,21 @@ replay::Result<> check_output_folder(const std::string& path) {
 }
 
 }  // namespace
+
+OutputPaths named_after(OutputPaths paths, const std::string& match_id) {
+  for (std::string* name : {&paths.record, &paths.hashes, &paths.result, &paths.desync_directory}) {
+    for (std::size_t at = 0; (at = name->find(kMatchIdMark, at)) != std::string::npos;
+         at += match_id.size()) {
+      name->replace(at, kMatchIdMark.size(), match_id);
+    }
+  }
+  return paths;
+}
+
+bool needs_match_id(const OutputPaths& paths) {
+  return (paths.record + paths.hashes + paths.result + paths.desync_directory).find(kMatchIdMark) !=
+         std::string::npos;
+}
 
 OutputPaths numbered(OutputPaths paths, int number) {
   for (std::string* name : {&paths.record, &paths.hashes, &paths.result}) {

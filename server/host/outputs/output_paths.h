@@ -15,6 +15,10 @@ struct OutputPaths {
   bool force = false;  // a recording that is there may be replaced
 };
 
+// Puts the id in place of each {match_id}.
+OutputPaths named_after(OutputPaths paths, const std::string& match_id);
+bool needs_match_id(const OutputPaths& paths);
+
 // For a daemon's second match and those after it, "m.phx" becomes "m.2.phx" and so on. A pipe or a
 // device keeps its name.
 OutputPaths numbered(OutputPaths paths, int number);

@@ -26,10 +26,13 @@ struct Denial {
   wire::Goodbye cause;
 };
 
-// Decides who may do what. It never changes, so any thread may ask.
+// Decides who may do what. Any thread may ask.
 class AccessPolicy {
  public:
   explicit AccessPolicy(AccessRules rules) : rules_(std::move(rules)) {}
+
+  // Only while the router is closed, since no token is checked then.
+  void set_match_id(std::string match_id) { rules_.match_id = std::move(match_id); }
 
   tl::expected<match::Grant, wire::Goodbye> authorise(const wire::Hello& hello,
                                                       std::int64_t now_s) const;

@@ -63,6 +63,8 @@ HttpReply Router::report_health(wire::Instant now) {
 }
 
 void Router::serve_admin(const HttpRequest& request, const Respond& respond) {
+  AdminQueue* const queue = admin_queue_;
+  if (queue == nullptr) return respond(admin_error(503, "unavailable", kStillLoading));
   if (const auto denial = access_policy_.check_admin(request, token::unix_time_s())) {
     warn_throttled("an admin request is refused (" + describe(denial->cause) + ")");
     return respond(
@@ -70,8 +72,6 @@ void Router::serve_admin(const HttpRequest& request, const Respond& respond) {
   }
   auto call = parse_admin_call(request);
   if (!call) return respond(call.error());
-  AdminQueue* const queue = admin_queue_;
-  if (queue == nullptr) return respond(admin_error(503, "unavailable", kStillLoading));
   if (waiting_admin_calls_ >= kMaxWaitingAdminCalls) {
     return respond(admin_error(503, "unavailable", "the tick loop has too many calls waiting"));
   }

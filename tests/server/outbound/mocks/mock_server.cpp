@@ -127,9 +127,11 @@ void MockServer::answer(int connection, const Responder& responder) {
     requests_.push_back(*request);
   }
   if (answer.status > 0) {
-    const std::string text = "HTTP/1.1 " + std::to_string(answer.status) + " Mock\r\n" +
-                             (answer.header.empty() ? "" : answer.header + "\r\n") +
-                             "Connection: close\r\nContent-Length: 2\r\n\r\n{}";
+    const std::string text =
+        "HTTP/1.1 " + std::to_string(answer.status) + " Mock\r\n" +
+        (answer.header.empty() ? "" : answer.header + "\r\n") +
+        "Connection: close\r\nContent-Length: " + std::to_string(answer.body.size()) + "\r\n\r\n" +
+        answer.body;
     BIO_write(stream.get(), text.data(), static_cast<int>(text.size()));
   }
   stream.reset();

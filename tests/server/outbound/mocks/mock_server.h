@@ -25,6 +25,7 @@ struct Request {
 struct Answer {
   int status = 200;
   std::string header;  // "Name: value", if any
+  std::string body = "{}";
 };
 
 // Two answers that are no HTTP.

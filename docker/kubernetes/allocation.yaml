@@ -1,0 +1,14 @@
+# One match, as a matchmaker asks for it: kubectl create -f docker/kubernetes/allocation.yaml -o yaml
+apiVersion: allocation.agones.dev/v1
+kind: GameServerAllocation
+spec:
+  selectors:
+    - matchLabels:
+        agones.dev/fleet: phalanx
+  metadata:
+    annotations:
+      phalanx/match-id: final-17
+      phalanx/scenario: two_on_two
+      phalanx/seed: "42"
+      phalanx/required-seats: west
+      phalanx/bot-seats: east
