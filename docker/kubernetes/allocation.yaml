@@ -1,4 +1,4 @@
-# One match, as a matchmaker asks for it: kubectl create -f docker/kubernetes/allocation.yaml -o yaml
+# One match, as a matchmaker asks for it. Give it to `kubectl create`.
 apiVersion: allocation.agones.dev/v1
 kind: GameServerAllocation
 spec:
