@@ -90,6 +90,10 @@ tl::expected<FoundClips, std::string> choose_clips(const frames::TypeLook& type,
     clips[clip] = {static_cast<std::size_t>(found - animations.begin()), named->from, named->to};
   }
   share_the_attack(clips[kWindUpClip], clips[kRecoverClip]);
+  // The clips of a type's further weapons follow the hit, in pairs.
+  for (std::size_t clip = frames::kHitClip + 1; clip + 1 < clips.size(); clip += 2) {
+    share_the_attack(clips[clip], clips[clip + 1]);
+  }
   for (std::size_t clip = 0; clip < clips.size(); ++clip) {
     if (auto& found = clips[clip]) {
       found->keeps_its_length = frames::loops_by_default(clip) && !type.clips[clip];

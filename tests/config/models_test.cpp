@@ -43,6 +43,11 @@ FoundModels models_of(const std::string& gltf, const std::string& keys = "", Fol
   return models_in(folder, dressed_in("model = 'art\\man.gltf'\n" + keys).value().presentation);
 }
 
+std::vector<std::optional<FoundClip>> first_six_clips(const FoundModels& found) {
+  const auto& clips = found.of_types.at("footman").clips;
+  return {clips.begin(), clips.begin() + 6};
+}
+
 std::string why_built_in(const FoundModels& found) {
   return found.of_types.empty() ? found.warnings.at(0).text : "it has its own model";
 }
@@ -51,7 +56,7 @@ TEST(Models, ClipsThatAreNotNamedAreFoundByTheWordsInTheAnimationsNames) {
   const FoundModels found = models_of(as_glb(kActor));
   EXPECT_THAT(found.warnings, IsEmpty());
   EXPECT_EQ(found.of_types.at("footman").file.content_type, "model/gltf-binary");
-  EXPECT_THAT(found.of_types.at("footman").clips,
+  EXPECT_THAT(first_six_clips(found),
               ElementsAre(FoundClip{2, 0, 1, true}, FoundClip{4, 0, 1, true}, FoundClip{5, 0, 0.5F},
                           FoundClip{5, 0.5F, 1}, std::nullopt, std::nullopt));
 }
@@ -60,7 +65,7 @@ TEST(Models, ANamedClipWinsAndTheRecoveryIsTheRestOfTheAttack) {
   const std::string keys = R"(clips.move = { animation = "Running", duration_s = 0.5 }
       clips.windup = { animation = "Chop", part = [0, 0.25] }
       clips.death = "7")";
-  EXPECT_THAT(models_of(kActor, keys).of_types.at("footman").clips,
+  EXPECT_THAT(first_six_clips(models_of(kActor, keys)),
               ElementsAre(FoundClip{2, 0, 1, true}, FoundClip{3}, FoundClip{6, 0, 0.25F},
                           FoundClip{6, 0.25F, 1}, FoundClip{7}, std::nullopt));
   const auto look = dressed_in("model = 'x'\n" + keys).value().presentation.types.at("footman");

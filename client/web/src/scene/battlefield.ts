@@ -89,6 +89,7 @@ export class Battlefield {
 
   dispose(): void {
     this.unloadMap?.();
+    this.units.studio.dispose();
     for (const painted of [this.overview, this.fog, this.patches]) painted.dispose();
     for (const child of this.group.children) {
       if (child instanceof Mesh) (child as Mesh).geometry.dispose();

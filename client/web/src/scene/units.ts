@@ -15,6 +15,7 @@ import { Figures } from "./figures";
 import { Instances, quad } from "./instances";
 import { Layer, type Materials } from "./materials";
 import { type Model, modelFor } from "./models/catalogue";
+import { StudioModels } from "./studio/studio_models";
 
 /** A unit with a smaller radius on screen is a dot. The limit rises with the size of the crowd. */
 const MODEL_RADIUS_PX = { few: 1.6, many: 4 };
@@ -34,6 +35,7 @@ function putPath(instances: Instances, { from, to }: Legs, slot: number): void {
 export class Units {
   /** The living ones, as of the last `refill`. */
   count = 0;
+  readonly studio: StudioModels;
   private readonly models: readonly Model[];
   private readonly figures: readonly Figures[];
   private readonly dots = new Instances(quad(), ["path", "tint"]);
@@ -45,6 +47,7 @@ export class Units {
     materials: Materials,
     group: Group,
   ) {
+    this.studio = new StudioModels(setup, materials, group);
     this.models = setup.agentStyles.map(modelFor);
     this.figures = this.models.map(({ shape }) => new Figures(shape, materials, group));
     group.add(
@@ -55,17 +58,18 @@ export class Units {
   }
 
   heightCm(style: number): number {
-    return this.models[style].heightCm;
+    return (this.studio.has(style) ? this.setup.agentStyles : this.models)[style].heightCm;
   }
 
   refill(battle: Battle, camera: Camera, selected: Highlight): void {
-    const everything = [...this.figures, this.dots, this.rings, this.bars];
+    const everything = [...this.figures, this.studio, this.dots, this.rings, this.bars];
     const crowding = MathUtils.smoothstep(this.count, CROWD.few, CROWD.many);
     const modelRadiusPx = MathUtils.lerp(MODEL_RADIUS_PX.few, MODEL_RADIUS_PX.many, crowding);
     const { focalLengthPx } = camera;
     const eye = camera.lens.position;
 
     for (const instances of everything) instances.clear();
+    this.studio.lookThrough(camera.lens);
     this.count = 0;
     for (const tracks of battle.agents.values()) {
       const { batch, legs, uid } = tracks;
@@ -75,8 +79,11 @@ export class Units {
         const dx = legs.to[4 * slot] - eye.x;
         const dy = legs.to[4 * slot + 1] - eye.y;
         const dz = legs.to[4 * slot + 2] - eye.z;
-        const radiusPx = (radiusCm * focalLengthPx) / Math.sqrt(dx * dx + dy * dy + dz * dz);
-        if (radiusPx >= modelRadiusPx) this.putFigure(tracks, slot);
+        const distanceCm = Math.sqrt(dx * dx + dy * dy + dz * dz);
+        const radiusPx = (radiusCm * focalLengthPx) / distanceCm;
+        if (radiusPx >= modelRadiusPx && !this.studio.put(tracks, slot, distanceCm)) {
+          this.putFigure(tracks, slot);
+        }
 
         if (poseOf(batch.dynamicParameters[4 * slot + 3]) === Pose.Dead) continue;
         this.count++;
