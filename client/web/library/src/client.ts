@@ -14,6 +14,8 @@ export interface ClientOptions extends Identity {
   readonly buffered?: boolean;
   /** It never gives up connecting, and after one match waits for the next at the same address. */
   readonly persistent?: boolean;
+  /** It does not connect until `join` is called. */
+  readonly joinsLater?: boolean;
 }
 
 /** `address` is the daemon's `--http` address, as `HOST:PORT` or a URL of its page or its stream. */
@@ -44,7 +46,7 @@ export class Client extends Session {
     this.on("status", ({ phase, speedPercent }) => {
       this.clock.setPace(phase === wire.Phase.Paused, speedPercent);
     });
-    this.join(options);
+    if (options.joinsLater !== true) this.join(options);
   }
 
   /** How long frames wait to be shown, on average. */

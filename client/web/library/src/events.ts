@@ -23,6 +23,8 @@ export interface Events {
   /** The connection was ended for a reason that may pass, and will be tried again. */
   trouble: [explanation: string];
   status: [status: wire.MatchStatusT];
+  /** A script's message, or why a sealed order came to nothing. */
+  notice: [notice: wire.NoticeT];
   pauseRefused: [refusal: wire.PauseRefusal];
   ended: [end: wire.MatchEndT];
   /** How much of the map has come, from 0 to 1. */

@@ -93,3 +93,12 @@ export function union(a: Rect, b: Rect): Rect {
     maxY: Math.max(a.maxY, b.maxY),
   };
 }
+
+export function cornersOfRect({ minX, minY, maxX, maxY }: Rect): Point[] {
+  return [
+    { x: minX, y: minY },
+    { x: maxX, y: minY },
+    { x: maxX, y: maxY },
+    { x: minX, y: maxY },
+  ];
+}

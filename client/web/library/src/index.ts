@@ -1,5 +1,6 @@
 export { Battle, type Changes, type Obstacle, type Unit } from "./battle/battle.js";
 export { Clock, wallClockS } from "./battle/clock.js";
+export { type Regiment, regimentOf, type SeenRegiment } from "./battle/roster.js";
 export * from "./battle/shapes.js";
 export { liftCm, type Ray, Terrain } from "./battle/terrain.js";
 export { AgentTracks, type Arrival, EffectTracks, Legs } from "./battle/tracks.js";

@@ -1,10 +1,11 @@
-import type * as fb from "#schema/frames";
+import * as fb from "#schema/frames";
 
 import { Pose, poseOf, teamOf } from "../frames/agents.js";
 import { type DecodedFrame, listOf } from "../frames/decoder.js";
 import { entry } from "../frames/context.js";
 import { required, type Setup, type Shape } from "../frames/setup.js";
 import { type Clock, LONGEST_STEP_S } from "./clock.js";
+import { readEnemies, readRegiments, type Regiment, type SeenRegiment } from "./roster.js";
 import type { Terrain } from "./terrain.js";
 import { AgentTracks, type Arrival, EffectTracks } from "./tracks.js";
 
@@ -27,6 +28,7 @@ export interface Changes extends Arrival {
   readonly overview: fb.Overview | null;
   readonly fog: fb.Fog | null;
   readonly hud: fb.HudT | undefined;
+  readonly game: fb.GameT | undefined;
 }
 
 function follow<Batch, Tracks extends { update(batch: Batch, arrival: Arrival): void }>(
@@ -51,8 +53,15 @@ export class Battle {
   readonly effects = new Map<number, EffectTracks>();
   obstacles: readonly Obstacle[] = [];
   hud: fb.HudT | undefined;
+  /** Resources, queues, cooldowns and objectives. */
+  game = new fb.GameT();
+  /** Those of the seat's alliance, wherever they are; for a spectator, all. */
+  regiments: readonly Regiment[] = [];
+  /** Those with a unit in sight. */
+  enemies: readonly SeenRegiment[] = [];
   overviewOnly = false;
-  private tick = -Infinity;
+  /** Of the latest frame. */
+  tick = -Infinity;
 
   constructor(
     readonly setup: Setup,
@@ -81,7 +90,13 @@ export class Battle {
 
     this.overviewOnly = table.overviewOnly();
     const hud = table.hud()?.unpack();
+    const game = table.game()?.unpack();
     this.hud = hud ?? this.hud;
+    this.game = game ?? this.game;
+    if (this.hud !== undefined && (hud ?? game) !== undefined) {
+      this.regiments = readRegiments(this.hud, this.game, this.setup);
+      this.enemies = readEnemies(this.game, this.setup);
+    }
     const obstacles = readObstacles(table, this.setup);
     this.obstacles = obstacles ?? this.obstacles;
     const overview = table.overview();
@@ -92,6 +107,7 @@ export class Battle {
       overview,
       fog: table.fog(),
       hud,
+      game,
     };
   }
 

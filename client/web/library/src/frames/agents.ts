@@ -119,7 +119,7 @@ export class AgentBatch {
     this.setTracks(
       slot,
       entry(style.clips, attacking ? Pose.Idle : pose, "clip"),
-      attacking ? entry(style.clips, pose, "clip") : NO_CLIP,
+      attacking ? attackClip(style, status[slot]) : NO_CLIP,
       flashing && !dead ? entry(style.clips, HIT_CLIP, "clip") : NO_CLIP,
     );
   }
@@ -130,6 +130,14 @@ export class AgentBatch {
     const loops = Number(body.loop) | (Number(attack.loop) << 1) | (Number(hit.loop) << 2);
     set4(this.animationB, slot, hit.fpsX16 | (loops << 16), 0, 0, 0);
   }
+}
+
+/** Each weapon after the first may have a wind-up and a recovery of its own, after the hit. */
+function attackClip({ clips }: AgentStyle, status: number): ClipT {
+  const weapon = (status >> 5) & 7;
+  const own =
+    weapon > 0 ? clips.at(HIT_CLIP + 2 * weapon - 1 + poseOf(status) - Pose.WindingUp) : undefined;
+  return own ?? entry(clips, poseOf(status), "clip");
 }
 
 function framesOf(clip: ClipT): number {

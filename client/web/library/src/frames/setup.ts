@@ -1,5 +1,5 @@
 // What the first frame says of the match, with every optional field settled.
-import type * as fb from "#schema/frames";
+import * as fb from "#schema/frames";
 
 import { gridArea, type Point, type Rect } from "../geometry.js";
 
@@ -66,6 +66,7 @@ export interface Shape {
 }
 
 export interface Ground extends Look {
+  readonly blocksWalkers: boolean;
   readonly heightCm: number;
 }
 
@@ -98,6 +99,8 @@ export interface Setup {
   readonly obstacleStyles: readonly ShapeStyle[];
   readonly map: MapLayout | undefined;
   readonly regimentNames: readonly string[];
+  /** The rules that a player needs: types, prices, abilities, and what can be built. */
+  readonly catalogue: fb.CatalogueT;
 }
 
 export function required<T>(value: T | null | undefined, what: string): T {
@@ -135,8 +138,18 @@ function readShapeStyle(style: fb.ShapeStyleT): ShapeStyle {
 function readMapLayout(map: fb.MapLayoutT): MapLayout {
   const { tileCm, columns, rows, heightColumns, heightRows, lowestCm, highestCm } = map;
   const area = gridArea({ x: map.originXCm, y: map.originYCm }, tileCm, columns, rows);
-  const grounds = map.grounds.map((ground) => ({ ...readLook(ground), heightCm: ground.heightCm }));
+  const grounds = map.grounds.map((ground) => ({
+    ...readLook(ground),
+    heightCm: ground.heightCm,
+    blocksWalkers: ground.blocksWalkers,
+  }));
   return { area, tileCm, columns, rows, heightColumns, heightRows, lowestCm, highestCm, grounds };
+}
+
+/** The daemon of release 0.1.0 sends none. */
+function bareCatalogue({ agentStyles }: fb.SetupT): fb.CatalogueT {
+  const types = agentStyles.map(({ name }) => new fb.TypeInfoT(name));
+  return Object.assign(new fb.CatalogueT(), { rulesVersion: 1, types });
 }
 
 export function readSetup(setup: fb.SetupT): Setup {
@@ -175,5 +188,6 @@ export function readSetup(setup: fb.SetupT): Setup {
     obstacleStyles: setup.obstacleStyles.map(readShapeStyle),
     map: setup.map === null ? undefined : readMapLayout(setup.map),
     regimentNames: setup.regimentNames,
+    catalogue: setup.catalogue ?? bareCatalogue(setup),
   };
 }

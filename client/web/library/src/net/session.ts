@@ -59,7 +59,7 @@ export abstract class Session extends Emitter<Events> {
     this.send(wire.MessageBody.SubmitOrder, submission);
   });
   private identity: Identity = {};
-  private welcome: wire.WelcomeT | undefined;
+  private runId: number | undefined;
   private heardS = 0;
   private pingTimer: ReturnType<typeof setInterval> | undefined;
 
@@ -90,7 +90,10 @@ export abstract class Session extends Emitter<Events> {
   /** Connects afresh. A seat that it held is kept for the grace period. */
   join(identity: Identity = {}): void {
     this.outbox.loseAll("the client joined again");
-    this.identity = { ...identity, token: identity.token ?? randomToken() };
+    this.identity =
+      identity.seat === undefined
+        ? identity
+        : { ...identity, token: identity.token ?? randomToken() };
     this.team = undefined;
     this.heardS = wallClockS();
     this.link.open();
@@ -170,7 +173,7 @@ export abstract class Session extends Emitter<Events> {
   }
 
   private lose(): void {
-    this.outbox.suspend();
+    this.outbox.suspend(wallClockS());
     if (this.isJoined) this.become("reconnecting");
     if (this.persistent || wallClockS() - this.heardS < PATIENCE_S) return;
     const detail = `no daemon has answered for ${PATIENCE_S} s`;
@@ -183,6 +186,7 @@ export abstract class Session extends Emitter<Events> {
     hello.seats = seat === undefined ? [] : [seat];
     hello.token = token ?? null;
     hello.startsUnready = ready === false;
+    hello.keepsReadiness = hello.wantsNotices = true;
     this.link.send(encodeMessage(wire.MessageBody.Hello, hello));
   }
 
@@ -216,6 +220,8 @@ export abstract class Session extends Emitter<Events> {
       this.emit("status", body);
     } else if (body instanceof wire.OrderResultT) {
       this.outbox.answer(body);
+    } else if (body instanceof wire.NoticeT) {
+      this.emit("notice", body);
     } else if (body instanceof wire.MatchEndT) {
       this.ended(body);
     } else if (body instanceof wire.GoodbyeT) {
@@ -225,12 +231,11 @@ export abstract class Session extends Emitter<Events> {
 
   private welcomed(welcome: wire.WelcomeT): void {
     const grant = welcome.seats.at(0);
-    const isSameMatch = this.end === undefined && welcome.tick >= (this.status?.tick ?? 0);
-    const resumed = this.welcome !== undefined && isSameMatch && grant?.team === this.team;
+    const resumed = welcome.runId === this.runId && grant?.team === this.team;
     if (grant === undefined) this.outbox.loseAll("a spectator gives no orders");
     else if (this.team !== undefined && !resumed)
       this.outbox.loseAll("the match has started again");
-    this.welcome = welcome;
+    this.runId = welcome.runId;
     this.team = grant?.team;
     this.end = this.status = undefined;
     this.become("joined");

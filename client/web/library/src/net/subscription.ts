@@ -41,6 +41,7 @@ export function subscriptionFor(interest: Interest): SubscriptionT {
   subscription.overviewCells = overviewCells ?? 0;
   subscription.maxUnits = maxUnits ?? subscription.maxUnits;
   subscription.fog = fog ?? false;
-  subscription.map = subscription.outlines = true;
+  subscription.map = subscription.outlines = subscription.game = true;
+  subscription.wholeLastFrame = true;
   return subscription;
 }

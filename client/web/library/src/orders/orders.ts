@@ -110,7 +110,31 @@ export function setStance(units: Units, stance: Stance): OrderT {
   return forUnits(OrderKind.SetStance, units, { stance });
 }
 
-/** `type` counts the scenario's types from 0, as `Setup.agentStyles` does. */
+/** At a unit by its UID, at a point, or else on the caster. */
+export function cast(units: Units, ability: string, at?: number | Point): OrderT {
+  const target = typeof at === "number" ? { target: at } : at && place(at);
+  return forUnits(OrderKind.Cast, units, { customName: ability, ...target });
+}
+
+/** Each of `count` squads goes into the shortest queue of the buildings. */
+export function train(buildings: Units, type: number, count = 1): OrderT {
+  return forUnits(OrderKind.Train, buildings, { type, count });
+}
+
+export function research(buildings: Units, upgrade: string): OrderT {
+  return forUnits(OrderKind.Research, buildings, { customName: upgrade });
+}
+
+/** Takes the last `count` entries off each building's queue. */
+export function cancel(buildings: Units, count = 1): OrderT {
+  return forUnits(OrderKind.Cancel, buildings, { count });
+}
+
+export function setRally(buildings: Units, at: Point): OrderT {
+  return forUnits(OrderKind.SetRally, buildings, place(at));
+}
+
+/** Also places a building. `type` counts the scenario's types from 0, as `Setup.agentStyles` does. */
 export function spawn(type: number, at: Point, count = 1, facingRad?: number): OrderT {
   return make(OrderKind.Spawn, { type, count, ...place(at, facingRad) });
 }

@@ -23,6 +23,8 @@ export type OrderOutcome =
   /** The daemon never confirmed it, and it will not be sent again. */
   | { readonly fate: "lost"; readonly why: string };
 
+const STALE: OrderOutcome = { fate: "lost", why: "the connection was down for too long" };
+
 interface Waiting {
   readonly order: OrderT;
   readonly givenS: number;
@@ -59,8 +61,12 @@ export class Outbox {
   }
 
   /** Orders are held from now until `resume`. */
-  suspend(): void {
+  suspend(nowS: number): void {
     this.seat = undefined;
+    for (const entry of this.waiting) {
+      if (entry.sequence === undefined && nowS - entry.givenS > FRESH_FOR_S)
+        this.finish(entry, STALE);
+    }
   }
 
   resume({ team, nextSequence, recentResults }: SeatGrantT, nowS: number): void {
@@ -74,12 +80,12 @@ export class Outbox {
       if (sequence < forgottenBelow) this.finish(entry, { fate: "sealed", tick: undefined });
       else if (sequence < nextSequence) continue;
       else if (nowS - entry.givenS <= FRESH_FOR_S) this.submit(entry);
-      else this.finish(entry, { fate: "lost", why: "the connection was down for too long" });
+      else this.finish(entry, STALE);
     }
   }
 
   loseAll(why: string): void {
-    this.suspend();
+    this.seat = undefined;
     for (const entry of this.waiting) this.finish(entry, { fate: "lost", why });
   }
 
