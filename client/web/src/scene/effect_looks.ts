@@ -26,6 +26,8 @@ const BURSTS = new Map<string, readonly Spray[]>([
   ["blast", [SPRAYS.smoke, SPRAYS.fire, SPRAYS.flash, SPRAYS.debris]],
   ["rubble", [SPRAYS.smoke, SPRAYS.puff, SPRAYS.debris]],
   ["beam", [SPRAYS.glow]],
+  ["cast", [SPRAYS.glow, SPRAYS.sparks]],
+  ["heal", [SPRAYS.mist, SPRAYS.flame]],
 ]);
 
 export function burstSprays(name: string): readonly Spray[] {

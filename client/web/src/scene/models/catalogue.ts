@@ -1,7 +1,20 @@
 import type { AgentStyle } from "phalanx-client";
 import { type BufferGeometry, MathUtils } from "three";
 
-import { archer, cavalry, flyer, footman, ghoul, giant, spearman } from "./creatures";
+import { barracks, keep, mine, nest } from "./buildings";
+import {
+  archer,
+  cavalry,
+  flyer,
+  footman,
+  general,
+  ghoul,
+  giant,
+  mage,
+  priest,
+  spearman,
+  worker,
+} from "./creatures";
 import { catapult, pawn, ram, tower } from "./machines";
 import { assemble, type Piece } from "./pieces";
 
@@ -18,6 +31,14 @@ const MODELS = new Map<string, readonly [() => Piece[], number]>([
   ["ram", [ram, 90]],
   ["catapult", [catapult, 105]],
   ["tower", [tower, 105]],
+  ["worker", [worker, 36]],
+  ["priest", [priest, 36]],
+  ["mage", [mage, 36]],
+  ["general", [general, 46]],
+  ["keep", [keep, 100]],
+  ["barracks", [barracks, 100]],
+  ["mine", [mine, 100]],
+  ["nest", [nest, 100]],
 ]);
 
 /** How far a model may be squashed or stretched to reach its style's height. */

@@ -17,6 +17,8 @@ import {
 } from "./pieces";
 
 const HORSE: Paint = [0.42, 0.28, 0.19, 0];
+const LINEN: Paint = [0.96, 0.94, 0.88, 0];
+const EMBER: Paint = [1.4, 0.7, 0.2, 0];
 const GIANT_HIDE: Paint = [0.62, 0.6, 0.48, 0];
 const GHOUL_HIDE: Paint = [0.66, 0.74, 0.62, 0];
 
@@ -92,6 +94,54 @@ export function cavalry(): Piece[] {
     [rod([-50, -32, 155], [200, -24, 215], 5, 2), STEEL, lance],
     [box([42, 2, 20], [150, -26, 192]), TEAM, lance],
   ];
+}
+
+/** A rider with a crown and a standard. */
+export function general(): Piece[] {
+  return [
+    ...cavalry(),
+    [rod([0, 0, 226], [0, 0, 246], 15, 20, 5), GOLD],
+    [rod([-14, 0, 196], [-72, 0, 128], 18, 38, 4), GOLD],
+    [rod([-24, 26, 130], [-24, 26, 340], 4), WOOD],
+    [box([84, 3, 58], [-66, 26, 306]), TEAM],
+    [gem(11, [-24, 26, 348]), GOLD],
+  ];
+}
+
+export function worker(): Piece[] {
+  return [
+    ...legs(LEATHER),
+    [rod([0, 0, 55], [0, 0, 128], 21, 25, 6), TEAM],
+    [box([22, 22, 20], [2, 0, 138]), SKIN],
+    [rod([0, 0, 146], [0, 0, 164], 32, 0, 6), GOLD],
+    [gem(24, [-28, 0, 108]), WOOD],
+    [rod([0, -26, 120], [24, -28, 100], 8), SKIN, SWORD_ARM],
+    [rod([22, -28, 90], [42, -28, 166], 4), WOOD, SWORD_ARM],
+    [rod([24, -28, 170], [70, -28, 152], 7, 1), IRON, SWORD_ARM],
+  ];
+}
+
+function robed(robe: Paint, jewel: Paint): Piece[] {
+  const raise: Joint = { atX: 0, atZ: 122, walkRad: 0.12, strikeRad: 0.5 };
+  return [
+    [rod([0, 0, 0], [0, 0, 132], 35, 20, 7), robe],
+    [box([22, 22, 20], [2, 0, 142]), SKIN],
+    [rod([0, -22, 122], [28, -32, 106], 9), robe, raise],
+    [rod([30, -32, 10], [30, -32, 186], 4), WOOD, raise],
+    [gem(16, [30, -32, 198]), jewel, raise],
+  ];
+}
+
+export function priest(): Piece[] {
+  return [
+    ...robed(LINEN, GOLD),
+    [rod([0, 0, 104], [0, 0, 134], 31, 21, 7), TEAM],
+    [rod([0, 0, 150], [0, 0, 182], 15, 5, 4), LINEN],
+  ];
+}
+
+export function mage(): Piece[] {
+  return [...robed(TEAM, EMBER), [rod([0, 0, 150], [-8, 0, 212], 31, 0, 7), TEAM_DARK]];
 }
 
 export function giant(): Piece[] {
