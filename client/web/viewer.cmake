@@ -70,7 +70,7 @@ set(prettier ${tool}/prettier --config ${here}/.prettierrc --log-level warn ${he
 add_custom_target(viewer_lint
   COMMAND ${prettier} --check
   COMMAND ${tool}/tsc
-  COMMAND ${tool}/eslint --max-warnings 0 library/src src tests tools eslint.config.js
+  COMMAND ${tool}/eslint --max-warnings 0 library/examples library/src src tests tools eslint.config.js
   WORKING_DIRECTORY ${workspace})
 add_custom_target(viewer_format COMMAND ${prettier} --write WORKING_DIRECTORY ${workspace})
 add_dependencies(viewer_lint viewer_workspace)

@@ -1,5 +1,5 @@
-import { readSettings, tabToken } from "./settings";
-import { showBanner } from "./ui/overlay";
+import { readSettings } from "./settings";
+import { showAdvice, showHeadline } from "./ui/announcements";
 import { Viewer } from "./viewer";
 
 // A link that differs only in its token does not load the page by itself.
@@ -8,8 +8,10 @@ addEventListener("hashchange", () => {
 });
 
 try {
-  new Viewer(new URL(location.href), readSettings(new URL(location.href), tabToken()));
+  new Viewer(new URL(location.href), readSettings(new URL(location.href)));
 } catch (error) {
   // A malformed address, or a browser without WebGL 2.
-  showBanner(`The viewer cannot start. ${error instanceof Error ? error.message : String(error)}`);
+  showHeadline({ title: "" });
+  const cause = error instanceof Error ? error.message : String(error);
+  showAdvice({ text: `The viewer cannot start. ${cause}` });
 }

@@ -1,28 +1,13 @@
 // What the page's address asks for; docs/viewer.md lists the parameters.
 import { boundsOf, type Identity, type Rect } from "phalanx-client";
 
-const TOKEN_KEY = "phalanx-token";
-
 export interface Settings {
-  readonly identity: Identity & { readonly tokenMayNameSeat: boolean };
+  readonly identity: Identity;
   readonly view: Rect | undefined;
   readonly rateHz: number;
   readonly maxUnits: number;
   readonly maxDrawsPerS: number;
   readonly frugal: boolean;
-}
-
-/** A token that lasts as long as the tab, so that a reload or a reconnection keeps the seat. */
-export function tabToken(): string {
-  const fresh = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  try {
-    const token = sessionStorage.getItem(TOKEN_KEY) ?? fresh;
-    sessionStorage.setItem(TOKEN_KEY, token);
-    return token;
-  } catch {
-    // The browser forbids storage. The seat then survives a reconnection, but not a reload.
-    return fresh;
-  }
 }
 
 function readNumber(query: URLSearchParams, key: string, min: number, max: number): number | null {
@@ -47,7 +32,7 @@ function readView(given: string | null): Rect | undefined {
 }
 
 /** Throws an error for the user to read if a parameter is malformed. */
-export function readSettings(address: URL, defaultToken: string): Settings {
+export function readSettings(address: URL): Settings {
   const query = address.searchParams;
   // A browser keeps the fragment to itself, so a token there reaches no proxy's log.
   const token = new URLSearchParams(address.hash.slice(1)).get("token");
@@ -59,8 +44,7 @@ export function readSettings(address: URL, defaultToken: string): Settings {
     identity: {
       name: query.get("name") ?? "browser",
       seat: query.get("seat") ?? undefined,
-      token: token ?? defaultToken,
-      tokenMayNameSeat: token !== null,
+      token: token ?? undefined,
     },
     view: readView(query.get("view")),
     rateHz: readNumber(query, "rate", 1, 240) ?? 20,

@@ -4,7 +4,7 @@ if(NOT PHALANX_BUILD_VIEWER)
 endif()
 
 set(workspace ${PHALANX_VIEWER_WORKSPACE})
-file(GLOB sources CONFIGURE_DEPENDS *.ts)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.ts)
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test.ts)
 list(TRANSFORM tests PREPEND tests/ OUTPUT_VARIABLE entry_points)
 

@@ -24,6 +24,11 @@ async function marchRed(tab: Tab, toPx: Point): Promise<void> {
   await tab.until("red arrives", async () => distance(await tab.middleOf("red"), toPx) < 25);
 }
 
+async function leave({ page }: Tab): Promise<void> {
+  await page.getByRole("button", { name: "leave" }).click();
+  await page.click("#really-leave");
+}
+
 function middleOfRed(dump: string): Point {
   const rows = readFileSync(dump, "utf8")
     .trim()
@@ -98,7 +103,7 @@ async function showsOverviewAndNames(t: TestContext, browser: Browser): Promise<
   const name = "<b>Ann</b> & 王";
   const query = `max_units=50&seat=nobody&name=${encodeURIComponent(name)}`;
   const tab = await Tab.open(t, browser, daemon.http, query);
-  await tab.waitForText("#notice", /^Watching without a seat/);
+  await tab.waitForText("#advice", /^You cannot have that seat\. You are watching without a seat/);
   await tab.waitForText("#in-view", /^overview$/);
   await tab.waitForText("#state-hash", /^[0-9a-f]{16}$/);
   await tab.waitForText("#peers .name", new RegExp(`^${name}#\\d+$`));
@@ -163,7 +168,7 @@ async function playsAMatch(t: TestContext, browser: Browser): Promise<void> {
   await tab.waitForText("#pause-match", /^Pause \(0 left\)$/);
 
   const rival = await Tab.open(t, browser, daemon.http, `${VIEW}&seat=blue`);
-  await rival.page.getByText("leave").click();
+  await leave(rival);
   await tab.waitForText("#banner", /^Victory for red$/);
   await tab.waitForText("#outcomes", /^redAnn#\d+won16bluebrowser#\d+forfeited0$/);
   assert.deepEqual(tab.faults, []);
@@ -184,11 +189,13 @@ async function usesTokens(t: TestContext, browser: Browser): Promise<void> {
   await stranger.goto(`http://${daemon.http}/?quality=low`);
   await stranger.getByText(/^This match needs a join token/).waitFor();
   await stranger.goto(`http://${daemon.http}/?quality=low&name=forger#token=${token}x`);
-  await stranger.getByText(/^Refused: /).waitFor();
+  await stranger.getByText(/^This link's token is not valid/).waitFor();
+  await stranger.goto(`http://${daemon.http}/?quality=low&seat=red#token=${token}`);
+  await stranger.getByText(/^This link does not let you play red/).waitFor();
 
-  assert.equal(await tab.page.getByRole("link", { name: "play" }).count(), 0);
-  await tab.page.getByText("leave").click();
-  await tab.waitForText("#banner", /^You have left the match\.$/);
+  assert.equal(await tab.page.getByRole("button", { name: "play" }).count(), 0);
+  await leave(tab);
+  await tab.waitForText("#advice", /^You have left the match\.$/);
 }
 
 test("the viewer, in Chromium", async (t) => {

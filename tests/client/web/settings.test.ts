@@ -4,21 +4,20 @@ import { test } from "node:test";
 import { readSettings, type Settings } from "#viewer/settings";
 
 function read(query: string): Settings {
-  return readSettings(new URL(`http://localhost/?${query}`), "the tab's token");
+  return readSettings(new URL(`http://localhost/?${query}`));
 }
 
 test("a bare address makes a spectator at 20 frames a second", () => {
   assert.deepEqual(read("").identity, {
     name: "browser",
     seat: undefined,
-    token: "the tab's token",
-    tokenMayNameSeat: false,
+    token: undefined,
   });
   assert.equal(read("").rateHz, 20);
 });
 
 test("a token comes in the fragment, and nowhere that a proxy would log", () => {
-  assert.equal(read("token=a").identity.tokenMayNameSeat, false);
+  assert.equal(read("token=a").identity.token, undefined);
   assert.equal(read("seat=red#token=a.b-c_d").identity.token, "a.b-c_d");
 });
 

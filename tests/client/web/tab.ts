@@ -4,19 +4,28 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import process from "node:process";
 import type { TestContext } from "node:test";
-import { setTimeout as sleep } from "node:timers/promises";
 
-import type { Point } from "phalanx-client";
-import { type Browser, chromium, type Page } from "playwright-core";
+import { ByteBuffer } from "flatbuffers";
+import { between, grown, type Point } from "phalanx-client";
+import { Order, type OrderT, SubmitOrderT } from "phalanx-client/wire";
+import { type Browser, type BrowserContext, chromium, type Page } from "playwright-core";
 
-/** Generous, because no test may depend on the machine being fast. */
-const PATIENCE_MS = 90_000;
-const POLL_MS = 150;
+import { decodeMessage } from "#library/net/messages";
+import { Camera } from "#viewer/scene/camera";
+import { readSettings } from "#viewer/settings";
+
+import { PATIENCE_MS, until } from "./witness";
+
 /** Without a GPU every pixel is dear. */
-const WINDOW = { width: 720, height: 460 };
+const DESKTOP = { viewport: { width: 720, height: 460 } };
+export const PHONE = { viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true };
 const CHEAP_DRAWING = "quality=low&fps=4&rate=10";
 /** Fewer pixels of a colour than this are not a regiment. */
 const LEAST_PIXELS = 100;
+const LONG_PRESS_MS = 700;
+const SWIPE_STEPS = 4;
+
+type Spot = Point & { readonly z?: number };
 
 export function launchChromium(): Promise<Browser> {
   const executablePath =
@@ -37,11 +46,30 @@ export class Tab {
   /** Uncaught exceptions, shaders that did not compile, and requests to any other host. */
   readonly faults: string[] = [];
 
+  /** All that the page has sent. */
+  readonly orders: OrderT[] = [];
+  /** The twin of the page's camera over flat ground, until that is moved from its `view`. */
+  readonly camera = new Camera();
+
   private constructor(readonly page: Page) {}
 
-  static async open(t: TestContext, browser: Browser, host: string, query: string): Promise<Tab> {
-    const page = await browser.newPage({ viewport: WINDOW });
+  static async open(
+    t: TestContext,
+    browser: Browser | BrowserContext,
+    host: string,
+    query: string,
+    device = DESKTOP,
+  ): Promise<Tab> {
+    const context = "newContext" in browser ? await browser.newContext(device) : browser;
+    const page = await context.newPage();
     const tab = new Tab(page);
+    const address = new URL(`http://${host}/?${CHEAP_DRAWING}&${query}`);
+    const { view } = readSettings(address);
+    tab.camera.resize(device.viewport.width, device.viewport.height);
+    if (view !== undefined) {
+      tab.camera.confine(grown(view, 10_000));
+      tab.camera.frame(view);
+    }
     t.after(() => page.close());
     page.setDefaultTimeout(PATIENCE_MS);
     page.on("pageerror", (error) => tab.faults.push(error.message));
@@ -52,21 +80,26 @@ export class Tab {
     page.on("request", (request) => {
       if (new URL(request.url()).host !== host) tab.faults.push(`requested ${request.url()}`);
     });
-    await page.goto(`http://${host}/?${CHEAP_DRAWING}&${query}`);
+    page.on("websocket", (socket) => {
+      socket.on("framesent", ({ payload }) => {
+        const { body } = decodeMessage(Uint8Array.from(payload as Buffer)).unpack();
+        if (!(body instanceof SubmitOrderT)) return;
+        tab.orders.push(
+          Order.getRootAsOrder(new ByteBuffer(Uint8Array.from(body.payload))).unpack(),
+        );
+      });
+    });
+    await page.goto(address.href);
     await tab.waitForText("#tick", /\d/);
     return tab;
   }
 
   /** Fails at once, not at the end of its patience, if the page is at fault. */
-  async until<T>(what: string, look: () => Promise<T | false | undefined>): Promise<T> {
-    const deadline = Date.now() + PATIENCE_MS;
-    while (Date.now() < deadline) {
+  until<T>(what: string, look: () => Promise<T | false | undefined>): Promise<T> {
+    return until(what, () => {
       assert.deepEqual(this.faults, []);
-      const seen = await look();
-      if (seen !== false && seen !== undefined) return seen;
-      await sleep(POLL_MS);
-    }
-    throw new Error(`gave up waiting until ${what}`);
+      return look();
+    });
   }
 
   async text(selector: string): Promise<string> {
@@ -74,20 +107,82 @@ export class Tab {
   }
 
   async waitForText(selector: string, wanted: RegExp): Promise<void> {
-    await this.until(`${selector} says ${wanted.source}`, async () =>
-      wanted.test(await this.text(selector)),
-    );
+    const says = async (): Promise<boolean> => wanted.test(await this.text(selector));
+    await this.until(`${selector} says ${wanted.source}`, says).catch(async (error: unknown) => {
+      throw new Error(`${String(error)}. It says: ${await this.text(selector)}`);
+    });
   }
 
   async tick(): Promise<number> {
     return Number(await this.text("#tick"));
   }
 
-  async drag(from: Point, to: Point): Promise<void> {
+  pixelOf({ x, y, z }: Spot): Point {
+    const px = this.camera.pixelOf(x, y, z ?? 0);
+    assert.ok(px);
+    return px;
+  }
+
+  async click(at: Spot, button: "left" | "right" = "left", key?: string): Promise<void> {
+    const { x, y } = this.pixelOf(at);
+    if (key !== undefined) await this.page.keyboard.down(key);
+    await this.page.mouse.click(x, y, { button });
+    if (key !== undefined) await this.page.keyboard.up(key);
+  }
+
+  async tap(at: Spot): Promise<void> {
+    const { x, y } = this.pixelOf(at);
+    await this.page.touchscreen.tap(x, y);
+  }
+
+  async drag(from: Point, to: Point, button: "left" | "right" = "left"): Promise<void> {
     await this.page.mouse.move(from.x, from.y);
-    await this.page.mouse.down();
+    await this.page.mouse.down({ button });
     await this.page.mouse.move(to.x, to.y, { steps: 2 });
-    await this.page.mouse.up();
+    await this.page.mouse.up({ button });
+  }
+
+  /** Moves each finger from one pixel to another, at once or after a long press. */
+  async swipe(fingers: readonly (readonly [Point, Point])[], holdsFirst = false): Promise<void> {
+    const input = await this.page.context().newCDPSession(this.page);
+    for (let step = 0; step <= SWIPE_STEPS; step++) {
+      const touchPoints = fingers.map(([from, to], id) => ({
+        ...between(from, to, step / SWIPE_STEPS),
+        id,
+      }));
+      await input.send("Input.dispatchTouchEvent", {
+        type: step === 0 ? "touchStart" : "touchMove",
+        touchPoints,
+      });
+      if (step === 0 && holdsFirst)
+        await this.page.waitForFunction(
+          (ms) => new Promise((done) => setTimeout(done, ms, true)),
+          LONG_PRESS_MS,
+        );
+    }
+    await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  }
+
+  /** No panel lies over another or off the screen, and together they leave half of it free. */
+  async assertPanelsApart(): Promise<void> {
+    const screen = this.page.viewportSize();
+    const panels = await this.page.locator("#hud .panel:visible").all();
+    const boxes = (await Promise.all(panels.map((it) => it.boundingBox()))).flatMap(
+      (it) => it ?? [],
+    );
+    assert.ok(screen && boxes.length >= 4);
+    for (const [index, a] of boxes.entries()) {
+      assert.ok(a.x >= 0 && a.x + a.width <= screen.width && a.y + a.height <= screen.height);
+      for (const b of boxes.slice(0, index)) {
+        const isBeside = a.x >= b.x + b.width || b.x >= a.x + a.width;
+        assert.ok(
+          isBeside || a.y >= b.y + b.height || b.y >= a.y + a.height,
+          JSON.stringify([a, b]),
+        );
+      }
+    }
+    const coveredPx = boxes.reduce((sum, { width, height }) => sum + width * height, 0);
+    assert.ok(coveredPx < 0.5 * screen.width * screen.height);
   }
 
   /** Moves the pointer, and reads from the overlay which ground is under it. */

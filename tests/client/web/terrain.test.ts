@@ -32,8 +32,8 @@ function ridge(): Terrain {
     lowestCm: 10_000,
     highestCm: 14_000,
     grounds: [
-      { name: "open", style: "open", rgb: RGB, heightCm: 0 },
-      { name: "rock", style: "rock", rgb: RGB, heightCm: 500 },
+      { name: "open", style: "open", rgb: RGB, heightCm: 0, blocksWalkers: false },
+      { name: "rock", style: "rock", rgb: RGB, heightCm: 500, blocksWalkers: false },
     ],
   });
   for (let row = 0; row < SIDE; row++) {

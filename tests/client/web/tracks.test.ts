@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { AgentBatch, AgentTracks, type Setup } from "phalanx-client";
-import { Arrays, ClipT, InterpolationT, QuatT, Vec3T } from "phalanx-client/frames";
+import { Arrays, CatalogueT, ClipT, InterpolationT, QuatT, Vec3T } from "phalanx-client/frames";
 
 import { AGENT_COLUMNS } from "#library/frames/columns";
 import { type Columns } from "#library/frames/columns";
@@ -40,6 +40,7 @@ const SETUP: Setup = {
   obstacleStyles: [],
   map: undefined,
   regimentNames: [],
+  catalogue: new CatalogueT(),
 };
 
 /** A batch of one slot, whose integers are centimetres and degrees. */

@@ -1,142 +1,241 @@
 import {
+  type Battle,
   boundsOf,
-  contains,
-  covers,
-  distance,
-  type Obstacle,
+  type Changes,
+  type OrderOutcome,
+  orders,
   type Point,
   type Rect,
-  type Unit,
+  type Regiment,
+  regimentOf,
   wallClockS,
 } from "phalanx-client";
-import type { HudRegimentT } from "phalanx-client/frames";
-import { OrderKind, OrderT } from "phalanx-client/wire";
+import { Formation, type OrderT, type Stance } from "phalanx-client/wire";
 
 import type { Battlefield } from "../scene/battlefield";
 import type { Camera } from "../scene/camera";
-import { Selection, worldPoint } from "./selection";
+import { showNotice } from "../ui/announcements";
+import { sentence } from "../words";
+import { March } from "./marching";
+import { Picker } from "./picker";
+import { Selection } from "./selection";
+import type { Aim, Modifiers, Sketch, Tool } from "./tool";
 
-/** A click this near to a unit's middle picks it, however small it is on screen. */
-const LEAST_PICK_RADIUS_PX = 6;
+/** By this long after its tick, the HUD shows what an order did. */
+const HUD_LAG_S = 0.5;
+export const NO_MODIFIERS: Modifiers = { shiftKey: false, ctrlKey: false, altKey: false };
 
-export interface OrderMark extends Point {
-  readonly sinceS: number;
-  readonly hostile: boolean;
+/** What an order is to do, shown from the moment that it is given. */
+export interface Intent {
+  /** What its units will do, such as "hold". */
+  readonly doing?: string;
+  readonly queued?: boolean;
+  readonly goal?: Point;
+  readonly isHostile?: boolean;
+  readonly sketch?: Sketch;
+  readonly formation?: Formation;
+  readonly stance?: Stance;
+  /** The id of the card's action that gave it. */
+  readonly action?: string;
 }
 
-/** The seated player's selection and orders, given in pixels of the screen. */
+export interface Plan extends Intent {
+  readonly regiments: Set<number>;
+  readonly givenS: number;
+  sealedTick?: number;
+}
+
+export interface Orderly {
+  order(order: OrderT): Promise<OrderOutcome>;
+  isQueueKeyHeld(): boolean;
+}
+
+/** A seated player's selection and orders. It lasts across reconnections to one match. */
 export class Commander {
-  /** Undefined for a spectator. */
-  team: number | undefined;
   selection = new Selection();
-  lastOrder: OrderMark | undefined;
-  private field: Battlefield | undefined;
+  tool: Tool | undefined;
+  /** The orders that the battle does not show yet, as in a pause or with no connection. */
+  plans: Plan[] = [];
+  readonly groups = new Map<string, Selection>();
+  queueing = false;
+  walking = false;
+  ordersGiven = 0;
+  /** Changes whenever the panels should. */
+  version = 0;
+  picker: Picker;
+  private readonly attack = new March("attack", this);
 
   constructor(
+    readonly team: number,
+    private field: Battlefield,
     private readonly camera: Camera,
-    private readonly submit: (order: OrderT) => void,
-  ) {}
+    private readonly orderly: Orderly,
+  ) {
+    this.picker = new Picker(field, camera);
+  }
 
-  enter(field: Battlefield, team: number | undefined): void {
+  get battle(): Battle {
+    return this.field.battle;
+  }
+
+  get hasRules2(): boolean {
+    return this.battle.setup.catalogue.rulesVersion >= 2;
+  }
+
+  get own(): Regiment[] {
+    return this.battle.regiments.filter(({ team }) => team === this.team);
+  }
+
+  /** Those of the selection that can move. */
+  get troops(): Selection {
+    return this.selection.where((regiment) => !this.isBuilding(regiment));
+  }
+
+  /** What a right click would use. */
+  get aiming(): Tool | undefined {
+    return this.tool ?? (this.troops.hasUnits ? this.attack : undefined);
+  }
+
+  isBuilding({ type }: { readonly type: number }): boolean {
+    return this.battle.setup.catalogue.types[type].isBuilding;
+  }
+
+  isAllied(team: number): boolean {
+    const { teams } = this.battle.setup;
+    return team >= 0 && teams[team].alliance === teams[this.team].alliance;
+  }
+
+  isQueueing({ shiftKey }: Modifiers): boolean {
+    return shiftKey || this.queueing || this.orderly.isQueueKeyHeld();
+  }
+
+  resume(field: Battlefield): void {
     this.field = field;
-    this.team = team;
-    this.deselect();
+    this.picker = new Picker(field, this.camera);
   }
 
-  deselect(): void {
-    this.selection = new Selection();
+  absorb({ hud, game }: Changes): void {
+    const { battle } = this;
+    const shownBy = battle.tick - HUD_LAG_S * battle.setup.tickRateHz;
+    this.dropPlans(({ sealedTick }) => sealedTick !== undefined && sealedTick <= shownBy);
+    if (hud === undefined && game === undefined) return;
+    const fallen = new Set(game?.fallen);
+    for (const [key, group] of this.groups) this.groups.set(key, group.refreshed(battle, fallen));
+    const { hasUnits } = this.selection;
+    this.selection = this.selection.refreshed(battle, fallen);
+    if (hasUnits && !this.selection.hasUnits) this.tool = undefined;
+    this.version++;
   }
 
-  selectRegiment(regiment: HudRegimentT): void {
-    this.selection = new Selection({ regiment });
+  select(selection: Selection, add = false): void {
+    this.selection = add ? this.selection.with(selection) : selection;
+    this.arm(undefined);
   }
 
-  selectAt(px: Point, add: boolean): void {
-    const unit = this.unitAt(px, ({ team }) => team === this.team);
-    this.select(unit === undefined ? [] : [unit.uid], add);
+  selectAll(): void {
+    this.select(Selection.of(this.own.filter((regiment) => !this.isBuilding(regiment))));
   }
 
-  selectIn(boxPx: Rect, add: boolean): void {
-    if (this.field?.battle.overviewOnly === true) {
+  selectAt(px: Point, modifiers: Modifiers): void {
+    const picked = this.ownAt(px, this.staysWhole(modifiers));
+    this.select(picked ?? new Selection(), modifiers.shiftKey);
+  }
+
+  selectRegimentAt(px: Point, add: boolean): void {
+    const picked = this.ownAt(px, () => true);
+    if (picked !== undefined) this.select(picked, add);
+  }
+
+  selectIn(boxPx: Rect, modifiers: Modifiers): void {
+    if (this.battle.overviewOnly) {
       const corners = [boxPx.minX, boxPx.maxX].flatMap((x) =>
         [boxPx.minY, boxPx.maxY].map((y) => this.camera.groundAt({ x, y })),
       );
-      this.selection = new Selection({ area: boundsOf(corners) });
+      this.select(new Selection(new Map(), boundsOf(corners)));
       return;
     }
-    const uids: number[] = [];
-    for (const [unit, px] of this.unitsOnScreen()) {
-      if (unit.team === this.team && contains(boxPx, px)) uids.push(unit.uid);
-    }
-    this.select(uids, add);
-  }
-
-  /** An attack-move onto an enemy, or onto an obstacle that can be broken, attacks that. */
-  orderAt(px: Point, kind: OrderKind.Move | OrderKind.AttackMove, queued: boolean): void {
-    if (this.selection.isEmpty) return;
-    const ground = this.camera.groundAt(px);
-    const order = Object.assign(new OrderT(kind), { queued, toSubcm: worldPoint(ground) });
-    if (kind === OrderKind.AttackMove) {
-      const enemy = this.unitAt(px, ({ team }) => !this.isAllied(team));
-      const obstacle = this.field?.battle.obstacles.find(
-        (it) => it.destructible && !it.open && !this.isAllied(it.owner) && this.isUnder(px, it),
-      );
-      if (enemy !== undefined) {
-        Object.assign(order, { kind: OrderKind.AttackUnit, target: enemy.uid });
-      } else if (obstacle !== undefined) {
-        Object.assign(order, { kind: OrderKind.AttackObstacle, obstacle: obstacle.id });
-      }
-    }
-    this.lastOrder = { ...ground, sinceS: wallClockS(), hostile: order.kind !== kind };
-    this.give(order);
-  }
-
-  halt(kind: OrderKind.Stop | OrderKind.Hold): void {
-    if (!this.selection.isEmpty) this.give(new OrderT(kind));
-  }
-
-  private give(order: OrderT): void {
-    this.selection.address(order);
-    this.submit(order);
-  }
-
-  private select(uids: readonly number[], add: boolean): void {
-    this.selection = (add ? this.selection : new Selection()).with(uids);
-  }
-
-  private isAllied(team: number): boolean {
-    const teams = this.field?.battle.setup.teams;
-    if (teams === undefined || this.team === undefined || team < 0) return false;
-    return teams[team].alliance === teams[this.team].alliance;
-  }
-
-  /** Each living unit, the pixel of its middle, and its height. */
-  private *unitsOnScreen(): Generator<readonly [Unit, Point, number]> {
-    if (this.field === undefined) return;
-    for (const unit of this.field.battle.livingUnits()) {
-      const heightCm = this.field.units.heightCm(unit.style);
-      const px = this.camera.pixelOf(unit.x, unit.y, unit.z + heightCm / 2);
-      if (px !== undefined) yield [unit, px, heightCm];
-    }
-  }
-
-  private unitAt(px: Point, wanted: (unit: Unit) => boolean): Unit | undefined {
-    const pxPerCm = this.camera.focalLengthPx / this.camera.distanceCm;
-    let nearest: { unit: Unit; offPx: number } | undefined;
-    for (const [unit, middlePx, heightCm] of this.unitsOnScreen()) {
-      const offPx = distance(px, middlePx);
-      const reachPx = Math.max((pxPerCm * heightCm) / 2, LEAST_PICK_RADIUS_PX);
-      if (offPx <= reachPx && offPx < (nearest?.offPx ?? Infinity) && wanted(unit)) {
-        nearest = { unit, offPx };
-      }
-    }
-    return nearest?.unit;
-  }
-
-  /** Whether an obstacle is under a pixel, at its foot, its top, or some heights between. */
-  private isUnder(px: Point, obstacle: Obstacle): boolean {
-    return [0, 0.25, 0.5, 0.75, 1].some((share) =>
-      covers(obstacle, this.camera.groundAt(px, share * obstacle.heightCm)),
+    const own = this.picker.unitsIn(boxPx).filter(({ team }) => team === this.team);
+    const troops = own.filter(({ style }) => !this.isBuilding({ type: style }));
+    const uids = (troops.length > 0 ? troops : own).map(({ uid }) => uid);
+    this.select(
+      Selection.ofUnits(uids, this.battle, this.staysWhole(modifiers)),
+      modifiers.shiftKey,
     );
+  }
+
+  arm(tool: Tool | undefined): void {
+    this.tool = tool;
+    this.version++;
+  }
+
+  /** A finger has only one button: it selects what is the player's own, and else gives an order. */
+  tap(aim: Aim & { readonly px: Point }): void {
+    const own = this.tool === undefined ? this.ownAt(aim.px, () => true) : undefined;
+    if (own === undefined) this.command(aim, NO_MODIFIERS);
+    else this.select(own);
+  }
+
+  /** Uses the armed tool, or else gives the order that the selection and the place suggest. */
+  command(aim: Aim, modifiers: Modifiers): void {
+    const { tool, troops } = this;
+    if (tool !== undefined) {
+      const objection = tool.use(aim, modifiers);
+      if (objection !== undefined) showNotice(sentence(objection));
+      else if (!this.isQueueing(modifiers)) this.arm(undefined);
+      return;
+    }
+    const { types } = this.battle.setup.catalogue;
+    const trainers = this.selection.where(({ type }) => types[type].trains.length > 0);
+    if (!troops.hasUnits && trainers.hasUnits) {
+      this.orderUnits(trainers, (units) => orders.setRally(units, aim.at), { goal: aim.at });
+    } else {
+      const onlyMoves = modifiers.ctrlKey || modifiers.altKey;
+      (onlyMoves ? new March("move", this) : this.attack).use(aim, modifiers);
+    }
+  }
+
+  orderUnits(whom: Selection, orderFor: (units: orders.Units) => OrderT, intent: Intent): void {
+    const ids = whom.regiments.map(({ id }) => id);
+    if (intent.doing !== undefined && intent.queued !== true) {
+      for (const { regiments, doing } of this.plans) {
+        if (doing !== undefined) for (const id of ids) regiments.delete(id);
+      }
+      this.dropPlans(({ regiments, doing }) => doing !== undefined && regiments.size === 0);
+    }
+    for (const units of whom.addresses()) this.give(orderFor(units), intent, ids);
+  }
+
+  give(order: OrderT, intent: Intent = {}, regiments: readonly number[] = []): void {
+    const plan: Plan = { ...intent, regiments: new Set(regiments), givenS: wallClockS() };
+    this.plans.push(plan);
+    this.ordersGiven++;
+    this.version++;
+    void this.orderly.order(order).then((outcome) => {
+      if (outcome.fate === "sealed") plan.sealedTick = outcome.tick ?? 0;
+      else this.dropPlans((each) => each === plan);
+    });
+  }
+
+  private dropPlans(isDone: (plan: Plan) => boolean): void {
+    if (!this.plans.some(isDone)) return;
+    this.plans = this.plans.filter((plan) => !isDone(plan));
+    this.version++;
+  }
+
+  /** An order to a part of a formation would break it up, so that takes Alt. */
+  private staysWhole({ altKey }: Modifiers): (regiment: Regiment) => boolean {
+    return ({ formation }) => formation !== Formation.None && !altKey;
+  }
+
+  private ownAt(px: Point, takesAll: (regiment: Regiment) => boolean): Selection | undefined {
+    const { picker, battle, team } = this;
+    const flagged = regimentOf(battle.regiments, picker.flagAt(px)?.firstUid ?? 0);
+    if (flagged?.team === team) return Selection.of([flagged]);
+    const unit = picker.unitAt(px, (it) => it.team === team || !this.isAllied(it.team));
+    if (unit !== undefined) {
+      return unit.team === team ? Selection.ofUnits([unit.uid], battle, takesAll) : undefined;
+    }
+    const obstacle = picker.obstacleAt(px, ({ owner }) => owner === team);
+    return obstacle && new Selection(new Map(), undefined, obstacle.id);
   }
 }

@@ -1,72 +1,104 @@
-import type { Point, Rect } from "phalanx-client";
-import type { HudRegimentT } from "phalanx-client/frames";
-import { type OrderT, SelectionKind, WorldPointT, WorldRectT } from "phalanx-client/wire";
+import { type Battle, type orders, type Rect, type Regiment, regimentOf } from "phalanx-client";
 
-import { formatCount } from "../ui/dom";
+/** Well within the daemon's default limit on the units that one order may list. */
+const MAX_UIDS_IN_ORDER = 200_000;
 
-const SUBCM_PER_CM = 256;
-const WORLD_EDGE_SUBCM = 2 ** 29;
+/** Regiments, each with its selected units, or with none if all of it is selected. */
+type Parts = ReadonlyMap<Regiment, ReadonlySet<number> | undefined>;
 
-export function worldPoint({ x, y }: Point): WorldPointT {
-  const subcm = (cm: number): number =>
-    Math.max(-WORLD_EDGE_SUBCM, Math.min(Math.round(cm * SUBCM_PER_CM), WORLD_EDGE_SUBCM));
-  return new WorldPointT(subcm(x), subcm(y));
+function* uidsOf({ firstUid, lastUid }: Regiment): Generator<number> {
+  for (let uid = firstUid; uid <= lastUid; uid++) yield uid;
 }
 
-/** The units that the next order is for, named in one of the three ways that an order can. */
+/** What the next order is for. */
 export class Selection {
-  readonly uids: ReadonlySet<number>;
-  readonly regiment: HudRegimentT | undefined;
-  /** For the overview, which shows no single units: whoever is there when the order arrives. */
-  readonly area: Rect | undefined;
+  /** In the order of their ids. */
+  readonly regiments: readonly Regiment[];
 
-  constructor(of: { uids?: ReadonlySet<number>; regiment?: HudRegimentT; area?: Rect } = {}) {
-    this.uids = of.uids ?? new Set();
-    this.regiment = of.regiment;
-    this.area = of.area;
+  constructor(
+    private readonly parts: Parts = new Map(),
+    /** For the overview, which shows no single units: whoever is there when the order arrives. */
+    readonly area?: Rect,
+    readonly obstacle?: number,
+  ) {
+    this.regiments = [...parts.keys()].sort((a, b) => a.id - b.id);
+  }
+
+  static of(regiments: readonly Regiment[]): Selection {
+    return new Selection(new Map(regiments.map((regiment) => [regiment, undefined])));
+  }
+
+  /** A regiment for which `takesAll` holds is selected whole if any of its units is. */
+  static ofUnits(
+    uids: Iterable<number>,
+    battle: Battle,
+    takesAll: (regiment: Regiment) => boolean,
+  ): Selection {
+    const parts = new Map<Regiment, Set<number> | undefined>();
+    for (const uid of uids) {
+      const regiment = regimentOf(battle.regiments, uid);
+      if (regiment === undefined) continue;
+      const picked = (parts.get(regiment) ?? new Set<number>()).add(uid);
+      parts.set(regiment, takesAll(regiment) || picked.size >= regiment.alive ? undefined : picked);
+    }
+    return new Selection(parts);
+  }
+
+  get hasUnits(): boolean {
+    return this.parts.size > 0 || this.area !== undefined;
   }
 
   get isEmpty(): boolean {
-    return this.uids.size === 0 && this.regiment === undefined && this.area === undefined;
+    return !this.hasUnits && this.obstacle === undefined;
+  }
+
+  get count(): number {
+    return this.regiments.reduce((sum, regiment) => sum + this.countOf(regiment), 0);
+  }
+
+  countOf(regiment: Regiment): number {
+    if (!this.parts.has(regiment)) return 0;
+    return Math.min(this.parts.get(regiment)?.size ?? Infinity, regiment.alive);
   }
 
   has(uid: number): boolean {
-    const { regiment } = this;
-    if (regiment !== undefined) return uid >= regiment.firstUid && uid <= regiment.lastUid;
-    return this.uids.size > 0 && this.uids.has(uid);
+    const regiment = regimentOf(this.regiments, uid);
+    return regiment !== undefined && (this.parts.get(regiment)?.has(uid) ?? true);
   }
 
-  /** These units and some more. */
-  with(uids: Iterable<number>): Selection {
-    const all = new Set([...this.uids, ...uids]);
-    const { regiment } = this;
-    if (regiment !== undefined) {
-      for (let uid = regiment.firstUid; uid <= regiment.lastUid; uid++) all.add(uid);
+  with(more: Selection): Selection {
+    const parts = new Map(this.parts);
+    for (const [regiment, added] of more.parts) {
+      const had = parts.has(regiment) ? parts.get(regiment) : added;
+      parts.set(regiment, had && added && new Set([...had, ...added]));
     }
-    return new Selection({ uids: all });
+    return new Selection(parts, more.area, more.obstacle);
   }
 
-  describe(): string {
-    if (this.regiment !== undefined) return "A regiment selected";
-    if (this.area !== undefined) return "An area selected";
-    if (this.uids.size > 0) return `${formatCount(this.uids.size)} selected`;
-    return "Drag a box round your units, then right-click";
+  where(wanted: (regiment: Regiment) => boolean): Selection {
+    return new Selection(new Map([...this.parts].filter(([it]) => wanted(it))), this.area);
   }
 
-  address(order: OrderT): void {
-    if (this.regiment !== undefined) {
-      order.selection = SelectionKind.Regiment;
-      order.regiment = this.regiment.id;
-    } else if (this.area !== undefined) {
-      const { minX, minY, maxX, maxY } = this.area;
-      order.selection = SelectionKind.Rectangle;
-      order.rectangleSubcm = new WorldRectT(
-        worldPoint({ x: minX, y: minY }),
-        worldPoint({ x: maxX, y: maxY }),
-      );
-    } else {
-      order.selection = SelectionKind.Uids;
-      order.uids = [...this.uids];
+  /** The same units as of a newer HUD, without those that have died. */
+  refreshed(battle: Battle, fallen: ReadonlySet<number>): Selection {
+    const parts = new Map<Regiment, ReadonlySet<number> | undefined>();
+    for (const [{ firstUid }, uids] of this.parts) {
+      const regiment = regimentOf(battle.regiments, firstUid);
+      const left = uids && new Set([...uids].filter((uid) => !fallen.has(uid)));
+      if (regiment !== undefined && left?.size !== 0) parts.set(regiment, left);
     }
+    const stands = battle.obstacles.some(({ id }) => id === this.obstacle);
+    return new Selection(parts, this.area, stands ? this.obstacle : undefined);
+  }
+
+  /** How orders name these units: as one, unless they are too many for one order to list. */
+  addresses(): orders.Units[] {
+    if (this.area !== undefined) return [{ area: this.area }];
+    const listed = this.regiments.reduce((sum, it) => sum + it.lastUid - it.firstUid + 1, 0);
+    const isOne = this.regiments.length > 1 && listed <= MAX_UIDS_IN_ORDER;
+    if (isOne) {
+      return [{ uids: this.regiments.flatMap((it) => [...(this.parts.get(it) ?? uidsOf(it))]) }];
+    }
+    return [...this.parts].map(([{ id }, uids]) => (uids ? { uids } : { regiment: id }));
   }
 }

@@ -63,10 +63,13 @@ export class Camera {
     this.place();
   }
 
-  frame(area: Rect): void {
+  /** Shows an area between the panels that cover the screen's top and its bottom. */
+  frame(area: Rect, topPx = 0, bottomPx = 0): void {
     this.bearingRad = 0;
     const centre = { x: (area.minX + area.maxX) / 2, y: (area.minY + area.maxY) / 2 };
-    this.lookAt(centre, this.distanceToSee(area));
+    const freePx = Math.max(this.heightPx - topPx - bottomPx, this.heightPx / 2);
+    this.lookAt(centre, this.distanceToSee(area, freePx));
+    if (topPx !== bottomPx) this.slide(0, (bottomPx - topPx) / 2);
   }
 
   turn(rad: number): void {
@@ -85,9 +88,10 @@ export class Camera {
     this.drag({ x: centre.x + rightPx, y: centre.y + downPx }, centre);
   }
 
-  /** Multiplies the distance, keeping the ground under a pixel where it is. */
-  zoom(factor: number, atPx: Point): void {
+  /** Multiplies the distance and turns, keeping the ground under a pixel where it is. */
+  zoom(factor: number, atPx: Point, turnRad = 0): void {
     const ground = this.groundAt(atPx);
+    this.bearingRad += turnRad;
     this.lookAt(this.focus, this.distanceCm * factor);
     this.pin(ground, atPx);
   }
@@ -166,10 +170,10 @@ export class Camera {
     }
   }
 
-  private distanceToSee(area: Rect): number {
+  private distanceToSee(area: Rect, heightPx = this.heightPx): number {
     const cmPerPx = Math.max(
       (area.maxX - area.minX) / this.widthPx,
-      (area.maxY - area.minY) / this.heightPx,
+      (area.maxY - area.minY) / heightPx,
     );
     return 1.15 * cmPerPx * this.focalLengthPx;
   }

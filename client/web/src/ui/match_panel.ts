@@ -1,90 +1,116 @@
-// What a player needs beside the battle: the ready and pause buttons, the seats, and the result.
+// The match's course: the ready and pause buttons, what it waits for, and the result.
+import type { Client } from "phalanx-client";
 import * as wire from "phalanx-client/wire";
 
-import { byId, formatCount, make, setText } from "./dom";
+import type { Seating } from "../seating";
+import { formatCount, sentence, spelt } from "../words";
+import type { Headline } from "./announcements";
+import { byId, make, onSingleClick, setText } from "./dom";
 
-export interface MatchControls {
-  setReady(ready: boolean): void;
-  setPaused(paused: boolean): void;
-}
-
-function inSeconds(ms: number): string {
-  return `${Math.ceil(ms / 1000)} s`;
-}
+const ENDINGS = new Map([
+  ["annihilation", "The losing side has no troops left."],
+  ["held_area", "The winners held the ground for long enough."],
+  ["time_limit", "Time ran out."],
+]);
+const CAUSES = new Map([
+  [wire.EndCause.TickLimit, "It reached the host's limit on its length."],
+  [wire.EndCause.Abandoned, "All its players left."],
+  [wire.EndCause.NotReady, "Its players were not ready in time."],
+  [wire.EndCause.Desync, "A player's simulation disagreed with the daemon's."],
+]);
+const OWN_OUTCOMES = new Map([
+  [wire.SeatOutcome.Won, "You won."],
+  [wire.SeatOutcome.Lost, "You lost."],
+]);
+const GIVING_UP = [wire.SeatOutcome.Surrendered, wire.SeatOutcome.Forfeited];
 
 function describeWait({ seats, waitingFor }: wire.MatchStatusT): string {
   const awaited = seats.filter((seat) => seat.isRequired && seat.state !== wire.SeatState.Ready);
   if (awaited.length === 0) return `Waiting for ${waitingFor} more to join`;
-  return `Waiting for ${awaited.map((seat) => seat.name ?? "").join(", ")}`;
+  return `Waiting for ${awaited.map((seat) => seat.name).join(", ")}`;
 }
 
-/** What stands between the user and a running battle; empty if nothing does. */
-export function describePhase(status: wire.MatchStatusT): string {
-  const limit = status.phaseLeftMs > 0 ? ` (${inSeconds(status.phaseLeftMs)})` : "";
-  if (status.phase === wire.Phase.Waiting) return describeWait(status) + limit;
-  if (status.phase !== wire.Phase.Paused || status.playback !== null) return "";
+/** What stands between the user and a running battle. */
+export function describePhase(status: wire.MatchStatusT, isSeated: boolean): Headline {
+  const limit = status.phaseLeftMs > 0 ? ` (${Math.ceil(status.phaseLeftMs / 1000)} s)` : "";
+  const detail = isSeated ? "You can give orders already." : "";
+  if (status.phase === wire.Phase.Waiting) return { title: describeWait(status) + limit, detail };
+  if (status.phase !== wire.Phase.Paused || status.playback !== null) return { title: "" };
   const seat = status.pausedBy === null ? undefined : status.seats.at(status.pausedBy);
-  return `Paused by ${seat === undefined ? "the operator" : (seat.name ?? "")}${limit}`;
+  return { title: `Paused by ${seat?.name ?? "the operator"}${limit}` };
 }
 
-export function describeEnd({ cause, winner, tick, detail }: wire.MatchEndT): string {
-  if ((winner ?? "") !== "") return `Victory for ${winner ?? ""}`;
-  if (cause === wire.EndCause.Decided) return "A draw";
-  if (cause === wire.EndCause.Desync) return `A desync ended the match at tick ${tick}`;
-  return [`The match ended at tick ${tick}`, detail ?? ""].filter(Boolean).join(": ");
+function whyItEnded({ cause, detail, ending, seats, winner }: wire.MatchEndT): string {
+  if (detail) return sentence(detail);
+  const losers = seats.filter(({ alliance }) => alliance !== winner);
+  if (winner && losers.length > 0 && losers.every(({ outcome }) => GIVING_UP.includes(outcome))) {
+    return "The losing side gave up.";
+  }
+  if (ending === "annihilation" && !winner) return "Nobody is left.";
+  return ENDINGS.get(ending ?? "") ?? CAUSES.get(cause) ?? "";
 }
 
-function describeSeat({ state, player, graceLeftMs }: wire.SeatStatusT): string {
-  if (state === wire.SeatState.Empty) return "";
-  if (state === wire.SeatState.Ready) return player ?? "";
-  if (state === wire.SeatState.Away) return `away, ${inSeconds(graceLeftMs)}`;
-  return wire.SeatState[state].toLowerCase();
+export function describeEnd(end: wire.MatchEndT, seat: number | undefined): Headline {
+  const own = seat === undefined ? undefined : end.seats.at(seat);
+  const detail = [own && OWN_OUTCOMES.get(own.outcome), whyItEnded(end)].join(" ").trim();
+  const undecided =
+    end.cause === wire.EndCause.Decided ? "A draw" : `The match ended at tick ${end.tick}`;
+  return {
+    title: end.winner ? `Victory for ${spelt(end.winner)}` : undecided,
+    detail,
+    isFinal: true,
+  };
 }
 
 function resultRow(seat: wire.SeatResultT): HTMLElement {
   const outcome = wire.SeatOutcome[seat.outcome].toLowerCase();
-  const cells = [seat.name ?? "", seat.player ?? "", outcome, formatCount(seat.unitsAlive)];
-  return make("tr", "", ...cells.map((cell) => make("td", "", cell)));
+  const player = seat.state === wire.SeatState.Bot && !seat.player ? "bot" : (seat.player ?? "");
+  const cells = [seat.name ?? "", player, outcome, formatCount(seat.unitsAlive)];
+  return make("tr", "", ...cells.map((cell) => make("td", "name", cell)));
 }
 
 export class MatchPanel {
   private readonly readyButton = byId("ready", HTMLButtonElement);
   private readonly pauseButton = byId("pause-match", HTMLButtonElement);
-  private ready = false;
   private paused = false;
+  private shownResult = "";
 
-  constructor(private readonly controls: MatchControls) {
-    this.readyButton.addEventListener("click", () => {
-      controls.setReady(!this.ready);
+  constructor(
+    private readonly client: Client,
+    seating: Seating,
+  ) {
+    onSingleClick(this.readyButton, () => {
+      seating.ready = this.readyButton.classList.contains("primary");
+      client.setReady(seating.ready);
     });
-    this.pauseButton.addEventListener("click", () => {
-      this.togglePause();
-    });
+    onSingleClick(this.pauseButton, this.togglePause.bind(this));
   }
 
   togglePause(): void {
-    if (!this.pauseButton.hidden) this.controls.setPaused(!this.paused);
+    if (!this.pauseButton.hidden) this.client.setPaused(!this.paused);
   }
 
-  update(status: wire.MatchStatusT, seat: number | undefined): void {
-    const own = seat === undefined || status.playback !== null ? undefined : status.seats.at(seat);
-    this.ready = own?.state === wire.SeatState.Ready;
-    this.paused = status.phase === wire.Phase.Paused;
-    this.readyButton.hidden = own?.isRequired !== true || status.phase !== wire.Phase.Waiting;
-    setText("ready", this.ready ? "Not ready" : "Ready");
-    const mayToggle = this.paused ? status.pausedBy === seat : status.phase === wire.Phase.Playing;
+  update(end: wire.MatchEndT | undefined): void {
+    const { status, team, isJoined } = this.client;
+    const isLive = isJoined && end === undefined && status?.playback === null;
+    const own = isLive && team !== undefined ? status.seats.at(team) : undefined;
+    const ready = own?.state === wire.SeatState.Ready;
+    this.readyButton.hidden = own?.isRequired !== true || status?.phase !== wire.Phase.Waiting;
+    this.readyButton.classList.toggle("primary", !ready);
+    setText("ready", ready ? "Not ready" : "Ready");
+
+    this.paused = status?.phase === wire.Phase.Paused;
+    const mayToggle = this.paused
+      ? status?.pausedBy === team
+      : status?.phase === wire.Phase.Playing;
     this.pauseButton.hidden = own === undefined || !mayToggle;
     this.pauseButton.disabled = !this.paused && own?.pausesLeft === 0;
     setText("pause-match", this.paused ? "Resume" : `Pause (${own?.pausesLeft ?? 0} left)`);
-    status.seats.forEach((each, index) => {
-      // The rows come with the first frame.
-      if (document.getElementById(`seat-${index}`)) setText(`seat-${index}`, describeSeat(each));
-    });
-  }
 
-  showResult(end: wire.MatchEndT | undefined): void {
-    this.readyButton.hidden = this.pauseButton.hidden = true;
-    byId("result", HTMLElement).hidden = end === undefined;
+    const result = JSON.stringify(end?.seats ?? []);
+    byId("result", HTMLElement).hidden = (end?.seats.length ?? 0) === 0;
+    if (result === this.shownResult) return;
+    this.shownResult = result;
     byId("outcomes", HTMLElement).replaceChildren(...(end?.seats.map(resultRow) ?? []));
   }
 }

@@ -1,34 +1,47 @@
 import { grown, paint, type Point, type Rect, union } from "phalanx-client";
 import { HudEventKind, type HudT } from "phalanx-client/frames";
 
+import type { Commander } from "../command/commander";
 import type { Battlefield } from "../scene/battlefield";
 import type { Camera } from "../scene/camera";
 import type { GroundPicture } from "../scene/ground/ground_picture";
 import { byId, clearedContext, cssColour } from "./dom";
 
+const RIGHT_BUTTON = 2;
 const ALARM_S = 1.5;
 const ALARM_RADIUS_PX = 12;
 const MARGIN_CM = 500;
 const FOG_COLOUR = "rgb(8 12 22 / 0.5)";
 
-/** The whole field from above, with +y up. Pressing on it moves the camera there. */
+/** The whole field from above, with +y up. It takes orders as the field does, and else moves the camera. */
 export class Minimap {
   private readonly canvas = byId("minimap", HTMLCanvasElement);
   /** From the ground to the canvas, as last drawn. */
   private projection = new DOMMatrix();
   private alarms: (Point & { readonly sinceS: number })[] = [];
 
-  constructor(private readonly camera: Camera) {
-    const steer = (event: PointerEvent): void => {
-      if (event.buttons !== 1) return;
-      this.canvas.setPointerCapture(event.pointerId);
-      const { x, y } = new DOMPoint(event.offsetX, event.offsetY).matrixTransform(
-        this.projection.inverse(),
-      );
-      camera.lookAt({ x, y });
+  private isSteering = false;
+
+  constructor(
+    private readonly camera: Camera,
+    commander: () => Commander | undefined,
+  ) {
+    const groundAt = ({ offsetX, offsetY }: PointerEvent): Point => {
+      const { x, y } = new DOMPoint(offsetX, offsetY).matrixTransform(this.projection.inverse());
+      return { x, y };
     };
-    this.canvas.addEventListener("pointerdown", steer);
-    this.canvas.addEventListener("pointermove", steer);
+    this.canvas.addEventListener("pointerdown", (event) => {
+      const player = commander();
+      const orders = event.button === RIGHT_BUTTON || (event.button === 0 && player?.tool);
+      this.isSteering = !orders;
+      this.canvas.setPointerCapture(event.pointerId);
+      if (orders) player?.command({ at: groundAt(event) }, event);
+      else camera.lookAt(groundAt(event));
+    });
+    this.canvas.addEventListener("pointermove", (event) => {
+      if (this.isSteering && event.buttons !== 0) camera.lookAt(groundAt(event));
+    });
+    this.canvas.addEventListener("lostpointercapture", () => (this.isSteering = false));
   }
 
   /** Rings the places where a team's regiments have come under attack. */

@@ -1,20 +1,17 @@
 import { type MatchStatusT, PlaybackAction } from "phalanx-client/wire";
 
+import { minutesAndSeconds } from "../words";
 import { byId, make, setText } from "./dom";
 
 const SPEEDS_PERCENT = [25, 50, 100, 200, 400, 800];
 
-function minutesAndSeconds(seconds: number): string {
-  const whole = Math.floor(seconds);
-  return `${Math.floor(whole / 60)}:${String(whole % 60).padStart(2, "0")}`;
-}
-
 /** Pause, speed and seek, shown while the daemon plays a recording. */
 export class Timeline {
-  private readonly panel = byId("timeline", HTMLElement);
+  private readonly panel = byId("timeline", HTMLFieldSetElement);
   private readonly seek = byId("seek", HTMLInputElement);
   private readonly speed = byId("speed", HTMLSelectElement);
   private paused = false;
+  private atEnd = false;
   private scrubbing = false;
   private speedPercent = 100;
   private tickRateHz = 1;
@@ -26,6 +23,7 @@ export class Timeline {
     });
     this.speed.addEventListener("change", () => {
       control(PlaybackAction.SetSpeedPercent, Number(this.speed.value));
+      this.speed.blur();
     });
     this.seek.addEventListener("input", () => {
       this.scrubbing = true;
@@ -42,15 +40,19 @@ export class Timeline {
   }
 
   togglePause(): void {
-    if (!this.panel.hidden) this.control(this.paused ? PlaybackAction.Play : PlaybackAction.Pause);
+    if (this.panel.hidden || this.panel.disabled) return;
+    if (this.atEnd) this.control(PlaybackAction.SeekTick, Number(this.seek.min));
+    this.control(this.paused ? PlaybackAction.Play : PlaybackAction.Pause);
   }
 
-  update({ playback, tick }: MatchStatusT, tickRateHz: number): void {
+  update({ playback, tick }: MatchStatusT, tickRateHz: number, isLive: boolean): void {
+    this.panel.disabled = !isLive;
     this.panel.hidden = playback === null;
     if (playback === null) return;
     this.tickRateHz = tickRateHz;
-    this.paused = playback.paused;
-    setText("pause", playback.paused ? "Play" : "Pause");
+    this.atEnd = tick >= playback.lastTick;
+    this.paused = playback.paused || this.atEnd;
+    setText("pause", this.paused ? "Play" : "Pause");
     if (playback.speedPercent !== this.speedPercent) this.listSpeeds(playback.speedPercent);
     if (this.scrubbing) return;
     this.seek.min = String(playback.firstTick);

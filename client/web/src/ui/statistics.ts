@@ -1,12 +1,12 @@
-// The panels that only report: the match's figures, the teams, and messages to the user.
+// The figures of the match and of the connection.
 import type { Battle, Point, Setup } from "phalanx-client";
-import type { Frame, HudT } from "phalanx-client/frames";
+import type { Frame } from "phalanx-client/frames";
 import { type ClientStatusT, Load, type MatchStatusT, Role } from "phalanx-client/wire";
 
-import { byId, cssColour, formatCount, make, setText } from "./dom";
+import { formatCount } from "../words";
+import { byId, make, setText } from "./dom";
 
 const MAX_LISTED_CLIENTS = 8;
-const NOTICE_MS = 8_000;
 
 function formatHash(hash: bigint): string {
   return hash.toString(16).padStart(16, "0");
@@ -29,8 +29,8 @@ export function showDelays(roundTripS: number | undefined, bufferS: number): voi
   setText("buffer", inMs(bufferS));
 }
 
-export function showSealedOrder(tick: number): void {
-  setText("last-order", `tick ${tick}`);
+export function showSealedOrder(tick: number | undefined): void {
+  setText("last-order", tick === undefined ? "sealed" : `tick ${tick}`);
 }
 
 /** Undefined when only the overview is sent. */
@@ -68,57 +68,14 @@ export function showStatus(status: MatchStatusT, teams: readonly string[]): void
   byId("peers", HTMLElement).replaceChildren(...rows);
 }
 
-function seatLink(label: string, seat: string | undefined): HTMLElement {
-  const url = new URL(location.href);
-  if (seat === undefined) url.searchParams.delete("seat");
-  else url.searchParams.set("seat", seat);
-  return Object.assign(make("a", "", label), { href: url.href });
+/** Figures that have stopped coming must not pass for present ones. */
+export function showNoConnection(): void {
+  setText("load", "no connection");
+  setText("faults", "–");
+  byId("peers", HTMLElement).replaceChildren();
 }
 
-function leaveLink(leave: () => boolean): HTMLElement {
-  const onclick = (event: MouseEvent): void => {
-    const opensElsewhere = event.ctrlKey || event.metaKey || event.shiftKey;
-    if (!opensElsewhere && !leave()) event.preventDefault();
-  };
-  return Object.assign(seatLink("leave", undefined), { onclick });
-}
-
-/** Lists the teams. A spectator may take a seat, and a player may leave its own. */
-export function showSetup(
-  { name, teams, delayS }: Setup,
-  seat: number | undefined,
-  leave: () => boolean,
-): void {
-  document.title = `${name} – Phalanx`;
-  setText("scenario", delayS > 0 ? `${name}, ${delayS.toFixed(0)} s behind` : name);
-  const rows = teams.map((team, index) => {
-    const swatch = make("span", "swatch");
-    swatch.style.background = cssColour(team.rgb);
-    const alive = Object.assign(make("span", "alive"), { id: `alive-${index}` });
-    const offer = seat === undefined ? seatLink("play", team.name) : make("span", "");
-    const link = index === seat ? leaveLink(leave) : offer;
-    const player = Object.assign(make("span", "name detail"), { id: `seat-${index}` });
-    return make("div", "team", swatch, make("span", "name", team.name), player, alive, link);
-  });
-  byId("teams", HTMLElement).replaceChildren(...rows);
-}
-
-export function showTeamStrengths({ teams }: HudT): void {
-  for (const { team, alive } of teams) setText(`alive-${team}`, formatCount(alive));
-}
-
-/** What stands between the user and a running battle; empty if nothing does. */
-export function showBanner(message: string): void {
-  setText("banner", message);
-  byId("banner", HTMLElement).hidden = message === "";
-}
-
-let noticeTimer: number | undefined;
-
-export function showNotice(message: string): void {
-  const notice = byId("notice", HTMLElement);
-  notice.textContent = message;
-  notice.hidden = false;
-  clearTimeout(noticeTimer);
-  noticeTimer = window.setTimeout(() => (notice.hidden = true), NOTICE_MS);
+export function unfoldStatistics(unfolded: boolean): void {
+  byId("overlay", HTMLElement).hidden = !unfolded;
+  byId("show-stats", HTMLElement).setAttribute("aria-pressed", String(unfolded));
 }
