@@ -123,7 +123,7 @@ void Game::finish(std::optional<AllianceId> winner, std::string_view reason) {
   const bool is_known =
       winner && bounds::index_below(parts_.scenario.alliances.size()).contains(raw(*winner));
   end_match(globals, Ending::kExtension, is_known ? winner : std::nullopt);
-  briefing_.set_failure(reason);
+  briefing_.set_end_reason(reason);
 }
 
 void Game::fail(std::string_view reason) {
@@ -131,7 +131,7 @@ void Game::fail(std::string_view reason) {
   if (was_over_ || globals.ending[Globals::kRow] == raw(Ending::kFailure)) return;
   globals.ending[Globals::kRow] = raw(Ending::kNone);
   end_match(globals, Ending::kFailure, std::nullopt);
-  briefing_.set_end_reason(reason);
+  briefing_.set_failure(reason);
 }
 
 }  // namespace phalanx::sim
