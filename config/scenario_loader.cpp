@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "config/embedded_files.h"
+#include "config/lua_files.h"
 #include "config/map/map_table.h"
 #include "config/map/on_the_map.h"
 #include "config/presentation_loader.h"
@@ -34,9 +35,11 @@ std::string newer_rules_note(const std::filesystem::path& file) {
 }
 
 sim::Scenario compile_scenario(const Value& root, const MapFiles& map_files,
-                               std::string default_name, const sim::Extensions& extensions) {
+                               const LuaFiles& lua_files, std::string default_name,
+                               const sim::Extensions& extensions) {
   Draft draft;
   draft.scenario.name = std::move(default_name);
+  draft.scenario.lua = lua_files.scripts;
   draft.has_morale_extension = std::ranges::any_of(
       extensions, [](const auto& extension) { return extension->manifest().name == "morale"; });
   read_match_rules(root, draft);
@@ -68,11 +71,13 @@ LoadResult load_from(const FileSource& source, const std::filesystem::path& file
 
   if (auto extended = extend_types(document->tree()); !extended)
     return tl::unexpected(LoadError{{extended.error()}});
+  const auto lua_files = read_lua_files(*document, source);
+  if (!lua_files) return tl::unexpected(lua_files.error());
 
   LoadedScenario loaded;
   const Value root = document->root();
-  loaded.scenario =
-      compile_scenario(root, map_files, default_scenario_name(file), options.extensions);
+  loaded.scenario = compile_scenario(root, map_files, *lua_files, default_scenario_name(file),
+                                     options.extensions);
   if (!root["rules_version"].present()) loaded.note = newer_rules_note(file);
   loaded.presentation = read_presentation(root, loaded.scenario);
 
@@ -87,6 +92,8 @@ LoadResult load_from(const FileSource& source, const std::filesystem::path& file
     const auto& [key, cause] = valid.error();
     return tl::unexpected(LoadError{{{document->locate(key), key, cause}}});
   }
+  const auto scripted = check_lua(loaded.scenario, *lua_files, options.extensions, *document);
+  if (!scripted) return tl::unexpected(scripted.error());
   if (options.review) {
     for (const auto& [key, cause] : options.review(loaded.scenario))
       loaded.warnings.push_back({document->locate(key), key, cause});
@@ -103,8 +110,8 @@ LoadResult parse_scenario(std::string_view toml, const LoadOptions& options) {
   const auto source = [&](const std::filesystem::path& path,
                           std::size_t /*max_bytes*/) -> tl::expected<SourceFile, SourceError> {
     if (path == name) return SourceFile{name, std::string(toml)};
-    return tl::unexpected(
-        SourceError{"only a scenario in a file can include another, or read a map's files"});
+    return tl::unexpected(SourceError{
+        "only a scenario in a file can include another, or read a map's files or a script"});
   };
   return load_from(source, name, options);
 }

@@ -6,6 +6,7 @@
 
 #include "sim/lifecycle/consistency.h"
 #include "sim/lifecycle/deaths.h"
+#include "sim/script/lua_system.h"
 
 namespace phalanx::sim {
 namespace {
@@ -110,7 +111,13 @@ tl::expected<void, std::string> Battle::resume(const Snapshot& snapshot) {
   return troops_->on_restored();
 }
 
-Done Battle::install_systems() { return systems_.install(scenario_, options_.extensions, state_); }
+Done Battle::install_systems() {
+  Done installed = systems_.install(scenario_, options_.extensions, state_);
+  if (!installed || scenario_.lua.empty()) return installed;
+  auto scripts = make_lua_system(scenario_, state_);
+  if (!scripts) return tl::unexpected(scripts.error().message());
+  return systems_.add(std::move(*scripts), {}, "a script ", state_);
+}
 
 Done Battle::check_projectiles() const {
   for (const Slot projectile : state_.projectiles.slots()) {
