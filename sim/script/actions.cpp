@@ -152,8 +152,8 @@ int act_objective(lua_State* lua) {
 int act_remove_objective(lua_State* lua) {
   GameControl& control = Host::of(lua).acting(lua).control();
   charge(lua, 10 * bounds::kMaxObjectives);
-  control.remove_objective(printable(Argument(lua, 1, "name").text()),
-                           team_or_everyone(Argument(lua, 2, "team")));
+  const std::string name = printable(Argument(lua, 1, "name").text());
+  control.remove_objective(name, team_or_everyone(Argument(lua, 2, "team")));
   return 0;
 }
 

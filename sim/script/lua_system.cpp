@@ -73,11 +73,14 @@ class LuaSystem final : public System {
   }
 
   void on_spawn(SystemContext& context, SlotRange units) override {
-    if (units.size() == 0) return;
     const State& state = context.state();
-    initialise(Handle::kUnit, units);
-    if (const auto row = state.regiments.find_key(state.units.regiment[*units.begin()]))
-      initialise(Handle::kRegiment, {raw(*row), raw(*row) + 1});
+    // A handler can reach the regiments that came with this one, and whose turn is still to come.
+    if (units.size() > 0 && state.units.key()[*units.begin()] > last_initialised_uid_) {
+      initialise(Handle::kUnit, {units.first, state.units.size()});
+      initialise(Handle::kRegiment,
+                 state.regiments.slots_of({state.units.regiment[*units.begin()], bounds::kId.max}));
+      last_initialised_uid_ = state.units.last_key();
+    }
     if (!has(Hook::kSpawn)) return;
     act(context, [&](lua_State* lua) {
       for (const Slot unit : units) {
@@ -304,6 +307,8 @@ class LuaSystem final : public System {
   }
 
   Host host_;
+  std::int32_t last_initialised_uid_ =
+      0;  // new units come later, so a restored world may forget it
   // The rest is of the present tick alone.
   std::optional<Tick> tick_;
   bool is_playing_ = true;

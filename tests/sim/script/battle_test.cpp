@@ -66,6 +66,18 @@ TEST(ScriptState, EachKindStartsAtItsInitialValueAndLasts) {
   EXPECT_THAT(game.world.fault_fields(), AllOf(Contains("teams.warned"), Contains("lua_leg")));
 }
 
+TEST(ScriptState, OnSpawnFindsTheFieldsOfAllWhoCameTogetherReady) {
+  const Scripted game(R"(
+    battle.unit_field("seen", 10)
+    battle.regiment_field("seen", 20)
+    function on_spawn()
+      local last = battle.unit(6)
+      last.seen, last.regiment.seen = last.seen + 1, last.regiment.seen + 1
+    end
+    function on_start() print(battle.unit(6).seen, battle.regiment("camp").seen) end)");
+  EXPECT_THAT(game.said, ElementsAre("16 26"));
+}
+
 TEST(ScriptState, AFaultIsNamedByTheScriptsOwnName) {
   Scripted game(fixture_text("workshop.lua"));
   const Snapshot sound = game.world.snapshot();

@@ -60,6 +60,21 @@ TEST(LoadingScripts, ACustomOrderOfTheScenarioMustBeDeclared) {
               HasSubstr(R"(regiments[0].order.name: no battle.on_order declares "horm"; did you)"));
 }
 
+std::string block_in_the_manual(const std::string& language) {
+  const std::string manual = config::read_from_disk("docs/scripting.md").value().text;
+  const std::size_t start = manual.find("```" + language + '\n') + language.size() + 4;
+  return manual.substr(start, manual.find("```", start) - start);
+}
+
+TEST(LoadingScripts, TheManualsExamplePlaysToItsEnd) {
+  const auto source = [](const std::filesystem::path& path, std::size_t /*max_bytes*/) {
+    return config::SourceFile{path, block_in_the_manual(path.extension().string().substr(1))};
+  };
+  World world = World::create(config::load_from(source, "hill.toml").value().scenario).value();
+  while (!world.outcome().finished()) world.step();
+  EXPECT_EQ(world.game().end_reason(), "red held the hill");
+}
+
 using Names = std::set<std::string>;
 
 // The word after `start` on each line that has it, from the line `heading` to the next empty one.
