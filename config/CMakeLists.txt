@@ -16,7 +16,7 @@ endif()
 # The daemon's default scenario and the files that it may name, as {path, {bytes, size}}.
 set(scenarios ${CMAKE_CURRENT_SOURCE_DIR}/scenarios)
 file(GLOB shared_files CONFIGURE_DEPENDS RELATIVE ${scenarios}
-  scenarios/shared/*.toml scenarios/maps/*.toml scenarios/maps/*.png)
+  scenarios/shared/*.toml scenarios/maps/millbrook*)
 set(embedded_files "")
 foreach(path IN ITEMS battle_10k.toml ${shared_files})
   file(SIZE ${scenarios}/${path} size)

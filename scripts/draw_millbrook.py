@@ -1,35 +1,11 @@
 #!/usr/bin/python3
 """Draws the demo's map into config/scenarios/maps. It needs python3-numpy and python3-pil.
 
-Lengths are metres from the map's centre, with x to the east and y to the north. The armies meet
-across x = 0, so every feature lies on that line or has a twin across it.
+The armies meet across x = 0, so every feature lies on that line or has a twin across it.
 """
 
-from pathlib import Path
-
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
-
-Field = NDArray[np.float64]
-Mask = NDArray[np.bool_]
-
-FOLDER = Path(__file__).resolve().parent.parent / "config/scenarios/maps"
-
-# These three agree with millbrook.toml.
-SIZE_M = (480, 400)
-HEIGHT_RANGE_CM = (-400, 3696)
-COLOURS = {
-    "open": "#8fb05c",
-    "road": "#c8ab78",
-    "mud": "#6e5a3c",
-    "woods": "#2f5f32",
-    "ford": "#8fc4d8",
-    "water": "#3c78b4",
-    "rock": "#78787d",
-    "cliff": "#a09a90",
-    "bridge": "#8f6b42",
-}
+from map_drawing import Field, Mask, Sheet, save_heights, save_tiles, smooth_step
 
 HEIGHT_PIXEL_M = 2
 MERE_Y = 64
@@ -48,28 +24,12 @@ COPSES = [(26, 143, 11, 9), (84, -156, 16, 11), (146, -30, 12, 15), (60, 197, 46
 ROCKS = [(17, -154, 5, 4), (126, -64, 4, 3), (124, 30, 3, 4), (172, -74, 6, 4), (166, 138, 4, 4)]
 
 
-def smooth_step(value: Field, start: float, end: float) -> Field:
-    share = np.clip((value - start) / (end - start), 0, 1)
-    return share * share * (3 - 2 * share)
-
-
-class Land:
-    """The map's features, sampled at the centres of pixels of one size."""
+class Land(Sheet):
+    SIZE_M = (480, 400)
 
     def __init__(self, pixel_m: int) -> None:
-        east, north = (np.arange(-side / 2, side / 2, pixel_m) + pixel_m / 2 for side in SIZE_M)
-        self.x, self.y = np.meshgrid(east, north[::-1])
+        super().__init__(pixel_m)
         self.out: Field = np.abs(self.x)
-
-    def noise(self, seed: int, wavelength: float) -> Field:
-        """About -1 to 1: a sum of waves that run in random directions."""
-        random = np.random.RandomState(seed)
-        total = np.zeros_like(self.x)
-        for octave in (1, 1, 1, 1, 2, 2, 2, 2, 4, 4, 4, 4):
-            angle, phase, stretch = random.uniform((0, 0, 0.7), (2 * np.pi, 2 * np.pi, 1.3))
-            along = self.x * np.cos(angle) + self.y * np.sin(angle)
-            total += np.sin(2 * np.pi * along * octave * stretch / wavelength + phase) / octave
-        return total / 3
 
     def oval(self, x: float, y: float, radius_x: float, radius_y: float) -> Field:
         """0 at the centre and 1 at the rim, on both sides of the map."""
@@ -126,7 +86,6 @@ class Land:
         return heights
 
     def grounds(self) -> dict[str, Mask]:
-        """Later ones are painted over earlier ones."""
         from_water = self.from_water()
         slope = np.hypot(*np.gradient(self.heights_m()))
         at_ford = (np.abs(self.y - FORD_Y) < FORD_WIDTH / 2 + self.noise(5, 12)) & (self.out < 30)
@@ -144,23 +103,6 @@ class Land:
         }
 
 
-def draw_tiles(path: Path) -> None:
-    land = Land(1)
-    tiles = np.zeros(land.x.shape, np.uint8)
-    for ground, mask in land.grounds().items():
-        tiles[mask] = list(COLOURS).index(ground)
-    picture = Image.fromarray(tiles)
-    picture.putpalette(bytes.fromhex("".join(colour[1:] for colour in COLOURS.values())))
-    picture.save(path, optimize=True)
-
-
-def draw_heights(path: Path) -> None:
-    lowest_cm, highest_cm = HEIGHT_RANGE_CM
-    whole_cm = np.round(100 * Land(HEIGHT_PIXEL_M).heights_m())  # finer steps would not compress
-    levels = (whole_cm - lowest_cm) * 65_536 / (highest_cm - lowest_cm)
-    Image.fromarray(levels.astype(np.uint16)).save(path, optimize=True)
-
-
 if __name__ == "__main__":
-    draw_tiles(FOLDER / "millbrook.png")
-    draw_heights(FOLDER / "millbrook_heights.png")
+    save_tiles(Land(1), "millbrook.png")
+    save_heights(Land(HEIGHT_PIXEL_M), "millbrook_heights.png")

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/bots/abilities.h"
 #include "sim/bots/fortifications.h"
+#include "sim/bots/purchases.h"
 #include "sim/bots/survey.h"
 #include "sim/bots/tactics.h"
 #include "sim/bots/version1/bot.h"
@@ -14,16 +16,22 @@ constexpr std::size_t kRegimentsPerCall = kMaxOrdersPerCall - kMaxFortificationO
 
 std::vector<sim::Order> orders_for_army(const Survey& survey) {
   std::vector<sim::Order> orders = orders_for_fortifications(survey);
+  const std::vector<sim::Order> purchases = orders_to_buy(survey);
+  const std::vector<sim::Order> casts = orders_to_cast(survey);
+  orders.insert(orders.end(), purchases.begin(), purchases.end());
+  const std::size_t most_regiments = kRegimentsPerCall - purchases.size() - casts.size();
   // In a large army the regiments take turns, and stances get what room is left.
   std::vector<sim::Order> adjustments;
   const std::size_t first =
       kRegimentsPerCall * (raw(survey.world.tick()) / survey.scenario().tick_rate_hz);
-  for (std::size_t turn = 0; turn < std::min(survey.own.size(), kRegimentsPerCall); ++turn) {
+  for (std::size_t turn = 0; turn < std::min(survey.own.size(), most_regiments); ++turn) {
     const Squad& squad = survey.own[(first + turn) % survey.own.size()];
     const Plan plan = plan_for(squad, survey);
     if (auto order = new_order_in(plan, squad, survey)) orders.push_back(std::move(*order));
     add_adjustments(plan, squad, survey, adjustments);
   }
+  // After the moves, which would call them off.
+  orders.insert(orders.end(), casts.begin(), casts.end());
   adjustments.resize(std::min(adjustments.size(), kMaxOrdersPerCall - orders.size()));
   orders.insert(orders.end(), adjustments.begin(), adjustments.end());
   return orders;

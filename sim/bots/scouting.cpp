@@ -65,6 +65,14 @@ sim::Vec2 place_to_try(const Squad& squad, const Field& field, std::int32_t atte
 
 }  // namespace
 
+std::vector<sim::Vec2> enemy_camps(const Survey& survey) {
+  std::vector<sim::Vec2> camps;
+  for_each_camp(survey.scenario(), [&](const sim::Regiment& regiment) {
+    if (survey.is_enemy(regiment.team)) camps.push_back(regiment.at_subcm);
+  });
+  return camps;
+}
+
 std::optional<sim::Vec2> enemy_camp(const Survey& survey) {
   const sim::Scenario& scenario = survey.scenario();
   std::vector<sim::Vec2> riders;

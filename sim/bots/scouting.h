@@ -7,6 +7,9 @@
 // Finding an enemy that nobody sees. Like a player, the bot knows the scenario.
 namespace phalanx::bots {
 
+// Where each of the enemy's regiments and waves starts.
+std::vector<sim::Vec2> enemy_camps(const Survey& survey);
+
 // The middle of where the enemy's regiments and waves start, without its riders if it has others.
 std::optional<sim::Vec2> enemy_camp(const Survey& survey);
 

@@ -2,11 +2,26 @@
 
 #include <algorithm>
 
+#include "sim/bots/abilities.h"
+#include "sim/bots/gathering.h"
 #include "sim/combat/engagement.h"
 #include "sim/orders/formation.h"
 #include "sim/state/troop_state.h"
 
 namespace phalanx::bots {
+namespace {
+
+Role present_role(const sim::World& world, sim::Slot unit, bool is_routing) {
+  const sim::TypeId id = world.state().units.type_of(unit);
+  const sim::UnitType& type = world.scenario().type(id);
+  if (is_routing || is_support(type) || is_a_gatherer(id, world.scenario()))
+    return Role::kBystander;
+  const Role role = role_of(type, world.scenario());
+  if (role != Role::kArcher || world.game().ammunition(unit, 0) != 0) return role;
+  return type.other_weapons.empty() ? Role::kBystander : Role::kInfantry;
+}
+
+}  // namespace
 
 bool Squad::is_in_a_fight() const {
   // Only the front of a deep block can fight.
@@ -41,12 +56,16 @@ Squad measure_squad(const sim::World& world, sim::Slot regiment, std::span<const
                     std::int32_t units) {
   const sim::Units& table = world.state().units;
   const sim::UnitType& type = world.scenario().type(table.type_of(sample.front()));
+  const bool is_routing = world.game().morale(regiment).value_or(sim::RegimentMorale{}).is_routing;
   Squad squad{.regiment = sim::RegimentId{world.state().regiments.key()[regiment]},
               .row = regiment,
+              .type_id = table.type_of(sample.front()),
               .type = &type,
-              .role = role_of(type, world.scenario()),
+              .role = present_role(world, sample.front(), is_routing),
               .units = units,
               .leader = sample.front(),
+              .is_routing = is_routing,
+              .sample = {sample.begin(), sample.end()},
               .extent = sim::Rect::around(table.position[sample.front()], 0)};
   const sim::UnitConduct& conduct = world.troop_state()->conduct;
   const auto count = static_cast<std::int32_t>(sample.size());

@@ -14,12 +14,16 @@ namespace phalanx::bots {
 struct Squad {
   sim::RegimentId regiment{};
   sim::Slot row{};
+  sim::TypeId type_id{};
   const sim::UnitType* type = nullptr;
   Role role = Role::kBystander;
   std::int32_t units = 0;  // an estimate, for an enemy under fog
   sim::Slot leader{};      // whose order stands for those of all
 
-  std::vector<sim::Vec2> points;  // of the sample; never empty
+  bool is_routing = false;
+
+  std::vector<sim::Slot> sample;  // never empty
+  std::vector<sim::Vec2> points;  // of the sample
   sim::Vec2 centre;
   sim::Rect extent;
   sim::Vec2 facing;

@@ -41,7 +41,7 @@ const Squad* Survey::nearest_friend(sim::Vec2 point, Role role) const {
 
 const Squad* Survey::nearest_enemy(const Squad& squad, std::optional<Role> role) const {
   return nearest_squad(enemies, squad.centre, [&](const Squad& enemy) {
-    return squad.can_hit(enemy) && role.value_or(enemy.role) == enemy.role;
+    return squad.can_hit(enemy) && !enemy.is_routing && role.value_or(enemy.role) == enemy.role;
   });
 }
 

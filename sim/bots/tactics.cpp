@@ -2,20 +2,41 @@
 
 #include <algorithm>
 
+#include "sim/bots/abilities.h"
+#include "sim/bots/base.h"
 #include "sim/bots/battle_line.h"
 #include "sim/bots/cavalry.h"
+#include "sim/bots/gathering.h"
 #include "sim/bots/scouting.h"
 #include "sim/bots/siege.h"
+#include "sim/math/random.h"
 
 namespace phalanx::bots {
 namespace {
 
 constexpr std::int32_t kOutriderSubcm = sim::bounds::cm(1'000);
+constexpr std::int32_t kPostSubcm = sim::bounds::cm(4'200);
+constexpr std::int32_t kShootersPostSubcm = sim::bounds::cm(3'000);
+
+// One that has been trained has a post on one of the ways in, with the shooters behind the rest.
+Plan plan_guard(const Squad& squad, const Survey& survey) {
+  const bool is_trained = squad.type->build_ticks > 0 || !squad.type->price_milli.empty();
+  const std::uint32_t dice = sim::Random(survey.scenario().seed, sim::Tick{})
+                                 .bits(sim::Uid{raw(squad.regiment)}, sim::Purpose("bot's post"));
+  const std::optional<sim::Vec2> post =
+      outwork(survey, raw(squad.regiment),
+              squad.role == Role::kArcher ? kShootersPostSubcm : kPostSubcm, dice);
+  if (!is_trained || !post || squad.is_in_a_fight() ||
+      sim::length(*post - squad.centre) < kOutriderSubcm) {
+    return {order_to_hold()};
+  }
+  return {order_to_go(sim::OrderKind::kAttackMove, *post)};
+}
 
 // Defenders keep their posts until an enemy is upon them, or stands on the ground that they guard.
 // Their shooters wait on a rise, if there is one near their post.
 Plan plan_defence(const Squad& squad, const Squad* enemy, const Survey& survey) {
-  if (enemy == nullptr) return {order_to_hold()};
+  if (enemy == nullptr) return plan_guard(squad, survey);
   const sim::Vec2 nearest = enemy->nearest_to(squad.centre);
   const auto& guarded = survey.scenario().victory.hold_area_subcm;
   const bool is_intruding = guarded && guarded->contains(nearest);
@@ -67,6 +88,9 @@ Plan plan_approach(const Squad& squad, const Survey& survey) {
 }  // namespace
 
 Plan plan_for(const Squad& squad, const Survey& survey) {
+  if (squad.is_routing) return {};
+  if (is_a_gatherer(squad.type_id, survey.scenario())) return plan_gathering(squad, survey);
+  if (is_support(*squad.type)) return plan_support(squad, survey);
   if (squad.role == Role::kBystander) return {};
   const Squad* enemy = survey.nearest_enemy(squad);
   if (survey.is_defending()) return plan_defence(squad, enemy, survey);
