@@ -27,10 +27,11 @@ extern const Target kMaps;
 extern const Target kMessages;
 extern const Target kReplays;
 extern const Target kScenarios;
+extern const Target kScripts;
 extern const Target kSnapshots;
 
 inline std::vector<Target> all_targets() {
-  return {kFrames, kMaps, kMessages, kReplays, kScenarios, kSnapshots};
+  return {kFrames, kMaps, kMessages, kReplays, kScenarios, kScripts, kSnapshots};
 }
 
 Bytes read_file(const std::string& path);
