@@ -183,12 +183,19 @@ std::vector<float> read_lod_distances(const Value& list) {
 
 // A name that nothing uses is most likely a slip, but a shared file may well hold spares.
 void warn_of_unused_effects(const std::vector<Value>& entries,
-                            const frames::Presentation& presentation) {
+                            const frames::Presentation& presentation,
+                            const sim::Scenario& scenario) {
   std::vector<std::string> used(frames::kDefaultEffectNames.begin(),
                                 frames::kDefaultEffectNames.end());
   for (const auto& [type, look] : presentation.types) {
     for (const auto& name : look.effects) {
       if (name && !name->empty()) used.push_back(*name);
+    }
+  }
+  for (const sim::Ability& ability : scenario.abilities) used.push_back(ability.name);
+  for (const sim::UnitType& type : scenario.types) {
+    for (std::int32_t weapon = 0; weapon < type.weapon_count(); ++weapon) {
+      if (!type.weapon_at(weapon).name.empty()) used.push_back(type.weapon_at(weapon).name);
     }
   }
   for (const Value& entry : entries) {
@@ -229,7 +236,7 @@ frames::Presentation read_presentation(const Value& root, const sim::Scenario& s
   for (const Value& effect : effects) {
     presentation.effects[read_entry_name(effect)] = read_effect_look(effect);
   }
-  warn_of_unused_effects(effects, presentation);
+  warn_of_unused_effects(effects, presentation, scenario);
   return presentation;
 }
 

@@ -36,7 +36,8 @@ Peer::Peer(PeerOptions options) : options_(std::move(options)) {
                     .rules_version = sim::kRulesVersion,
                     .build = options_.build,
                     .starts_unready = options_.starts_unready,
-                    .features = sim::features_of_this_build()};
+                    .features = sim::features_of_this_build(),
+                    .wants_notices = true};
   for (const auto& extension : options_.world.extensions) {
     hello.extensions.push_back(extension->manifest().name);
   }
@@ -206,6 +207,11 @@ Peer::Handled Peer::handle(const wire::OrderResult& result) {
 
 Peer::Handled Peer::handle(const wire::PauseResult& result) {
   events_.emplace_back(result);
+  return {};
+}
+
+Peer::Handled Peer::handle(const wire::Notice& notice) {
+  events_.emplace_back(notice);
   return {};
 }
 

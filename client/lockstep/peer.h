@@ -58,7 +58,7 @@ struct SeatVacated {
 };
 
 using PeerEvent = std::variant<TickChecked, Resynced, SeatVacated, wire::DesyncReport,
-                               wire::OrderResult, wire::PauseResult>;
+                               wire::OrderResult, wire::PauseResult, wire::Notice>;
 
 // A second simulation of a daemon's match, which checks every tick against it. It does no I/O: give
 // it each message that is not a heartbeat, and send what it leaves, starting with its Hello.
@@ -102,6 +102,7 @@ class Peer : public ClientSession {
   Handled handle(const wire::DesyncReport& report);
   Handled handle(const wire::OrderResult& result);
   Handled handle(const wire::PauseResult& result);
+  Handled handle(const wire::Notice& notice);
   static Handled handle(const wire::MatchStatus& /*status*/) { return {}; }
   static Handled handle(const wire::MatchEnd& /*end*/) { return {}; }
   Handled handle(const wire::Goodbye& goodbye);

@@ -17,7 +17,8 @@ ThinClient::ThinClient(const ThinOptions& options)
                     .name = options.name,
                     .token = options.token,
                     .frame_window = options.frame_window,
-                    .starts_unready = options.starts_unready};
+                    .starts_unready = options.starts_unready,
+                    .wants_notices = true};
   if (!options.seat.empty()) hello.seats = {options.seat};
   send(std::move(hello));
   subscribe(options.subscription);

@@ -26,8 +26,8 @@ struct ThinOptions {
 };
 
 // Follows a match by its frames alone. It does no I/O: give it each message that arrives, and send
-// what take_messages returns, starting before anything has arrived. An OrderResult or a
-// PauseResult is the caller's to read.
+// what take_messages returns, starting before anything has arrived. An OrderResult, a
+// PauseResult or a Notice is the caller's to read.
 class ThinClient : public ClientSession {
  public:
   explicit ThinClient(const ThinOptions& options);

@@ -29,9 +29,14 @@ constexpr std::int32_t uid_of_token(std::int32_t token) {
 inline constexpr std::uint32_t kPoseMask = 7;
 inline constexpr std::uint32_t kBurningBit = 1U << 3U;
 inline constexpr std::uint32_t kSlowedBit = 1U << 4U;
+inline constexpr unsigned kWeaponShift = 5;
 inline constexpr unsigned kTeamShift = 8;
+inline constexpr unsigned kStatusSetShift = 16;
+inline constexpr std::size_t kMaxStatusSets = 65'536;
 
 constexpr Pose pose_of(std::uint32_t status) { return static_cast<Pose>(status & kPoseMask); }
+constexpr std::size_t weapon_of(std::uint32_t status) { return status >> kWeaponShift & 7U; }
+constexpr std::size_t status_set_of(std::uint32_t status) { return status >> kStatusSetShift; }
 
 struct HealthBar {
   float opacity = 0;

@@ -152,11 +152,20 @@ DynamicParameters parameters_of(RowOf<AgentColumn> agent, const AgentStyle& styl
   return parameters;
 }
 
-// Track 0 is the whole body's, track 1 an attack over it, and track 2 a flinch.
-void put_animation(AgentBatch& batch, std::size_t slot, const AgentStyle& style, Pose pose,
-                   bool flinching) {
+const Clip& clip_of(const AgentStyle& style, Pose pose, std::size_t weapon) {
   const bool attacking = pose == Pose::kWindingUp || pose == Pose::kRecovering;
-  const Clip& posed = style.clips[static_cast<std::size_t>(pose)];
+  if (attacking && weapon > 0 && 2 * weapon <= style.weapon_clips.size()) {
+    return style.weapon_clips[2 * (weapon - 1) + (pose == Pose::kRecovering ? 1 : 0)];
+  }
+  return style.clips[static_cast<std::size_t>(pose)];
+}
+
+// Track 0 is the whole body's, track 1 an attack over it, and track 2 a flinch.
+void put_animation(AgentBatch& batch, std::size_t slot, const AgentStyle& style,
+                   std::uint32_t status, bool flinching) {
+  const Pose pose = pose_of(status);
+  const bool attacking = pose == Pose::kWindingUp || pose == Pose::kRecovering;
+  const Clip& posed = clip_of(style, pose, weapon_of(status));
   const Clip body = attacking ? style.clips[static_cast<std::size_t>(Pose::kIdle)] : posed;
   const Clip attack = attacking ? posed : Clip{};
   const Clip flinch = flinching && pose != Pose::kDead ? style.clips[kHitClip] : Clip{};
@@ -179,7 +188,7 @@ void expand_agent(RowOf<AgentColumn> agent, const Expansion& expansion, AgentBat
   }
   const Setup& setup = expansion.setup;
   const AgentStyle& style = setup.agent_styles[agent[kStyle]];
-  const Pose pose = pose_of(static_cast<std::uint32_t>(agent[kStatus]));
+  const auto status = static_cast<std::uint32_t>(agent[kStatus]);
   const std::int64_t age = age_of_hit(agent, expansion.tick);
   const Placement placement = placement_of(agent, style, expansion);
 
@@ -189,9 +198,9 @@ void expand_agent(RowOf<AgentColumn> agent, const Expansion& expansion, AgentBat
       agent[kUid] ^ static_cast<std::int32_t>(agent[kReused] != 0 ? kReuseBit : 0));
   put(batch.lod, slot, static_cast<std::uint8_t>(agent[kLod]));
   put(batch.style, slot, static_cast<std::uint16_t>(agent[kStyle]));
-  put(batch.health_bar, slot, health_bar_of(agent, pose, age, expansion));
+  put(batch.health_bar, slot, health_bar_of(agent, pose_of(status), age, expansion));
   put(batch.dynamic_parameters, slot, parameters_of(agent, style, age, setup));
-  put_animation(batch, slot, style, pose, age < setup.flash_ticks);
+  put_animation(batch, slot, style, status, age < setup.flash_ticks);
 }
 
 void expand_popup(RowOf<PopupColumn> popup, const Expansion& expansion, AgentBatch& batch) {

@@ -11,6 +11,7 @@
 
 #include "protocol/frames/batches.h"
 #include "protocol/frames/column_codec.h"
+#include "protocol/frames/game.h"
 #include "protocol/frames/map_codec.h"
 #include "protocol/frames/reports.h"
 #include "protocol/frames/setup.h"
@@ -71,6 +72,8 @@ struct Frame {
   std::optional<Hud> hud;
   std::optional<Fog> fog;
   std::vector<MapPiece> map_pieces;
+  std::optional<Game> game;
+  StatusSets status_sets;  // empty while the last ones hold
 };
 
 // Keeps its buffers and its compressor from one frame to the next, and nothing else.

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "protocol/frames/expand.h"
+#include "protocol/frames/game_checks.h"
 
 namespace phalanx::frames {
 namespace {
@@ -93,6 +94,9 @@ tl::expected<void, std::string> FrameDecoder::update(Frame frame) {
   if (frame.obstacles && !take_obstacles(std::move(*frame.obstacles))) {
     return tl::unexpected<std::string>("an obstacle has a style that the setup lacks");
   }
+  if (!take_game(frame)) {
+    return tl::unexpected<std::string>("the catalogue or the game names what there is not");
+  }
   if (frame.fog) picture_.fog = std::move(*frame.fog);
   if (frame.overview) picture_.overview = std::move(*frame.overview);
   if (frame.hud) picture_.hud = std::move(*frame.hud);
@@ -101,7 +105,8 @@ tl::expected<void, std::string> FrameDecoder::update(Frame frame) {
                          ? unpack(*frame.packed)
                          : take_plain_batches(frame.agents, picture_.setup, picture_.agents) &&
                                take_plain_batches(frame.effects, picture_.setup, picture_.effects);
-  if (!sound) return tl::unexpected<std::string>("a frame's batches break the format's limits");
+  if (!sound || !has_known_status_sets())
+    return tl::unexpected<std::string>("a frame's batches break the format's limits");
   return {};
 }
 
@@ -123,6 +128,8 @@ void FrameDecoder::forget_the_last_frame(const Frame& next) {
     batch.burst_style.clear();
   }
   picture_.hud.events.clear();
+  picture_.game.fallen.clear();
+  picture_.game.events.clear();
 }
 
 void FrameDecoder::take_setup(Setup setup) {
@@ -147,6 +154,28 @@ bool FrameDecoder::take_obstacles(std::vector<Obstacle> obstacles) {
   picture_.obstacles = std::move(obstacles);
   return std::ranges::all_of(picture_.obstacles,
                              [&](const Obstacle& obstacle) { return obstacle.style < styles; });
+}
+
+bool FrameDecoder::take_game(Frame& frame) {
+  if (frame.setup && !has_sound_catalogue(picture_.setup)) return false;
+  // The list never shrinks, so a batch that stays as it was still indexes it.
+  StatusSets& sets = picture_.status_sets;
+  sets.resize(std::max(sets.size(), frame.status_sets.size()));
+  std::ranges::copy(frame.status_sets, sets.begin());
+  if (!frame.game) return true;
+  picture_.game = std::move(*frame.game);
+  return fits_setup(picture_.game, picture_.setup);
+}
+
+bool FrameDecoder::has_known_status_sets() const {
+  if (!picture_.setup.catalogue) return true;
+  std::uint32_t highest = 0;
+  for (const auto& [index, batch] : picture_.agents) {
+    for (const DynamicParameters& agent : batch.dynamic_parameters) {
+      highest = std::max(highest, agent.status);
+    }
+  }
+  return status_set_of(highest) < picture_.status_sets.size();
 }
 
 bool FrameDecoder::unpack(const PackedBatches& packed) {

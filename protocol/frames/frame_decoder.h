@@ -14,8 +14,8 @@
 
 namespace phalanx::frames {
 
-// All that a viewer knows after its latest frame, whatever the encoding. Popups, bursts and the
-// HUD's events are those of that frame alone.
+// All that a viewer knows after its latest frame, whatever the encoding. Popups, bursts, events and
+// the fallen are those of that frame alone.
 struct Picture {
   FrameHeader header;
   Setup setup;
@@ -26,6 +26,8 @@ struct Picture {
   Hud hud;
   Fog fog;
   std::shared_ptr<const Map> map;  // null without one, and until it is whole
+  Game game;
+  StatusSets status_sets{0};
 };
 
 // Follows one stream from its first frame.
@@ -48,6 +50,8 @@ class FrameDecoder {
   void take_setup(Setup setup);
   bool take_map_pieces(const Frame& frame);
   bool take_obstacles(std::vector<Obstacle> obstacles);
+  bool take_game(Frame& frame);
+  bool has_known_status_sets() const;
   bool unpack(const PackedBatches& packed);
 
   Picture picture_;

@@ -29,16 +29,17 @@ enum class EffectRole : std::uint8_t {
   kImpact,
   kHit,
   kDeath,
+  kHeal,
 };
 
-inline constexpr std::array<std::string_view, 11> kEffectRoleNames{
+inline constexpr std::array<std::string_view, 12> kEffectRoleNames{
     "projectile", "trail",  "aura",   "burning", "slowed", "spawn",
-    "strike",     "launch", "impact", "hit",     "death"};
+    "strike",     "launch", "impact", "hit",     "death",  "heal"};
 
 // The effects that types show unless they name others.
-inline constexpr std::array<std::string_view, 13> kDefaultEffectNames{
-    "arrow", "boulder", "bolt", "trail",  "fire",  "frost", "spawn",
-    "beam",  "blast",   "dust", "sparks", "death", "rubble"};
+inline constexpr std::array<std::string_view, 15> kDefaultEffectNames{
+    "arrow", "boulder", "bolt",   "trail", "fire",   "frost", "spawn", "beam",
+    "blast", "dust",    "sparks", "death", "rubble", "cast",  "heal"};
 
 inline constexpr float kMaxLookCm = 100'000;
 inline constexpr float kMaxLookScale = 1'000;

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "protocol/frames/catalogue.h"
 #include "protocol/frames/geometry.h"
 
 // What a renderer must know of the match. frame.fbs explains each field.
@@ -39,8 +40,12 @@ struct Clip {
 // Each is also the index of its clip.
 enum class Pose : std::uint8_t { kIdle, kMoving, kWindingUp, kRecovering, kDead };
 
-inline constexpr std::array<std::string_view, 6> kClipNames{"idle",    "move",  "windup",
-                                                            "recover", "death", "hit"};
+// Every type has the first kCommonClips. The rest are for its second weapon, its third and so on.
+inline constexpr std::array<std::string_view, 20> kClipNames{
+    "idle",      "move",      "windup",    "recover",   "death",     "hit",      "windup_2",
+    "recover_2", "windup_3",  "recover_3", "windup_4",  "recover_4", "windup_5", "recover_5",
+    "windup_6",  "recover_6", "windup_7",  "recover_7", "windup_8",  "recover_8"};
+inline constexpr std::size_t kCommonClips = 6;
 inline constexpr std::size_t kHitClip = 5;
 
 struct TeamStyle {
@@ -60,8 +65,9 @@ struct AgentStyle {
   Vec3 scale = kUnitScale;
   Transform relative;
   Interpolation interpolation;
-  std::array<Clip, kClipNames.size()> clips;
+  std::array<Clip, kCommonClips> clips;
   std::uint32_t corpse_ticks = 0;
+  std::vector<Clip> weapon_clips;  // a wind-up and a recovery for each weapon after the first
 
   friend bool operator==(const AgentStyle&, const AgentStyle&) = default;
 };
@@ -74,6 +80,7 @@ struct EffectStyle {
   Vec3 parent_scale = kUnitScale;
   Interpolation interpolation;
   bool server_interpolated = false;
+  std::string weapon;
 
   friend bool operator==(const EffectStyle&, const EffectStyle&) = default;
 };
@@ -146,6 +153,7 @@ struct Setup {
   std::vector<ShapeStyle> terrain_styles;
   std::vector<ShapeStyle> obstacle_styles;
   std::optional<MapLayout> map;
+  std::optional<Catalogue> catalogue;
 
   friend bool operator==(const Setup&, const Setup&) = default;
 };

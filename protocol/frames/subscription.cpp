@@ -43,7 +43,8 @@ std::vector<std::uint8_t> write_subscription(const Subscription& subscription) {
       builder, subscription.arrays.bits(), static_cast<schema::Encoding>(subscription.encoding),
       subscription.rate_hz, subscription.view ? &view : nullptr,
       subscription.camera ? &camera : nullptr, subscription.overview_cells, subscription.max_units,
-      subscription.fog, subscription.map, subscription.outlines));
+      subscription.fog, subscription.map, subscription.outlines, subscription.game,
+      subscription.whole_last_frame));
   return {builder.GetBufferPointer(), builder.GetBufferPointer() + builder.GetSize()};
 }
 
@@ -59,7 +60,9 @@ tl::expected<Subscription, std::string> read_subscription(std::span<const std::u
                             .max_units = wire->max_units(),
                             .fog = wire->fog(),
                             .map = wire->map(),
-                            .outlines = wire->outlines()};
+                            .outlines = wire->outlines(),
+                            .game = wire->game(),
+                            .whole_last_frame = wire->whole_last_frame()};
   if (wire->view() != nullptr) subscription.view = from_wire(*wire->view());
   if (wire->camera() != nullptr) subscription.camera = from_wire(*wire->camera());
   return validate(subscription).map([&] { return subscription; });

@@ -90,9 +90,11 @@ struct Subscription {
   // With more units than this in view, frames hold the overview alone.
   std::uint32_t max_units = std::numeric_limits<std::uint32_t>::max();
   bool fog = false;
-  // Of these two, only a stream's first subscription counts.
+  // Of these three, only a stream's first subscription counts.
   bool map = true;
   bool outlines = false;  // otherwise a polygon or a line comes as boxes that cover it
+  bool game = true;
+  bool whole_last_frame = false;
 
   friend bool operator==(const Subscription&, const Subscription&) = default;
 };

@@ -1,5 +1,6 @@
 #include "protocol/wire/text.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -46,6 +47,13 @@ std::string printable_text(std::string_view text) {
     text.remove_prefix(character.bytes);
   }
   return printable;
+}
+
+std::string printable_line(std::string_view text) {
+  std::string line(text);
+  std::ranges::replace_if(
+      line, [](char byte) { return byte == '\n' || byte == '\r' || byte == '\t'; }, ' ');
+  return printable_text(line);
 }
 
 }  // namespace phalanx::wire

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "protocol/desync/news.h"
 #include "protocol/desync/reports.h"
 #include "protocol/lockstep/codec.h"
 #include "server/match/seats/absence.h"
@@ -42,6 +43,7 @@ bool Match::begin_tick(Instant now) {
 
   OrderBook::Sealed sealed = orders_.seal(world_);
   tell_seats(sealed.results);
+  sealed_sequences_ = std::move(sealed.sequences);
   for (const sim::TeamOrder& order : sealed.input.orders) ++roster().seats()[order.team].orders;
   add_orders_for_absent(world_, roster().seats(), sealed.input);
   assert(std::ssize(sealed.input.orders) <= sim::bounds::kMaxOrdersPerTick);  // or no peer takes it
@@ -59,6 +61,7 @@ void Match::finish_tick(Instant now) {
   peers_.tick_hashed(hashes_);
   effects().emplace_back(TickDone{sealed_, hashes_, governor_.shows(raw(world_.tick()))});
   ticked_at_ = now;
+  send_notices(now, sealed_sequences_);
   end_if_over(now);
 }
 
@@ -111,11 +114,9 @@ void Match::announce_load() {
 void Match::end_if_over(Instant now) {
   if (is_lockstep() && peers_.desyncs() > 0) return end(wire::EndCause::kDesync, now);
   if (ending() || !has_started()) return;
-  if (world_.outcome().finished()) {
-    end(wire::EndCause::kDecided, now);
-  } else if (world_.tick() >= settings_.last_tick.value_or(sim::Tick{sim::bounds::kTick.max})) {
-    end(wire::EndCause::kTickLimit, now);
-  }
+  const sim::Tick last_tick = settings_.last_tick.value_or(sim::Tick{sim::bounds::kTick.max});
+  if (world_.outcome().finished() || world_.tick() >= last_tick)
+    end(desync::end_cause_of(world_), now);
 }
 
 void Match::dismiss_peers(Instant now) {

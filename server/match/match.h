@@ -65,6 +65,7 @@ class Match final : public Session {
   bool is_running_ = false;  // play has started or resumed, and the clock with it
   Instant ticked_at_;
   std::shared_ptr<const sim::TickInput> sealed_;
+  std::vector<std::uint32_t> sealed_sequences_;  // of its players' orders, which come first
   std::uint32_t late_ticks_ = 0;
 };
 

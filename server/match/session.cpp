@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cassert>
 
+#include "protocol/desync/news.h"
 #include "protocol/desync/reports.h"
 #include "protocol/wire/text.h"
 #include "server/match/seats/absence.h"
@@ -129,6 +130,8 @@ void Session::advance(Instant now) {
   roster_.note_readiness(has_started_);
   if (ending_) drop_stragglers(now);
   if (phase() == wire::Phase::kWaiting) start_if_ready(now);
+  if (has_started_) send_notices(now);
+  notifier_.advance(now);
   advance_play(now);
   send_status_if_due(now);
 }
@@ -168,6 +171,7 @@ void Session::handle_hello(Client& client, const wire::Message& message, Instant
   } else if (ending_) {
     dismiss(client.id, {wire::GoodbyeReason::kMatchOver, "the match has ended"});
   } else if (roster_.admit(client, *hello, now)) {
+    if (hello->wants_notices) notifier_.add_client(client.id);
     welcome(client, now);
   }
 }
@@ -256,6 +260,18 @@ void Session::send_status_if_due(Instant now) {
   }
 }
 
+void Session::send_notices(Instant now, std::span<const std::uint32_t> sequences) {
+  if (std::exchange(notified_tick_, world().tick()) == world().tick()) return;
+  notifier_.tell(desync::notices_of(world(), sequences), now);
+}
+
+wire::MatchEnd Session::result_now(wire::EndCause cause, std::string detail) const {
+  wire::MatchEnd result = desync::result_of(world(), hashes(), cause);
+  if (!detail.empty()) result.detail = std::move(detail);
+  result.seats = seat_results(world(), roster_.seats(), cause);
+  return result;
+}
+
 void Session::end(wire::EndCause cause, Instant now, std::string detail) {
   if (ending_) {
     ending_->cause = cause;
@@ -263,14 +279,9 @@ void Session::end(wire::EndCause cause, Instant now, std::string detail) {
   }
   ended_at_ = now;
   roster_.freeze_seats();
+  notifier_.advance(Instant::max());
   effects_.emplace_back(SendLastFrames{});
-  ending_ = {cause,
-             desync::to_wire(world().tick()),
-             hashes().state,
-             hashes().grid,
-             world().winner_name().value_or(""),
-             std::move(detail),
-             seat_results(world(), roster_.seats(), cause)};
+  ending_ = result_now(cause, std::move(detail));
 }
 
 void Session::dismiss(ClientId id) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <tl/expected.hpp>
 #include <utility>
 
+#include "server/match/notifier.h"
 #include "server/match/seats/roster.h"
 #include "sim/world.h"
 
@@ -26,6 +28,8 @@ class Session {
   // Without one, the session is open to all.
   void set_authoriser(Authoriser authoriser);
   void set_run_id(std::uint32_t run_id) { run_id_ = run_id; }
+  // Thin clients without a seat get scripts' messages this much later, as they do their frames.
+  void set_spectator_delay(Duration delay) { notifier_.set_spectator_delay(delay); }
 
   // `origin` is ADDRESS:PORT.
   void connect(ClientId id, std::string origin, Instant now);
@@ -82,6 +86,11 @@ class Session {
   Instant advanced_at() const { return advanced_at_.value_or(Instant{}); }
   // Has the next advance tell the clients of a change.
   void announce_status() { has_news_ = true; }
+  // Sends the last step's notices, unless that is done. `advance` does so too, but cannot give the
+  // numbers of the step's orders.
+  void send_notices(Instant now, std::span<const std::uint32_t> sequences = {});
+  // As if it ended at this tick. Without a detail, it has the reason that a script gave.
+  wire::MatchEnd result_now(wire::EndCause cause, std::string detail = "") const;
   // The first call ends it; a later one changes the cause.
   void end(wire::EndCause cause, Instant now, std::string detail = "");
   Instant ended_at() const { return ended_at_; }
@@ -108,6 +117,8 @@ class Session {
   PlayRules rules_;
   Effects effects_;
   Roster roster_;
+  Notifier notifier_{roster_};
+  std::optional<sim::Tick> notified_tick_;
   std::uint32_t run_id_ = 0;
   std::optional<Instant> advanced_at_;
   Instant next_housekeeping_;

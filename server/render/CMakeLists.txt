@@ -1,1 +1,1 @@
-phalanx_add_part(render PUBLIC phalanx::sim phalanx::frames PRIVATE Threads::Threads)
+phalanx_add_part(render PUBLIC phalanx::sim phalanx::frames PRIVATE phalanx::wire Threads::Threads)

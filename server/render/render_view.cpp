@@ -5,6 +5,7 @@
 #include "protocol/frames/batches.h"
 #include "server/render/feed/view_contents.h"
 #include "sim/animation.h"
+#include "sim/state/troop_state.h"
 #include "sim/world.h"
 
 namespace phalanx::render {
@@ -23,7 +24,29 @@ BodyRows capture_bodies(const sim::BodyTable& bodies) {
           copy_of(bodies.position), copy_of(bodies.facing)};
 }
 
-UnitRows capture_units(const sim::Scenario& scenario, const sim::State& state) {
+bool has_side_arms(const sim::Scenario& scenario) {
+  return std::ranges::any_of(scenario.types,
+                             [](const sim::UnitType& type) { return type.weapon_count() > 1; });
+}
+
+void add_weapons_and_statuses(const sim::World& world, UnitRows& rows) {
+  static_assert(frames::weapon_of(~0U) == sim::bounds::kMaxWeapons - 1);
+  const sim::GameView& game = world.game();
+  const sim::SlotRange slots = world.state().units.slots();
+  if (has_side_arms(world.scenario())) {
+    for (const sim::Slot slot : slots) {
+      rows.status[raw(slot)] |=
+          static_cast<std::uint8_t>(game.wielded_weapon(slot) << frames::kWeaponShift);
+    }
+  }
+  if (world.scenario().statuses.empty()) return;
+  rows.status_bits.resize(slots.size());
+  for (const sim::Slot slot : slots) rows.status_bits[raw(slot)] = game.status_bits(slot);
+}
+
+UnitRows capture_units(const sim::World& world) {
+  const sim::Scenario& scenario = world.scenario();
+  const sim::State& state = world.state();
   const sim::Units& units = state.units;
   const std::int32_t tick = raw(state.tick());
   UnitRows rows{capture_bodies(units), copy_of(units.velocity), copy_of(units.health),
@@ -35,6 +58,7 @@ UnitRows capture_units(const sim::Scenario& scenario, const sim::State& state) {
                                   (units.burn_end_tick[slot] > tick ? frames::kBurningBit : 0) |
                                   (units.slow_end_tick[slot] > tick ? frames::kSlowedBit : 0));
   }
+  add_weapons_and_statuses(world, rows);
   return rows;
 }
 
@@ -49,10 +73,28 @@ ProjectileRows capture_projectiles(const sim::World& world) {
     rows.height[raw(slot)] = world.projectile_height_subcm(slot);
     rows.climb[raw(slot)] = world.projectile_climb_subcm_per_tick(slot);
   }
+  if (has_side_arms(world.scenario()) || !world.scenario().abilities.empty()) {
+    for (const sim::Slot slot : table.slots())
+      rows.weapon.push_back(world.game().projectile_weapon(slot));
+  }
   return rows;
 }
 
-std::vector<RegimentRow> capture_regiments(const sim::State& state) {
+std::uint32_t count_moving(const sim::Units& units, sim::SlotRange members) {
+  constexpr std::uint32_t kMarches = 1U << raw(sim::Task::kMove) |
+                                     1U << raw(sim::Task::kAttackMove) |
+                                     1U << raw(sim::Task::kPatrol);
+  std::uint32_t moving = 0;
+  for (const sim::Slot unit : members) {
+    moving +=
+        kMarches >> units.order.task[unit] & static_cast<std::uint32_t>(units.arrived[unit] == 0);
+  }
+  return moving;
+}
+
+std::vector<RegimentRow> capture_regiments(const sim::World& world) {
+  const sim::State& state = world.state();
+  const sim::TroopState* troops = world.troop_state();
   const sim::Regiments& table = state.regiments;
   const sim::AssignmentColumns& order = state.units.order;
   std::vector<RegimentRow> rows;
@@ -60,13 +102,18 @@ std::vector<RegimentRow> capture_regiments(const sim::State& state) {
     const sim::SlotRange members = table.members(slot, state.units);
     if (members.size() == 0) continue;
     const sim::Slot first = *members.begin();
-    rows.push_back({.id = table.key()[slot],
-                    .team = sim::TeamId{table.team[slot]},
-                    .type = sim::TypeId{table.type[slot]},
-                    .formation = table.formation[slot],
-                    .uids = {table.first_uid[slot], table.last_uid[slot]},
-                    .members = members,
-                    .order = {order.task_of(first), order.rally[first], order.quarry[first]}});
+    rows.push_back(
+        {.id = table.key()[slot],
+         .team = sim::TeamId{table.team[slot]},
+         .type = sim::TypeId{table.type[slot]},
+         .formation = table.formation[slot],
+         .uids = {table.first_uid[slot], table.last_uid[slot]},
+         .members = members,
+         .order = {order.task_of(first), order.rally[first], order.quarry[first]},
+         .stance = troops != nullptr ? troops->stance_of(first) : sim::Stance::kDefensive,
+         .slot = slot,
+         .moving = count_moving(state.units, members),
+         .morale = world.game().morale(slot).value_or(sim::RegimentMorale{})});
   }
   return rows;
 }
@@ -76,7 +123,8 @@ QueuedOrderRows capture_queued_orders(const sim::QueuedOrders& table) {
           copy_of(table.order.quarry)};
 }
 
-std::vector<ObstacleRow> capture_obstacles(const sim::Obstacles& table) {
+std::vector<ObstacleRow> capture_obstacles(const sim::World& world) {
+  const sim::Obstacles& table = world.state().obstacles;
   std::vector<ObstacleRow> rows;
   for (const sim::Slot slot : table.slots()) {
     rows.push_back({.id = table.key()[slot],
@@ -84,7 +132,8 @@ std::vector<ObstacleRow> capture_obstacles(const sim::Obstacles& table) {
                     .position = table.position[slot],
                     .angle_q16 = table.angle[slot],
                     .health = table.health[slot],
-                    .open = table.open[slot] != 0});
+                    .open = table.open[slot] != 0,
+                    .finish_tick = world.game().obstacle_finish_tick(slot)});
     if (table.owner[slot] != 0) rows.back().owner = sim::TeamId{table.owner[slot] - 1};
   }
   return rows;
@@ -98,16 +147,17 @@ std::shared_ptr<const RenderView> capture_view(const sim::World& world, sim::Tic
       RenderView{.tick = world.tick(),
                  .hashes = hashes,
                  .finished = world.outcome().finished(),
-                 .units = capture_units(world.scenario(), state),
+                 .units = capture_units(world),
                  .corpses = {capture_bodies(state.corpses), copy_of(state.corpses.death_tick)},
                  .projectiles = capture_projectiles(world),
-                 .regiments = capture_regiments(state),
+                 .regiments = capture_regiments(world),
                  .queued_orders = capture_queued_orders(state.queued_orders),
-                 .obstacles = capture_obstacles(state.obstacles),
+                 .obstacles = capture_obstacles(world),
                  .sight = world.sight(),
                  .team_surrendered = copy_of(state.teams.surrendered),
                  .team_spent = copy_of(state.teams.spent),
-                 .events = {world.events().begin(), world.events().end()}});
+                 .events = {world.events().begin(), world.events().end()},
+                 .game = capture_game(world)});
 }
 
 std::optional<std::size_t> BodyRows::find(sim::Uid wanted) const {
@@ -121,7 +171,8 @@ std::size_t RenderView::size_bytes() const {
   constexpr std::size_t kQueuedOrderBytes = 5 * sizeof(std::int32_t);
   return sizeof(RenderView) + (units.size() + corpses.size() + projectiles.id.size()) * kBodyBytes +
          queued_orders.uid.size() * kQueuedOrderBytes + regiments.size() * sizeof(RegimentRow) +
-         obstacles.size() * sizeof(ObstacleRow) + events.size() * sizeof(sim::Event);
+         obstacles.size() * sizeof(ObstacleRow) + events.size() * sizeof(sim::Event) +
+         units.status_bits.size() * sizeof(std::uint64_t) + game.size_bytes();
 }
 
 }  // namespace phalanx::render

@@ -43,6 +43,7 @@ struct Stage::Parts {
   Parts(sim::Scenario scenario, const frames::Presentation& presentation, StageOptions options)
       : book(std::move(scenario), presentation),
         delay(std::clamp<Duration>(options.spectator_delay, {}, kMaxSpectatorDelay)),
+        game_in_every_frame(options.game_in_every_frame),
         workshop(options.workers ? std::move(options.workers) : sim::make_thread_pool(1)),
         live({}, 0),
         delayed(delay, options.delay_budget_bytes) {
@@ -60,6 +61,7 @@ struct Stage::Parts {
   StyleBook book;
   std::vector<frames::MapPiece> map_pieces;
   const Duration delay;
+  const bool game_in_every_frame;
   Workshop workshop;
   Channel live;
   Channel delayed;
@@ -95,10 +97,10 @@ void Stage::add_viewer(ViewerId viewer, std::optional<sim::TeamId> team,
   setup.delay_s = delayed ? static_cast<float>(seconds_of(parts_->delay)) : 0;
   std::span<const frames::MapPiece> map_pieces;
   if (setup.map) map_pieces = parts_->map_pieces;
-  FrameStream& added =
-      room.viewers
-          .try_emplace(viewer, book, room.audience, std::move(setup), map_pieces, subscription)
-          .first->second;
+  FrameStream& added = room.viewers
+                           .try_emplace(viewer, book, room.audience, std::move(setup), map_pieces,
+                                        subscription, parts_->game_in_every_frame)
+                           .first->second;
   if (parts_->finished) added.finish();
   parts_->seats[viewer] = {&channel, &room, &added};
 }

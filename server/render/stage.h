@@ -28,6 +28,8 @@ struct StageOptions {
   std::shared_ptr<sim::Workers> workers;  // not the world's; none: the calling thread alone
   // False spares compressing the map, when no viewer will subscribe to it.
   bool sends_map = true;
+  // For a viewer with no network in between. Otherwise the state of play comes only with the HUD.
+  bool game_in_every_frame = false;
 };
 
 // Turns the views that the tick publishes into each viewer's frames. It does no I/O and has no

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <span>
 #include <stdexcept>
 #include <string>
@@ -79,6 +80,18 @@ template <class Struct>
 Struct& struct_to_fill(Struct* given, const char* name) {
   check_struct_size(required(given, name).struct_size, sizeof(Struct), name);
   return *given = Struct{.struct_size = sizeof(Struct)};
+}
+
+// For a struct that has grown from `first_size`. An older caller gets the members that it knows.
+template <class Struct, class Fill>
+void fill_grown(Struct* given, std::size_t first_size, const char* name, const Fill& fill) {
+  if (given == nullptr) fail_on_null(name);
+  const std::uint32_t size = given->struct_size;
+  if (size != first_size) check_struct_size(size, sizeof(Struct), name);
+  Struct whole{.struct_size = size};
+  std::memcpy(given, &whole, size);  // which stands if `fill` throws
+  fill(whole);
+  std::memcpy(given, &whole, size);
 }
 
 template <class T>

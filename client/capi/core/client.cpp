@@ -15,8 +15,6 @@ namespace {
 static_assert(static_cast<int>(wire::SeatState::kForfeited) == PHALANX_SEAT_FORFEITED);
 static_assert(static_cast<int>(wire::SeatOutcome::kAbandoned) == PHALANX_OUTCOME_ABANDONED);
 
-constexpr std::size_t kMaxNotices = 4'096;
-
 float milliseconds_of(wire::Duration duration) {
   return std::chrono::duration<float, std::milli>(duration).count();
 }
@@ -77,7 +75,7 @@ void Client::poll(phalanx_client_status& status) {
   }
   const std::optional<wire::Duration> round_trip = connection_thread_->round_trip();
   status.round_trip_ms = round_trip ? milliseconds_of(*round_trip) : -1;
-  status.dropped_notices = dropped_notices_;
+  status.dropped_notices = notices_.dropped();
   status.end_reason = goodbye ? c_name_of(goodbye->reason) : "";
   describe_match(status);
 
@@ -124,6 +122,8 @@ void Client::handle(const wire::Message& message) {
     const bool is_granted = pause->refusal == wire::PauseRefusal::kNone;
     add_notice({.kind = is_granted ? PHALANX_NOTICE_PAUSE_GRANTED : PHALANX_NOTICE_PAUSE_REFUSED,
                 .reason = is_granted ? "" : c_name_of(pause->refusal)});
+  } else if (const auto* notice = std::get_if<wire::Notice>(&message)) {
+    notices_.add(*notice);
   }
 }
 
@@ -135,28 +135,6 @@ void Client::add_order_notice(const wire::OrderResult& result) {
               .tick = result.tick,
               .reason = is_sealed ? "" : c_name_of(result.refusal),
               .detail = result.detail});
-}
-
-void Client::add_notice(Notice notice) {
-  if (notices_.size() == kMaxNotices) {
-    notices_.pop_front();
-    ++dropped_notices_;
-  }
-  notices_.push_back(std::move(notice));
-}
-
-void Client::take_notice(phalanx_notice& notice) {
-  taken_notice_ = {};
-  if (!notices_.empty()) {
-    taken_notice_ = std::move(notices_.front());
-    notices_.pop_front();
-  }
-  notice.kind = taken_notice_.kind;
-  notice.team = taken_notice_.team;
-  notice.sequence = taken_notice_.sequence;
-  notice.tick = taken_notice_.tick;
-  notice.reason = taken_notice_.reason.c_str();
-  notice.detail = taken_notice_.detail.c_str();
 }
 
 std::uint32_t Client::submit(const phalanx_order& order) {
@@ -209,15 +187,8 @@ void Client::describe_seat(std::int32_t team, phalanx_seat& seat) const {
   }
 }
 
-void Client::describe_result(phalanx_result& result) const {
-  const std::optional<wire::MatchEnd>& end = session_.match_end();
-  if (!end) throw Failure(PHALANX_ERROR_STATE, "the daemon has told no result");
-  result.tick = end->tick;
-  result.state_hash = end->state_hash;
-  result.grid_hash = end->grid_hash;
-  result.cause = c_name_of(end->cause);
-  result.winner = end->winner.c_str();
-  result.detail = end->detail.c_str();
+void Client::describe_result(phalanx_result* result) const {
+  fill_result(session_.match_end(), "the daemon has told no result", result);
 }
 
 std::optional<std::uint8_t> Client::first_own_team() const {

@@ -1,14 +1,15 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "client/capi/core/connection_thread.h"
 #include "client/capi/core/handles.h"
+#include "client/capi/core/notices.h"
 #include "client/capi/include/phalanx.h"
 #include "client/session/client_session.h"
 #include "protocol/frames/frame_decoder.h"
@@ -33,19 +34,12 @@ inline bool ends_the_match(const wire::Message& message) {
          std::holds_alternative<wire::Goodbye>(message);
 }
 
-inline bool answers_a_request(const wire::Message& message) {
+// Such a message is nothing to the logic of a peer or a thin client.
+inline bool becomes_a_notice(const wire::Message& message) {
   return std::holds_alternative<wire::OrderResult>(message) ||
+         std::holds_alternative<wire::Notice>(message) ||
          std::holds_alternative<wire::PauseResult>(message);
 }
-
-struct Notice {
-  std::int32_t kind = PHALANX_NOTICE_NONE;
-  std::int32_t team = PHALANX_NO_TEAM;
-  std::uint32_t sequence = 0;
-  std::uint32_t tick = 0;
-  std::string reason;
-  std::string detail;
-};
 
 // What peers and thin clients share: the connection, the seats, the orders and the match's
 // progress. Orders go straight to the connection, so that none waits for a peer's step.
@@ -57,11 +51,11 @@ class Client : public Object {
   ~Client() override;
 
   void poll(phalanx_client_status& status);
-  void take_notice(phalanx_notice& notice);
+  void take_notice(phalanx_notice* notice) { notices_.take(notice); }
   std::uint32_t submit(const phalanx_order& order);
   void request(wire::Message message);
   void describe_seat(std::int32_t team, phalanx_seat& seat) const;
-  void describe_result(phalanx_result& result) const;
+  void describe_result(phalanx_result* result) const;
 
   virtual void subscribe(const frames::Subscription& subscription) = 0;
   virtual std::shared_ptr<const frames::Picture> picture() = 0;
@@ -83,7 +77,7 @@ class Client : public Object {
 
   // Takes note of a message about the match or the seats. A Goodbye must come after all is shown.
   void handle(const wire::Message& message);
-  void add_notice(Notice notice);
+  void add_notice(Notice notice) { notices_.add(std::move(notice)); }
   [[noreturn]] static void fail_on_nothing_shown();
 
   const std::shared_ptr<ConnectionThread>& connection_thread() const { return connection_thread_; }
@@ -100,9 +94,7 @@ class Client : public Object {
 
   std::shared_ptr<ConnectionThread> connection_thread_;
   client::ClientSession session_;  // as far as the game has been shown it
-  std::deque<Notice> notices_;
-  Notice taken_notice_;
-  std::uint32_t dropped_notices_ = 0;
+  NoticeQueue notices_;
 };
 
 }  // namespace phalanx::capi

@@ -12,7 +12,7 @@ PHALANX_API phalanx_error phalanx_client_poll(phalanx_client* client,
 
 PHALANX_API phalanx_error phalanx_client_next_notice(phalanx_client* client,
                                                      phalanx_notice* notice) {
-  return guarded([&] { Use<Client>(client)->take_notice(struct_to_fill(notice, "notice")); });
+  return guarded([&] { Use<Client>(client)->take_notice(notice); });
 }
 
 PHALANX_API phalanx_error phalanx_client_order(phalanx_client* client, const phalanx_order* order,
@@ -50,7 +50,7 @@ PHALANX_API phalanx_error phalanx_client_get_seat(phalanx_client* client, int32_
 
 PHALANX_API phalanx_error phalanx_client_get_result(phalanx_client* client,
                                                     phalanx_result* result) {
-  return guarded([&] { Use<Client>(client)->describe_result(struct_to_fill(result, "result")); });
+  return guarded([&] { Use<Client>(client)->describe_result(result); });
 }
 
 PHALANX_API phalanx_error phalanx_client_close(phalanx_client* client) {

@@ -5,6 +5,7 @@
 
 #include "client/capi/core/boundary.h"
 #include "client/capi/core/frame_lists.h"
+#include "client/capi/core/game_lists.h"
 
 namespace phalanx::capi {
 namespace {
@@ -125,6 +126,16 @@ class OpenFrame final : public Object {
     out.fog_seen = numbers_of<std::uint8_t>(fog.seen);
   }
 
+  void describe(phalanx_catalogue& out) {
+    if (!catalogue_) catalogue_ = c_catalogue_of(picture_->setup, store_);
+    out = *catalogue_;
+  }
+
+  void describe(phalanx_game& out) {
+    if (!game_) game_ = c_game_of(*picture_, store_);
+    out = *game_;
+  }
+
   void measure_heights(const double* places_cm, std::size_t count, double* heights_cm) const {
     if (count > 0 && places_cm == nullptr) fail_on_null("places_cm");
     if (count > 0 && heights_cm == nullptr) fail_on_null("heights_cm");
@@ -177,6 +188,9 @@ class OpenFrame final : public Object {
   std::optional<ReportLists> reports_;
   std::optional<SetupLists> setup_;
   std::optional<LandscapeLists> landscape_;
+  ListStore store_;
+  std::optional<phalanx_catalogue> catalogue_;
+  std::optional<phalanx_game> game_;
 };
 
 }  // namespace
@@ -186,12 +200,16 @@ frames::Subscription read_subscription(const phalanx_subscription* given) {
   check_flags(wishes.flags,
               PHALANX_SUBSCRIBE_VIEW | PHALANX_SUBSCRIBE_CAMERA | PHALANX_SUBSCRIBE_PLAIN |
                   PHALANX_SUBSCRIBE_OVERVIEW_ONLY | PHALANX_SUBSCRIBE_FOG |
-                  PHALANX_SUBSCRIBE_NO_MAP | PHALANX_SUBSCRIBE_OUTLINES,
+                  PHALANX_SUBSCRIBE_NO_MAP | PHALANX_SUBSCRIBE_OUTLINES |
+                  PHALANX_SUBSCRIBE_NO_GAME | PHALANX_SUBSCRIBE_WHOLE_LAST_FRAME,
               "the subscription's flags");
   check_flags(wishes.reserved, 0, "the subscription's reserved member");
-  frames::Subscription subscription{.fog = (wishes.flags & PHALANX_SUBSCRIBE_FOG) != 0,
-                                    .map = (wishes.flags & PHALANX_SUBSCRIBE_NO_MAP) == 0,
-                                    .outlines = (wishes.flags & PHALANX_SUBSCRIBE_OUTLINES) != 0};
+  frames::Subscription subscription{
+      .fog = (wishes.flags & PHALANX_SUBSCRIBE_FOG) != 0,
+      .map = (wishes.flags & PHALANX_SUBSCRIBE_NO_MAP) == 0,
+      .outlines = (wishes.flags & PHALANX_SUBSCRIBE_OUTLINES) != 0,
+      .game = (wishes.flags & PHALANX_SUBSCRIBE_NO_GAME) == 0,
+      .whole_last_frame = (wishes.flags & PHALANX_SUBSCRIBE_WHOLE_LAST_FRAME) != 0};
   if (wishes.arrays != 0) subscription.arrays = frames::ArraySet::from_bits(wishes.arrays);
   if (wishes.rate_hz != 0) subscription.rate_hz = wishes.rate_hz;
   if (wishes.max_units != 0) subscription.max_units = wishes.max_units;
@@ -233,6 +251,15 @@ PHALANX_API phalanx_error phalanx_frame_get_setup(phalanx_frame* frame, phalanx_
 PHALANX_API phalanx_error phalanx_frame_get_landscape(phalanx_frame* frame,
                                                       phalanx_landscape* landscape) {
   return guarded([&] { Use<OpenFrame>(frame)->describe(struct_to_fill(landscape, "landscape")); });
+}
+
+PHALANX_API phalanx_error phalanx_frame_get_catalogue(phalanx_frame* frame,
+                                                      phalanx_catalogue* catalogue) {
+  return guarded([&] { Use<OpenFrame>(frame)->describe(struct_to_fill(catalogue, "catalogue")); });
+}
+
+PHALANX_API phalanx_error phalanx_frame_get_game(phalanx_frame* frame, phalanx_game* game) {
+  return guarded([&] { Use<OpenFrame>(frame)->describe(struct_to_fill(game, "game")); });
 }
 
 PHALANX_API phalanx_error phalanx_frame_get_heights(phalanx_frame* frame, const double* places_cm,

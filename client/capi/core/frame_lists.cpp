@@ -6,13 +6,9 @@ namespace {
 static_assert(static_cast<int>(frames::Task::kPatrol) == PHALANX_TASK_PATROL);
 static_assert(static_cast<int>(frames::HudEventKind::kObstacleLost) == PHALANX_HUD_OBSTACLE_LOST);
 
-phalanx_footprint c_form(const frames::Footprint& shape) {
-  return {shape.x_cm, shape.y_cm, shape.half_x_cm, shape.half_y_cm, shape.angle_rad, shape.circle};
-}
-
 phalanx_obstacle c_form(const frames::Obstacle& obstacle) {
   return {.id = obstacle.id,
-          .footprint = c_form(obstacle.footprint),
+          .footprint = c_footprint_of(obstacle.footprint),
           .height_cm = obstacle.height_cm,
           .health_ratio = obstacle.health_ratio,
           .owner = obstacle.owner,
@@ -63,7 +59,7 @@ phalanx_agent_style c_form(const frames::AgentStyle& style) {
 }
 
 phalanx_effect_style c_form(const frames::EffectStyle& style) {
-  return {style.name.c_str(), style.colour, style.duration_s};
+  return {style.name.c_str(), style.colour, style.duration_s, style.weapon.c_str()};
 }
 
 phalanx_popup_style c_form(const frames::PopupStyle& style) {
@@ -71,7 +67,7 @@ phalanx_popup_style c_form(const frames::PopupStyle& style) {
 }
 
 phalanx_terrain_patch c_form(const frames::TerrainPatch& patch) {
-  return {patch.name.c_str(), c_form(patch.footprint), patch.cost};
+  return {patch.name.c_str(), c_footprint_of(patch.footprint), patch.cost};
 }
 
 phalanx_shape_style c_form(const frames::ShapeStyle& shape) {
@@ -100,6 +96,10 @@ auto c_forms(const std::vector<Item>& items) {
 }
 
 }  // namespace
+
+phalanx_footprint c_footprint_of(const frames::Footprint& shape) {
+  return {shape.x_cm, shape.y_cm, shape.half_x_cm, shape.half_y_cm, shape.angle_rad, shape.circle};
+}
 
 ReportLists::ReportLists(const frames::Picture& picture)
     : obstacles(c_forms(picture.obstacles)),

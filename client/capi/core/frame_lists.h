@@ -8,6 +8,8 @@
 // A picture's short lists in their C form. Unlike its batches, they are converted.
 namespace phalanx::capi {
 
+phalanx_footprint c_footprint_of(const frames::Footprint& shape);
+
 struct ReportLists {
   explicit ReportLists(const frames::Picture& picture);
 

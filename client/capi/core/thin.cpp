@@ -61,7 +61,7 @@ class ThinSession final : public Client {
     while (const std::optional<ReceivedMessage> received = connection_thread()->take()) {
       const wire::Message& message = received->message;
       if (!ends_the_match(message)) handle(message);
-      if (!answers_a_request(message) && logic.receive(message, received->time)) return true;
+      if (!becomes_a_notice(message) && logic.receive(message, received->time)) return true;
     }
     return false;
   }

@@ -32,7 +32,7 @@ extern "C" {
  */
 
 /* Rises when something is added. Nothing is ever changed or removed. */
-#define PHALANX_API_VERSION 2
+#define PHALANX_API_VERSION 3
 
 typedef int32_t phalanx_error;
 enum {
@@ -209,9 +209,11 @@ enum {
   PHALANX_SUBSCRIBE_PLAIN = 4,         /* a thin client's frames come unrounded, and far larger */
   PHALANX_SUBSCRIBE_OVERVIEW_ONLY = 8, /* as if max_units allowed none */
   PHALANX_SUBSCRIBE_FOG = 16, /* under fog of war, the landscape says which ground is in sight */
-  /* Of these two, only a client's or a world's first subscription counts. */
-  PHALANX_SUBSCRIBE_NO_MAP = 32,  /* do without the map; a thin client's rounded frames stay flat */
-  PHALANX_SUBSCRIBE_OUTLINES = 64 /* a polygon or a line comes whole, and not as several boxes */
+  /* Of these three, only a client's or a world's first subscription counts. */
+  PHALANX_SUBSCRIBE_NO_MAP = 32, /* do without the map; a thin client's rounded frames stay flat */
+  PHALANX_SUBSCRIBE_OUTLINES = 64, /* a polygon or a line comes whole, and not as several boxes */
+  PHALANX_SUBSCRIBE_NO_GAME = 128, /* no catalogue or game, and no agent's weapon or statuses */
+  PHALANX_SUBSCRIBE_WHOLE_LAST_FRAME = 256 /* a thin client's last frame ignores `view` */
 };
 
 typedef struct phalanx_subscription {
@@ -239,6 +241,16 @@ typedef struct phalanx_transforms {
   const float* relative_rotation; /* 4 */
   const float* relative_scale;    /* 3 */
 } phalanx_transforms;
+
+/* The parts of an agent's status, which is the last of its dynamic parameters. */
+enum {
+  PHALANX_STATUS_POSE_MASK = 7, /* idle, moving, winding up, recovering, dead */
+  PHALANX_STATUS_BURNING = 8,
+  PHALANX_STATUS_SLOWED = 16,
+  PHALANX_STATUS_WEAPON_SHIFT = 5, /* 3 bits: indexes its type's weapons */
+  PHALANX_STATUS_TEAM_SHIFT = 8,   /* 8 bits */
+  PHALANX_STATUS_SET_SHIFT = 16    /* 16 bits: indexes phalanx_game.status_sets */
+};
 
 /* Units and corpses. Each keeps its slot for as long as it is seen. */
 typedef struct phalanx_agent_batch {
@@ -382,7 +394,8 @@ typedef struct phalanx_effect_style {
   const char* name;
   uint32_t colour;
   float duration_s;
-  uint32_t reserved[4];
+  const char* weapon; /* the name of the weapon or the ability that it shows; "" for none */
+  uint32_t reserved[2];
 } phalanx_effect_style;
 
 typedef struct phalanx_popup_style {
@@ -478,6 +491,309 @@ PHALANX_API phalanx_error phalanx_frame_get_effects(phalanx_frame* frame, uint32
                                                     phalanx_effect_batch* batch);
 PHALANX_API phalanx_error phalanx_frame_close(phalanx_frame* frame);
 
+/* ---- The catalogue ----------------------------------------------------------------------------
+ */
+
+/* The rules that a player's interface needs. Types, resources, statuses, abilities and upgrades are
+ * numbered by their places in its lists. A price, a bounty or an income has resource_count numbers.
+ */
+
+enum { PHALANX_AFFECTS_ENEMIES = 0, PHALANX_AFFECTS_FRIENDS = 1, PHALANX_AFFECTS_ALL = 2 };
+
+/* A weapon, or what an ability does. */
+typedef struct phalanx_weapon_info {
+  const char* name;        /* may be "" */
+  const int32_t* statuses; /* that it gives to those it hits */
+  uint32_t status_count;
+  float damage, heal;
+  int32_t damage_type;          /* indexes phalanx_catalogue.damage_types */
+  float range_cm, min_range_cm; /* from surface to surface */
+  float arc_rad;                /* its whole width, centred on the facing */
+  float area_radius_cm;         /* of a blast, or half a beam's width; 0 if it strikes one unit */
+  float cooldown_s;
+  uint32_t ammunition; /* of one unit; 0: it needs none */
+  uint32_t is_missile;
+  int32_t affects; /* PHALANX_AFFECTS_ */
+  uint32_t reserved[8];
+} phalanx_weapon_info;
+
+typedef struct phalanx_aura_info {
+  int32_t status;
+  float radius_cm;
+  int32_t affects; /* PHALANX_AFFECTS_ */
+  uint32_t reserved[3];
+} phalanx_aura_info;
+
+/* Its body, a circle or a capsule, is the footprint of a building. */
+typedef struct phalanx_type_info {
+  const char* name;
+  uint32_t is_building;
+  float radius_cm, half_length_cm, health, speed_cm_s, sight_cm;
+  float shield;        /* the share stopped of a blow from the front */
+  float morale;        /* of a fresh regiment; 0: it has none */
+  int32_t cost;        /* against the team's spawn budget */
+  float build_s;       /* of a squad in a queue, or of a building where it is placed */
+  const float* armour; /* the share stopped, for each damage type */
+  const double* price; /* of one unit */
+  const double* bounty;
+  const double* income_per_s;
+  const phalanx_weapon_info* weapons;
+  const phalanx_aura_info* auras;
+  const int32_t* abilities;
+  const int32_t* trains;     /* types */
+  const int32_t* researches; /* upgrades */
+  uint32_t weapon_count, aura_count, ability_count, train_count, research_count;
+  uint32_t squad_size; /* the units that one place in a queue makes, and is paid for */
+  uint32_t reserved[12];
+} phalanx_type_info;
+
+typedef struct phalanx_resource_info {
+  const char* name;
+  double max;
+  uint32_t reserved[4];
+} phalanx_resource_info;
+
+/* Each stack applies the factors and the sums once more. */
+typedef struct phalanx_status_info {
+  const char* name;
+  const double* income_per_s;
+  float duration_s; /* 0: for good */
+  uint32_t max_stacks;
+  float speed_factor, damage_factor, attack_rate_factor, range_factor, damage_taken_factor;
+  float health_per_s, morale;
+  uint32_t reserved[7];
+} phalanx_status_info;
+
+enum { PHALANX_TARGET_CASTER = 0, PHALANX_TARGET_UNIT = 1, PHALANX_TARGET_PLACE = 2 };
+
+typedef struct phalanx_ability_info {
+  const char* name;
+  const double* price;
+  phalanx_weapon_info effect; /* with the ability's range and cooldown */
+  int32_t target;             /* PHALANX_TARGET_ */
+  uint32_t is_automatic;
+  uint32_t is_cast_together; /* every selected unit casts at a unit or a place, and not just one */
+  int32_t summon;            /* a type, or -1 */
+  uint32_t summon_count;
+  uint32_t reserved[7];
+} phalanx_ability_info;
+
+typedef struct phalanx_upgrade_info {
+  const char* name;
+  const double* price;
+  int32_t status; /* that it gives for good */
+  uint32_t max_level;
+  float build_s;
+  uint32_t reserved[5];
+} phalanx_upgrade_info;
+
+/* An obstacle that some team may place a copy of. */
+typedef struct phalanx_placeable_info {
+  const char* name;
+  const double* price;
+  int32_t obstacle;            /* its id; its style is obstacle_styles[obstacle - 1] */
+  phalanx_footprint footprint; /* at 0, 0, and turned as a copy is if the order has no facing */
+  float height_cm;
+  float health; /* 0: weapons cannot harm it */
+  int32_t cost;
+  float build_s;
+  uint32_t reserved[5];
+} phalanx_placeable_info;
+
+/* What a team may spawn and place, and where. The HUD has the budget that is left. */
+typedef struct phalanx_allowance {
+  const int32_t* types;
+  const int32_t* obstacles;
+  phalanx_area area;
+  uint32_t type_count, obstacle_count;
+  int32_t budget;
+  uint32_t reserved[5];
+} phalanx_allowance;
+
+typedef struct phalanx_named_area {
+  const char* name;
+  phalanx_area area;
+  uint32_t reserved[4];
+} phalanx_named_area;
+
+enum {
+  PHALANX_SCOPE_UNIT = 0,
+  PHALANX_SCOPE_REGIMENT = 1,
+  PHALANX_SCOPE_TEAM = 2,
+  PHALANX_SCOPE_MATCH = 3
+};
+
+/* A script's or an extension's field that players may see. */
+typedef struct phalanx_field_info {
+  const char* name;
+  int32_t scope;      /* PHALANX_SCOPE_ */
+  uint32_t is_public; /* otherwise only its own alliance sees a row */
+  uint32_t reserved[4];
+} phalanx_field_info;
+
+typedef struct phalanx_catalogue {
+  uint32_t struct_size;
+  uint32_t rules_version; /* 0 if there is no catalogue: from an older daemon, or unsubscribed */
+  const char* const* alliances;
+  const char* const* damage_types;
+  const phalanx_type_info* types;
+  const phalanx_resource_info* resources;
+  const phalanx_status_info* statuses;
+  const phalanx_ability_info* abilities;
+  const phalanx_upgrade_info* upgrades;
+  const phalanx_placeable_info* placeables;
+  const phalanx_allowance* allowances; /* by team */
+  const phalanx_named_area* areas;
+  const char* const* custom_orders;
+  const phalanx_field_info* fields;
+  uint32_t alliance_count, damage_type_count, type_count, resource_count, status_count,
+      ability_count, upgrade_count, placeable_count, allowance_count, area_count,
+      custom_order_count, field_count;
+  uint32_t time_limit_ticks;
+  uint32_t reserved;
+} phalanx_catalogue;
+
+/* It is the same in every frame of a match, and what it points to lasts as long as this one. */
+PHALANX_API phalanx_error phalanx_frame_get_catalogue(phalanx_frame* frame,
+                                                      phalanx_catalogue* catalogue);
+
+/* ---- The state of play ------------------------------------------------------------------------
+ */
+
+/* All of this is of the viewer's alliance, or of everyone for a spectator. It needs
+ * PHALANX_ARRAY_HUD. */
+
+typedef struct phalanx_stock {
+  int32_t team, resource;
+  double amount;
+  double income_per_s; /* of the last whole second */
+  uint32_t reserved[2];
+} phalanx_stock;
+
+typedef struct phalanx_upgrade_level {
+  int32_t team, upgrade;
+  uint32_t level;
+  uint32_t reserved;
+} phalanx_upgrade_level;
+
+typedef struct phalanx_queue_entry {
+  int32_t building; /* a UID */
+  int32_t team;
+  int32_t type, upgrade;            /* what it makes; the other is -1 */
+  uint32_t start_tick, finish_tick; /* 0 until its turn comes */
+  uint32_t reserved[2];
+} phalanx_queue_entry;
+
+typedef struct phalanx_rally_point {
+  int32_t building;
+  float x_cm, y_cm;
+  uint32_t reserved;
+} phalanx_rally_point;
+
+/* Something that is going up. An enemy's is listed while it is shown. */
+typedef struct phalanx_construction {
+  int32_t id; /* a building's UID, or an obstacle */
+  uint32_t is_obstacle;
+  uint32_t start_tick, finish_tick;
+  uint32_t reserved[2];
+} phalanx_construction;
+
+typedef struct phalanx_regiment_state {
+  uint64_t statuses; /* a bit for each status that any of its units has */
+  int32_t id;
+  uint32_t moving; /* its units that have yet to reach the goal of a move, attack-move or patrol */
+  uint32_t fighting; /* and those that have a target */
+  float morale;      /* it routs at 0; also 0 for a type without morale */
+  int32_t stance;    /* PHALANX_STANCE_: its first unit's */
+  uint32_t is_routing;
+  uint32_t reserved[4];
+} phalanx_regiment_state;
+
+typedef struct phalanx_cooldown {
+  int32_t regiment, ability;
+  uint32_t ready_units; /* that may cast it now */
+  uint32_t ready_tick;  /* if none may, the first tick on which one will */
+  uint32_t reserved[2];
+} phalanx_cooldown;
+
+typedef struct phalanx_ammunition {
+  int32_t regiment, weapon;
+  uint32_t shots; /* of all its units */
+  uint32_t reserved;
+} phalanx_ammunition;
+
+/* An enemy regiment with units in sight. The UIDs, the count and the centre are of those alone. */
+typedef struct phalanx_sighted_regiment {
+  int32_t id, team, type, first_uid, last_uid;
+  uint32_t seen;
+  float x_cm, y_cm;
+  uint32_t is_routing;
+  uint32_t reserved[3];
+} phalanx_sighted_regiment;
+
+enum { PHALANX_OBJECTIVE_OPEN = 0, PHALANX_OBJECTIVE_DONE = 1, PHALANX_OBJECTIVE_FAILED = 2 };
+
+typedef struct phalanx_objective {
+  const char* name; /* with the team, what it is known by */
+  const char* text;
+  int32_t team;            /* PHALANX_NO_TEAM: everyone's */
+  int32_t state;           /* PHALANX_OBJECTIVE_ */
+  int32_t progress, total; /* a total of 0: it has no count */
+  uint32_t reserved[4];
+} phalanx_objective;
+
+/* A value of 0 is left out, and so is that of a unit outside the view. */
+typedef struct phalanx_field_value {
+  int32_t field; /* indexes phalanx_catalogue.fields */
+  int32_t key;   /* a UID, a regiment, a team, or 0 for the match */
+  double value;
+  uint32_t reserved[2];
+} phalanx_field_value;
+
+/* Each comment says what `subject` is. */
+enum {
+  PHALANX_GAME_ROUTED = 0,         /* a regiment */
+  PHALANX_GAME_RALLIED = 1,        /* a regiment */
+  PHALANX_GAME_BUILT = 2,          /* a UID */
+  PHALANX_GAME_OBSTACLE_BUILT = 3, /* an obstacle */
+  PHALANX_GAME_RESEARCHED = 4      /* an upgrade */
+};
+
+typedef struct phalanx_game_event {
+  int32_t kind; /* PHALANX_GAME_; skip one that you do not know */
+  uint32_t tick;
+  int32_t team, subject;
+  float x_cm, y_cm;
+  uint32_t reserved[2];
+} phalanx_game_event;
+
+typedef struct phalanx_game {
+  uint32_t struct_size;
+  uint32_t
+      tick; /* a thin client's is renewed five times a second, so it may be behind the frame's */
+  const phalanx_stock* stocks;           /* by team, and then by resource */
+  const phalanx_upgrade_level* upgrades; /* those above level 0 */
+  const phalanx_queue_entry* queues;     /* each building's are in the order of their turns */
+  const phalanx_rally_point* rally_points;
+  const phalanx_construction* construction;
+  const phalanx_regiment_state* regiments; /* by id */
+  const phalanx_cooldown* cooldowns;       /* for each regiment and each of its abilities */
+  const phalanx_ammunition* ammunition;    /* and each of its weapons that needs any */
+  const phalanx_sighted_regiment* sighted;
+  const phalanx_objective* objectives;
+  const phalanx_field_value* fields; /* by field, and then by key */
+  /* These two are news: take them once for each phalanx_frame_info.sequence. */
+  const int32_t* fallen; /* the UIDs of those who have died */
+  const phalanx_game_event* events;
+  /* What this frame's agents index by their status: a bit for each status. Entry 0 is 0. */
+  const uint64_t* status_sets;
+  uint32_t stock_count, upgrade_count, queue_count, rally_point_count, construction_count,
+      regiment_count, cooldown_count, ammunition_count, sighted_count, objective_count, field_count,
+      fallen_count, event_count, status_set_count;
+} phalanx_game;
+
+PHALANX_API phalanx_error phalanx_frame_get_game(phalanx_frame* frame, phalanx_game* game);
+
 /* ---- Clients ----------------------------------------------------------------------------------
  */
 
@@ -537,7 +853,10 @@ enum {
   PHALANX_NOTICE_PAUSE_REFUSED = 4, /* reason */
   PHALANX_NOTICE_DESYNC = 5,        /* a peer's: tick, detail */
   PHALANX_NOTICE_RESYNCED = 6,      /* a peer's: tick */
-  PHALANX_NOTICE_SEAT_VACATED = 7   /* a peer's: team, tick */
+  PHALANX_NOTICE_SEAT_VACATED = 7,  /* a peer's: team, tick */
+  PHALANX_NOTICE_MESSAGE = 8, /* a script's: team (or none for everyone), tick, detail, the place */
+  /* An order came to nothing at its tick or later: team, tick, detail, order_kind, the sequence. */
+  PHALANX_NOTICE_ORDER_FAILED = 9
 };
 
 typedef struct phalanx_notice {
@@ -549,6 +868,12 @@ typedef struct phalanx_notice {
   uint32_t reserved;
   const char* reason; /* a lasting name, such as "not_allowed" */
   const char* detail; /* for a person */
+  /* Since API version 3. */
+  int32_t order_kind;    /* PHALANX_ORDER_ */
+  uint32_t has_sequence; /* a failure has none offline, or if it comes after its order's own tick */
+  uint32_t has_place;
+  float x_cm, y_cm;
+  uint32_t reserved_since_3;
 } phalanx_notice;
 
 enum {
@@ -591,7 +916,10 @@ typedef struct phalanx_result {
   uint64_t state_hash, grid_hash;
   const char* cause;  /* "decided", "tick_limit", "stopped" and so on */
   const char* winner; /* an alliance; "" for none */
-  const char* detail;
+  const char* detail; /* for a person, such as a script's reason or its failure */
+  /* Since API version 3: "annihilation", "held_area", "time_limit", "extension" (or a script),
+   * "failure" (of one of those), or "" if no rule ended the battle. */
+  const char* ending;
 } phalanx_result;
 
 /* Returns at once. Whether the daemon can be reached shows in the polls. */
@@ -714,9 +1042,18 @@ enum {
   PHALANX_EVENT_IMPACT = 3, /* source's projectile `object` ended at `at`, on unit if not 0 */
   PHALANX_EVENT_HIT = 4,    /* unit, at `at`, lost amount_milli to source's blow from `from` */
   PHALANX_EVENT_DEATH = 5,  /* unit died at `at` */
-  PHALANX_EVENT_OBSTACLE_HIT = 6,      /* obstacle `object` lost amount_milli to source */
-  PHALANX_EVENT_OBSTACLE_DESTROYED = 7 /* obstacle `object`, centred on `at`, is gone */
+  PHALANX_EVENT_OBSTACLE_HIT = 6,       /* obstacle `object` lost amount_milli to source */
+  PHALANX_EVENT_OBSTACLE_DESTROYED = 7, /* obstacle `object`, centred on `at`, is gone */
+  /* From rules version 2 on. */
+  PHALANX_EVENT_HEAL = 8,    /* unit, at `at`, regained amount_milli from source */
+  PHALANX_EVENT_CAST = 9,    /* source, at `from`, cast the ability `object` at `at` or on unit */
+  PHALANX_EVENT_ROUT = 10,   /* the regiment `object` broke; unit is its first, `at` its centre */
+  PHALANX_EVENT_RALLY = 11,  /* and likewise came back */
+  PHALANX_EVENT_BUILT = 12,  /* unit, or else obstacle `object`, at `at`, was finished */
+  PHALANX_EVENT_UPGRADE = 13 /* unit, a building at `at`, finished the upgrade `object` */
 };
+
+#define PHALANX_FIRST_ABILITY_WEAPON 8
 
 typedef struct phalanx_event {
   int32_t kind; /* PHALANX_EVENT_; skip one that you do not know */
@@ -726,7 +1063,10 @@ typedef struct phalanx_event {
   int32_t amount_milli;
   int32_t object;
   uint32_t is_critical;
-  uint32_t reserved[4];
+  int32_t
+      weapon; /* the source's: one of its type's, or PHALANX_FIRST_ABILITY_WEAPON plus an ability */
+  uint32_t tick; /* in which it happened */
+  uint32_t reserved[2];
 } phalanx_event;
 
 enum {
@@ -761,6 +1101,10 @@ PHALANX_API phalanx_error phalanx_world_subscribe(phalanx_world* world, int32_t 
                                                   const phalanx_subscription* subscription);
 /* The present tick's frame, for you to close. */
 PHALANX_API phalanx_error phalanx_world_open_frame(phalanx_world* world, phalanx_frame** frame);
+/* As phalanx_client_next_notice, with every team's messages and failed orders. */
+PHALANX_API phalanx_error phalanx_world_next_notice(phalanx_world* world, phalanx_notice* notice);
+/* PHALANX_ERROR_STATE until it is finished. Its text is valid until the next such call. */
+PHALANX_API phalanx_error phalanx_world_get_result(phalanx_world* world, phalanx_result* result);
 
 /* These are for every world. What they point to is the world's own memory, and is valid until its
  * next step, reset, restore or close. */

@@ -25,7 +25,7 @@ client::PeerOptions peer_options_of(const ClientOptions& options, std::size_t th
 }
 
 bool concerns_the_game(const wire::Message& message) {
-  return answers_a_request(message) || std::holds_alternative<wire::Welcome>(message) ||
+  return becomes_a_notice(message) || std::holds_alternative<wire::Welcome>(message) ||
          std::holds_alternative<wire::MatchStatus>(message) ||
          std::holds_alternative<wire::MatchEnd>(message);
 }
@@ -57,7 +57,7 @@ void PeerThread::run() noexcept {
 wire::Goodbye PeerThread::follow_match() {
   while (!peer_->goodbye() && wait_for_room()) {
     ReceivedMessage received = connection_thread_->wait_and_take();
-    if (!answers_a_request(received.message)) peer_->receive(received.message);
+    if (!becomes_a_notice(received.message)) peer_->receive(received.message);
     connection_thread_->send(peer_->take_messages());
     for (const client::PeerEvent& event : peer_->take_events()) {
       if (peer_->world() != nullptr) tell(event, *peer_->world());

@@ -20,7 +20,8 @@ frames::Subscription for_local_use(frames::Subscription subscription) {
 
 Renderer::Renderer(const WorldContext& context, std::optional<sim::TeamId> team,
                    const frames::Subscription& subscription)
-    : stage_(context.scenario, context.presentation, {.sends_map = false}),
+    : stage_(context.scenario, context.presentation,
+             {.sends_map = false, .game_in_every_frame = true}),
       tick_period_(render::duration_of(1.0 / context.scenario.tick_rate_hz)) {
   if (subscription.map) decoder_ = std::make_shared<frames::FrameDecoder>(stage_.map());
   stage_.add_viewer(kOnlyViewer, team, for_local_use(subscription));

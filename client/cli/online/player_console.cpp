@@ -9,6 +9,7 @@
 #include "config/order_parser.h"
 #include "config/reader/list_text.h"
 #include "protocol/lockstep/codec.h"
+#include "protocol/wire/text.h"
 
 namespace phalanx::cli {
 namespace {
@@ -159,6 +160,22 @@ void PlayerConsole::observe(const wire::Message& message, const client::ClientSe
     if (is_interactive_) context.err << "commands: " << kTypedCommands << '\n';
   } else if (const auto* result = std::get_if<wire::PauseResult>(&message)) {
     if (result->refusal != wire::PauseRefusal::kNone) context.warn(explain_pause_refusal(*result));
+  } else if (const auto* notice = std::get_if<wire::Notice>(&message)) {
+    report_notice(*notice, context);
+  }
+}
+
+// A program may give orders that fail by the thousand, but a person wants to hear of each.
+void PlayerConsole::report_notice(const wire::Notice& notice, const Context& context) {
+  constexpr int kMaxFailuresShown = 10;
+  const std::string tick = "tick " + std::to_string(notice.tick) + ": ";
+  const std::string text = wire::printable_text(notice.text);
+  if (notice.kind == wire::NoticeKind::kMessage) {
+    context.err << tick << text << '\n';
+  } else if (notice.kind == wire::NoticeKind::kOrderFailed &&
+             (is_interactive_ || failures_shown_ < kMaxFailuresShown)) {
+    ++failures_shown_;
+    context.warn(tick + "an order failed: " + text);
   }
 }
 
@@ -220,6 +237,8 @@ JsonObject PlayerConsole::result_json(const client::ClientSession& session) cons
   }
   return json.add("cause", name_of(end->cause))
       .add("winner", end->winner.empty() ? std::nullopt : std::optional(end->winner))
+      .add("ending", end->ending.empty() ? std::nullopt : std::optional(end->ending))
+      .add("detail", end->detail)
       .add("seats", seats);
 }
 

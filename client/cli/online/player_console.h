@@ -42,6 +42,7 @@ class PlayerConsole {
             const sim::Scenario* scenario) const;
   void report_changes(const std::optional<wire::MatchStatus>& before,
                       const wire::MatchStatus& status, const Context& context);
+  void report_notice(const wire::Notice& notice, const Context& context);
   void print_status(const wire::MatchStatus& status, const Context& context) const;
 
   std::string name_;
@@ -51,6 +52,7 @@ class PlayerConsole {
   std::string typed_;
   bool has_input_ended_ = false;
   std::string headline_;
+  std::int64_t failures_shown_ = 0;
   std::optional<wire::Duration> round_trip_;
 };
 

@@ -1,10 +1,10 @@
 #include <algorithm>
-#include <cstring>
 
 #include "protocol/frames/array_shapes.h"
 #include "protocol/frames/compression.h"
 #include "protocol/frames/frame.h"
-#include "protocol/frames/schema/structs.h"
+#include "protocol/frames/schema/catalogue_codec.h"
+#include "protocol/frames/schema/game_codec.h"
 #include "protocol/frames/schema/verified.h"
 
 namespace phalanx::frames {
@@ -12,13 +12,9 @@ namespace {
 
 using Failure = tl::unexpected<std::string>;
 
-// The verifier lets many tables share one vector, so a small buffer could fill memory with copies.
-// A reader therefore copies no more than the buffer holds.
-class TableReader {
+class TableReader : public BoundedReader {
  public:
-  explicit TableReader(std::size_t buffer_bytes) : bytes_left_(buffer_bytes) {}
-
-  bool sound() const { return sound_; }
+  using BoundedReader::BoundedReader;
 
   Frame read(const schema::Frame& wire) {
     Frame frame{.header = read_header(wire)};
@@ -34,53 +30,15 @@ class TableReader {
     if (wire.hud() != nullptr) frame.hud = read(*wire.hud());
     if (wire.fog() != nullptr) frame.fog = read(*wire.fog());
     frame.map_pieces = read_tables<MapPiece>(wire.map_pieces());
+    if (wire.game() != nullptr) frame.game = read_game(*this, *wire.game());
+    read_array(wire.status_sets(), frame.status_sets);
     return frame;
   }
 
  private:
-  bool require(bool condition) {
-    sound_ = sound_ && condition;
-    return sound_;
-  }
-
-  bool take_bytes(std::size_t bytes) {
-    if (!require(bytes <= bytes_left_)) return false;
-    bytes_left_ -= bytes;
-    return true;
-  }
-
-  std::string read_text(const flatbuffers::String* text) {
-    return text != nullptr && take_bytes(text->size()) ? text->str() : std::string();
-  }
-
-  template <class Scalar, class Item>
-  void read_array(const flatbuffers::Vector<Scalar>* scalars, std::vector<Item>& items) {
-    if (scalars == nullptr || scalars->size() == 0) return;
-    const std::size_t bytes = scalars->size() * sizeof(Scalar);
-    if (!require(bytes % sizeof(Item) == 0) || !take_bytes(bytes)) return;
-    items.resize(bytes / sizeof(Item));
-    std::memcpy(static_cast<void*>(items.data()), scalars->Data(), bytes);
-  }
-
-  template <class Wire>
-  auto read_struct(const Wire* wire) {
-    return from_wire(require(wire != nullptr) && wire != nullptr ? *wire : Wire());
-  }
-
-  template <class Item, class Wire>
-  std::vector<Item> read_structs(const flatbuffers::Vector<const Wire*>* list) {
-    std::vector<Item> items;
-    if (list == nullptr || !take_bytes(list->size() * sizeof(Wire))) return items;
-    for (const Wire* wire : *list) items.push_back(from_wire(*wire));
-    return items;
-  }
-
   template <class Item, class Wire>
   std::vector<Item> read_tables(const flatbuffers::Vector<flatbuffers::Offset<Wire>>* list) {
-    std::vector<Item> items;
-    if (list == nullptr || !require(list->size() <= kMaxListedTables)) return items;
-    for (const Wire* wire : *list) items.push_back(read(*wire));
-    return items;
+    return read_each(list, [this](const Wire& wire) { return this->read(wire); });
   }
 
   template <class Batch>
@@ -122,6 +80,7 @@ class TableReader {
     const auto clips = read_structs<Clip>(wire.clips());
     if (require(clips.size() >= style.clips.size())) {
       std::copy_n(clips.begin(), style.clips.size(), style.clips.begin());
+      style.weapon_clips.assign(clips.begin() + kCommonClips, clips.end());
     }
     return style;
   }
@@ -133,7 +92,8 @@ class TableReader {
             .relative = read_struct(wire.relative()),
             .parent_scale = read_struct(wire.parent_scale()),
             .interpolation = read_struct(wire.interpolation()),
-            .server_interpolated = wire.server_interpolated()};
+            .server_interpolated = wire.server_interpolated(),
+            .weapon = read_text(wire.weapon())};
   }
 
   PopupStyle read(const schema::PopupStyle& wire) {
@@ -192,6 +152,7 @@ class TableReader {
                 .terrain_styles = read_tables<ShapeStyle>(wire.terrain_styles()),
                 .obstacle_styles = read_tables<ShapeStyle>(wire.obstacle_styles())};
     if (wire.map() != nullptr) setup.map = read(*wire.map());
+    if (wire.catalogue() != nullptr) setup.catalogue = read_catalogue(*this, *wire.catalogue());
     // An older daemon sends no styles.
     require(setup.terrain_styles.empty() || setup.terrain_styles.size() == setup.terrain.size());
     if (wire.team() >= 0) setup.team = static_cast<std::uint8_t>(wire.team());
@@ -295,9 +256,7 @@ class TableReader {
             read_structs<HudOrder>(wire.orders()), read_structs<HudEvent>(wire.events())};
   }
 
-  std::size_t bytes_left_;
   ArraySet arrays_;
-  bool sound_ = true;
 };
 
 tl::expected<std::vector<std::uint8_t>, std::string> decompress_frame(

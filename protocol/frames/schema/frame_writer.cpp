@@ -1,37 +1,13 @@
-#include <cstring>
-
 #include "protocol/frames/compression.h"
 #include "protocol/frames/frame.h"
-#include "protocol/frames/schema/structs.h"
+#include "protocol/frames/schema/catalogue_codec.h"
+#include "protocol/frames/schema/game_codec.h"
 
 namespace phalanx::frames {
 namespace {
 
-using Builder = flatbuffers::FlatBufferBuilder;
-template <class Item>
-using ListOffset = flatbuffers::Offset<flatbuffers::Vector<Item>>;
-
 // Residuals are close to noise, so a higher level's longer search finds next to nothing.
 constexpr int kCompressionLevel = 1;
-
-// Flattens an array to its scalars. An empty one is left out.
-template <class Scalar, class Item>
-ListOffset<Scalar> write_array(Builder& builder, const std::vector<Item>& items) {
-  if (items.empty()) return {};
-  const std::size_t bytes = items.size() * sizeof(Item);
-  Scalar* scalars = nullptr;
-  const auto offset = builder.CreateUninitializedVector(bytes / sizeof(Scalar), &scalars);
-  std::memcpy(scalars, items.data(), bytes);
-  return offset;
-}
-
-template <class Items>
-auto write_structs(Builder& builder, const Items& items) {
-  std::vector<decltype(to_wire(items[0]))> wire;
-  wire.reserve(items.size());
-  for (const auto& item : items) wire.push_back(to_wire(item));
-  return builder.CreateVectorOfStructs(wire);
-}
 
 auto write_table(Builder& builder, const TeamStyle& team) {
   return schema::CreateTeamStyle(builder, builder.CreateString(team.name), team.alliance,
@@ -41,7 +17,9 @@ auto write_table(Builder& builder, const TeamStyle& team) {
 auto write_table(Builder& builder, const AgentStyle& style) {
   const auto name = builder.CreateString(style.name);
   const auto mesh = builder.CreateString(style.mesh);
-  const auto clips = write_structs(builder, style.clips);
+  std::vector<Clip> all_clips(style.clips.begin(), style.clips.end());
+  all_clips.insert(all_clips.end(), style.weapon_clips.begin(), style.weapon_clips.end());
+  const auto clips = write_structs(builder, all_clips);
   const auto scale = to_wire(style.scale);
   const auto relative = to_wire(style.relative);
   const auto interpolation = to_wire(style.interpolation);
@@ -54,9 +32,10 @@ auto write_table(Builder& builder, const EffectStyle& style) {
   const auto relative = to_wire(style.relative);
   const auto parent_scale = to_wire(style.parent_scale);
   const auto interpolation = to_wire(style.interpolation);
+  const auto weapon = style.weapon.empty() ? 0 : builder.CreateString(style.weapon);
   return schema::CreateEffectStyle(builder, builder.CreateString(style.name), style.colour,
                                    style.duration_s, &relative, &parent_scale, &interpolation,
-                                   style.server_interpolated);
+                                   style.server_interpolated, weapon);
 }
 
 auto write_table(Builder& builder, const PopupStyle& style) {
@@ -137,10 +116,7 @@ auto write_table(Builder& builder, const EffectBatch& batch) {
 
 template <class Item>
 auto write_tables(Builder& builder, const std::vector<Item>& items) {
-  std::vector<decltype(write_table(builder, items[0]))> offsets;
-  offsets.reserve(items.size());
-  for (const Item& item : items) offsets.push_back(write_table(builder, item));
-  return builder.CreateVector(offsets);
+  return write_each(builder, items, [&](const Item& item) { return write_table(builder, item); });
 }
 
 auto write_table(Builder& builder, const MapLayout& map) {
@@ -161,12 +137,13 @@ auto write_table(Builder& builder, const Setup& setup) {
   const auto terrain_styles = write_tables(builder, setup.terrain_styles);
   const auto obstacle_styles = write_tables(builder, setup.obstacle_styles);
   const auto map = setup.map ? write_table(builder, *setup.map) : 0;
+  const auto catalogue = setup.catalogue ? write_catalogue(builder, *setup.catalogue) : 0;
   const auto field = to_wire(setup.field);
   const auto team = static_cast<std::int8_t>(setup.team ? *setup.team : -1);
   return schema::CreateSetup(builder, name, setup.tick_rate_hz, setup.grid_cell_cm, &field, team,
                              setup.fog, setup.delay_s, setup.flash_ticks, setup.ease_ticks, teams,
                              agent_styles, effect_styles, popup_styles, terrain, regiment_names,
-                             terrain_styles, obstacle_styles, map);
+                             terrain_styles, obstacle_styles, map, catalogue);
 }
 
 auto write_table(Builder& builder, const PackedBatches& packed) {
@@ -227,13 +204,15 @@ auto write_root(Builder& builder, const Frame& frame) {
   const auto details = frame.obstacles ? write_details(builder, *frame.obstacles) : 0;
   const auto fog = write_table(builder, frame.fog);
   const auto map_pieces = frame.map_pieces.empty() ? 0 : write_tables(builder, frame.map_pieces);
+  const auto game = frame.game ? write_game(builder, *frame.game) : 0;
+  const auto status_sets = write_array<std::uint64_t>(builder, frame.status_sets);
   const auto packed = write_table(builder, frame.packed);
   return schema::CreateFrame(builder, {}, kFrameVersion, header.sequence, header.tick,
                              header.time_since_tick_s, header.arrays.bits(), header.state_hash,
                              header.grid_hash, header.finished, setup, agents, effects, packed,
                              removed_agents, removed_effects, header.dropped_popups,
                              header.dropped_bursts, header.overview_only, overview, obstacles, hud,
-                             details, fog, map_pieces, header.map_only);
+                             details, fog, map_pieces, header.map_only, game, status_sets);
 }
 
 }  // namespace

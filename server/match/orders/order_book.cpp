@@ -85,9 +85,7 @@ std::optional<OrderBook::Refusal> OrderBook::enqueue(SeatOrders& seat,
   if (const auto valid = sim::validate(world.scenario(), order); !valid) {
     return because(OrderRefusal::kInvalid, valid.error().message());
   }
-  const bool names_an_enemy = order.order.kind == sim::OrderKind::kAttackUnit ||
-                              order.order.kind == sim::OrderKind::kAttackRegiment;
-  if (terms.is_fogged && names_an_enemy) {
+  if (terms.is_fogged && needs_sight(order.order)) {
     if (seat.units_examined >= kMaxUnitsExaminedPerTick) {
       return because(OrderRefusal::kTooMany, "the seat has named too many targets in one tick");
     }
@@ -115,6 +113,7 @@ OrderBook::Sealed OrderBook::seal(const sim::World& world) {
         result.tick = desync::to_wire(sealed.input.tick);
         if (is_paced_) seat.pace.charge(due.order.order, world);
         sealed.input.orders.push_back(std::move(due.order));
+        sealed.sequences.push_back(due.sequence);
       } else {
         result.refusal = OrderRefusal::kNotAllowed;
         result.detail = allowed.error();

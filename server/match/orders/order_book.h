@@ -27,6 +27,7 @@ class OrderBook {
   struct Sealed {
     sim::TickInput input;
     std::vector<wire::OrderResult> results;
+    std::vector<std::uint32_t> sequences;  // of the input's orders
   };
 
   // How one client's orders are checked.

@@ -45,6 +45,12 @@ bool sees_any(const sim::World& world, sim::TeamId team, sim::SlotRange wanted,
 
 }  // namespace
 
+bool needs_sight(const sim::Order& order) {
+  return order.kind == sim::OrderKind::kAttackUnit ||
+         order.kind == sim::OrderKind::kAttackRegiment ||
+         (order.kind == sim::OrderKind::kCast && order.target != sim::Uid{});
+}
+
 bool sees_target(const sim::World& world, const sim::TeamOrder& order,
                  std::size_t& units_examined) {
   const sim::State& state = world.state();

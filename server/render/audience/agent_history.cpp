@@ -23,13 +23,16 @@ void copy_body(const BodyRows& bodies, std::size_t from, AgentRows& rows, std::s
 }
 
 void copy_unit(const sim::Scenario& scenario, const UnitRows& units, std::size_t from,
-               AgentRows& rows, std::size_t to) {
+               StatusPalette& palette, AgentRows& rows, std::size_t to) {
   AgentTable& table = rows.columns;
+  const std::uint32_t set =
+      units.status_bits.empty() ? 0 : palette.index_of(units.status_bits[from]);
   const std::int32_t full_health = scenario.types[units.type[from]].health_milli;
   const std::int32_t health = std::max(
       1, sim::scale(std::min(units.health[from], full_health), kFullHealthSteps, full_health));
   copy_body(units, from, rows, to);
-  table[AgentColumn::kStatus][to] = units.status[from];
+  table[AgentColumn::kStatus][to] =
+      static_cast<std::int32_t>(units.status[from] | set << frames::kStatusSetShift);
   table[AgentColumn::kVx][to] = units.velocity.x[from];
   table[AgentColumn::kVy][to] = units.velocity.y[from];
   table[AgentColumn::kHealth][to] = health;
@@ -60,6 +63,7 @@ void AgentHistory::note_hit(sim::Uid unit, sim::Tick tick) {
 const AgentRows& AgentHistory::build(const RenderView& view, std::span<const std::uint32_t> units,
                                      std::span<const std::uint32_t> corpses) {
   std::swap(rows_, last_rows_);
+  palette_.forget_if_large();
   copy_bodies(view, units, corpses);
   continue_from_last(view.tick - tick_);
   apply_hits();
@@ -75,7 +79,7 @@ void AgentHistory::copy_bodies(const RenderView& view, std::span<const std::uint
   for (std::size_t row = 0; row < rows_.keys.size(); ++row) {
     if (corpses.empty() ||
         (!units.empty() && view.units.uid[units[0]] < view.corpses.uid[corpses[0]])) {
-      copy_unit(book_.scenario, view.units, units[0], rows_, row);
+      copy_unit(book_.scenario, view.units, units[0], palette_, rows_, row);
       units = units.subspan(1);
     } else {
       copy_corpse(view.corpses, corpses[0], rows_, row);

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "server/render/audience/rows.h"
+#include "server/render/audience/status_palette.h"
 #include "server/render/feed/view_queue.h"
 #include "server/render/styles/style_book.h"
 
@@ -21,6 +22,8 @@ class AgentHistory {
   // `units` and `corpses` are the view's rows to include. The result holds until the next call.
   const AgentRows& build(const RenderView& view, std::span<const std::uint32_t> units,
                          std::span<const std::uint32_t> corpses);
+  // What those rows' status words index.
+  const frames::StatusSets& status_sets() const { return palette_.sets(); }
 
  private:
   struct Hit {
@@ -38,6 +41,7 @@ class AgentHistory {
   AgentRows last_rows_;
   sim::Tick tick_{};
   std::vector<Hit> hits_;
+  StatusPalette palette_;
   std::vector<std::int32_t> last_health_;  // by row
 };
 

@@ -24,7 +24,7 @@ struct Parent {
   std::int32_t spin = 0;
 };
 
-void attach(const Parent& parent, const TypeStyles& styles, EffectRole role, EffectRows& rows) {
+void attach(const Parent& parent, const EffectSet& styles, EffectRole role, EffectRows& rows) {
   const auto style = styles.effect(role);
   if (!style) return;
   rows.keys.push_back(RowKey{parent.projectile} << 40U | static_cast<RowKey>(parent.id) << 8U |
@@ -59,8 +59,10 @@ void attach_to_agents(const StyleBook& book, const AgentRows& agents, EffectRows
 // The slope of a lobbed projectile's parabola, which leaves and lands at 45 degrees.
 std::int32_t climb_per_tick(const sim::Scenario& scenario, const ProjectileRows& projectiles,
                             std::size_t row, sim::Tick tick) {
-  const auto& weapon = scenario.types[projectiles.type[row]].weapon;
-  if (!weapon || weapon->delivery != sim::Delivery::kBallistic) return 0;
+  const sim::TypeId type{projectiles.type[row]};
+  const std::int32_t weapon = projectiles.weapon_at(row);
+  if (weapon == 0 && !scenario.type(type).weapon) return 0;
+  if (scenario.weapon_of(type, weapon).delivery != sim::Delivery::kBallistic) return 0;
   const std::int64_t flown = raw(tick) - projectiles.launch_tick[row];
   const std::int64_t left = projectiles.end_tick[row] - raw(tick);
   if (flown < 0 || left <= 0) return 0;
@@ -87,7 +89,8 @@ void attach_to_projectiles(const StyleBook& book, const RenderView& view, Sight&
   for (std::size_t row = 0; row < projectiles.id.size(); ++row) {
     // A team's own too: one that homes in would point at a hidden enemy.
     if (!sight.sees(projectiles.position[row], 0)) continue;
-    const TypeStyles& styles = book.types[projectiles.type[row]];
+    const EffectSet& styles =
+        book.effects_of(sim::TypeId{projectiles.type[row]}, projectiles.weapon_at(row));
     const sim::Vec2 velocity = projectiles.velocity[row];
     const std::int32_t climb =
         projectiles.climb[row] + climb_per_tick(book.scenario, projectiles, row, view.tick);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "protocol/wire/text.h"
 #include "server/render/audience/attached_effects.h"
 #include "server/render/audience/overview.h"
 
@@ -23,7 +24,8 @@ Happenings Audience::take(const Publication& publication) {
   built_ = std::make_unique<Built>(Built{Sight(book_.scenario, view, sight_limit_)});
 
   Happenings happenings{collect_one_shots(book_, publication, built_->sight),
-                        memory_->hud.collect(view_.get(), publication)};
+                        memory_->hud.collect(view_.get(), publication),
+                        collect_game_news(side_, view_.get(), publication)};
   for (const sim::Uid unit : happenings.one_shots.hit_units) {
     memory_->agents.note_hit(unit, view.tick);
   }
@@ -99,6 +101,23 @@ const FogSurvey& Audience::survey_fog(Time now, bool hurry) {
 const frames::Hud& Audience::hud() {
   if (!built_->hud) built_->hud = make_hud(side_, *view_);
   return *built_->hud;
+}
+
+frames::Game Audience::game(const std::optional<sim::Rect>& area) {
+  const GameOutlook outlook{side_, *view_, seen_units(), memory_->obstacles.rows()};
+  if (!built_->game) built_->game = make_game(outlook);
+  frames::Game game = *built_->game;
+  game.fields = make_field_values(outlook, game.sighted, area);
+  return game;
+}
+
+void Audience::complete(frames::Catalogue& catalogue) const {
+  for (const std::string& name : view_->game.custom_orders) {
+    catalogue.custom_orders.push_back(wire::printable_line(name));
+  }
+  for (const FieldRows& field : view_->game.fields) {
+    catalogue.fields.emplace_back(field.info).name = wire::printable_line(field.info.name);
+  }
 }
 
 }  // namespace phalanx::render

@@ -10,6 +10,7 @@
 #include "protocol/frames/frame.h"
 #include "server/render/audience/agent_history.h"
 #include "server/render/audience/fog_survey.h"
+#include "server/render/audience/game_report.h"
 #include "server/render/audience/hud.h"
 #include "server/render/audience/known_obstacles.h"
 #include "server/render/audience/one_shots.h"
@@ -23,6 +24,7 @@ namespace phalanx::render {
 struct Happenings {
   OneShots one_shots;
   std::vector<frames::HudEvent> hud_events;
+  GameNews game_news;
 };
 
 // The work that all viewers of one alliance, or all spectators, share. Fog is applied here, and
@@ -48,6 +50,12 @@ class Audience {
   const EffectRows& effects(frames::Encoding encoding);
   const frames::Overview& overview(std::uint16_t max_side);
   const frames::Hud& hud();
+  // Without news, and with the fields of only the units in the area.
+  frames::Game game(const std::optional<sim::Rect>& area);
+  // What the status words of agents() index, once that has been called.
+  const frames::StatusSets& status_sets() const { return memory_->agents.status_sets(); }
+  // Adds what only a world knows.
+  void complete(frames::Catalogue& catalogue) const;
   std::uint64_t obstacles_revision() const { return obstacles_revision_; }
   std::vector<frames::Obstacle> obstacles(bool outlines) const {
     return memory_->obstacles.report(outlines);
@@ -71,6 +79,7 @@ class Audience {
     bool has_packed_agents = false;
     std::optional<EffectRows> packed_effects;
     std::optional<frames::Hud> hud;
+    std::optional<frames::Game> game;
     std::map<std::uint16_t, frames::Overview> overviews;
   };
 

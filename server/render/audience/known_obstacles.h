@@ -17,6 +17,7 @@ class KnownObstacles {
 
   // Whether anything was learnt.
   bool update(const RenderView& view, Sight& sight);
+  const std::vector<ObstacleRow>& rows() const { return known_; }
   // Without `outlines`, a polygon or a line is several boxes that have its id.
   std::vector<frames::Obstacle> report(bool outlines) const;
 

@@ -18,10 +18,10 @@ class OneShotCollector {
   void add(const sim::Event& event) {
     switch (event.kind) {
       case sim::EventKind::kSpawn:
-        if (sees_unit(event)) add_burst(event.unit_type, EffectRole::kSpawn, {event.at_subcm});
+        if (sees_unit(event)) add_burst(unit_of(event), EffectRole::kSpawn, {event.at_subcm});
         return;
       case sim::EventKind::kDeath:
-        if (sees_unit(event)) add_burst(event.unit_type, EffectRole::kDeath, {event.at_subcm});
+        if (sees_unit(event)) add_burst(unit_of(event), EffectRole::kDeath, {event.at_subcm});
         return;
       case sim::EventKind::kHit:
         if (sees_unit(event)) add_hit(event);
@@ -31,12 +31,12 @@ class OneShotCollector {
         return;
       case sim::EventKind::kLaunch:
         if (shows(event, EffectRole::kLaunch) && sees_source(event)) {
-          add_burst(event.source_type, EffectRole::kLaunch, {event.from_subcm, 0, aim_of(event)});
+          add_burst(weapon_of(event), EffectRole::kLaunch, {event.from_subcm, 0, aim_of(event)});
         }
         return;
       case sim::EventKind::kImpact:
         if (shows(event, EffectRole::kImpact) && sight_.sees(event.at_subcm, 0)) {
-          add_burst(event.source_type, EffectRole::kImpact, {event.at_subcm});
+          add_burst(weapon_of(event), EffectRole::kImpact, {event.at_subcm});
         }
         return;
       case sim::EventKind::kObstacleHit:
@@ -46,7 +46,11 @@ class OneShotCollector {
         if (sees_obstacle(event)) out_.bursts.push_back({event.at_subcm, book_.rubble});
         return;
       case sim::EventKind::kHeal:
+        if (sees_unit(event)) add_heal(event);
+        return;
       case sim::EventKind::kCast:
+        add_cast(event);
+        return;
       case sim::EventKind::kRout:
       case sim::EventKind::kRally:
       case sim::EventKind::kBuilt:
@@ -60,8 +64,16 @@ class OneShotCollector {
     return yaw_of(event.at_subcm - event.from_subcm);
   }
 
+  const TypeStyles& unit_of(const sim::Event& event) const {
+    return book_.types[raw(event.unit_type)];
+  }
+
+  const EffectSet& weapon_of(const sim::Event& event) const {
+    return book_.effects_of(event.source_type, event.weapon);
+  }
+
   bool shows(const sim::Event& event, EffectRole role) const {
-    return book_.types[raw(event.source_type)].effect(role).has_value();
+    return weapon_of(event).effect(role).has_value();
   }
 
   // A survivor is judged where it stands now, so that nothing is shown over an agent that is not.
@@ -83,34 +95,48 @@ class OneShotCollector {
     return sight_.sees(event.at_subcm, 0, sim::ObstacleId{event.object});
   }
 
-  void add_burst(sim::TypeId type, EffectRole role, Burst burst) {
-    const auto style = book_.types[raw(type)].effect(role);
+  void add_burst(const EffectSet& effects, EffectRole role, Burst burst) {
+    const auto style = effects.effect(role);
     if (!style) return;
     burst.style = *style;
     out_.bursts.push_back(burst);
   }
 
   void add_hit(const sim::Event& event) {
-    const TypeStyles& styles = book_.types[raw(event.unit_type)];
     out_.hit_units.push_back(event.unit);
     // Not turned toward the blow, which may come from out of sight.
-    add_burst(event.unit_type, EffectRole::kHit, {event.at_subcm});
+    add_burst(unit_of(event), EffectRole::kHit, {event.at_subcm});
+    add_popup(event, event.critical ? PopupKind::kCritical : PopupKind::kDamage);
+  }
+
+  void add_heal(const sim::Event& event) {
+    add_burst(unit_of(event), EffectRole::kHeal, {event.at_subcm});
+    if (book_.shows_healing) add_popup(event, PopupKind::kHeal);
+  }
+
+  void add_cast(const sim::Event& event) {
+    if (sees_source(event))
+      out_.bursts.push_back({event.from_subcm, book_.abilities[event.object].cast});
+  }
+
+  void add_popup(const sim::Event& event, PopupKind kind) {
+    const TypeStyles& styles = unit_of(event);
     if (!styles.popups) return;
     out_.popups.push_back({.at = event.at_subcm,
                            .unit = event.unit,
-                           .kind = event.critical ? PopupKind::kCritical : PopupKind::kDamage,
+                           .kind = kind,
                            .value_milli = event.amount_milli,
                            .offset_cm = styles.popup_offset_cm});
   }
 
   void add_strike(const sim::Event& event) {
     if (!shows(event, EffectRole::kStrike) || !sight_.sees(event.at_subcm, 0)) return;
-    if (!book_.types[raw(event.source_type)].strike_is_beam) {
-      add_burst(event.source_type, EffectRole::kStrike,
+    if (!weapon_of(event).strike_is_beam) {
+      add_burst(weapon_of(event), EffectRole::kStrike,
                 {event.at_subcm, 0, sees_source(event) ? aim_of(event) : 0});
     } else if (sees_source(event)) {
       add_burst(
-          event.source_type, EffectRole::kStrike,
+          weapon_of(event), EffectRole::kStrike,
           {event.from_subcm, 0, aim_of(event), sim::length(event.at_subcm - event.from_subcm)});
     }
   }

@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "server/render/feed/game_rows.h"
 #include "server/render/render_view.h"
 #include "sim/events.h"
 #include "sim/state/tables.h"
@@ -41,7 +42,8 @@ struct UnitRows : BodyRows {
   Vec2s velocity;
   Int32s health;
   Int32s target;
-  std::vector<std::uint8_t> status;  // the low byte of the status word
+  std::vector<std::uint8_t> status;        // the low byte of the status word
+  std::vector<std::uint64_t> status_bits;  // empty in a scenario without statuses
 };
 
 struct CorpseRows : BodyRows {
@@ -58,6 +60,9 @@ struct ProjectileRows {
   Int32s end_tick;
   Int32s height;  // above the map's zero; under rules version 1, above where it was launched
   Int32s climb;   // without the arc of a lob
+  Int32s weapon;  // empty in a scenario in which all are their types' first
+
+  std::int32_t weapon_at(std::size_t row) const { return weapon.empty() ? 0 : weapon[row]; }
 };
 
 struct OrderRow {
@@ -79,8 +84,12 @@ struct RegimentRow {
   sim::TypeId type{};
   std::int32_t formation = 0;
   sim::Range uids;
-  sim::SlotRange members;  // never empty
-  OrderRow order;          // its first member's
+  sim::SlotRange members;                        // never empty
+  OrderRow order;                                // its first member's
+  sim::Stance stance = sim::Stance::kDefensive;  // likewise
+  sim::Slot slot{};
+  std::uint32_t moving = 0;
+  sim::RegimentMorale morale;
 };
 
 struct ObstacleRow {
@@ -91,6 +100,7 @@ struct ObstacleRow {
   std::int32_t health = 0;
   std::optional<sim::TeamId> owner;
   bool open = false;
+  sim::Tick finish_tick{};
 
   friend bool operator==(const ObstacleRow&, const ObstacleRow&) = default;
 };
@@ -110,6 +120,7 @@ struct RenderView {
   Int32s team_surrendered;
   Int32s team_spent;
   std::vector<sim::Event> events;
+  GameRows game;
 
   // Near enough to budget memory by.
   std::size_t size_bytes() const;

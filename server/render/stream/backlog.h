@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <deque>
 #include <map>
@@ -8,6 +9,7 @@
 
 #include "protocol/frames/batches.h"
 #include "protocol/frames/reports.h"
+#include "server/render/audience/game_report.h"
 
 // What a viewer has yet to be told, however many frames it skips.
 namespace phalanx::render {
@@ -54,6 +56,31 @@ class HudBacklog {
  private:
   std::vector<frames::HudEvent> events_;
   std::map<std::pair<std::int32_t, frames::HudEventKind>, std::size_t> places_;
+};
+
+// Keeps the oldest.
+class GameBacklog {
+ public:
+  void add(const GameNews& news) {
+    constexpr std::size_t kMaxFallen = 1'048'576;
+    constexpr std::size_t kMaxEvents = 65'536;
+    append(news.fallen, kMaxFallen, waiting_.fallen);
+    append(news.events, kMaxEvents, waiting_.events);
+  }
+
+  void move_into(frames::Game& game) {
+    game.fallen = std::exchange(waiting_.fallen, {});
+    game.events = std::exchange(waiting_.events, {});
+  }
+
+ private:
+  template <class Item>
+  static void append(const std::vector<Item>& more, std::size_t most, std::vector<Item>& items) {
+    items.insert(items.end(), more.begin(),
+                 more.begin() + std::min(more.size(), most - items.size()));
+  }
+
+  GameNews waiting_;
 };
 
 }  // namespace phalanx::render

@@ -100,6 +100,9 @@ void fill_batch(const SlotBatch& slots, const AgentRows& rows, const Filling& fi
   gather(true, {kUid, kStyle});
   gather(arrays.has(Array::kDynamicParameters), {kTeam});
   gather(arrays.has_any(kStatusArrays), {kStatus, kHitTick});
+  if (filling.book.has_weapon_or_status_bits && !filling.subscription.game) {
+    for (std::int32_t& status : batch.slots[kStatus]) status &= (1 << frames::kWeaponShift) - 1;
+  }
   gather(arrays.has(Array::kVelocity), {kVx, kVy});
   gather(arrays.has_any(frames::kLocationArrays), {kX, kY});
   gather(arrays.has_any(kPlacingArrays), {kYaw});

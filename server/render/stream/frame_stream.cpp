@@ -51,17 +51,20 @@ const Rows<Column>& no_rows() {
 
 FrameStream::FrameStream(const StyleBook& book, Audience& audience, frames::Setup setup,
                          std::span<const frames::MapPiece> map_pieces,
-                         const frames::Subscription& subscription)
+                         const frames::Subscription& subscription, bool game_in_every_frame)
     : book_(book),
       audience_(audience),
       unsent_setup_(std::move(setup)),
       unsent_map_(map_pieces),
       has_map_(subscription.map),
       knows_outlines_(subscription.outlines),
+      game_in_every_frame_(game_in_every_frame),
       subscription_(subscription),
       area_(area_of(subscription.view)) {}
 
-void FrameStream::subscribe(const frames::Subscription& subscription) {
+void FrameStream::subscribe(frames::Subscription subscription) {
+  subscription.game = subscription_.game;
+  if (finished_ && subscription.whole_last_frame) subscription.view.reset();
   if (subscription == subscription_) return;
   if (subscription.encoding != subscription_.encoding) has_baseline_ = false;
   if (subscription.rate_hz > subscription_.rate_hz && has_picture_) {
@@ -76,10 +79,16 @@ void FrameStream::subscribe(const frames::Subscription& subscription) {
   resubscribed_ = true;
 }
 
+void FrameStream::finish() {
+  finished_ = true;
+  subscribe(subscription_);
+}
+
 void FrameStream::observe(const Happenings& happenings) {
   const frames::ArraySet arrays = subscription_.arrays;
   if (arrays.has(Array::kHud)) {
     for (const frames::HudEvent& event : happenings.hud_events) hud_events_.add(event);
+    if (subscription_.game) game_news_.add(happenings.game_news);
   }
   if (overview_only_) return;
   if (arrays.has(Array::kPopups)) {
@@ -149,6 +158,7 @@ std::vector<std::uint8_t> FrameStream::make_frame(Workshop& workshop, Time now) 
 
 frames::Frame FrameStream::start_frame(Time now) {
   frames::Frame frame{.header = audience_.header(), .setup = std::exchange(unsent_setup_, {})};
+  if (frame.setup && frame.setup->catalogue) audience_.complete(*frame.setup->catalogue);
   frame.header.sequence = sequence_;
   frame.header.arrays = subscription_.arrays;
   frame.header.time_since_tick_s =
@@ -204,6 +214,9 @@ void FrameStream::add_agents(const Filling& filling, Workshop& workshop, Time no
   agents_.close_idle(duration_of(book_.idle_batch_s), now, frame);
   agents_.write(agents_.batches_to_send(resubscribed_), rows(subscription_.encoding), filling,
                 workshop, frame);
+  if (subscription_.game && audience_.status_sets() != status_sets_) {
+    frame.status_sets = status_sets_ = audience_.status_sets();
+  }
 }
 
 void FrameStream::add_effects(const Filling& filling, Workshop& workshop, Time now,
@@ -259,11 +272,17 @@ void FrameStream::add_reports(Time now, frames::Frame& frame) {
     obstacles_revision_ = audience_.obstacles_revision();
     reports_due_ = now + kReportPeriod;
   }
+  if (wants_hud && subscription_.game && (reports_due || game_in_every_frame_)) add_game(frame);
 
   const bool fog_lags = add_fog(now, urgent, frame);
   const bool held_back = fog_lags || (wants_overview && !overview_due) ||
                          ((wants_hud || new_obstacles) && !reports_due);
   if (!held_back) reports_revision_ = audience_.revision();
+}
+
+void FrameStream::add_game(frames::Frame& frame) {
+  game_news_.move_into(
+      frame.game.emplace(audience_.game(overview_only_ ? std::nullopt : std::optional(area_))));
 }
 
 // Whether the viewer's fog is older than its picture.

@@ -18,12 +18,12 @@ class FrameStream {
   // It sends `map_pieces`, which must outlive it, before its first picture.
   FrameStream(const StyleBook& book, Audience& audience, frames::Setup setup,
               std::span<const frames::MapPiece> map_pieces,
-              const frames::Subscription& subscription);
+              const frames::Subscription& subscription, bool game_in_every_frame);
 
-  void subscribe(const frames::Subscription& subscription);
+  void subscribe(frames::Subscription subscription);
   void observe(const Happenings& happenings);
   // From now on frames wait for no rate, and show the tick as it is.
-  void finish() { finished_ = true; }
+  void finish();
 
   // No earlier than this can a frame go out, whatever happens.
   Time rate_allows_at() const { return finished_ ? Time::min() : next_due_; }
@@ -41,6 +41,7 @@ class FrameStream {
   void add_effects(const Filling& filling, Workshop& workshop, Time now, frames::Frame& frame);
   void add_moving_effects(const Filling& filling, Workshop& workshop, frames::Frame& frame);
   void add_reports(Time now, frames::Frame& frame);
+  void add_game(frames::Frame& frame);
   bool add_fog(Time now, bool urgent, frames::Frame& frame);
   void schedule_next(Time now);
 
@@ -50,6 +51,7 @@ class FrameStream {
   std::span<const frames::MapPiece> unsent_map_;
   const bool has_map_;
   const bool knows_outlines_;
+  const bool game_in_every_frame_;
   frames::Subscription subscription_;
   sim::Rect area_;
 
@@ -58,6 +60,7 @@ class FrameStream {
   OneShotBacklog<Popup> popups_;
   OneShotBacklog<Burst> bursts_;
   HudBacklog hud_events_;
+  GameBacklog game_news_;
   std::vector<std::uint16_t> moving_effect_batches_;  // that have yet to reach the tick
 
   // What the viewer has been sent.
@@ -67,6 +70,7 @@ class FrameStream {
   std::uint64_t reports_revision_ = 0;
   std::uint64_t obstacles_revision_ = 0;
   std::uint64_t fog_revision_ = 0;
+  frames::StatusSets status_sets_{0};
   bool has_picture_ = false;
   bool has_baseline_ = false;
   bool resubscribed_ = true;

@@ -27,23 +27,38 @@ const char* default_mesh(const sim::UnitType& type) {
   return strikes_from_afar(type) ? "archer" : "infantry";
 }
 
-// A strip of six clips of 30 frames each, timed to the type's own wind-up and cooldown.
-frames::Clip default_clip(std::size_t clip, const sim::UnitType& type, int tick_rate_hz) {
-  constexpr std::size_t kFrames = 30;
-  const sim::Weapon weapon = type.weapon.value_or(sim::Weapon{});
+frames::Clip place_in_strip(std::size_t clip) {
+  constexpr std::size_t kFrames = frames::kDefaultClipFrames;
+  return {.start_frame = static_cast<std::uint16_t>(clip * kFrames),
+          .end_frame = static_cast<std::uint16_t>(clip * kFrames + kFrames - 1),
+          .loop = frames::loops_by_default(clip)};
+}
+
+// One of the common clips, timed to the weapon's own wind-up and cooldown.
+frames::Clip default_clip(std::size_t clip, const sim::Weapon& weapon, int tick_rate_hz) {
   const double tick_s = 1.0 / tick_rate_hz;
-  const std::array<double, frames::kClipNames.size()> durations_s{
+  const std::array<double, frames::kCommonClips> durations_s{
       2,
       0.8,
       std::max(1, weapon.windup_ticks) * tick_s,
       std::max(1, weapon.cooldown_ticks - weapon.windup_ticks) * tick_s,
       0.6,
       0.2};
-  const double fps_x16 = std::clamp(16 * kFrames / durations_s[clip], 1.0, 65'535.0);
-  return {.start_frame = static_cast<std::uint16_t>(clip * kFrames),
-          .end_frame = static_cast<std::uint16_t>(clip * kFrames + kFrames - 1),
-          .fps_x16 = static_cast<std::uint16_t>(std::lround(fps_x16)),
-          .loop = frames::loops_by_default(clip)};
+  const double fps_x16 =
+      std::clamp(16 * frames::kDefaultClipFrames / durations_s[clip], 1.0, 65'535.0);
+  frames::Clip made = place_in_strip(clip);
+  made.fps_x16 = static_cast<std::uint16_t>(std::lround(fps_x16));
+  return made;
+}
+
+// The same frames, played in the time that this weapon takes.
+frames::Clip retimed(frames::Clip clip, frames::Pose pose, const sim::Weapon& weapon,
+                     int tick_rate_hz) {
+  const frames::Clip timed = default_clip(sim::raw(pose), weapon, tick_rate_hz);
+  const auto length = [](const frames::Clip& of) { return of.end_frame - of.start_frame + 1; };
+  const std::int64_t fps_x16 = std::int64_t{timed.fps_x16} * length(clip) / length(timed);
+  clip.fps_x16 = static_cast<std::uint16_t>(std::clamp<std::int64_t>(fps_x16, 1, 65'535));
+  return clip;
 }
 
 }  // namespace
@@ -74,7 +89,19 @@ frames::AgentStyle make_agent_style(const sim::UnitType& type, const frames::Typ
                         .enabled = look.interpolate ? 1.0F : 0.0F},
       .corpse_ticks = static_cast<std::uint32_t>(type.corpse_ticks)};
   for (std::size_t clip = 0; clip < style.clips.size(); ++clip) {
-    style.clips[clip] = look.clips[clip].value_or(default_clip(clip, type, tick_rate_hz));
+    style.clips[clip] = look.clips[clip].value_or(
+        default_clip(clip, type.weapon.value_or(sim::Weapon{}), tick_rate_hz));
+  }
+  static_assert(frames::kClipNames.size() ==
+                frames::kCommonClips + 2 * (sim::bounds::kMaxWeapons - 1));
+  for (const sim::Weapon& weapon : type.other_weapons) {
+    for (const frames::Pose pose : {frames::Pose::kWindingUp, frames::Pose::kRecovering}) {
+      const std::size_t clip = frames::kCommonClips + style.weapon_clips.size();
+      const bool is_in_model = look.model && look.model->clips[clip];
+      const frames::Clip range = is_in_model ? place_in_strip(clip) : style.clips[sim::raw(pose)];
+      style.weapon_clips.push_back(
+          look.clips[clip].value_or(retimed(range, pose, weapon, tick_rate_hz)));
+    }
   }
   return style;
 }

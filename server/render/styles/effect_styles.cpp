@@ -69,6 +69,8 @@ EffectDefaults defaults_for(EffectRole role, const sim::UnitType& type,
       return {"sparks", 0xffe08a, agent.radius_cm, weapon_cm, 0.25F};
     case EffectRole::kDeath:
       return {"death", 0x8a2a22, 1.5F * body_cm, feet_cm, 0.7F};
+    case EffectRole::kHeal:
+      return {"heal", kHealingRgb, 1.2F * body_cm, waist_cm, 0.6F};
   }
   return {};
 }
@@ -87,7 +89,27 @@ frames::EffectStyle dress(const EffectDefaults& defaults,
           .server_interpolated = look.server_interpolated};
 }
 
+// A look under a weapon's own name colours all that the weapon shows.
+void mark_as_shown_by(const sim::Weapon& weapon, const frames::Presentation& presentation,
+                      frames::EffectStyle& style) {
+  style.weapon = weapon.name;
+  const auto found = presentation.effects.find(weapon.name);
+  if (found != presentation.effects.end())
+    style.colour = found->second.colour.value_or(style.colour);
+}
+
+std::uint32_t rgb_of_ability(const sim::Weapon& effect) {
+  if (effect.damage_milli > 0) return 0xff9a3c;
+  return effect.heal_milli > 0 ? kHealingRgb : 0xc9a6ff;
+}
+
 }  // namespace
+
+bool belongs_to_weapon(EffectRole role) {
+  using enum EffectRole;
+  return role == kProjectile || role == kTrail || role == kStrike || role == kLaunch ||
+         role == kImpact;
+}
 
 float weapon_height_cm(const frames::AgentStyle& agent) {
   return agent.relative.location.z + 0.7F * agent.height_cm;
@@ -108,6 +130,7 @@ std::optional<frames::EffectStyle> make_effect_style(EffectRole role, const sim:
   if (defaults.name.empty()) return std::nullopt;
 
   frames::EffectStyle style = dress(defaults, presentation);
+  if (type.weapon && belongs_to_weapon(role)) mark_as_shown_by(*type.weapon, presentation, style);
   if (role > EffectRole::kSlowed) return style;
   style.interpolation = agent.interpolation;
   if (on_projectile) {
@@ -117,6 +140,35 @@ std::optional<frames::EffectStyle> make_effect_style(EffectRole role, const sim:
   } else {
     style.parent_scale = agent.scale;
   }
+  return style;
+}
+
+std::optional<frames::EffectStyle> make_ability_style(EffectRole role, const sim::UnitType& caster,
+                                                      const frames::AgentStyle& agent,
+                                                      const frames::Presentation& presentation,
+                                                      int tick_rate_hz) {
+  if (!belongs_to_weapon(role)) return std::nullopt;
+  const sim::Weapon& effect = caster.weapon.value();
+  frames::TypeLook look;
+  look.effects[sim::raw(EffectRole::kProjectile)] = "bolt";
+  if (effect.area == sim::DamageArea::kRadial && effect.damage_milli == 0) {
+    for (const EffectRole blast : {EffectRole::kStrike, EffectRole::kImpact}) {
+      look.effects[sim::raw(blast)] = effect.heal_milli > 0 ? "heal" : "cast";
+    }
+  }
+  auto style = make_effect_style(role, caster, look, agent, presentation, tick_rate_hz);
+  if (!style) return std::nullopt;
+  style->colour = dress({style->name, rgb_of_ability(effect)}, presentation).colour;
+  mark_as_shown_by(effect, presentation, *style);
+  return style;
+}
+
+frames::EffectStyle make_cast_style(const sim::Weapon& effect, const frames::AgentStyle& agent,
+                                    const frames::Presentation& presentation) {
+  const float body_cm = agent.radius_cm + agent.half_length_cm;
+  frames::EffectStyle style = dress(
+      {"cast", rgb_of_ability(effect), 2 * body_cm, agent.relative.location.z, 0.5F}, presentation);
+  mark_as_shown_by(effect, presentation, style);
   return style;
 }
 

@@ -16,4 +16,6 @@ constexpr double precise_cm(std::int64_t subcm) {
 
 constexpr float to_cm(std::int64_t subcm) { return static_cast<float>(precise_cm(subcm)); }
 
+constexpr double from_milli(std::int64_t milli) { return static_cast<double>(milli) / sim::kMilli; }
+
 }  // namespace phalanx::render

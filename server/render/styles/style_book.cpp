@@ -7,6 +7,7 @@
 
 #include "protocol/frames/frame.h"
 #include "server/render/styles/agent_styles.h"
+#include "server/render/styles/catalogue.h"
 #include "server/render/styles/effect_styles.h"
 #include "server/render/styles/footprints.h"
 #include "server/render/styles/lengths.h"
@@ -46,7 +47,7 @@ std::vector<frames::TeamStyle> make_team_styles(const sim::Scenario& scenario,
   std::vector<frames::TeamStyle> styles;
   std::size_t handed_out = 0;
   for (const sim::Team& team : scenario.teams) {
-    const auto* named = std::ranges::find(kTeamPalette, team.name, &NamedColour::name);
+    const auto named = std::ranges::find(kTeamPalette, team.name, &NamedColour::name);
     const std::uint32_t rgb =
         named != kTeamPalette.end() ? named->rgb : unclaimed[handed_out++ % unclaimed.size()];
     const auto chosen = presentation.team_colours.find(team.name);
@@ -121,28 +122,75 @@ std::uint16_t add_effect_style(frames::Setup& setup, frames::EffectStyle style) 
   return static_cast<std::uint16_t>(setup.effect_styles.size() - 1);
 }
 
-TypeStyles add_type(frames::Setup& setup, const sim::UnitType& type,
-                    const frames::Presentation& presentation) {
+frames::TypeLook look_of(const sim::UnitType& type, const frames::Presentation& presentation) {
   const auto found = presentation.types.find(type.name);
-  const frames::TypeLook look =
-      found == presentation.types.end() ? frames::TypeLook{} : found->second;
-  const frames::AgentStyle& agent =
-      setup.agent_styles.emplace_back(make_agent_style(type, look, setup.tick_rate_hz));
+  return found == presentation.types.end() ? frames::TypeLook{} : found->second;
+}
+
+bool strikes_with_a_beam(const sim::UnitType& type) {
   const sim::DamageArea area = type.weapon ? type.weapon->area : sim::DamageArea::kPoint;
-  const float top_cm = (agent.relative.location.z + agent.height_cm) * agent.scale.z;
-  TypeStyles styles{
-      .popups = look.popups,
-      .strike_is_beam = area == sim::DamageArea::kBeam ||
-                        (area == sim::DamageArea::kPoint && strikes_from_afar(type)),
-      .popup_offset_cm = static_cast<std::int32_t>(top_cm),
-      .launch_height_subcm = static_cast<std::int32_t>(weapon_height_cm(agent) * sim::kSubcmPerCm)};
-  for (std::size_t role = 0; role < styles.effects.size(); ++role) {
-    if (auto style = make_effect_style(static_cast<frames::EffectRole>(role), type, look, agent,
-                                       presentation, setup.tick_rate_hz)) {
-      styles.effects[role] = add_effect_style(setup, std::move(*style));
+  return area == sim::DamageArea::kBeam ||
+         (area == sim::DamageArea::kPoint && strikes_from_afar(type));
+}
+
+// `make` gives the style of a role, if there is one.
+template <class Make>
+EffectSet add_effects(frames::Setup& setup, const sim::UnitType& wielder, const Make& make) {
+  EffectSet set{.strike_is_beam = strikes_with_a_beam(wielder)};
+  for (std::size_t role = 0; role < set.effects.size(); ++role) {
+    if (auto style = make(static_cast<frames::EffectRole>(role))) {
+      set.effects[role] = add_effect_style(setup, std::move(*style));
     }
   }
+  return set;
+}
+
+sim::UnitType wielding(sim::UnitType type, const sim::Weapon& weapon) {
+  type.weapon = weapon;
+  return type;
+}
+
+TypeStyles add_type(frames::Setup& setup, const sim::UnitType& type,
+                    const frames::Presentation& presentation, bool shows_healing) {
+  const frames::TypeLook look = look_of(type, presentation);
+  const frames::AgentStyle& agent =
+      setup.agent_styles.emplace_back(make_agent_style(type, look, setup.tick_rate_hz));
+  TypeStyles styles{add_effects(setup, type, [&](frames::EffectRole role) {
+    if (role == frames::EffectRole::kHeal && !shows_healing)
+      return std::optional<frames::EffectStyle>();
+    return make_effect_style(role, type, look, agent, presentation, setup.tick_rate_hz);
+  })};
+  for (const sim::Weapon& weapon : type.other_weapons) {
+    const sim::UnitType wielder = wielding(type, weapon);
+    styles.other_weapons.push_back(add_effects(setup, wielder, [&](frames::EffectRole role) {
+      if (!belongs_to_weapon(role)) return std::optional<frames::EffectStyle>();
+      return make_effect_style(role, wielder, {}, agent, presentation, setup.tick_rate_hz);
+    }));
+  }
+  styles.popups = look.popups;
+  styles.popup_offset_cm =
+      static_cast<std::int32_t>((agent.relative.location.z + agent.height_cm) * agent.scale.z);
+  styles.launch_height_subcm =
+      static_cast<std::int32_t>(weapon_height_cm(agent) * sim::kSubcmPerCm);
   return styles;
+}
+
+// Its effects are sized for the first type that has it.
+AbilityStyles add_ability(frames::Setup& setup, const sim::Scenario& scenario, sim::AbilityId id,
+                          const frames::Presentation& presentation) {
+  const sim::Ability& ability = scenario.abilities[raw(id)];
+  const auto found = std::ranges::find_if(scenario.types, [id](const sim::UnitType& type) {
+    return std::ranges::count(type.abilities, id) > 0;
+  });
+  sim::UnitType caster = found != scenario.types.end() ? *found : sim::UnitType{};
+  caster.weapon = ability.effect;
+  caster.weapon->name = ability.name;
+  const frames::AgentStyle agent =
+      make_agent_style(caster, look_of(caster, presentation), setup.tick_rate_hz);
+  const EffectSet effects = add_effects(setup, caster, [&](frames::EffectRole role) {
+    return make_ability_style(role, caster, agent, presentation, setup.tick_rate_hz);
+  });
+  return {effects, add_effect_style(setup, make_cast_style(*caster.weapon, agent, presentation))};
 }
 
 template <class Shaped>
@@ -172,6 +220,9 @@ void cut_terrain_into_boxes(const std::vector<sim::TerrainPatch>& patches, frame
 StyleBook::StyleBook(sim::Scenario rules, const frames::Presentation& presentation)
     : scenario(std::move(rules)),
       setup(make_setup(scenario, presentation)),
+      catalogue(make_catalogue(scenario)),
+      shows_healing(!scenario.abilities.empty() || !scenario.statuses.empty()),
+      has_weapon_or_status_bits(!scenario.statuses.empty()),
       rubble(add_effect_style(setup, make_rubble_style(presentation))),
       fog_of_war(presentation.fog_of_war),
       idle_batch_s(presentation.idle_batch_s),
@@ -179,13 +230,26 @@ StyleBook::StyleBook(sim::Scenario rules, const frames::Presentation& presentati
   if (scenario.map)
     map = std::make_shared<const frames::Map>(make_map(*scenario.map, presentation));
   for (const sim::UnitType& type : scenario.types) {
-    types.push_back(add_type(setup, type, presentation));
+    types.push_back(add_type(setup, type, presentation, shows_healing));
+    has_weapon_or_status_bits |= type.weapon_count() > 1;
   }
+  for (std::int32_t id = 0; id < std::ssize(scenario.abilities); ++id) {
+    abilities.push_back(add_ability(setup, scenario, sim::AbilityId{id}, presentation));
+  }
+  if (shows_healing)
+    setup.popup_styles.push_back({"heal", frames::colour_from_rgb(kHealingRgb), 1});
+}
+
+const EffectSet& StyleBook::effects_of(sim::TypeId type, std::int32_t weapon) const {
+  if (weapon >= sim::bounds::kMaxWeapons) return abilities[weapon - sim::bounds::kMaxWeapons];
+  const TypeStyles& styles = types[raw(type)];
+  return weapon > 0 ? styles.other_weapons[weapon - 1] : styles;
 }
 
 frames::Setup StyleBook::setup_for(const frames::Subscription& subscription) const {
   frames::Setup made = setup;
   if (map && subscription.map) made.map = map->layout;
+  if (subscription.game) made.catalogue = catalogue;
   if (subscription.outlines) {
     add_outlines(scenario.terrain, made.terrain_styles);
     add_outlines(scenario.obstacles, made.obstacle_styles);

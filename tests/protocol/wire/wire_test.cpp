@@ -16,10 +16,8 @@ namespace {
 
 using ::testing::HasSubstr;
 
-constexpr const char* kFixture = "tests/fixtures/wire/version_1.messages";
-
 // No field has its default value, so a field that is lost on the way changes the bytes.
-std::vector<Message> one_of_each_kind() {
+std::vector<Message> released_messages() {
   return {
       Hello{7, Role::kThin, "ann", {"red"}, "key", true, 2, {"morale", "fire"}, 3, "gcc", true},
       Welcome{
@@ -69,6 +67,22 @@ std::vector<Message> one_of_each_kind() {
       PauseResult{true, PauseRefusal::kNotYours}};
 }
 
+std::vector<Message> later_messages() {
+  const MatchEnd end{.detail = "rules.lua:3: no", .ending = "failure"};
+  return {Notice{NoticeKind::kMessage, 1, std::nullopt, "look", {{2, -3}}},
+          Notice{NoticeKind::kOrderFailed, 1, 0, "no gold", std::nullopt, 18, 0},
+          Hello{.keeps_readiness = true, .wants_notices = true},
+          Welcome{.run_id = 5},
+          MatchStatus{.playback = {{.end = end}}, .seats = {{.on_absence = Absence::kBot}}},
+          end};
+}
+
+std::vector<Message> one_of_each_kind() {
+  std::vector<Message> messages = released_messages();
+  for (Message& message : later_messages()) messages.push_back(std::move(message));
+  return messages;
+}
+
 Bytes stream_of(const std::vector<Message>& messages) {
   Bytes stream;
   for (const Message& message : messages) {
@@ -109,14 +123,22 @@ TEST(Wire, EveryKindOfMessageSurvivesHoweverItsBytesAreSplitOrMerged) {
   }
 }
 
-TEST(Wire, TheMessagesOfVersionOneStillRead) {
-  const Bytes today = stream_of(one_of_each_kind());
+void expect_fixture_to_hold(const std::string& path, const std::vector<Message>& messages) {
+  const Bytes today = stream_of(messages);
   if (std::getenv("PHALANX_WRITE_FIXTURES") != nullptr) {
-    std::ofstream(kFixture, std::ios::binary) << std::string(today.begin(), today.end());
+    std::ofstream(path, std::ios::binary) << std::string(today.begin(), today.end());
   }
-  std::ifstream file(kFixture, std::ios::binary);
+  std::ifstream file(path, std::ios::binary);
   const Bytes fixture(std::istreambuf_iterator<char>(file), {});
   EXPECT_EQ(stream_of(read_in_pieces(fixture, 100)), today);
+}
+
+TEST(Wire, TheMessagesOfVersionOneStillRead) {
+  expect_fixture_to_hold("tests/fixtures/wire/version_1.messages", released_messages());
+}
+
+TEST(Wire, TheMessagesThatCameLaterStillRead) {
+  expect_fixture_to_hold("tests/fixtures/wire/notices.messages", later_messages());
 }
 
 TEST(Wire, APayloadStartsOnASixteenByteBoundary) {

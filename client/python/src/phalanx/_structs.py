@@ -141,7 +141,12 @@ agent_style = _struct(
     (u32 * 8, "reserved"),
 )
 effect_style = _struct(
-    "effect_style", (text, "name"), (u32, "colour"), (f32, "duration_s"), (u32 * 4, "reserved")
+    "effect_style",
+    (text, "name"),
+    (u32, "colour"),
+    (f32, "duration_s"),
+    (text, "weapon"),
+    (u32 * 2, "reserved"),
 )
 popup_style = _struct(
     "popup_style", (text, "name"), (u32, "colour"), (f32, "scale"), (u32 * 4, "reserved")
@@ -200,6 +205,173 @@ landscape = _struct(
     (pointer, "fog_seen"),
 )
 
+ids, amounts = ctypes.POINTER(i32), ctypes.POINTER(f64)
+weapon_info = _struct(
+    "weapon_info",
+    (text, "name"),
+    (ids, "statuses"),
+    (u32, "status_count"),
+    (f32, "damage heal"),
+    (i32, "damage_type"),
+    (f32, "range_cm min_range_cm arc_rad area_radius_cm cooldown_s"),
+    (u32, "ammunition is_missile"),
+    (i32, "affects"),
+    (u32 * 8, "reserved"),
+)
+aura_info = _struct(
+    "aura_info", (i32, "status"), (f32, "radius_cm"), (i32, "affects"), (u32 * 3, "reserved")
+)
+type_info = _struct(
+    "type_info",
+    (text, "name"),
+    (u32, "is_building"),
+    (f32, "radius_cm half_length_cm health speed_cm_s sight_cm shield morale"),
+    (i32, "cost"),
+    (f32, "build_s"),
+    (ctypes.POINTER(f32), "armour"),
+    (amounts, "price bounty income_per_s"),
+    (ctypes.POINTER(weapon_info), "weapons"),
+    (ctypes.POINTER(aura_info), "auras"),
+    (ids, "abilities trains researches"),
+    (u32, "weapon_count aura_count ability_count train_count research_count squad_size"),
+    (u32 * 12, "reserved"),
+)
+resource_info = _struct("resource_info", (text, "name"), (f64, "max"), (u32 * 4, "reserved"))
+status_info = _struct(
+    "status_info",
+    (text, "name"),
+    (amounts, "income_per_s"),
+    (f32, "duration_s"),
+    (u32, "max_stacks"),
+    (f32, "speed_factor damage_factor attack_rate_factor range_factor damage_taken_factor"),
+    (f32, "health_per_s morale"),
+    (u32 * 7, "reserved"),
+)
+ability_info = _struct(
+    "ability_info",
+    (text, "name"),
+    (amounts, "price"),
+    (weapon_info, "effect"),
+    (i32, "target"),
+    (u32, "is_automatic is_cast_together"),
+    (i32, "summon"),
+    (u32, "summon_count"),
+    (u32 * 7, "reserved"),
+)
+upgrade_info = _struct(
+    "upgrade_info",
+    (text, "name"),
+    (amounts, "price"),
+    (i32, "status"),
+    (u32, "max_level"),
+    (f32, "build_s"),
+    (u32 * 5, "reserved"),
+)
+placeable_info = _struct(
+    "placeable_info",
+    (text, "name"),
+    (amounts, "price"),
+    (i32, "obstacle"),
+    (footprint, "footprint"),
+    (f32, "height_cm health"),
+    (i32, "cost"),
+    (f32, "build_s"),
+    (u32 * 5, "reserved"),
+)
+allowance = _struct(
+    "allowance",
+    (ids, "types obstacles"),
+    (area, "area"),
+    (u32, "type_count obstacle_count"),
+    (i32, "budget"),
+    (u32 * 5, "reserved"),
+)
+named_area = _struct("named_area", (text, "name"), (area, "area"), (u32 * 4, "reserved"))
+field_info = _struct(
+    "field_info", (text, "name"), (i32, "scope"), (u32, "is_public"), (u32 * 4, "reserved")
+)
+catalogue = _struct(
+    "catalogue",
+    (u32, "struct_size rules_version"),
+    (ctypes.POINTER(text), "alliances damage_types"),
+    (ctypes.POINTER(type_info), "types"),
+    (ctypes.POINTER(resource_info), "resources"),
+    (ctypes.POINTER(status_info), "statuses"),
+    (ctypes.POINTER(ability_info), "abilities"),
+    (ctypes.POINTER(upgrade_info), "upgrades"),
+    (ctypes.POINTER(placeable_info), "placeables"),
+    (ctypes.POINTER(allowance), "allowances"),
+    (ctypes.POINTER(named_area), "areas"),
+    (ctypes.POINTER(text), "custom_orders"),
+    (ctypes.POINTER(field_info), "fields"),
+    (u32, "alliance_count damage_type_count type_count resource_count status_count ability_count"),
+    (
+        u32,
+        "upgrade_count placeable_count allowance_count area_count custom_order_count field_count",
+    ),
+    (u32, "time_limit_ticks reserved"),
+)
+
+stock = _struct(
+    "stock", (i32, "team resource"), (f64, "amount income_per_s"), (u32 * 2, "reserved")
+)
+upgrade_level = _struct("upgrade_level", (i32, "team upgrade"), (u32, "level reserved"))
+queue_entry = _struct(
+    "queue_entry",
+    (i32, "building team type upgrade"),
+    (u32, "start_tick finish_tick"),
+    (u32 * 2, "reserved"),
+)
+rally_point = _struct("rally_point", (i32, "building"), (f32, "x_cm y_cm"), (u32, "reserved"))
+construction = _struct(
+    "construction", (i32, "id"), (u32, "is_obstacle start_tick finish_tick"), (u32 * 2, "reserved")
+)
+regiment_state = _struct(
+    "regiment_state",
+    (u64, "statuses"),
+    (i32, "id"),
+    (u32, "moving fighting"),
+    (f32, "morale"),
+    (i32, "stance"),
+    (u32, "is_routing"),
+    (u32 * 4, "reserved"),
+)
+cooldown = _struct(
+    "cooldown", (i32, "regiment ability"), (u32, "ready_units ready_tick"), (u32 * 2, "reserved")
+)
+ammunition = _struct("ammunition", (i32, "regiment weapon"), (u32, "shots reserved"))
+sighted_regiment = _struct(
+    "sighted_regiment",
+    (i32, "id team type first_uid last_uid"),
+    (u32, "seen"),
+    (f32, "x_cm y_cm"),
+    (u32, "is_routing"),
+    (u32 * 3, "reserved"),
+)
+objective = _struct(
+    "objective", (text, "name text"), (i32, "team state progress total"), (u32 * 4, "reserved")
+)
+field_value = _struct("field_value", (i32, "field key"), (f64, "value"), (u32 * 2, "reserved"))
+game_event = _struct(
+    "game_event",
+    (i32, "kind"),
+    (u32, "tick"),
+    (i32, "team subject"),
+    (f32, "x_cm y_cm"),
+    (u32 * 2, "reserved"),
+)
+game = _struct(
+    "game",
+    (u32, "struct_size tick"),
+    (pointer, "stocks upgrades queues rally_points construction regiments cooldowns ammunition"),
+    (pointer, "sighted"),
+    (ctypes.POINTER(objective), "objectives"),
+    (pointer, "fields fallen events status_sets"),
+    (u32, "stock_count upgrade_count queue_count rally_point_count construction_count"),
+    (u32, "regiment_count cooldown_count ammunition_count sighted_count objective_count"),
+    (u32, "field_count fallen_count event_count status_set_count"),
+)
+
 client_options = _struct(
     "client_options",
     (u32, "struct_size flags"),
@@ -226,6 +398,10 @@ notice = _struct(
     (i32, "kind team"),
     (u32, "sequence tick reserved"),
     (text, "reason detail"),
+    (i32, "order_kind"),
+    (u32, "has_sequence has_place"),
+    (f32, "x_cm y_cm"),
+    (u32, "reserved_since_3"),
 )
 seat = _struct(
     "seat",
@@ -240,7 +416,7 @@ result = _struct(
     "result",
     (u32, "struct_size tick"),
     (u64, "state_hash grid_hash"),
-    (text, "cause winner detail"),
+    (text, "cause winner detail ending"),
 )
 
 world_options = _struct(
@@ -279,5 +455,7 @@ event = _struct(
     (i32, "kind unit unit_type unit_team source source_type source_team"),
     (i32, "at_x_subcm at_y_subcm from_x_subcm from_y_subcm amount_milli object"),
     (u32, "is_critical"),
-    (u32 * 4, "reserved"),
+    (i32, "weapon"),
+    (u32, "tick"),
+    (u32 * 2, "reserved"),
 )

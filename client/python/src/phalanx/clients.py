@@ -5,46 +5,38 @@ import threading
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar, get_args
+from typing import Literal, TypeVar
 
 from . import _structs
-from ._library import Handle, call, decode, encode, encode_all, whole
-from ._records import record
+from ._library import Handle, call, encode, encode_all, whole
+from ._records import name_of, record
 from .errors import NotFoundError
 from .frames import Frame, Subscription, subscription_struct
-from .hashes import Hashes, hashes_of
+from .notices import Notice, NoticeKind, Outcome, Result, Seat, SeatState, result_of, take_notices
 from .orders import NameKind, Order, order_struct
 from .world import World, find_id, frozen_world, thread_count
 
-# Each is in the order of its numbers in phalanx.h, with "unknown" for a newer library's.
+__all__ = [
+    "Client",
+    "Notice",
+    "NoticeKind",
+    "Outcome",
+    "Peer",
+    "Result",
+    "Seat",
+    "SeatState",
+    "State",
+    "Status",
+    "ThinClient",
+]
+
+# It is in the order of its numbers in phalanx.h, with "unknown" for a newer library's.
 State = Literal["connecting", "loading", "waiting", "playing", "paused", "ended", "unknown"]
-NoticeKind = Literal[
-    "none",
-    "order_sealed",
-    "order_refused",
-    "pause_granted",
-    "pause_refused",
-    "desync",
-    "resynced",
-    "seat_vacated",
-    "unknown",
-]
-SeatState = Literal[
-    "empty", "loading", "unready", "ready", "away", "holding", "bot", "forfeited", "unknown"
-]
-Outcome = Literal[
-    "undecided", "won", "lost", "drew", "surrendered", "forfeited", "abandoned", "unknown"
-]
 
 _UNREADY, _UNBUFFERED = 1, 2
 _IDLE_S = 0.001
 
 SomeClient = TypeVar("SomeClient", bound="Client")
-
-
-def _name_of(number: int, names: object) -> str:
-    known: tuple[str, ...] = get_args(names)
-    return known[min(number, len(known) - 1)]
 
 
 @dataclass(frozen=True)
@@ -64,42 +56,6 @@ class Status:
     speed_percent: int
     dropped_notices: int
     end_reason: str
-
-
-@dataclass(frozen=True)
-class Notice:
-    kind: NoticeKind
-    team: int | None
-    sequence: int
-    tick: int
-    reason: str
-    detail: str
-
-
-@dataclass(frozen=True)
-class Seat:
-    name: str
-    alliance_name: str
-    player: str
-    state: SeatState
-    is_required: bool
-    pauses_left: int
-    grace_left_ms: int
-    outcome: Outcome
-    units_alive: int
-    orders: int
-    pauses: int
-    disconnects: int
-
-
-@dataclass(frozen=True)
-class Result:
-    tick: int
-    hashes: Hashes
-    cause: str
-    winner: str | None
-    detail: str
-    seats: list[Seat]
 
 
 class Client:
@@ -153,7 +109,7 @@ class Client:
             return record(
                 Status,
                 status,
-                state=_name_of(status.state, State),
+                state=name_of(status.state, State),
                 round_trip_ms=None if status.round_trip_ms < 0 else status.round_trip_ms,
                 own_teams=[t for t in range(status.team_count) if status.own_teams >> t & 1],
                 paused_by=None if status.paused_by < 0 else status.paused_by,
@@ -184,12 +140,8 @@ class Client:
 
     def notices(self) -> list[Notice]:
         """Takes those that the polls have brought, oldest first."""
-        taken = []
         with self._lock:
-            while (notice := self._handle.get("client_next_notice", _structs.notice)).kind:
-                kind, team = _name_of(notice.kind, NoticeKind), notice.team
-                taken.append(record(Notice, notice, kind=kind, team=None if team < 0 else team))
-        return taken
+            return take_notices(self._handle, "client_next_notice")
 
     def seats(self) -> list[Seat]:
         """One for each team, in the order of their numbers."""
@@ -202,8 +154,8 @@ class Client:
                 record(
                     Seat,
                     s,
-                    state=_name_of(s.state, SeatState),
-                    outcome=_name_of(s.outcome, Outcome),
+                    state=name_of(s.state, SeatState),
+                    outcome=name_of(s.outcome, Outcome),
                 )
                 for s in found
             ]
@@ -211,14 +163,7 @@ class Client:
     def result(self) -> Result:
         """Raises StateError until the match has ended."""
         with self._lock:
-            result = self._handle.get("client_get_result", _structs.result)
-            return record(
-                Result,
-                result,
-                hashes=hashes_of(result.state_hash, result.grid_hash),
-                winner=decode(result.winner) or None,
-                seats=self.seats(),
-            )
+            return result_of(self._handle.get("client_get_result", _structs.result), self.seats())
 
     def subscribe(self, subscription: Subscription) -> None:
         struct = subscription_struct(subscription)

@@ -10,7 +10,10 @@ import numpy.typing as npt
 
 from . import _structs
 from ._library import Handle, reals, whole
+from ._records import Rows, row_type
+from .catalogue import Catalogue, catalogue_of
 from .errors import StateError
+from .game import Game
 from .hashes import Hashes, hashes_of
 from .landscape import Fog, Map, ShapeStyle, fog_of, heights_at, map_of, shape_styles_of
 from .styles import Setup, setup_of
@@ -20,9 +23,9 @@ Words = npt.NDArray[np.uint32]
 Styles = npt.NDArray[np.uint16]
 Bytes = npt.NDArray[np.uint8]
 Flags = npt.NDArray[np.bool_]
-Rows = npt.NDArray[np.void]
 
 _VIEW, _CAMERA, _PLAIN, _OVERVIEW_ONLY, _FOG, _NO_MAP, _OUTLINES = 1, 2, 4, 8, 16, 32, 64
+_NO_GAME, _WHOLE_LAST_FRAME = 128, 256
 
 
 class HudEventKind(enum.IntEnum):
@@ -76,6 +79,8 @@ class Subscription:
     fog: bool = False
     map: bool = True
     outlines: bool = False
+    game: bool = True
+    whole_last_frame: bool = False
 
 
 def subscription_struct(wishes: Subscription) -> Any:
@@ -84,6 +89,8 @@ def subscription_struct(wishes: Subscription) -> Any:
         _FOG: wishes.fog,
         _NO_MAP: not wishes.map,
         _OUTLINES: wishes.outlines,
+        _NO_GAME: not wishes.game,
+        _WHOLE_LAST_FRAME: wishes.whole_last_frame,
     }
     struct = _structs.new(
         _structs.subscription,
@@ -129,6 +136,7 @@ class AgentBatch:
 
     def __init__(self, frame: Handle, number: int) -> None:
         batch = frame.get("frame_get_agents", _structs.agent_batch, number)
+        self._frame = frame
         slots, popups = batch.slot_count, batch.popup_count
         self.index: int = batch.index
         self.slot_count: int = slots
@@ -154,6 +162,18 @@ class AgentBatch:
     def team(self) -> Words:
         self._require(self.dynamic_parameters, Array.DYNAMIC_PARAMETERS)
         return self.dynamic_parameters[:, 3] >> np.uint32(8) & np.uint32(0xFF)
+
+    @property
+    def weapon(self) -> Words:
+        """Which of its type's weapons each unit wields."""
+        self._require(self.dynamic_parameters, Array.DYNAMIC_PARAMETERS)
+        return self.dynamic_parameters[:, 3] >> np.uint32(5) & np.uint32(7)
+
+    @property
+    def statuses(self) -> npt.NDArray[np.uint64]:
+        """A bit for each of the catalogue's statuses that the unit has."""
+        self._require(self.dynamic_parameters, Array.DYNAMIC_PARAMETERS)
+        return Game(self._frame).status_sets[self.dynamic_parameters[:, 3] >> np.uint32(16)]
 
     @property
     def is_alive(self) -> Flags:
@@ -229,6 +249,16 @@ class Frame:
         return setup_of(self._frame.get("frame_get_setup", _structs.setup))
 
     @functools.cached_property
+    def catalogue(self) -> Catalogue:
+        """It is the same in every frame of a match."""
+        return catalogue_of(self._frame.get("frame_get_catalogue", _structs.catalogue))
+
+    @functools.cached_property
+    def game(self) -> Game:
+        """It needs Array.HUD in the subscription, as the default one has."""
+        return Game(self._frame)
+
+    @functools.cached_property
     def obstacle_styles(self) -> list[ShapeStyle]:
         """Each obstacle's `style` indexes these."""
         landscape = self._landscape
@@ -262,11 +292,3 @@ class Frame:
     def _rows(self, name: str) -> Rows:
         address, count = getattr(self._info, name + "s"), getattr(self._info, name + "_count")
         return self._frame.view(address, row_type(name), count)
-
-
-@functools.cache
-def row_type(struct: str) -> np.dtype[np.void]:
-    """For an array of such structs, with their reserved members out of sight."""
-    whole_row: Any = np.dtype(_structs.ALL[struct])
-    visible: np.dtype[np.void] = whole_row[[name for name in whole_row.names if name != "reserved"]]
-    return visible

@@ -47,6 +47,7 @@ class EffectStyle:
     name: str
     colour: int
     duration_s: float
+    weapon: str = ""
 
 
 @dataclass(frozen=True)

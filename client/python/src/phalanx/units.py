@@ -27,6 +27,12 @@ class EventKind(enum.IntEnum):
     DEATH = 5
     OBSTACLE_HIT = 6
     OBSTACLE_DESTROYED = 7
+    HEAL = 8
+    CAST = 9
+    ROUT = 10
+    RALLY = 11
+    BUILT = 12
+    UPGRADE = 13
 
 
 def field_view(frozen: Handle, table: str, name: str) -> Int32s:

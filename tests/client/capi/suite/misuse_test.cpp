@@ -109,6 +109,8 @@ void abuse_frames(Abuser& abuser, phalanx_world* world) {
   ABUSE(phalanx_frame_get_info, frame, blank<phalanx_frame_info>());
   ABUSE(phalanx_frame_get_setup, frame, blank<phalanx_setup>());
   ABUSE(phalanx_frame_get_landscape, frame, blank<phalanx_landscape>());
+  ABUSE(phalanx_frame_get_catalogue, frame, blank<phalanx_catalogue>());
+  ABUSE(phalanx_frame_get_game, frame, blank<phalanx_game>());
   const std::array<double, 2> place_cm{};
   double height_cm = 1;
   ABUSE(phalanx_frame_get_heights, frame, place_cm.data(), 1, &height_cm);
@@ -140,6 +142,11 @@ void abuse_worlds(Abuser& abuser) {
   abuse_reading(abuser, world);
   abuse_reading(abuser, frozen);
   abuse_frames(abuser, world);
+  ABUSE(phalanx_world_next_notice, world, blank<phalanx_notice>());
+  const phalanx_order surrender{.struct_size = sizeof surrender, .kind = PHALANX_ORDER_SURRENDER};
+  must(phalanx_world_order(world, &surrender));
+  must(phalanx_world_step(world));
+  ABUSE(phalanx_world_get_result, world, blank<phalanx_result>());
   for (phalanx_world* each : worlds) ABUSE(phalanx_world_close, each);
 }
 
@@ -195,6 +202,22 @@ TEST(Misuse, EveryFunctionRefusesNullsClosedHandlesAndWrongSizes) {
   EXPECT_STREQ(phalanx_error_name(PHALANX_ERROR_SIZE), "size");
   EXPECT_STREQ(phalanx_error_name(-1), "unknown");
   EXPECT_STREQ(phalanx_error_name(PHALANX_ERROR_INTERNAL + 1), "unknown");
+}
+
+TEST(OlderCallers, GetTheMembersOfANoticeAndAResultThatTheyKnowAndNoMore) {
+  harness::Daemon daemon({kDuel, "--pace", "lockstep", "--wait-for", "1", "--ticks", "2"});
+  const Client client = join(phalanx_thin_connect, daemon.tcp(), "red");
+  poll_to_end(client);
+  phalanx_notice notice{.struct_size = offsetof(phalanx_notice, order_kind), .order_kind = 77};
+  must(phalanx_client_next_notice(client.get(), &notice));
+  EXPECT_STREQ(notice.detail, "");
+  EXPECT_EQ(notice.struct_size, offsetof(phalanx_notice, order_kind));
+  EXPECT_EQ(notice.order_kind, 77);
+
+  phalanx_result result{.struct_size = offsetof(phalanx_result, ending), .ending = "untouched"};
+  must(phalanx_client_get_result(client.get(), &result));
+  EXPECT_STREQ(result.cause, "tick_limit");
+  EXPECT_STREQ(result.ending, "untouched");
 }
 
 TEST(Misuse, AnOrderWithAnyMemberOutOfBoundsIsRefusedAndChangesNothing) {
