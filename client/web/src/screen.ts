@@ -89,9 +89,11 @@ export class Screen {
     this.camera.follow(battle.terrain);
     const field = (this.field = new Battlefield(battle, this.renderer.materials));
     this.damageNumbers = new DamageNumbers();
-    void field.units.studio.load(() => (this.filledFor = undefined)).then((warnings) => {
-      for (const text of warnings) this.messages.post({ text, isBad: true });
-    });
+    void field.units.studio
+      .load(() => (this.filledFor = undefined))
+      .then((warnings) => {
+        for (const text of warnings) this.messages.post({ text, isBad: true });
+      });
     this.panel?.commander.resume(field);
     if (seat !== undefined) this.panel ??= this.panelFor(seat, field);
     if (before === undefined || seat !== this.seat) {

@@ -6,7 +6,9 @@ endif()
 set(workspace ${PHALANX_VIEWER_WORKSPACE})
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.ts)
 file(GLOB tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test.ts)
-list(TRANSFORM tests PREPEND tests/ OUTPUT_VARIABLE entry_points)
+# Those in checks/ are only built here; scripts/checks/browsers runs them.
+file(GLOB_RECURSE entry_points CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.test.ts)
+list(TRANSFORM entry_points PREPEND tests/)
 
 add_custom_command(OUTPUT ${workspace}/tests.stamp
   COMMAND ${CMAKE_COMMAND} -E rm -rf tests test_bin

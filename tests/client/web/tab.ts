@@ -27,16 +27,18 @@ const SWIPE_STEPS = 4;
 
 type Spot = Point & { readonly z?: number };
 
+export function onPath(...names: string[]): string {
+  const found = (process.env.PATH ?? "")
+    .split(delimiter)
+    .flatMap((folder) => names.map((name) => join(folder, name)))
+    .find(existsSync);
+  if (found === undefined) throw new Error(`put ${names.join(" or ")} on PATH`);
+  return found;
+}
+
 export function launchChromium(): Promise<Browser> {
-  const executablePath =
-    process.env.CHROMIUM ??
-    (process.env.PATH ?? "")
-      .split(delimiter)
-      .flatMap((folder) => ["chromium", "chromium-browser"].map((name) => join(folder, name)))
-      .find(existsSync);
-  if (executablePath === undefined) throw new Error("put chromium on PATH, or set CHROMIUM");
   return chromium.launch({
-    executablePath,
+    executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser"),
     args: ["--enable-unsafe-swiftshader", "--disable-quic"],
     timeout: PATIENCE_MS,
   });

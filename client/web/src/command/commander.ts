@@ -189,7 +189,8 @@ export class Commander {
     if (!troops.hasUnits && trainers.hasUnits) {
       this.orderUnits(trainers, (units) => orders.setRally(units, aim.at), { goal: aim.at });
     } else {
-      const onlyMoves = modifiers.ctrlKey || modifiers.altKey;
+      // A line that went off after the first enemy in sight would be no line.
+      const onlyMoves = modifiers.ctrlKey || modifiers.altKey || aim.from !== undefined;
       (onlyMoves ? new March("move", this) : this.attack).use(aim, modifiers);
     }
   }
