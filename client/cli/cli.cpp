@@ -1,5 +1,7 @@
 #include "client/cli/cli.h"
 
+#include <csignal>
+#include <cstdlib>
 #include <iostream>
 #include <memory>
 
@@ -15,6 +17,7 @@ std::vector<std::unique_ptr<Command>> make_commands() {
   std::vector<std::unique_ptr<Command>> commands;
   commands.push_back(make_run_command());
   commands.push_back(make_validate_command());
+  commands.push_back(make_schema_command());
   commands.push_back(make_join_command());
   commands.push_back(make_watch_command());
   commands.push_back(make_replay_command());
@@ -52,6 +55,26 @@ ExitStatus dispatch(std::vector<std::string> arguments, const Context& context) 
   return status.error().status;
 }
 
+// The system lets a container's first process ignore any signal that it has no handler for, even
+// when it raises that signal itself.
+void end_by_signal(int number) {
+  sigset_t blocked;
+  sigemptyset(&blocked);
+  static_cast<void>(std::signal(number, SIG_DFL));
+  pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
+  static_cast<void>(std::raise(number));
+  std::_Exit(kSignalStatusBase + number);
+}
+
+void prepare_signals() {
+  // A write beyond the file size limit then fails as one to a full disk does.
+  static_cast<void>(std::signal(SIGXFSZ, SIG_IGN));
+  for (const int number : {SIGINT, SIGTERM}) {
+    const auto inherited = std::signal(number, end_by_signal);
+    if (inherited != SIG_DFL) static_cast<void>(std::signal(number, inherited));
+  }
+}
+
 }  // namespace
 
 int run(std::vector<std::string> arguments, const sim::Extensions& extensions, std::ostream& out,
@@ -65,6 +88,7 @@ int run(std::vector<std::string> arguments, const sim::Extensions& extensions, s
 }
 
 int run(int argc, const char* const* argv, const sim::Extensions& extensions) {
+  prepare_signals();
   return run({argv + std::min(argc, 1), argv + argc}, extensions, std::cout, std::cerr);
 }
 

@@ -15,6 +15,9 @@ using config::fail;
 using config::Failure;
 using config::OrFailure;
 
+// What a shell reports for a command that a signal ended, less the signal's number.
+inline constexpr int kSignalStatusBase = 128;
+
 struct Context {
   const sim::Extensions& extensions;
   std::ostream& out;  // results

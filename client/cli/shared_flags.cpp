@@ -10,14 +10,16 @@ void ScenarioFlags::declare(config::Flags& flags) {
                  "Override a key of the scenario; may be repeated");
 }
 
-OrFailure<config::LoadedScenario> ScenarioFlags::load(const Context& context) const {
-  return config::or_failure(load_with({}, context.extensions),
+OrFailure<config::LoadedScenario> ScenarioFlags::load(const Context& context, Review review) const {
+  return config::or_failure(load_with({}, context.extensions, std::move(review)),
                             [&context](const std::string& warning) { context.warn(warning); });
 }
 
 config::LoadResult ScenarioFlags::load_with(const std::vector<std::string>& more_overrides,
-                                            const sim::Extensions& extensions) const {
-  config::LoadOptions options{.overrides = overrides_, .extensions = extensions};
+                                            const sim::Extensions& extensions,
+                                            Review review) const {
+  config::LoadOptions options{
+      .overrides = overrides_, .extensions = extensions, .review = std::move(review)};
   options.overrides.insert(options.overrides.end(), more_overrides.begin(), more_overrides.end());
   return config::load_scenario(path_, options);
 }
@@ -25,6 +27,17 @@ config::LoadResult ScenarioFlags::load_with(const std::vector<std::string>& more
 void declare_bot_flags(config::Flags& flags, bots::Options& options) {
   flags.toggle("--bot-sees-all", options.sees_through_fog,
                "Let the bot see through the fog of war");
+}
+
+void declare_orders_flag(config::Flags& flags, std::string& path) {
+  flags.text("--orders", "RECORDING", path,
+             "Give a recording's orders, and compare the outcome with the recorded one");
+}
+
+OrFailure<void> check_one_commander(const std::string& orders_path, bool bots) {
+  if (orders_path.empty() || !bots) return {};
+  return fail(ExitStatus::kBadInput,
+              "--orders and --bots would both command the teams; a recording has its bots' orders");
 }
 
 OrFailure<void> check_distinct_files(std::initializer_list<std::string> inputs,

@@ -17,15 +17,17 @@ inline constexpr config::NumberRange kTickNumbers{sim::bounds::kTick.min, sim::b
 // SCENARIO and --set.
 class ScenarioFlags {
  public:
+  using Review = decltype(config::LoadOptions::review);
+
   void declare(config::Flags& flags);
 
   const std::string& path() const { return path_; }
   const std::vector<std::string>& overrides() const { return overrides_; }
   // Prints the loader's warnings.
-  OrFailure<config::LoadedScenario> load(const Context& context) const;
+  OrFailure<config::LoadedScenario> load(const Context& context, Review review = {}) const;
   // Applies `more_overrides` after those of --set, and leaves the warnings to the caller.
   config::LoadResult load_with(const std::vector<std::string>& more_overrides,
-                               const sim::Extensions& extensions) const;
+                               const sim::Extensions& extensions, Review review = {}) const;
 
  private:
   std::string path_;
@@ -34,6 +36,10 @@ class ScenarioFlags {
 
 // --bot-sees-all.
 void declare_bot_flags(config::Flags& flags, bots::Options& options);
+
+// --orders.
+void declare_orders_flag(config::Flags& flags, std::string& path);
+OrFailure<void> check_one_commander(const std::string& orders_path, bool bots);
 
 // Outputs overwrite, so one that names an input or another output would destroy it.
 OrFailure<void> check_distinct_files(std::initializer_list<std::string> inputs,

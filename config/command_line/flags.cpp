@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include "config/reader/decimal.h"
+
 namespace phalanx::config {
 
 tl::expected<std::int64_t, std::string> parse_whole_number(const std::string& text,
@@ -114,13 +116,11 @@ Flag& Flags::seconds(std::string name, NumberRange range_ms,
   using std::chrono::milliseconds;
   const auto store = [range_ms,
                       &target](const std::string& value) -> tl::expected<void, std::string> {
-    double count = 0;
-    const char* const end = value.data() + value.size();
-    const auto [stop, error] = std::from_chars(value.data(), end, count, std::chars_format::fixed);
-    const double count_ms = std::round(count * 1000);
+    const std::optional<double> count = parse_decimal(value, Exponent::kRefused);
+    const double count_ms = std::round(count.value_or(0) * 1000);
     const bool is_in_range = count_ms >= static_cast<double>(range_ms.min) &&
                              count_ms <= static_cast<double>(range_ms.max);
-    if (error != std::errc{} || stop != end || !is_in_range) {
+    if (!count || !is_in_range) {
       return tl::unexpected("'" + value + "' is not a number of seconds from " +
                             format_seconds(milliseconds(range_ms.min)) + " to " +
                             format_seconds(milliseconds(range_ms.max)));

@@ -111,7 +111,7 @@ class ClaimReader {
   }
 
   Role role() {
-    const auto* const found = std::find(kRoleNames.begin(), kRoleNames.end(), text("role"));
+    const auto found = std::find(kRoleNames.begin(), kRoleNames.end(), text("role"));
     require(found != kRoleNames.end(), "role", "player, spectator or admin");
     return found == kRoleNames.end() ? Role{} : static_cast<Role>(found - kRoleNames.begin());
   }

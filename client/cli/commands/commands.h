@@ -9,6 +9,7 @@ namespace phalanx::cli {
 
 std::unique_ptr<Command> make_run_command();
 std::unique_ptr<Command> make_validate_command();
+std::unique_ptr<Command> make_schema_command();
 std::unique_ptr<Command> make_join_command();
 std::unique_ptr<Command> make_watch_command();
 std::unique_ptr<Command> make_replay_command();

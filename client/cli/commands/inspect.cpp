@@ -1,7 +1,9 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/offline/unit_dump.h"
+#include "client/cli/orders/order_listing.h"
 #include "client/cli/output/text.h"
 #include "client/cli/output/verdict.h"
+#include "client/cli/report/report_flag.h"
 #include "client/cli/shared_flags.h"
 #include "config/command_line/simulation_flags.h"
 #include "protocol/replay/playback.h"
@@ -65,6 +67,21 @@ replay::Result<Verdict> file_facts(replay::Reader& reader) {
   return facts;
 }
 
+replay::Result<> add_order_list(Verdict& facts, replay::Reader& reader, sim::Tick last_tick) {
+  std::vector<JsonObject> orders;
+  reader.rewind();
+  return reader
+      .for_each_tick([&](const replay::TickRecord& record) {
+        if (record.input.tick > last_tick) return;
+        for (const sim::TeamOrder& order : record.input.orders) {
+          ListedOrder listed(reader.header().scenario, record.input.tick, order);
+          facts.lines.push_back(std::move(listed.line));
+          orders.push_back(std::move(listed.json));
+        }
+      })
+      .map([&] { facts.json.add("order_list", orders); });
+}
+
 Verdict world_facts(const sim::World& world) {
   const sim::Units& units = world.state().units;
   std::vector<std::size_t> alive(world.scenario().teams.size());
@@ -80,6 +97,9 @@ Verdict world_facts(const sim::World& world) {
   add_fact(facts, "tick", raw(world.tick()));
   add_hash_facts(facts, world.hashes());
   add_fact(facts, "winner", world.winner_name());
+  if (const std::string reason = world.game().end_reason(); !reason.empty()) {
+    add_fact(facts, "reason", reason);
+  }
   add_fact(facts, "units_alive", units.size());
   add_fact(facts, "units_by_team", by_team);
   add_fact(facts, "rows", rows);
@@ -106,6 +126,8 @@ class InspectCommand final : public Command {
                  "Show every field of this unit, at --tick or else at the last");
     flags.text("--dump", "FILE", dump_path_,
                "Write the units as CSV, at --tick or else at the last");
+    flags.toggle("--orders", lists_orders_, "List the orders, up to --tick or else all");
+    report_.declare(flags);
     flags.toggle("--json", json_, "Print the result as one JSON object");
     simulation_.declare(flags);
     return {.name = "inspect",
@@ -115,7 +137,7 @@ class InspectCommand final : public Command {
   }
 
   OrFailure<ExitStatus> run(const Context& context) override {
-    const auto distinct = check_distinct_files({path_}, {dump_path_});
+    const auto distinct = check_distinct_files({path_}, {dump_path_, report_.path()});
     if (!distinct) return tl::unexpected(distinct.error());
     if (replay::kind_of_file(path_) == replay::FileKind::kDesyncBundle) {
       return fail(ExitStatus::kBadInput, path_ + ": a desync bundle; `phalanx diff` explains it");
@@ -124,28 +146,53 @@ class InspectCommand final : public Command {
     if (!reader) return fail(reader.error());
     if (const auto warning = reader->warning()) context.warn(*warning);
 
-    const bool wants_world = tick_ || uid_ || !dump_path_.empty();
-    const replay::Result<Verdict> facts =
-        wants_world ? inspect_world(context, tick_.value_or(reader->last_tick()))
-                    : file_facts(*reader);
-    if (!facts) return fail(facts.error());
-    return print_verdict(context, *facts, json_);
+    const sim::Tick tick = tick_.value_or(reader->last_tick());
+    const bool wants_world = tick_ || uid_ || !dump_path_.empty() || !report_.path().empty();
+    OrFailure<Verdict> facts =
+        wants_world ? inspect_world(context, tick) : or_failure(file_facts(*reader));
+    if (!facts) return tl::unexpected(facts.error());
+    if (lists_orders_) {
+      if (const auto listed = add_order_list(*facts, *reader, tick); !listed)
+        return fail(listed.error());
+    }
+    const ExitStatus status = print_verdict(context, *facts, json_);
+    return is_reported_ ? status : ExitStatus::kIoFailure;
   }
 
  private:
-  replay::Result<Verdict> inspect_world(const Context& context, sim::Tick tick) const {
-    auto playback =
-        replay::Playback::open(path_, simulation_.world_options(context.extensions), tick);
-    if (!playback) return tl::unexpected(playback.error());
-    if (const auto sought = playback->seek(tick); !sought) return tl::unexpected(sought.error());
-    const sim::World& world = playback->world();
+  static OrFailure<Verdict> or_failure(replay::Result<Verdict> facts) {
+    if (!facts) return fail(facts.error());
+    return std::move(*facts);
+  }
 
+  // A report needs every tick, and otherwise a snapshot is the shorter way.
+  OrFailure<Verdict> inspect_world(const Context& context, sim::Tick tick) {
+    const bool reports = !report_.path().empty();
+    auto playback = replay::Playback::open(path_, simulation_.world_options(context.extensions),
+                                           reports ? sim::Tick{} : tick);
+    if (!playback) return fail(playback.error());
+    if (const auto held = playback->reader().check_holds(tick); !held) return fail(held.error());
+    const sim::World& world = playback->world();
+    const auto started = report_.start(context, world, playback->reader().header().presentation);
+    if (!started) return tl::unexpected(started.error());
+    while (reports && world.tick() < tick) {
+      if (const auto stepped = playback->step(); !stepped) return fail(stepped.error());
+      report_.add_tick(world, playback->input());
+    }
+    if (const auto sought = playback->seek(tick); !sought) return fail(sought.error());
+
+    OrFailure<Verdict> facts = or_failure(facts_of(world));
+    if (facts) is_reported_ = report_.finish(context, world, *facts);
+    return facts;
+  }
+
+  replay::Result<Verdict> facts_of(const sim::World& world) const {
     Verdict facts = world_facts(world);
     if (uid_) {
       const std::optional<sim::Slot> unit = world.state().units.find(*uid_);
       if (!unit) {
-        return replay::bad_file(
-            path_, "unit " + std::to_string(raw(*uid_)) + " is not alive at " + describe(tick));
+        return replay::bad_file(path_, "unit " + std::to_string(raw(*uid_)) + " is not alive at " +
+                                           describe(world.tick()));
       }
       add_unit_facts(facts, world.state().units, *unit);
     }
@@ -157,7 +204,10 @@ class InspectCommand final : public Command {
   std::string dump_path_;
   std::optional<sim::Tick> tick_;
   std::optional<sim::Uid> uid_;
+  bool lists_orders_ = false;
   bool json_ = false;
+  ReportFlag report_;
+  bool is_reported_ = true;
   config::SimulationFlags simulation_;
 };
 

@@ -5,9 +5,6 @@
 namespace phalanx::cli {
 namespace {
 
-// What a shell reports for a command that a signal ended, less the signal's number.
-constexpr int kSignalStatusBase = 128;
-
 class SweepCommand final : public Command {
  public:
   config::Usage usage() override {
@@ -18,6 +15,7 @@ class SweepCommand final : public Command {
                  "Stop each battle at this tick at the latest");
     flags.toggle("--bots", request_.bots, "Let the built-in bot play every team");
     declare_bot_flags(flags, request_.bot_options);
+    declare_orders_flag(flags, request_.orders_path);
     outputs_.declare(flags);
     simulation_.declare(flags);
     return {.name = "sweep",
@@ -29,17 +27,18 @@ class SweepCommand final : public Command {
   }
 
   OrFailure<ExitStatus> run(const Context& context) override {
-    const auto distinct = check_distinct_files({request_.scenario.path()},
+    const auto distinct = check_distinct_files({request_.scenario.path(), request_.orders_path},
                                                {outputs_.csv_path(), outputs_.report_path()});
     if (!distinct) return tl::unexpected(distinct.error());
-    const OrFailure<sweep::Plan> plan = sweep::Plan::make(context, request_);
+    const OrFailure<sweep::Plan> plan =
+        sweep::Plan::make(context, request_, simulation_.world_options(context.extensions));
     if (!plan) return tl::unexpected(plan.error());
     OrFailure<sweep::ResultsFile> file = outputs_.open(plan->identity());
     if (!file) return tl::unexpected(file.error());
 
     const OrFailure<int> signal = play_missing_battles(context, *plan, shard_, simulation_, *file);
     if (!signal) return tl::unexpected(signal.error());
-    OrFailure<ExitStatus> status = outputs_.finish(context, *file);
+    OrFailure<ExitStatus> status = outputs_.finish(context, *file, plan->recorded_result());
     if (!status || *signal == 0) return status;
     context.err << "interrupted; the same command goes on from here\n";
     return static_cast<ExitStatus>(kSignalStatusBase + *signal);

@@ -1,6 +1,11 @@
+#include <algorithm>
+
+#include "client/cli/checks/field_checks.h"
 #include "client/cli/commands/commands.h"
+#include "client/cli/output/text.h"
 #include "client/cli/output/verdict.h"
 #include "client/cli/shared_flags.h"
+#include "config/models/models.h"
 
 namespace phalanx::cli {
 namespace {
@@ -18,9 +23,18 @@ class ValidateCommand final : public Command {
   }
 
   OrFailure<ExitStatus> run(const Context& context) override {
-    return scenario_.load(context).map([&](const config::LoadedScenario& loaded) {
+    return scenario_.load(context, check_the_field).map([&](const config::LoadedScenario& loaded) {
       if (loaded.note) context.err << "note: " << *loaded.note << '\n';
-      return print_verdict(context, summary_of(loaded.scenario), json_);
+      std::vector<std::string> warnings(loaded.warnings.size());
+      std::ranges::transform(loaded.warnings, warnings.begin(),
+                             [](const config::Diagnostic& warning) { return to_string(warning); });
+      for (const config::ModelWarning& warning :
+           config::find_models(loaded.presentation).warnings) {
+        context.warn(warnings.emplace_back(printable(to_string(warning))));
+      }
+      Verdict verdict = summary_of(loaded.scenario);
+      verdict.json.add("warnings", warnings);
+      return print_verdict(context, verdict, json_);
     });
   }
 

@@ -1,6 +1,7 @@
 #include "client/cli/commands/commands.h"
 #include "client/cli/desync/desync_report.h"
 #include "client/cli/output/text.h"
+#include "client/cli/report/report_flag.h"
 #include "client/cli/shared_flags.h"
 #include "config/command_line/simulation_flags.h"
 #include "protocol/replay/evidence.h"
@@ -19,6 +20,7 @@ class VerifyCommand final : public Command {
     flags.number("--ticks", kTickNumbers, last_tick_, "Stop at this tick at the latest");
     flags.text("--hashes", "FILE", hashes_path_, "Write each tick's hashes as simulated here");
     flags.toggle("--self-check", self_check_, "Snapshot, restore and compare on every tick");
+    report_.declare(flags);
     desyncs_.declare(flags);
     results_.declare(flags);
     simulation_.declare(flags);
@@ -29,13 +31,20 @@ class VerifyCommand final : public Command {
   }
 
   OrFailure<ExitStatus> run(const Context& context) override {
-    return check_distinct_files({path_}, {hashes_path_, results_.junit_path()}).and_then([&] {
-      return results_.report(context, "phalanx.verify", path_, verify(context));
-    });
+    return check_distinct_files({path_}, {hashes_path_, results_.junit_path(), report_.path()})
+        .and_then(
+            [&] { return results_.report(context, "phalanx.verify", path_, verify(context)); })
+        .map([&](ExitStatus status) {
+          return status == ExitStatus::kSuccess && !is_reported_ ? ExitStatus::kIoFailure : status;
+        });
   }
 
  private:
-  OrFailure<Verdict> verify(const Context& context) const {
+  OrFailure<Verdict> verify(const Context& context) {
+    if (first_tick_ > sim::Tick{} && !report_.path().empty()) {
+      return fail(ExitStatus::kBadInput,
+                  "--report follows a battle from its start, so it cannot go with --from");
+    }
     if (last_tick_ < first_tick_) return fail(ExitStatus::kBadInput, "--ticks is before --from");
     const sim::WorldOptions options = simulation_.world_options(context.extensions);
     auto playback = replay::Playback::open(path_, options, first_tick_);
@@ -45,17 +54,21 @@ class VerifyCommand final : public Command {
       return fail(held.error());
     }
 
+    const auto started =
+        report_.start(context, playback->world(), playback->reader().header().presentation);
+    if (!started) return tl::unexpected(started.error());
     auto log = replay::HashLogWriter::create(hashes_path_);
     if (!log) return fail(log.error());
     replay::Result<Verdict> verdict = follow(*playback, options, *log);
     if (!verdict) return fail(verdict.error());
     if (const auto flushed = log->flush(); !flushed) return fail(flushed.error());
+    is_reported_ = report_.finish(context, playback->world(), *verdict);
     return std::move(*verdict);
   }
 
   // The ticks between the checkpoint and --from are checked too, but not logged.
   replay::Result<Verdict> follow(replay::Playback& playback, const sim::WorldOptions& options,
-                                 replay::HashLogWriter& log) const {
+                                 replay::HashLogWriter& log) {
     const sim::World& world = playback.world();
     replay::SelfCheck self_check(options);
     for (bool more = true; more;) {
@@ -75,6 +88,7 @@ class VerifyCommand final : public Command {
       const replay::Result<bool> stepped = world.tick() < last_tick_ ? playback.step() : false;
       if (!stepped) return tl::unexpected(stepped.error());
       more = *stepped;
+      if (more) report_.add_tick(world, playback.input());
     }
     Verdict verdict = reached(playback, true);
     verdict.lines = {path_ + ": verified from " + describe(first_tick_) + " to " +
@@ -108,6 +122,8 @@ class VerifyCommand final : public Command {
   config::SimulationFlags simulation_;
   DesyncFlags desyncs_;
   VerdictFlags results_;
+  ReportFlag report_;
+  bool is_reported_ = true;
 };
 
 }  // namespace

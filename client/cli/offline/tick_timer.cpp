@@ -6,7 +6,7 @@
 
 namespace phalanx::cli {
 
-using Milliseconds = std::chrono::duration<double, std::milli>;
+using TimerMilliseconds = std::chrono::duration<double, std::milli>;
 
 TickTimes summarise(std::vector<double> samples_ms) {
   if (samples_ms.empty()) return {};
@@ -25,7 +25,7 @@ void TickTimer::end_phase(sim::Phase phase) { phase_totals_ms_[sim::raw(phase)] 
 
 void TickTimer::end_tick() {
   hashes_total_ms_ += lap_ms();
-  ticks_ms_.push_back(Milliseconds(lap_start_ - tick_start_).count());
+  ticks_ms_.push_back(TimerMilliseconds(lap_start_ - tick_start_).count());
 }
 
 JsonObject TickTimer::phase_means_ms() const {
@@ -39,7 +39,7 @@ JsonObject TickTimer::phase_means_ms() const {
 
 double TickTimer::lap_ms() {
   const Clock::time_point now = Clock::now();
-  return Milliseconds(now - std::exchange(lap_start_, now)).count();
+  return TimerMilliseconds(now - std::exchange(lap_start_, now)).count();
 }
 
 }  // namespace phalanx::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <vector>
 
@@ -15,9 +16,10 @@ struct Verdict {
   JsonObject json;
 };
 
-// One test case. A check that could not be made is an error, and one that failed a failure.
+// One test case, by Ant's schema. A check that could not be made is an error, and one that failed a
+// failure.
 std::string junit_report(const std::string& suite, const std::string& name,
-                         const OrFailure<Verdict>& verdict);
+                         const OrFailure<Verdict>& verdict, double duration_s = 0);
 
 // --json and --junit.
 class VerdictFlags {
@@ -31,6 +33,7 @@ class VerdictFlags {
  private:
   bool json_ = false;
   std::string junit_path_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
 // The lines, or else the JSON with the lines of a failure on stderr.

@@ -1,13 +1,13 @@
 #include "client/cli/sweep/grid.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <optional>
 #include <set>
 
 #include "config/command_line/flags.h"
+#include "config/reader/decimal.h"
 #include "config/reader/list_text.h"
 
 namespace phalanx::cli::sweep {
@@ -19,11 +19,9 @@ using Values = tl::expected<std::vector<std::string>, std::string>;
 constexpr std::int64_t kMillion = 1'000'000;
 
 std::optional<std::int64_t> parse_millionths(const std::string& text) {
-  double number = 0;
-  const char* const end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number, std::chars_format::fixed);
-  if (error != std::errc{} || stop != end || !(std::abs(number) <= 1e9)) return std::nullopt;
-  return std::llround(number * kMillion);
+  const std::optional<double> number = config::parse_decimal(text, config::Exponent::kRefused);
+  if (!number || std::abs(*number) > 1e9) return std::nullopt;
+  return std::llround(*number * kMillion);
 }
 
 std::string format_millionths(std::int64_t number) {

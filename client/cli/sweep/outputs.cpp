@@ -10,30 +10,12 @@
 namespace phalanx::cli::sweep {
 namespace {
 
-using TextTable = std::vector<std::vector<std::string>>;
-
-std::size_t letters_in(const std::string& utf8) {
-  return std::ranges::count_if(utf8, [](char byte) { return (byte & 0xC0) != 0x80; });
-}
-
-std::vector<std::string> aligned_lines(const TextTable& table) {
-  std::vector<std::string> lines(table.size());
-  for (std::size_t column = 0; column < table.front().size(); ++column) {
-    std::size_t width = 0;
-    for (const auto& cells : table) width = std::max(width, letters_in(cells[column]));
-    for (std::size_t line = 0; line < lines.size(); ++line) {
-      const std::string& cell = table[line][column];
-      lines[line] += std::string(width - letters_in(cell) + (column > 0 ? 2 : 0), ' ') + cell;
-    }
-  }
-  return lines;
-}
-
 std::vector<std::string> win_rate_lines(const Identity& sweep, const Statistics& statistics) {
   TextTable table{sweep.keys};
   table[0].emplace_back("battles");
   for (const std::string& name : sweep.alliances) table[0].push_back(name + " wins (95% CI)");
   table[0].insert(table[0].end(), {"draws", "unfinished"});
+  if (sweep.has_orders) table[0].emplace_back("mean orders lapsed");
 
   for (const auto& [number, setting] : statistics.settings) {
     const Tally& tally = setting.tally;
@@ -43,6 +25,7 @@ std::vector<std::string> win_rate_lines(const Identity& sweep, const Statistics&
       cells.push_back(describe_rate(tally.win_rate(alliance)));
     }
     cells.insert(cells.end(), {std::to_string(tally.draws), std::to_string(tally.unfinished)});
+    if (sweep.has_orders) cells.push_back(with_decimals(tally.mean_orders_lapsed(), 1));
   }
   return aligned_lines(table);
 }
@@ -64,14 +47,16 @@ JsonObject setting_as_json(const Identity& sweep, std::int64_t number,
                                                  .add("high", rate.high)
                                                  .add("mean_alive", tally.mean_alive(alliance)));
   }
-  return JsonObject{}
-      .add("setting", number)
+  JsonObject json;
+  json.add("setting", number)
       .add("values", values)
       .add("battles", tally.battles)
       .add("draws", tally.draws)
       .add("unfinished", tally.unfinished)
       .add("mean_duration_s", tally.mean(tally.duration_s))
       .add("alliances", alliances);
+  if (sweep.has_orders) json.add("mean_orders_lapsed", tally.mean_orders_lapsed());
+  return json;
 }
 
 }  // namespace
@@ -98,7 +83,8 @@ OrFailure<ResultsFile> OutputFlags::open(const Identity& sweep) const {
   return file;
 }
 
-OrFailure<ExitStatus> OutputFlags::finish(const Context& context, ResultsFile& file) const {
+OrFailure<ExitStatus> OutputFlags::finish(const Context& context, ResultsFile& file,
+                                          const BattleResult* recorded) const {
   const Results& results = file.results();
   const Statistics statistics = compute_statistics(results);
   for (const std::string& caveat : statistics.caveats) context.warn(caveat);
@@ -114,6 +100,10 @@ OrFailure<ExitStatus> OutputFlags::finish(const Context& context, ResultsFile& f
       .add("csv", csv_path_)
       .add("report", report_path())
       .add("settings", settings);
+  if (recorded != nullptr) {
+    verdict.lines.push_back("In the recording, " + recorded->sentence() + ".");
+    verdict.json.add("recorded", recorded->json());
+  }
 
   // The files come first, since a reader of stdout that has gone ends the process.
   const OrFailure<void> ordered = file.finish();

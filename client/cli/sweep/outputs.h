@@ -17,7 +17,8 @@ class OutputFlags {
   // Tries both paths, so that neither fails only after the last battle.
   OrFailure<ResultsFile> open(const Identity& sweep) const;
   // Prints the win rates, puts the CSV in order and writes the report.
-  OrFailure<ExitStatus> finish(const Context& context, ResultsFile& file) const;
+  OrFailure<ExitStatus> finish(const Context& context, ResultsFile& file,
+                               const BattleResult* recorded = nullptr) const;
 
  private:
   std::string csv_path_ = "sweep.csv";

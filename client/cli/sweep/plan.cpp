@@ -4,6 +4,7 @@
 #include <set>
 #include <utility>
 
+#include "client/cli/orders/order_replay.h"
 #include "client/cli/output/text.h"
 #include "protocol/lockstep/codec.h"
 #include "protocol/replay/hash_log.h"
@@ -12,34 +13,6 @@
 
 namespace phalanx::cli::sweep {
 namespace {
-
-std::string_view ending_name(sim::Ending ending) {
-  switch (ending) {
-    case sim::Ending::kAnnihilation:
-      return "annihilation";
-    case sim::Ending::kHeldArea:
-      return "held_area";
-    case sim::Ending::kTimeLimit:
-      return "time_limit";
-    case sim::Ending::kExtension:
-      return "extension";
-    case sim::Ending::kFailure:
-      return "failure";
-    case sim::Ending::kNone:
-      break;
-  }
-  return kUnfinished;
-}
-
-std::string shell_word(const std::string& text) {
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || std::string_view("_-./=").find(letter) != std::string::npos;
-  };
-  if (std::ranges::all_of(text, is_plain)) return text;
-  std::string quoted = "'";
-  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + "'";
-}
 
 // Gives the number of settings.
 OrFailure<std::int64_t> check_request(const Request& request) {
@@ -63,7 +36,7 @@ OrFailure<std::int64_t> check_request(const Request& request) {
   if (keys.contains("seed") || std::ranges::any_of(request.scenario.overrides(), sets_seed)) {
     return fail(ExitStatus::kBadInput, "a sweep takes its seeds from --seeds, as in --seeds 7..9");
   }
-  return settings;
+  return check_one_commander(request.orders_path, request.bots).map([&] { return settings; });
 }
 
 std::string sight_flag_of(const Request& request) {
@@ -72,14 +45,16 @@ std::string sight_flag_of(const Request& request) {
 
 }  // namespace
 
-OrFailure<Plan> Plan::make(const Context& context, Request request) {
+OrFailure<Plan> Plan::make(const Context& context, Request request,
+                           const sim::WorldOptions& options) {
   const OrFailure<std::int64_t> settings = check_request(request);
   if (!settings) return tl::unexpected(settings.error());
 
   Plan plan(std::move(request));
+  for (const Axis& axis : plan.request_.axes) plan.identity_.keys.push_back(axis.key);
   std::set<std::string> warnings;
   for (std::int64_t setting = 0; setting < *settings; ++setting) {
-    const std::string command = plan.rerun_command({.setting = setting});
+    const std::string command = plan.rerun_command({.values = plan.values_at(setting)});
     if (command != printable(command)) {
       return fail(ExitStatus::kBadInput, "a row cannot hold a control character: " + command);
     }
@@ -90,6 +65,11 @@ OrFailure<Plan> Plan::make(const Context& context, Request request) {
     }
     loaded->scenario.seed = 0;  // the file's own is no part of the sweep's identity
     plan.add_setting(std::move(loaded->scenario));
+  }
+  if (const std::string& path = plan.request_.orders_path; !path.empty()) {
+    OrFailure<RecordedBattle> recorded = RecordedBattle::play(context, path, options);
+    if (!recorded) return tl::unexpected(recorded.error());
+    plan.recorded_.emplace(std::move(*recorded));
   }
   plan.identify();
   return plan;
@@ -119,7 +99,6 @@ void Plan::identify() {
       (request_.last_tick ? describe(*request_.last_tick) : "") + (request_.bots ? " bots" : "") +
       sight_flag_of(request_));
   for (const Axis& axis : request_.axes) {
-    identity_.keys.push_back(axis.key);
     mix(axis.key);
     for (const std::string& value : axis.values) mix(value);
   }
@@ -130,6 +109,14 @@ void Plan::identify() {
       if (std::ranges::count(identity_.alliances, name) == 0) identity_.alliances.push_back(name);
     }
   }
+  if (recorded_) {
+    mix(lockstep::encode_scenario(recorded_->scenario));
+    mix(describe(recorded_->result.tick));
+    for (const RecordedOrder& order : recorded_->orders) {
+      mix(lockstep::encode_tick_input({order.tick, {order.given}}));
+    }
+  }
+  identity_.has_orders = recorded_.has_value();
   identity_.scenario_name = scenarios_.front().name;
   identity_.battles = std::ssize(scenarios_) * request_.seeds.count;
   identity_.id = replay::format_hash(id);
@@ -156,10 +143,11 @@ std::vector<std::string> Plan::overrides_at(std::int64_t setting) const {
 
 std::string Plan::rerun_command(const Row& row) const {
   std::string command = "phalanx run " + shell_word(request_.scenario.path());
-  for (const auto& overrides : {request_.scenario.overrides(), overrides_at(row.setting)}) {
-    for (const std::string& assignment : overrides) command += " --set " + shell_word(assignment);
+  for (const std::string& assignment : request_.scenario.overrides()) {
+    command += " --set " + shell_word(assignment);
   }
-  command += " --set seed=" + std::to_string(row.seed);
+  command += setting_flags(identity_, row);
+  if (!request_.orders_path.empty()) command += " --orders " + shell_word(request_.orders_path);
   if (request_.last_tick) command += " --ticks " + std::to_string(raw(*request_.last_tick));
   return command + (request_.bots ? " --bots" : "") + sight_flag_of(request_);
 }
@@ -175,38 +163,38 @@ OrFailure<std::optional<Row>> Plan::play(std::int64_t battle, const sim::WorldOp
   sim::Scenario scenario = scenario_at(row.setting);
   scenario.seed = row.seed;
   const sim::Tick time_limit{scenario.time_limit_ticks};
-  const sim::Tick last_tick = std::min(request_.last_tick.value_or(time_limit), time_limit);
+  const sim::Tick by_default = recorded_ ? recorded_->last_tick_in(scenario) : time_limit;
+  const sim::Tick last_tick = std::min(request_.last_tick.value_or(by_default), time_limit);
   auto world = sim::World::create(std::move(scenario), options);
   if (!world) return fail(ExitStatus::kBadInput, row.rerun + ": " + world.error());
 
+  std::optional<OrderReplay> replay;
+  if (recorded_) replay.emplace(*recorded_, *world);
   while (world->tick() < last_tick && !world->outcome().finished()) {
     if (stop) return std::nullopt;
-    world->step(request_.bots ? bots::input_of_bots(*world, request_.bot_options)
-                              : sim::TickInput{.tick = world->tick() + 1});
+    sim::TickInput input{.tick = world->tick() + 1};
+    if (request_.bots) input = bots::input_of_bots(*world, request_.bot_options);
+    if (replay) input = replay->next_input(*world);
+    world->step(input);
+    if (replay) replay->note_step(*world, input);
   }
+  if (const auto held = check_rules_held(*world); !held) {
+    return fail(held.error().status, row.rerun + ": " + held.error().message);
+  }
+  if (replay) row.orders_lapsed = replay->finish(*world).lapsed();
   record_outcome(*world, row);
   return row;
 }
 
 void Plan::record_outcome(const sim::World& world, Row& row) const {
-  const sim::Scenario& scenario = world.scenario();
-  row.winner = world.winner_name().value_or("");
-  row.ending = ending_name(world.outcome().ending);
-  row.ticks = raw(world.tick());
-  // To the millisecond, as in the file, so that a resumed sweep reports the same means.
-  const std::int64_t duration_ms = row.ticks * 1000 / scenario.tick_rate_hz;
-  row.duration_s = static_cast<double>(duration_ms) / 1000;
-
-  std::map<std::string_view, std::int64_t> alive;
-  const sim::Units& units = world.state().units;
-  for (const sim::Slot unit : units.slots()) {
-    ++alive[scenario.alliances[raw(scenario.alliance_of(units.team_of(unit)))]];
-  }
-  for (const std::string& name : identity_.alliances) row.alive.push_back(alive[name]);
-
-  const sim::TickHashes hashes = world.hashes();
-  row.state_hash = replay::format_hash(hashes.state);
-  row.grid_hash = replay::format_hash(hashes.grid);
+  const BattleResult result(world);
+  row.winner = result.winner.value_or("");
+  row.ending = result.ending;
+  row.ticks = raw(result.tick);
+  row.duration_s = result.duration_s;
+  for (const std::string& name : identity_.alliances) row.alive.push_back(result.units_alive(name));
+  row.state_hash = replay::format_hash(result.hashes.state);
+  row.grid_hash = replay::format_hash(result.hashes.grid);
 }
 
 }  // namespace phalanx::cli::sweep

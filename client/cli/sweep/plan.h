@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "client/cli/orders/recorded_battle.h"
 #include "client/cli/shared_flags.h"
 #include "client/cli/sweep/grid.h"
 #include "client/cli/sweep/results.h"
@@ -19,6 +20,7 @@ struct Request {
   std::optional<sim::Tick> last_tick;
   bool bots = false;
   bots::Options bot_options;
+  std::string orders_path;
 };
 
 // Every battle of a sweep. They are numbered through all the settings for the first seed, then for
@@ -26,9 +28,12 @@ struct Request {
 class Plan {
  public:
   // Loads the scenario at every setting, so that no mistake waits for its battle's turn.
-  static OrFailure<Plan> make(const Context& context, Request request);
+  static OrFailure<Plan> make(const Context& context, Request request,
+                              const sim::WorldOptions& options);
 
   const Identity& identity() const { return identity_; }
+  // With --orders.
+  const BattleResult* recorded_result() const { return recorded_ ? &recorded_->result : nullptr; }
   // Safe from many threads at once. Gives nothing if `stop` is set before the battle ends.
   OrFailure<std::optional<Row>> play(std::int64_t battle, const sim::WorldOptions& options,
                                      const std::atomic<bool>& stop) const;
@@ -49,6 +54,7 @@ class Plan {
   // A map may have many megabytes, so settings share equal ones.
   std::vector<std::optional<sim::Map>> maps_;
   std::vector<std::size_t> map_of_setting_;
+  std::optional<RecordedBattle> recorded_;
   Identity identity_;
 };
 

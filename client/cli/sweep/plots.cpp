@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "client/cli/output/markup.h"
+#include "client/cli/output/plot.h"
 #include "client/cli/output/text.h"
 
 namespace phalanx::cli::sweep {
@@ -19,61 +20,19 @@ constexpr std::array<std::pair<std::string_view, const char*>, 8> kPalette{{{"re
                                                                             {"cyan", "#1ba3b0"},
                                                                             {"pink", "#d65c9e"}}};
 
-// The area inside the axes, in a picture of 560 by 330.
-constexpr double kLeft = 84;
-constexpr double kTop = 14;
-constexpr double kWidth = 460;
-constexpr double kHeight = 260;
-constexpr double kBottom = kTop + kHeight;
-constexpr std::size_t kMaxLabels = 12;
-constexpr std::size_t kLettersAcross = 68;
-constexpr std::size_t kLettersLeftOfAxis = 9;
+using namespace plot;  // NOLINT(google-build-using-namespace)
+
+constexpr std::size_t kMaxLabels = 10;
+constexpr std::size_t kLettersAcross = 52;
+constexpr std::size_t kLettersLeftOfAxis = 7;
 constexpr double kMaxHistogramBins = 24;
 constexpr double kMinBinSeconds = 0.1;
-
-std::string at(const std::string& name, double number) {
-  return attribute(name, with_decimals(number, 1));
-}
-
-std::string svg_text(double x, double y, const std::string& anchor, const std::string& text) {
-  return element("text", at("x", x) + at("y", y) + attribute("text-anchor", anchor), escaped(text));
-}
-
-std::string svg_line(double x1, double y1, double x2, double y2, const std::string& style) {
-  return element("line", at("x1", x1) + at("y1", y1) + at("x2", x2) + at("y2", y2) + style, "");
-}
-
-std::string svg_box(double x, double y, double width, double height, const std::string& style,
-                    const std::string& tooltip) {
-  return element("rect",
-                 at("x", x) + at("y", y) + at("width", width) + at("height", height) + style,
-                 element("title", "", escaped(tooltip)));
-}
-
-std::string picture(const std::string& x_title, const std::string& y_title,
-                    const std::string& shapes) {
-  const std::string titles = svg_text(kLeft + kWidth / 2, kBottom + 44, "middle", x_title) +
-                             element("g", attribute("transform", "rotate(-90)"),
-                                     svg_text(-kTop - kHeight / 2, 14, "middle", y_title));
-  return element("svg",
-                 attribute("viewBox", "0 0 560 330") + attribute("role", "img") +
-                     attribute("aria-label", y_title + " by " + x_title),
-                 shapes + element("g", attribute("class", "titles"), titles));
-}
-
-double height_of(double share) { return kBottom - share * kHeight; }
 
 // One of `count` equal bands, which together are `length` long.
 double band(double length, std::size_t count) { return length / static_cast<double>(count); }
 
 double middle_of_band(double length, std::size_t count, std::size_t index) {
   return band(length, count) * (static_cast<double>(index) + 0.5);
-}
-
-std::string grid_line(double share, const std::string& label) {
-  const double y = height_of(share);
-  return svg_line(kLeft, y, kLeft + kWidth, y, attribute("class", "grid")) +
-         svg_text(kLeft - 8, y + 4, "end", label);
 }
 
 // The tooltips and the table have the whole of a long value.
@@ -92,19 +51,38 @@ std::string value_labels(const std::vector<std::string>& values, bool across) {
   return labels;
 }
 
-std::string rate_mark(double x, const Rate& rate, const std::string& tooltip) {
+std::string rate_mark(double x, const Rate& rate, const std::string& name) {
   return svg_line(x, height_of(rate.low), x, height_of(rate.high), attribute("class", "interval")) +
          element("circle", at("cx", x) + at("cy", height_of(rate.share)) + at("r", 4),
-                 element("title", "", escaped(tooltip + ": " + describe_rate(rate))));
+                 tooltip(name + ": " + describe_rate(rate)));
 }
 
-// 1, 2 or 5 times a power of ten, and at least `least`.
-double round_step(double least) {
-  const double power = std::pow(10.0, std::floor(std::log10(least)));
-  for (const double factor : {1, 2, 5}) {
-    if (power * factor >= least) return power * factor;
+struct PlacedValues {
+  std::vector<double> xs;
+  double least_gap = kWidth;
+  std::string labels;
+};
+
+// Numbers stand to scale, so that two lines cross where the rates do. Other values are evenly
+// spaced.
+PlacedValues place_values(const Axis& axis) {
+  PlacedValues placed;
+  const std::vector<double> numbers = numbers_of(axis);
+  if (numbers.empty() || numbers.back() == numbers.front()) {
+    placed.labels = value_labels(axis.values, true);
+    while (placed.xs.size() < axis.values.size()) {
+      placed.xs.push_back(kLeft + middle_of_band(kWidth, axis.values.size(), placed.xs.size()));
+    }
+  } else {
+    const double margin = (numbers.back() - numbers.front()) / 16;
+    const NumberAxis scale{numbers.front() - margin, numbers.back() + margin};
+    placed.labels = scale.labels();
+    for (const double number : numbers) placed.xs.push_back(scale.x_of(number));
   }
-  return power * 10;
+  for (std::size_t index = 1; index < placed.xs.size(); ++index) {
+    placed.least_gap = std::min(placed.least_gap, placed.xs[index] - placed.xs[index - 1]);
+  }
+  return placed;
 }
 
 struct Histogram {
@@ -139,7 +117,7 @@ std::vector<std::string> alliance_colours(const Identity& sweep) {
   std::vector<std::string> colours;
   std::size_t used = 0;
   for (const std::string& alliance : sweep.alliances) {
-    const auto* const named =
+    const auto named =
         std::ranges::find_if(kPalette, [&](const auto& entry) { return entry.first == alliance; });
     colours.push_back(named != kPalette.end() ? named->second : spare[used++ % spare.size()]);
   }
@@ -152,27 +130,28 @@ std::string plot_win_rates(const Results& results, const Statistics& statistics,
   const auto pools = overall
                          ? std::map<std::vector<std::string>, Tally>{{axis.values, statistics.all}}
                          : pool_by(results, {key});
-  std::string shapes = value_labels(axis.values, true);
+  const PlacedValues placed = place_values(axis);
+  std::string shapes = placed.labels;
   for (int quarter = 0; quarter <= 4; ++quarter) {
     shapes += grid_line(quarter / 4.0, std::to_string(25 * quarter) + "%");
   }
 
   const std::vector<std::string> colours = alliance_colours(results.sweep);
   // Side by side, so that equal rates do not hide each other.
-  const double spread =
-      std::min(band(kWidth, axis.values.size()) / 2, 10 * static_cast<double>(colours.size()));
+  const double spread = std::min(placed.least_gap / 2, 6 * static_cast<double>(colours.size()));
   for (std::size_t alliance = 0; alliance < colours.size(); ++alliance) {
     std::string marks;
-    std::string points;
+    std::vector<Point> points;
     for (std::size_t index = 0; index < axis.values.size(); ++index) {
       const Rate rate = pools.at({axis.values[index]}).win_rate(alliance);
-      const double x = kLeft + middle_of_band(kWidth, axis.values.size(), index) - spread / 2 +
-                       middle_of_band(spread, colours.size(), alliance);
+      const double x =
+          placed.xs[index] - spread / 2 + middle_of_band(spread, colours.size(), alliance);
       marks += rate_mark(x, rate, results.sweep.alliances[alliance] + " at " + axis.values[index]);
-      points += with_decimals(x, 1) + "," + with_decimals(height_of(rate.share), 1) + " ";
+      points.push_back({x, height_of(rate.share)});
     }
-    shapes += element("g", attribute("color", colours[alliance]),
-                      element("polyline", attribute("points", points), "") + marks);
+    shapes += element(
+        "g", attribute("color", colours[alliance]),
+        element("polyline", attribute("class", "trend") + points_attribute(points), "") + marks);
   }
   return picture(axis.key, "win rate", shapes);
 }
@@ -215,12 +194,8 @@ std::string plot_leaders(const Results& results, const Statistics& statistics, s
 std::string plot_durations(const Results& results) {
   const auto [start_s, bin_s, bins] = bin_durations(results);
   const auto tallest = std::ranges::max_element(bins, {}, &Tally::battles)->battles;
-  const double step = round_step(std::max(1.0, static_cast<double>(tallest) / 5));
-  const auto steps = static_cast<int>(std::ceil(static_cast<double>(tallest) / step));
-  std::string shapes;
-  for (int line = 0; line <= steps; ++line) {
-    shapes += grid_line(static_cast<double>(line) / steps, with_decimals(line * step, 0));
-  }
+  const CountAxis up(static_cast<double>(tallest));
+  std::string shapes = up.grid();
 
   std::vector<std::string> colours = alliance_colours(results.sweep);
   colours.emplace_back(kNoWinnerColour);
@@ -237,7 +212,7 @@ std::string plot_durations(const Results& results) {
     double y = kBottom;
     for (std::size_t layer = 0; layer < counts.size(); ++layer) {
       if (counts[layer] == 0) continue;
-      const double height = kHeight * static_cast<double>(counts[layer]) / (steps * step);
+      const double height = kHeight * up.share_of(static_cast<double>(counts[layer]));
       y -= height;
       shapes += svg_box(x + 1, y, width - 2, height, attribute("fill", colours[layer]),
                         "battles: " + std::to_string(counts[layer]));

@@ -7,6 +7,7 @@
 #include "client/cli/output/csv.h"
 #include "client/cli/output/text.h"
 #include "client/cli/sweep/grid.h"
+#include "config/reader/decimal.h"
 
 namespace phalanx::cli::sweep {
 namespace {
@@ -14,6 +15,7 @@ namespace {
 using Cells = std::vector<std::string>;
 
 constexpr std::string_view kAlivePrefix = "alive_";
+constexpr std::string_view kLapsedColumn = "orders_lapsed";
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 constexpr std::ptrdiff_t kColumnsBeforeKeys = 3;
 
@@ -22,6 +24,7 @@ Cells column_names(const Identity& sweep) {
   names.insert(names.end(), sweep.keys.begin(), sweep.keys.end());
   names.insert(names.end(), {"winner", "ending", "ticks", "duration_s"});
   for (const std::string& name : sweep.alliances) names.push_back(std::string(kAlivePrefix) + name);
+  if (sweep.has_orders) names.emplace_back(kLapsedColumn);
   // The last has a fixed length, so a row that was cut short never passes for a whole one.
   names.insert(names.end(),
                {"state_hash", "grid_hash", "rerun", "scenario", "sweep_battles", "sweep_id"});
@@ -40,6 +43,7 @@ std::optional<Identity> parse_header(const Cells& names) {
   if (winner - names.begin() < kColumnsBeforeKeys) return std::nullopt;
   Identity sweep{.keys = {names.begin() + kColumnsBeforeKeys, winner}};
   for (auto name = winner; name != names.end(); ++name) {
+    if (*name == kLapsedColumn) sweep.has_orders = true;
     if (name->starts_with(kAlivePrefix)) {
       sweep.alliances.push_back(name->substr(kAlivePrefix.size()));
     }
@@ -61,6 +65,13 @@ class CellReader {
     const auto [stop, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
     const bool whole_cell = error == std::errc{} && stop == cell.data() + cell.size();
     expect(whole_cell && value >= 0 && value <= max, "a number that a sweep writes");
+    return value;
+  }
+
+  double seconds() {
+    const double value = config::parse_decimal(text()).value_or(-1);
+    expect(value >= 0 && value <= std::numeric_limits<std::int32_t>::max(),
+           "a number that a sweep writes");
     return value;
   }
 
@@ -104,10 +115,11 @@ tl::expected<Row, std::string> parse_row(std::string_view line, Identity& sweep)
               "one of the sweep's alliances");
   row.ending = read.text();
   row.ticks = read.number<std::int64_t>();
-  row.duration_s = read.number<double>(std::numeric_limits<std::int32_t>::max());
+  row.duration_s = read.seconds();
   while (row.alive.size() < sweep.alliances.size()) {
     row.alive.push_back(read.number<std::int32_t>());
   }
+  if (sweep.has_orders) row.orders_lapsed = read.number<std::int32_t>();
   row.state_hash = read.hash();
   row.grid_hash = read.hash();
   row.rerun = read.text();
@@ -118,6 +130,12 @@ tl::expected<Row, std::string> parse_row(std::string_view line, Identity& sweep)
   read.expect(claimed.battles > row.battle, "above the battle's number");
   claimed.id = read.hash();
   if (!read.error().empty()) return tl::unexpected(read.error());
+  if (const std::string flags = setting_flags(sweep, row);
+      (row.rerun + " ").find(flags + " ") == std::string::npos) {
+    return tl::unexpected("a cell of battle " + std::to_string(row.battle) +
+                          " has been changed: its cells say" + flags + ", but it was played by " +
+                          row.rerun);
+  }
   if (!sweep.absorb(claimed)) return tl::make_unexpected("a row of another sweep");
   return row;
 }
@@ -135,7 +153,7 @@ std::string_view take_line(std::string_view& text) {
 bool Identity::absorb(const Identity& other) {
   if (id.empty()) *this = other;
   if (id != other.id || keys != other.keys || alliances != other.alliances ||
-      scenario_name != other.scenario_name)
+      has_orders != other.has_orders || scenario_name != other.scenario_name)
     return false;
   battles = std::max(battles, other.battles);
   return true;
@@ -143,6 +161,15 @@ bool Identity::absorb(const Identity& other) {
 
 OrFailure<void> Results::add(const Row& row) {
   const Row& kept = rows.try_emplace(row.battle, row).first->second;
+  for (const std::int64_t battle :
+       {battle_of_setting.try_emplace(row.setting, row.battle).first->second,
+        battle_of_values.try_emplace(row.values, row.battle).first->second, row.battle}) {
+    const Row& other = rows.at(battle);
+    if (other.setting == row.setting && other.values == row.values) continue;
+    return fail(ExitStatus::kBadInput,
+                "a cell has been changed: battles " + std::to_string(battle) + " and " +
+                    std::to_string(row.battle) + " disagree on which setting has which values");
+  }
   if (kept.state_hash == row.state_hash && kept.grid_hash == row.grid_hash) return {};
   return fail(ExitStatus::kMismatch, "battle " + std::to_string(row.battle) +
                                          " ended on two different hashes, with states " +
@@ -164,6 +191,24 @@ OrFailure<void> Results::add_all(const Results& other, const std::string& name) 
   return {};
 }
 
+std::string shell_word(const std::string& text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || std::string_view("_-./=").find(letter) != std::string::npos;
+  };
+  if (std::ranges::all_of(text, is_plain)) return text;
+  std::string quoted = "'";
+  for (const char letter : text) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + "'";
+}
+
+std::string setting_flags(const Identity& sweep, const Row& row) {
+  std::string flags;
+  for (std::size_t key = 0; key < sweep.keys.size(); ++key) {
+    flags += " --set " + shell_word(sweep.keys[key] + "=" + row.values[key]);
+  }
+  return flags + " --set seed=" + std::to_string(row.seed);
+}
+
 std::string format_header(const Identity& sweep) { return csv_line(column_names(sweep)); }
 
 std::string format_row(const Identity& sweep, const Row& row) {
@@ -172,6 +217,7 @@ std::string format_row(const Identity& sweep, const Row& row) {
   cells.insert(cells.end(),
                {row.winner, row.ending, std::to_string(row.ticks), three_decimals(row.duration_s)});
   for (const std::int64_t units : row.alive) cells.push_back(std::to_string(units));
+  if (sweep.has_orders) cells.push_back(std::to_string(row.orders_lapsed));
   cells.insert(cells.end(), {row.state_hash, row.grid_hash, row.rerun, sweep.scenario_name,
                              std::to_string(sweep.battles), sweep.id});
   return csv_line(cells);

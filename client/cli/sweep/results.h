@@ -7,17 +7,16 @@
 #include <vector>
 
 #include "client/cli/command.h"
+#include "client/cli/offline/battle_result.h"
 
 // A sweep's results, and their form as CSV: docs/sweeps.md has the columns.
 namespace phalanx::cli::sweep {
-
-// The ending of a battle that was stopped before it had an outcome.
-inline constexpr std::string_view kUnfinished = "unfinished";
 
 // What all the rows of one sweep have in common.
 struct Identity {
   std::vector<std::string> keys;
   std::vector<std::string> alliances;
+  bool has_orders = false;
   // A file with no rows does not tell the rest.
   std::string scenario_name;
   std::int64_t battles = 0;
@@ -37,6 +36,7 @@ struct Row {
   std::int64_t ticks = 0;
   double duration_s = 0;
   std::vector<std::int64_t> alive;  // by alliance
+  std::int64_t orders_lapsed = 0;
   std::string state_hash;
   std::string grid_hash;
   std::string rerun;
@@ -46,11 +46,20 @@ struct Results {
   Identity sweep;
   std::map<std::int64_t, Row> rows;  // by battle
 
+  // The first battle that had each setting's number, and each list of values.
+  std::map<std::int64_t, std::int64_t> battle_of_setting;
+  std::map<std::vector<std::string>, std::int64_t> battle_of_values;
+
   // A battle that is there already must have ended alike, or else two builds disagree.
   OrFailure<void> add(const Row& row);
   // Refuses the rows of another sweep. `name` is the other's file.
   OrFailure<void> add_all(const Results& other, const std::string& name);
 };
+
+// Quoted for a POSIX shell, if it needs to be.
+std::string shell_word(const std::string& text);
+// The part of a row's command that gives its values and its seed.
+std::string setting_flags(const Identity& sweep, const Row& row);
 
 // Each ends with its line feed.
 std::string format_header(const Identity& sweep);

@@ -5,9 +5,19 @@
 #include <set>
 
 #include "client/cli/output/text.h"
+#include "config/reader/decimal.h"
 
 namespace phalanx::cli::sweep {
 namespace {
+
+// As TOML may spell it, but in decimal.
+std::optional<double> number_in(std::string value) {
+  std::erase(value, '_');
+  const std::optional<double> number =
+      config::parse_decimal(value.substr(value.starts_with('+') ? 1 : 0));
+  constexpr double kLargestPlotted = 1e18;
+  return number && std::abs(*number) <= kLargestPlotted ? number : std::nullopt;
+}
 
 std::vector<Axis> axes_of(const Identity& sweep, const Statistics& statistics) {
   std::vector<Axis> axes;
@@ -17,6 +27,9 @@ std::vector<Axis> axes_of(const Identity& sweep, const Statistics& statistics) {
     for (const auto& [number, setting] : statistics.settings) {
       if (seen.insert(setting.values[key]).second) axis.values.push_back(setting.values[key]);
     }
+    if (numbers_of(axis).empty()) continue;
+    std::ranges::stable_sort(axis.values, {},
+                             [](const std::string& value) { return number_in(value).value_or(0); });
   }
   return axes;
 }
@@ -68,6 +81,17 @@ void Tally::add(const Identity& sweep, const Row& row) {
   if (row.winner.empty()) ++(row.ending == kUnfinished ? unfinished : draws);
   ++battles;
   duration_s += row.duration_s;
+  orders_lapsed += row.orders_lapsed;
+}
+
+std::vector<double> numbers_of(const Axis& axis) {
+  std::vector<double> numbers;
+  for (const std::string& value : axis.values) {
+    const std::optional<double> number = number_in(value);
+    if (!number) return {};
+    numbers.push_back(*number);
+  }
+  return numbers;
 }
 
 Statistics compute_statistics(const Results& results) {

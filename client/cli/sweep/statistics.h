@@ -33,11 +33,13 @@ struct Tally {
   std::vector<std::int64_t> wins;   // by alliance
   std::vector<std::int64_t> alive;  // by alliance, summed over the battles
   double duration_s = 0;            // summed
+  std::int64_t orders_lapsed = 0;   // summed
 
   void add(const Identity& sweep, const Row& row);
 
   Rate win_rate(std::size_t alliance) const { return wilson_rate(wins[alliance], battles); }
   double mean(double sum) const { return sum / static_cast<double>(battles); }
+  double mean_orders_lapsed() const { return mean(static_cast<double>(orders_lapsed)); }
   double mean_alive(std::size_t alliance) const {
     return mean(static_cast<double>(alive[alliance]));
   }
@@ -56,9 +58,12 @@ struct SettingTally {
 struct Statistics {
   Tally all;
   std::map<std::int64_t, SettingTally> settings;  // those that have a battle
-  std::vector<Axis> axes;                         // with the values that have a battle
-  std::vector<std::string> caveats;               // what a reader must know to trust the rest
+  std::vector<Axis> axes;            // with the values that have a battle; numbers rise
+  std::vector<std::string> caveats;  // what a reader must know to trust the rest
 };
+
+// An axis's values, if all of them are numbers; or else nothing.
+std::vector<double> numbers_of(const Axis& axis);
 
 Statistics compute_statistics(const Results& results);
 

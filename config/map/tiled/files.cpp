@@ -1,12 +1,12 @@
 #include "config/map/tiled/files.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 
 #include "config/map/map_files.h"
 #include "config/map/tiled/json_form.h"
+#include "config/reader/decimal.h"
 #include "config/reader/list_text.h"
 
 namespace phalanx::config::tiled {
@@ -127,10 +127,11 @@ std::optional<std::vector<double>> numbers_in(std::string_view text) {
   while (true) {
     text.remove_prefix(std::min(text.find_first_not_of(", \t\r\n"), text.size()));
     if (text.empty()) return numbers;
-    double& number = numbers.emplace_back();
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-    if (error != std::errc{} || !std::isfinite(number)) return std::nullopt;
-    text.remove_prefix(end - text.data());
+    const std::string_view item = text.substr(0, text.find_first_of(", \t\r\n"));
+    const std::optional<double> number = parse_decimal(item);
+    if (!number) return std::nullopt;
+    numbers.push_back(*number);
+    text.remove_prefix(item.size());
   }
 }
 

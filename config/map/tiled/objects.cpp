@@ -36,10 +36,10 @@ constexpr std::array<ObjectClass, 5> kObjectClasses{{{"regiment", "regiments", P
 
 const ObjectClass* object_class_named(std::string_view name) {
   const std::string wanted = lower_case(name);
-  const auto* const found = std::ranges::find_if(kObjectClasses, [&](const ObjectClass& known) {
+  const auto found = std::ranges::find_if(kObjectClasses, [&](const ObjectClass& known) {
     return known.name == wanted || known.list == wanted;
   });
-  return found != kObjectClasses.end() ? found : nullptr;
+  return found != kObjectClasses.end() ? &*found : nullptr;
 }
 
 // ---- Values, as TOML has them.

@@ -46,10 +46,37 @@ TEST(Junit, TellsAFailureFromAnErrorAndEscapesNames) {
   const std::string failed = junit_report("s", "<a&\"\xff\x01", Verdict{false, {"tick 3", "more"}});
   EXPECT_THAT(failed, HasSubstr(R"(failures="1" errors="0")"));
   EXPECT_THAT(failed, HasSubstr("name=\"&#60;a&#38;&#34;\xEF\xBF\xBD?\""));
-  EXPECT_THAT(failed, HasSubstr("<failure message=\"tick 3\">tick 3\nmore\n</failure>"));
+  EXPECT_THAT(failed,
+              HasSubstr("<failure message=\"tick 3\" type=\"mismatch\">tick 3\nmore\n</failure>"));
   EXPECT_THAT(junit_report("s", "n", fail(ExitStatus::kBadInput, "damaged")),
               HasSubstr(R"(failures="0" errors="1")"));
   EXPECT_THAT(junit_report("s", "n", Verdict{}), HasSubstr(R"(failures="0" errors="0")"));
+}
+
+TEST(Junit, HasWhatAntsSchemaRequiresInItsOrderAndNothingElse) {
+  EXPECT_THAT(junit_report("s", "n", Verdict{true, {"fine"}}, 1.5),
+              testing::MatchesRegex(R"(<\?xml [^>]*>
+<testsuites>
+  <testsuite name="s" package="phalanx" id="0" hostname="localhost" )"
+                                    R"(timestamp="[0-9]{4}(-[0-9]{2}){2}T[0-9]{2}(:[0-9]{2}){2}" )"
+                                    R"(tests="1" failures="0" errors="0" time="1.500">
+    <properties/>
+    <testcase classname="s" name="n" time="1.500"></testcase>
+    <system-out>fine
+</system-out>
+    <system-err/>
+  </testsuite>
+</testsuites>
+)"));
+  EXPECT_THAT(junit_report("s", "n", fail(ExitStatus::kBadInput, "damaged")),
+              HasSubstr(R"(<error message="damaged" type="error">)"));
+}
+
+TEST(Text, NumbersAndTimesReadAsPeopleWriteThem) {
+  EXPECT_EQ(with_commas(999), "999");
+  EXPECT_EQ(with_commas(-123'456), "-123,456");
+  EXPECT_EQ(with_commas(1'234'567), "1,234,567");
+  EXPECT_EQ(clock_time(65.9), "1:05");
 }
 
 TEST(TickTimes, UseTheNearestRank) {
