@@ -191,6 +191,10 @@ class Daemon {
     });
     stop_signal_.set_status_if_forced(ExitStatus::kIoFailure);
 
+    // A watch loads them on its own thread, with the scenario.
+    if (watch == nullptr)
+      router_.models().load(presentation, options_.play_path + options_.resume_path, log_);
+
     Reporter reporter(events_, log_, options_.outputs.desync_directory);
     Recorder recorder(std::move(files), options_.max_disk_backlog_bytes, reporter);
     render::Stage stage(world.scenario(), presentation,

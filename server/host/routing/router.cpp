@@ -45,6 +45,7 @@ HttpReply Router::public_page(const HttpRequest& request) {
     const std::lock_guard lock(watch_mutex_);
     return {.content_type = "application/json", .body = watch_document_ + "\n"};
   }
+  if (auto reply = models_.find(request.path())) return std::move(*reply);
   if (const auto file = find_file_ ? find_file_(request.target) : std::nullopt) {
     return {.content_type = std::string(file->content_type),
             .body = std::string(file->body),

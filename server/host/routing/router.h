@@ -8,6 +8,7 @@
 #include "server/host/monitoring/monitor.h"
 #include "server/host/routing/access_policy.h"
 #include "server/host/routing/admin.h"
+#include "server/host/routing/model_routes.h"
 #include "server/host/static_files.h"
 
 namespace phalanx::host {
@@ -42,6 +43,8 @@ class Router final : public RequestHandler {
   // Sets the page /watch. Any thread may call it.
   void show_watch(std::string document);
 
+  ModelRoutes& models() { return models_; }
+
   void on_request(const HttpRequest& request, const Respond& respond) override;
   std::optional<HttpReply> check_upgrade(const HttpRequest& request) override;
   std::optional<wire::Goodbye> check_hello(const wire::Hello& hello) override;
@@ -62,6 +65,7 @@ class Router final : public RequestHandler {
 
   std::atomic<AdminQueue*> admin_queue_ = nullptr;
   std::atomic<int> waiting_admin_calls_ = 0;
+  ModelRoutes models_;
   std::mutex watch_mutex_;
   std::string watch_document_ = R"({"watching":false})";
   bool was_unhealthy_ = false;

@@ -28,7 +28,9 @@ void ScenarioWatch::load_each_save() {
   FileWatcher files;
   for (bool is_due = true; !is_stopped_; is_due = files.has_been_saved()) {
     if (is_due) {
-      auto loaded = load_scenario(options_, world_options_.extensions, log_, files.start_reading());
+      const config::FileSource source = files.start_reading();
+      auto loaded = load_scenario(options_, world_options_.extensions, log_, source);
+      if (loaded) router_.models().load(loaded->presentation, {}, log_, source);
       const std::lock_guard lock(mutex_);
       loaded_ = std::move(loaded);
     }
