@@ -52,15 +52,25 @@ class Connection::Socket {
     return result;
   }
 
-  void send(const wire::Message& message) {
-    outbox_.push_back(wire::encode(message));
-    unsent_bytes_ += outbox_.back().size();
-    if (unsent_bytes_ > kMaxUnsentBytes) {
-      failure_ = "the daemon has stopped reading";
-      outbox_.pop_back();
-    } else if (outbox_.size() == 1) {
-      write_front();
+  // Gives the failure, if there is one.
+  std::string shake_hands(std::unique_ptr<Cipher> cipher, const std::function<bool()>& is_wanted) {
+    cipher_ = std::move(cipher);
+    take_bytes({});
+    const auto deadline = Clock::now() + kConnectTimeout;
+    while (failure_.empty() && !cipher_->is_established()) {
+      if (Clock::now() >= deadline || !is_wanted()) return "the TLS handshake timed out";
+      wait_for_traffic(Clock::now() + kRetryPause);
     }
+    return failure_;
+  }
+
+  void send(const wire::Message& message) {
+    wire::Bytes bytes = wire::encode(message);
+    if (cipher_) {
+      cipher_->encrypt(bytes);
+      bytes = cipher_->take_output();
+    }
+    enqueue(std::move(bytes));
     context_.restart();
     context_.poll();
   }
@@ -147,8 +157,27 @@ class Connection::Socket {
       }
       bytes_received_ += count;
       heartbeat_.heard(Clock::now());
-      decoder_.feed({read_buffer_.data(), count});
+      take_bytes({read_buffer_.data(), count});
     });
+  }
+
+  void take_bytes(std::span<const std::uint8_t> bytes) {
+    if (!cipher_) return decoder_.feed(bytes);
+    const auto plain = cipher_->decrypt(bytes);
+    enqueue(cipher_->take_output());
+    if (plain) return decoder_.feed(*plain);
+    failure_ = plain.error();
+  }
+
+  void enqueue(wire::Bytes bytes) {
+    if (bytes.empty()) return;
+    unsent_bytes_ += bytes.size();
+    if (unsent_bytes_ > kMaxUnsentBytes) {
+      failure_ = "the daemon has stopped reading";
+      return;
+    }
+    outbox_.push_back(std::move(bytes));
+    if (outbox_.size() == 1) write_front();
   }
 
   void write_front() {
@@ -176,6 +205,7 @@ class Connection::Socket {
 
   asio::io_context context_{1};
   Tcp::socket socket_{context_};
+  std::unique_ptr<Cipher> cipher_;
   wire::Heartbeat heartbeat_{Clock::now(), wire::kDefaultHeartbeatTimeout};
   std::string failure_;
   std::atomic<bool> is_interrupted_ = false;
@@ -190,8 +220,9 @@ class Connection::Socket {
   std::size_t front_written_bytes_ = 0;
 };
 
-tl::expected<Connection, std::string> Connection::open(
-    const wire::Address& address, const std::function<bool()>& should_give_up) {
+tl::expected<Connection, std::string> Connection::open(const wire::Address& address,
+                                                       const std::function<bool()>& should_give_up,
+                                                       std::unique_ptr<Cipher> cipher) {
   const auto is_wanted = [&] { return !should_give_up || !should_give_up(); };
   const auto give_up_at = Clock::now() + kRefusedPatience;
   auto socket = std::make_unique<Socket>();
@@ -200,8 +231,10 @@ tl::expected<Connection, std::string> Connection::open(
     std::this_thread::sleep_for(kRetryPause);
     error = socket->connect(address, is_wanted);
   }
-  if (error) {
-    return tl::make_unexpected("cannot connect to " + to_string(address) + ": " + error.message());
+  std::string failure = error ? error.message() : "";
+  if (!error && cipher) failure = socket->shake_hands(std::move(cipher), is_wanted);
+  if (!failure.empty()) {
+    return tl::make_unexpected("cannot connect to " + to_string(address) + ": " + failure);
   }
   return Connection(std::move(socket));
 }

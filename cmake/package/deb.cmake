@@ -18,7 +18,7 @@ set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)  # for a webhook over HTTPS
 # For phalanx_extend: the packages of phalanx-part-dependencies.cmake, and the tools.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libboost1.81-dev, libcurl4-openssl-dev, \
 libexpected-dev, libhwy-dev, liblua5.4-dev, libpugixml-dev, libsodium-dev, libspdlog-dev, \
-libspng-dev, libtomlplusplus-dev, libzstd-dev, nlohmann-json3-dev, pkg-config, \
+libspng-dev, libssl-dev, libtomlplusplus-dev, libzstd-dev, nlohmann-json3-dev, pkg-config, \
 prometheus-cpp-dev, zlib1g-dev")
 
 include(CPack)

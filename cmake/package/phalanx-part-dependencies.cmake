@@ -16,6 +16,7 @@ pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 
 if(phalanx_has_programs)
   find_dependency(CURL)
+  find_dependency(OpenSSL)
   find_dependency(spdlog)
   pkg_check_modules(SODIUM REQUIRED IMPORTED_TARGET libsodium)
 endif()

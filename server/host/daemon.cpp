@@ -248,9 +248,9 @@ class Daemon {
     announce_ports();
     log_.info("'" + world.scenario().name + "' is at tick " + std::to_string(raw(world.tick())) +
               " with " + std::to_string(world.state().units.size()) + " units; join at " +
-              to_string(addresses_.tcp) +
-              (options_.access.secret ? " with a token" : " with no token") +
-              ", or watch at http://" + to_string(addresses_.http) + "/");
+              (options_.tls ? "tls://" : "") + to_string(addresses_.tcp) +
+              (options_.access.secret ? " with a token" : " with no token") + ", or watch at " +
+              (options_.tls ? "https://" : "http://") + to_string(addresses_.http) + "/");
     if (agones_) agones_->ready();
   }
 
@@ -321,7 +321,7 @@ class Daemon {
   Logger log_{options_.log, options_.access.match_id};
   StopSignal stop_signal_{log_};
   EventPrinter events_{log_};
-  Network network_{options_.connections};
+  Network network_{options_.connections, options_.tls};
   Addresses addresses_;
   bool has_announced_ports_ = false;
   AccessPolicy access_policy_{options_.access};

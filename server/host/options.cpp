@@ -85,9 +85,10 @@ Checked name_outputs(Options& options) {
 }
 
 Checked check_overwrites(const Options& options, const std::string& settings_path) {
-  std::vector<std::string> taken{options.scenario_path,   options.play_path,
-                                 options.secret_path,     options.webhook_token_path,
-                                 options.webhook.ca_file, settings_path};
+  std::vector<std::string> taken{options.scenario_path,        options.play_path,
+                                 options.secret_path,          options.webhook_token_path,
+                                 options.webhook.ca_file,      settings_path,
+                                 options.tls_certificate_path, options.tls_key_path};
   for (const auto& [flag, path] : {std::pair{"--record", options.outputs.record},
                                    std::pair{"--hashes", options.outputs.hashes},
                                    std::pair{"--result", options.outputs.result}}) {
@@ -111,6 +112,15 @@ Checked read_secret(Options& options, const config::Environment& environment) {
   if (!options.access.secret || !options.access.match_id.empty() || options.awaits_allocation)
     return {};
   return tl::make_unexpected("a token is for one match, so a secret needs --match-id ID");
+}
+
+Checked read_tls_identity(Options& options) {
+  if (options.tls_certificate_path.empty() != options.tls_key_path.empty()) {
+    return tl::make_unexpected("--tls-cert and --tls-key go together");
+  }
+  if (options.tls_certificate_path.empty()) return {};
+  return load_tls_identity(options.tls_certificate_path, options.tls_key_path)
+      .map([&options](TlsIdentity identity) { options.tls = std::move(identity); });
 }
 
 Checked prepare_webhook(Options& options, const config::Environment& environment) {
@@ -154,6 +164,7 @@ config::OrFailure<void> complete(Options& options, const config::SettingSources&
           .and_then([&] { return check_watch(options); })
           .and_then([&] { return check_overwrites(options, sources.file()); })
           .and_then([&] { return read_secret(options, sources.environment()); })
+          .and_then([&] { return read_tls_identity(options); })
           .and_then([&] { return prepare_webhook(options, sources.environment()); })
           .and_then([&] { return find_agones(options); });
   if (!checked) return config::fail(ExitStatus::kBadInput, checked.error());

@@ -8,6 +8,7 @@
 #include "protocol/wire/address.h"
 #include "server/host/logger.h"
 #include "server/host/network/limits.h"
+#include "server/host/network/tls_identity.h"
 #include "server/host/outputs/output_paths.h"
 #include "server/host/routing/access_policy.h"
 #include "server/match/settings.h"
@@ -26,6 +27,9 @@ struct Options {
 
   std::optional<wire::Address> listen;
   std::optional<wire::Address> http;
+  std::string tls_certificate_path;
+  std::string tls_key_path;
+  TlsIdentity tls;
   ConnectionLimits connections;
   std::string secret_path;
   AccessRules access;

@@ -119,6 +119,9 @@ void declare_access(Table& table, Options& options) {
                 "For TCP clients; port 0 picks a free one (default 127.0.0.1:7777)");
   table.address("--http", options.http,
                 "For the viewer, probes, metrics and the admin API (default 127.0.0.1:7778)");
+  table.text("--tls-cert", "FILE", options.tls_certificate_path,
+             "Speak TLS on both ports, with this PEM certificate and its chain");
+  table.text("--tls-key", "FILE", options.tls_key_path, "That certificate's private key");
   table.text("--secret-file", "FILE", options.secret_path,
              "Holds the secret that signs tokens; or else $PHALANX_SECRET is it. With neither, "
              "anyone may join");

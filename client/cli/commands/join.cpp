@@ -41,7 +41,7 @@ class JoinCommand final : public Command {
                         .example =
                             "phalanx join 127.0.0.1:7777 --seat red --bot\n"
                             "phalanx join 127.0.0.1:7777 --inject-fault 120:17:health"};
-    usage.flags.argument("HOST:PORT", address_, "The daemon's TCP address");
+    usage.flags.argument("HOST:PORT", address_, DaemonLink::kAddressHelp);
     usage.flags.text("--seat", "TEAM", seat_,
                      "Take this seat, or a free one of this alliance; with none, the token's, or "
                      "only check hashes");
@@ -54,6 +54,7 @@ class JoinCommand final : public Command {
         },
         "Rehearse a desync: add one smallest step to a field, in this peer alone");
     peer_.declare(usage.flags);
+    peer_.declare_reconnection(usage.flags);
     return usage;
   }
 

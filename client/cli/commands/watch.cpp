@@ -4,11 +4,11 @@
 #include <optional>
 
 #include "client/cli/commands/commands.h"
+#include "client/cli/online/daemon_link.h"
 #include "client/cli/online/goodbye_status.h"
 #include "client/cli/online/player_console.h"
 #include "client/cli/output/text.h"
 #include "client/cli/output/verdict.h"
-#include "client/connection/connection.h"
 #include "client/thin/living_units.h"
 #include "client/thin/thin_client.h"
 #include "protocol/replay/file.h"
@@ -47,7 +47,7 @@ class WatchCommand final : public Command {
  public:
   config::Usage usage() override {
     config::Flags flags;
-    flags.argument("HOST:PORT", address_, "The daemon's TCP address");
+    flags.argument("HOST:PORT", address_, DaemonLink::kAddressHelp);
     flags.custom(
         "--view", "X0,Y0,X1,Y1", [this](const std::string& text) { return set_view(text); },
         "Two opposite corners of what to see, in cm (default: everything)");
@@ -61,6 +61,8 @@ class WatchCommand final : public Command {
     flags.text("--seat", "TEAM", options_.seat,
                "Take this seat, or a free one of this alliance, and see only what it sees");
     console_.declare(flags);
+    link_.declare_tls(flags);
+    link_.declare_reconnection(flags);
     flags.text("--dump", "FILE", dump_path_, "Write the last frame's living units as CSV");
     flags.toggle("--json", json_, "Print the result as one JSON object");
     return {.name = "watch",
@@ -70,22 +72,21 @@ class WatchCommand final : public Command {
   }
 
   OrFailure<ExitStatus> run(const Context& context) override {
-    const auto address = wire::parse_address(address_);
-    if (!address) return fail(ExitStatus::kBadInput, address.error());
+    if (const auto aimed = link_.aim_at(address_); !aimed) return tl::unexpected(aimed.error());
     // A path that cannot be written is better refused now than after the match.
     if (const auto written = write_dump({}); !written) return tl::unexpected(written.error());
-    auto connection = client::Connection::open(*address);
-    if (!connection) return fail(ExitStatus::kIoFailure, connection.error());
+    if (const auto connected = link_.connect(); !connected)
+      return tl::unexpected(connected.error());
 
     if (encoding_ == "plain") options_.subscription.encoding = frames::Encoding::kPlain;
     if (!console_.name().empty()) options_.name = console_.name();
     options_.token = console_.token();
     options_.starts_unready = console_.is_interactive();
     client::ThinClient client(options_);
-    const OrFailure<void> followed = follow(*connection, client, context);
+    const OrFailure<void> followed = follow(client, context);
     const OrFailure<void> dumped = write_dump(client.picture());
     if (followed || frames_ > 0) {
-      print_verdict(context, summary(client, connection->bytes_received()), json_);
+      print_verdict(context, summary(client, link_.bytes_received()), json_);
     }
     return followed.and_then([&] { return dumped; }).map([] { return ExitStatus::kSuccess; });
   }
@@ -110,22 +111,23 @@ class WatchCommand final : public Command {
     return frames::validate(options_.subscription);
   }
 
-  OrFailure<void> follow(client::Connection& connection, client::ThinClient& client,
-                         const Context& context) {
+  OrFailure<void> follow(client::ThinClient& client, const Context& context) {
     while (true) {
       console_.pass_commands(client, context);
-      for (const wire::Message& message : client.take_messages()) connection.send(message);
+      link_.send_for(client, context);
       if (client.goodbye()) break;
-      const auto message = connection.receive(console_.patience());
-      if (!message) return fail(ExitStatus::kIoFailure, address_ + ": " + message.error());
-      console_.note_round_trip(connection.round_trip());
-      if (*message) console_.observe(**message, client, context);
-      if (*message && client.receive(**message, std::chrono::steady_clock::now())) {
+      const auto received = link_.receive(console_.patience(), context);
+      if (!received) return tl::unexpected(received.error());
+      if (received->starts_over) client = client::ThinClient(options_);
+      console_.note_round_trip(link_.round_trip());
+      const std::optional<wire::Message>& message = received->message;
+      if (message) console_.observe(*message, client, context);
+      if (message && client.receive(*message, std::chrono::steady_clock::now())) {
         ++frames_;
         unit_updates_ += client::count_living_units(client.picture());
       }
     }
-    connection.close();
+    link_.close();
     const wire::Goodbye goodbye = client.goodbye().value_or(wire::Goodbye{});
     // A viewer has no part in a desync, so for it any end of the match is a good one.
     if (client.match_end() || goodbye.reason == wire::GoodbyeReason::kMatchOver ||
@@ -165,6 +167,7 @@ class WatchCommand final : public Command {
 
   std::string address_;
   PlayerConsole console_;
+  DaemonLink link_;
   client::ThinOptions options_;
   std::string encoding_;
   std::string dump_path_;

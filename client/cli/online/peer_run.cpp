@@ -2,7 +2,6 @@
 
 #include "client/cli/online/goodbye_status.h"
 #include "client/cli/output/json.h"
-#include "client/connection/connection.h"
 #include "protocol/desync/reports.h"
 #include "protocol/replay/build_info.h"
 
@@ -15,6 +14,7 @@ constexpr int kMaxRefusalsShown = 10;
 
 void PeerRun::declare(config::Flags& flags) {
   console_.declare(flags);
+  link_.declare_tls(flags);
   flags.text("--hashes", "FILE", hashes_path_, "Write this peer's hashes, one line a tick");
   flags.toggle("--json", json_, "Print the result as one JSON object");
   simulation_.declare(flags);
@@ -28,36 +28,42 @@ OrFailure<ExitStatus> PeerRun::run(const std::string& address, client::PeerOptio
   options.world = simulation_.world_options(context.extensions);
   options.build = replay::describe_build(options.world.simd.value_or(sim::best_simd_level()));
 
-  client::Peer peer(std::move(options));
-  const OrFailure<void> followed = follow(address, peer, context, on_tick);
-  print_result(peer, context);
+  if (const auto opened = open(address); !opened) return tl::unexpected(opened.error());
+  auto peer = std::make_unique<client::Peer>(options);
+  const OrFailure<void> followed = follow(peer, std::move(options), context, on_tick);
+  print_result(*peer, context);
   if (!followed) return tl::unexpected(followed.error());
-  return conclude(peer, context);
+  return conclude(*peer, context);
 }
 
-OrFailure<void> PeerRun::follow(const std::string& address, client::Peer& peer,
-                                const Context& context, const OnTick& on_tick) {
-  const auto parsed = wire::parse_address(address);
-  if (!parsed) return fail(ExitStatus::kBadInput, parsed.error());
+OrFailure<void> PeerRun::open(const std::string& address) {
+  if (auto aimed = link_.aim_at(address); !aimed) return aimed;
   auto hash_log = replay::HashLogWriter::create(hashes_path_);
   if (!hash_log) return fail(hash_log.error());
   hash_log_ = std::move(*hash_log);
-  auto connection = client::Connection::open(*parsed);
-  if (!connection) return fail(ExitStatus::kIoFailure, connection.error());
+  return link_.connect();
+}
 
+OrFailure<void> PeerRun::follow(std::unique_ptr<client::Peer>& peer, client::PeerOptions options,
+                                const Context& context, const OnTick& on_tick) {
   OrFailure<void> result;
   for (;;) {
-    if (last_) console_.pass_commands(peer, context, &peer.world()->scenario());
-    for (const wire::Message& message : peer.take_messages()) connection->send(message);
-    if (peer.goodbye()) break;
-    const auto message = connection->receive(console_.patience());
-    if (!message) return fail(ExitStatus::kIoFailure, address + ": " + message.error());
-    if (*message) receive(**message, peer, context);
-    console_.note_round_trip(connection->round_trip());
-    result = take_events(peer, context, on_tick);
-    if (!result) peer.leave({wire::GoodbyeReason::kLeft});
+    if (last_ && peer->world() != nullptr)
+      console_.pass_commands(*peer, context, &peer->world()->scenario());
+    link_.send_for(*peer, context);
+    if (peer->goodbye()) break;
+    const auto received = link_.receive(console_.patience(), context);
+    if (!received) return tl::unexpected(received.error());
+    if (received->starts_over) {
+      options.fault = peer->pending_fault();
+      peer = std::make_unique<client::Peer>(options);
+    }
+    if (received->message) receive(*received->message, *peer, context);
+    console_.note_round_trip(link_.round_trip());
+    result = take_events(*peer, context, on_tick);
+    if (!result) peer->leave({wire::GoodbyeReason::kLeft});
   }
-  connection->close();
+  link_.close();
   return result;
 }
 
@@ -65,6 +71,7 @@ void PeerRun::receive(const wire::Message& message, client::Peer& peer, const Co
   console_.observe(message, peer, context);
   peer.receive(message);
   if (!std::holds_alternative<wire::Welcome>(message)) return;
+  seats_.clear();
   for (const std::uint8_t team : peer.own_teams()) seats_.push_back(sim::TeamId{team});
 }
 
@@ -86,11 +93,11 @@ OrFailure<void> PeerRun::take_events(client::Peer& peer, const Context& context,
 }
 
 OrFailure<void> PeerRun::note_tick(const client::TickChecked& checked) {
-  // A resync may land on the very tick that diverged, whose line stays as this peer computed it.
-  const bool is_new = !last_ || checked.tick > last_->tick;
   last_ = checked;
   if (!checked.agrees) ++desyncs_;
-  if (!is_new) return {};
+  // A resync or a new connection may land on a tick whose line stays as this peer computed it.
+  if (logged_through_ && checked.tick <= *logged_through_) return {};
+  logged_through_ = checked.tick;
   const auto written =
       hash_log_.write(checked.tick, checked.hashes).and_then([this] { return hash_log_.flush(); });
   if (!written) return fail(written.error());

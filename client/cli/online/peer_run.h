@@ -5,6 +5,7 @@
 #include <string>
 
 #include "client/cli/command.h"
+#include "client/cli/online/daemon_link.h"
 #include "client/cli/online/player_console.h"
 #include "client/lockstep/peer.h"
 #include "config/command_line/simulation_flags.h"
@@ -19,6 +20,7 @@ class PeerRun {
   using OnTick = std::function<OrFailure<bool>(const client::TickChecked&)>;
 
   void declare(config::Flags& flags);
+  void declare_reconnection(config::Flags& flags) { link_.declare_reconnection(flags); }
   const std::string& hashes_path() const { return hashes_path_; }
   // Those that the daemon has granted.
   const std::vector<sim::TeamId>& seats() const { return seats_; }
@@ -28,8 +30,10 @@ class PeerRun {
                             const Context& context, const OnTick& on_tick);
 
  private:
-  OrFailure<void> follow(const std::string& address, client::Peer& peer, const Context& context,
-                         const OnTick& on_tick);
+  OrFailure<void> open(const std::string& address);
+  // A new connection gets a new peer, made from `options`.
+  OrFailure<void> follow(std::unique_ptr<client::Peer>& peer, client::PeerOptions options,
+                         const Context& context, const OnTick& on_tick);
   void receive(const wire::Message& message, client::Peer& peer, const Context& context);
   OrFailure<void> take_events(client::Peer& peer, const Context& context, const OnTick& on_tick);
   OrFailure<void> note_tick(const client::TickChecked& checked);
@@ -39,11 +43,13 @@ class PeerRun {
 
   config::SimulationFlags simulation_;
   PlayerConsole console_;
+  DaemonLink link_;
   std::string hashes_path_;
   bool json_ = false;
 
   std::vector<sim::TeamId> seats_;
   replay::HashLogWriter hash_log_;
+  std::optional<sim::Tick> logged_through_;
   std::optional<client::TickChecked> last_;
   std::optional<wire::DesyncReport> first_desync_;
   int desyncs_ = 0;

@@ -10,13 +10,21 @@
 #include "server/host/network/transports.h"
 
 namespace phalanx::host {
-namespace {
 
 namespace beast = boost::beast;
+
+// Beast finds these two by their names, to end a WebSocket.
+void beast_close_socket(Channel& channel) { beast::close_socket(channel.socket()); }
+
+template <class Handler>
+void async_teardown(beast::role_type role, Channel& channel, Handler&& handler) {
+  beast::websocket::async_teardown(role, channel.socket(), std::forward<Handler>(handler));
+}
+
+namespace {
+
 namespace http = beast::http;
-using WebSocket = beast::websocket::stream<Tcp::socket, /*deflateSupported=*/false>;
-// One handler type keeps Beast from compiling each operation once for every lambda.
-using Completion = std::function<void(ErrorCode, std::size_t)>;
+using WebSocket = beast::websocket::stream<Channel, /*deflateSupported=*/false>;
 
 // Browsers send every cookie that any other program on localhost has set.
 constexpr std::uint32_t kMaxHeaderBytes = 32 << 10;
@@ -82,7 +90,7 @@ class WebSocketLink final : public Link {
 
   void close_socket() override {
     ErrorCode ignored;
-    stream_->next_layer().close(ignored);
+    stream_->next_layer().socket().close(ignored);
   }
 
   std::shared_ptr<WebSocket> stream_;
@@ -117,12 +125,18 @@ bool is_urgent(const HttpRequest& request) {
   return path == "/healthz" || path == "/readyz" || path == "/stream";
 }
 
+// These need no token and show no secret, so a probe or a scrape need not speak TLS.
+bool is_for_monitoring(const HttpRequest& request) {
+  const std::string_view path = request.path();
+  return path == "/healthz" || path == "/readyz" || path == "/metrics";
+}
+
 class HttpSession final : public HttpConnection, public std::enable_shared_from_this<HttpSession> {
  public:
-  HttpSession(asio::io_context& context, Tcp::socket socket, RequestHandler& handler,
+  HttpSession(asio::io_context& context, Channel channel, RequestHandler& handler,
               AdoptWebSocket adopt, TakeTurn take_turn)
       : context_(context),
-        stream_(std::make_shared<WebSocket>(std::move(socket))),
+        stream_(std::make_shared<WebSocket>(std::move(channel))),
         handler_(handler),
         adopt_(std::move(adopt)),
         take_turn_(std::move(take_turn)) {}
@@ -138,7 +152,7 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
 
   void abort() override {
     ErrorCode ignored;
-    if (!std::exchange(is_done_, true)) stream_->next_layer().close(ignored);
+    if (!std::exchange(is_done_, true)) stream_->next_layer().socket().close(ignored);
   }
 
   void read_request() {
@@ -165,6 +179,9 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
   }
 
   void answer(const HttpRequest& request) {
+    if (stream_->next_layer().lacks_tls() && !is_for_monitoring(request)) {
+      return reply({.status = 400, .body = "this port speaks TLS; use https://\n"});
+    }
     if (request.path() != "/stream") return handler_.on_request(request, responder());
     if (!beast::websocket::is_upgrade(parser_->get())) {
       return reply({.status = 426, .body = "/stream is a WebSocket\n"});
@@ -242,10 +259,10 @@ class HttpSession final : public HttpConnection, public std::enable_shared_from_
 
 }  // namespace
 
-std::shared_ptr<HttpConnection> serve_http(asio::io_context& context, Tcp::socket socket,
+std::shared_ptr<HttpConnection> serve_http(asio::io_context& context, Channel channel,
                                            RequestHandler& handler, AdoptWebSocket adopt,
                                            TakeTurn take_turn) {
-  auto session = std::make_shared<HttpSession>(context, std::move(socket), handler,
+  auto session = std::make_shared<HttpSession>(context, std::move(channel), handler,
                                                std::move(adopt), std::move(take_turn));
   session->read_request();
   return session;

@@ -29,7 +29,8 @@ wire::Address address_of(const Tcp::endpoint& endpoint) {
 
 class Network::Loop {
  public:
-  explicit Loop(ConnectionLimits limits) : limits_(std::move(limits)) {}
+  Loop(ConnectionLimits limits, TlsIdentity tls)
+      : limits_(std::move(limits)), tls_(std::move(tls)) {}
 
   tl::expected<wire::Address, std::string> listen(Protocol protocol, const wire::Address& address) {
     try {
@@ -136,11 +137,12 @@ class Network::Loop {
         return http_.take_turn(identify(peer, forwarded_for, limits_.trusted_proxies),
                                NetworkClock::now());
       };
-      return http_.add(identify(peer, "", {}),
-                       serve_http(context_, std::move(socket), *handler_, adopt, take_turn));
+      return http_.add(
+          identify(peer, "", {}),
+          serve_http(context_, Channel(std::move(socket), tls_), *handler_, adopt, take_turn));
     }
-    adopt("", [&socket](const LinkContext& context) {
-      return make_tcp_link(std::move(socket), context);
+    adopt("", [this, &socket](const LinkContext& context) {
+      return make_tcp_link(Channel(std::move(socket), tls_), context);
     });
   }
 
@@ -159,6 +161,7 @@ class Network::Loop {
   }
 
   ConnectionLimits limits_;
+  TlsIdentity tls_;
   Traffic traffic_;
   RequestHandler* handler_ = nullptr;
 
@@ -171,7 +174,8 @@ class Network::Loop {
   std::thread thread_;
 };
 
-Network::Network(ConnectionLimits limits) : loop_(std::make_unique<Loop>(std::move(limits))) {}
+Network::Network(ConnectionLimits limits, TlsIdentity tls)
+    : loop_(std::make_unique<Loop>(std::move(limits), std::move(tls))) {}
 
 Network::~Network() { stop({}); }
 

@@ -7,6 +7,7 @@
 #include "protocol/wire/address.h"
 #include "server/host/network/limits.h"
 #include "server/host/network/observer.h"
+#include "server/host/network/tls_identity.h"
 
 namespace phalanx::host {
 
@@ -16,7 +17,7 @@ class Network {
  public:
   enum class Protocol { kTcp, kHttp };
 
-  explicit Network(ConnectionLimits limits);
+  explicit Network(ConnectionLimits limits, TlsIdentity tls = nullptr);
   ~Network();
 
   // Gives the address that was bound.

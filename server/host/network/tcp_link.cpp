@@ -13,20 +13,24 @@ constexpr std::size_t kMaxPacketsPerTcpWrite = 64;
 
 class TcpLink final : public Link {
  public:
-  TcpLink(Tcp::socket socket, const LinkContext& context)
-      : Link(context), socket_(std::move(socket)) {}
+  TcpLink(Channel channel, const LinkContext& context)
+      : Link(context), channel_(std::move(channel)) {}
 
  private:
   void start_read() override {
-    socket_.async_read_some(asio::buffer(buffer_),
-                            [this, self = shared_from_this()](ErrorCode error, std::size_t size) {
-                              if (error) return broke(error.message());
-                              if (wants_messages()) decoder_.feed({buffer_.data(), size});
-                              read_finished(size);
-                            });
+    channel_.async_read_some(asio::buffer(buffer_),
+                             [this, self = shared_from_this()](ErrorCode error, std::size_t size) {
+                               if (error) return broke(error.message());
+                               if (wants_messages()) decoder_.feed({buffer_.data(), size});
+                               read_finished(size);
+                             });
   }
 
   NextMessage next_message() override {
+    if (channel_.lacks_tls()) {
+      return tl::unexpected(wire::Goodbye{wire::GoodbyeReason::kNotPermitted,
+                                          "this daemon speaks TLS; connect to tls://HOST:PORT"});
+    }
     decoder_.set_limit(max_message_bytes());
     return decoder_.next().map_error([this](std::string cause) {
       using wire::GoodbyeReason;
@@ -40,7 +44,7 @@ class TcpLink final : public Link {
     std::vector<asio::const_buffer> buffers;
     buffers.reserve(packets.size());
     for (const Packet& packet : packets) buffers.emplace_back(packet->data(), packet->size());
-    asio::async_write(socket_, buffers,
+    asio::async_write(channel_, buffers,
                       [this, self = shared_from_this()](ErrorCode error, std::size_t /*size*/) {
                         if (error) return broke(error.message());
                         write_finished();
@@ -49,25 +53,27 @@ class TcpLink final : public Link {
 
   std::size_t max_packets_per_write() const override { return kMaxPacketsPerTcpWrite; }
 
+  // With TLS too. Its own closing would stop reading what the client still sends, and a message
+  // that is cut short shows by its length.
   void end_output() override {
     ErrorCode ignored;
-    socket_.shutdown(Tcp::socket::shutdown_send, ignored);
+    channel_.socket().shutdown(Tcp::socket::shutdown_send, ignored);
   }
 
   void close_socket() override {
     ErrorCode ignored;
-    socket_.close(ignored);
+    channel_.socket().close(ignored);
   }
 
-  Tcp::socket socket_;
+  Channel channel_;
   std::array<std::uint8_t, kTcpReadBytes> buffer_{};
   wire::StreamDecoder decoder_{kMaxHelloBytes};
 };
 
 }  // namespace
 
-std::shared_ptr<Link> make_tcp_link(Tcp::socket socket, const LinkContext& context) {
-  return std::make_shared<TcpLink>(std::move(socket), context);
+std::shared_ptr<Link> make_tcp_link(Channel channel, const LinkContext& context) {
+  return std::make_shared<TcpLink>(std::move(channel), context);
 }
 
 }  // namespace phalanx::host

@@ -3,20 +3,16 @@
 // This header brings in Asio, so only the network's own source files include it.
 
 #include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <functional>
 #include <memory>
 
+#include "server/host/network/channel.h"
 #include "server/host/network/http_pool.h"
 #include "server/host/network/link.h"
 
 namespace phalanx::host {
 
-namespace asio = boost::asio;
-using Tcp = asio::ip::tcp;
-using ErrorCode = boost::system::error_code;
-
-std::shared_ptr<Link> make_tcp_link(Tcp::socket socket, const LinkContext& context);
+std::shared_ptr<Link> make_tcp_link(Channel channel, const LinkContext& context);
 
 // Takes a WebSocket, with the X-Forwarded-For header of its request.
 using AdoptWebSocket = std::function<void(const std::string& forwarded_for, const LinkFactory&)>;
@@ -25,7 +21,7 @@ using AdoptWebSocket = std::function<void(const std::string& forwarded_for, cons
 using TakeTurn = std::function<bool(const std::string& forwarded_for)>;
 
 // Passes requests to `handler`, until the connection ends or becomes the WebSocket /stream.
-std::shared_ptr<HttpConnection> serve_http(asio::io_context& context, Tcp::socket socket,
+std::shared_ptr<HttpConnection> serve_http(asio::io_context& context, Channel channel,
                                            RequestHandler& handler, AdoptWebSocket adopt,
                                            TakeTurn take_turn);
 

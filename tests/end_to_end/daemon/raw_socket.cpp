@@ -57,11 +57,14 @@ std::string RawSocket::read_until(const std::string& marker) const {
   return bytes;
 }
 
+std::string upgrade_request(const std::string& headers) {
+  return "GET /stream HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
+         "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n" +
+         headers + "\r\n";
+}
+
 int RawSocket::upgrade(const std::string& headers) const {
-  write(
-      "GET /stream HTTP/1.1\r\nHost: localhost\r\nConnection: Upgrade\r\nUpgrade: websocket\r\n"
-      "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n" +
-      headers + "\r\n");
+  write(upgrade_request(headers));
   // A byte at a time, so as to leave whatever follows the header.
   std::string header;
   for (char c = 0; !header.ends_with("\r\n\r\n") && recv(socket_, &c, 1, 0) == 1;) header += c;

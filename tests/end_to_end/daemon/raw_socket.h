@@ -17,8 +17,12 @@ class RawSocket {
   RawSocket& operator=(const RawSocket&) = delete;
   ~RawSocket();
 
+  int descriptor() const { return socket_; }
+
   // False once the daemon has closed its end.
   bool write(const std::string& bytes) const;
+  // Empty at the end.
+  std::string read_some() const;
   // All that has come by the time that `marker` does, or by the end if there is none.
   std::string read_until(const std::string& marker = "") const;
 
@@ -31,12 +35,11 @@ class RawSocket {
   std::string greet(wire::Hello hello = {});
 
  private:
-  std::string read_some() const;
-
   int socket_;
   wire::StreamDecoder decoder_{wire::kMaxServerMessageBytes};
 };
 
+std::string upgrade_request(const std::string& headers = "");
 std::string bytes_of(const wire::Message& message);
 // One binary message, masked with zeros.
 std::string websocket_frame(const wire::Bytes& payload);
