@@ -107,7 +107,7 @@ endif()
 phalanx_install_extension_kit()
 phalanx_install_package_config()
 
-install(FILES client/capi/include/phalanx.h TYPE INCLUDE COMPONENT development)
+install(DIRECTORY client/capi/include/ TYPE INCLUDE COMPONENT development)
 install(DIRECTORY protocol/schema DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx
   COMPONENT development FILES_MATCHING PATTERN *.fbs)
 install(FILES LICENSE TYPE DOC RENAME copyright COMPONENT runtime)

@@ -106,8 +106,11 @@ namespace phalanx::sim {
 
 // The level is each world's own choice, so this bypasses Highway's process-wide dispatch table.
 const Kernels* kernels_for(SimdLevel level) {
+  // Asking the CPU each time would be most of what a small world costs to make in a virtual
+  // machine.
+  static const std::int64_t kSupportedTargets = HWY_SUPPORTED_TARGETS;
   const auto if_supported = [](std::int64_t target, const Kernels* kernels) {
-    return (HWY_SUPPORTED_TARGETS & target) != 0 ? kernels : nullptr;
+    return (kSupportedTargets & target) != 0 ? kernels : nullptr;
   };
   switch (level) {
     case SimdLevel::kScalar:

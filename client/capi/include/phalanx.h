@@ -1063,8 +1063,8 @@ typedef struct phalanx_event {
   int32_t amount_milli;
   int32_t object;
   uint32_t is_critical;
-  int32_t
-      weapon; /* the source's: one of its type's, or PHALANX_FIRST_ABILITY_WEAPON plus an ability */
+  /* The source's: one of its type's, or PHALANX_FIRST_ABILITY_WEAPON plus an ability. */
+  int32_t weapon;
   uint32_t tick; /* in which it happened */
   uint32_t reserved[2];
 } phalanx_event;

@@ -1,4 +1,5 @@
 #include "client/capi/core/boundary.h"
+#include "client/capi/simulation/saved_world.h"
 #include "client/capi/simulation/worlds.h"
 
 // The C functions that read any world.
@@ -165,7 +166,9 @@ PHALANX_API phalanx_error phalanx_world_snapshot(phalanx_world* world, const voi
   return guarded([&] {
     const void*& first = cleared(bytes, "bytes");
     size_t& length = cleared(size, "size");
-    const std::span<const std::uint8_t> saved = Use<AnyWorld>(world)->save();
+    const Use<AnyWorld> used(world);
+    const std::span<const std::uint8_t> saved =
+        used->hand_out(write_saved_world(used->scene().scenario(), used->scene().snapshot()));
     first = saved.data();
     length = saved.size();
   });

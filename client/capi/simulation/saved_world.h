@@ -10,6 +10,11 @@
 // The bytes of phalanx_world_snapshot, whose layout is in docs/c_api.md.
 namespace phalanx::capi {
 
+// Words are little-endian.
+inline constexpr std::size_t kWordBytes = 4;
+void append_word(std::vector<std::uint8_t>& bytes, std::uint32_t word);
+std::uint32_t word_at(std::span<const std::uint8_t> bytes, std::size_t index);
+
 struct SavedWorld {
   sim::Scenario scenario;
   sim::Snapshot snapshot;

@@ -23,21 +23,10 @@ static_assert(kMostTeams == sim::bounds::kMaxTeams);
 
 constexpr std::size_t kUsualFieldCount = 128;
 
-phalanx_event c_event_of(const sim::Event& event) {
-  return {.kind = raw(event.kind),
-          .unit = raw(event.unit),
-          .unit_type = raw(event.unit_type),
-          .unit_team = raw(event.unit_team),
-          .source = raw(event.source),
-          .source_type = raw(event.source_type),
-          .source_team = raw(event.source_team),
-          .at_x_subcm = event.at_subcm.x,
-          .at_y_subcm = event.at_subcm.y,
-          .from_x_subcm = event.from_subcm.x,
-          .from_y_subcm = event.from_subcm.y,
-          .amount_milli = event.amount_milli,
-          .object = event.object,
-          .is_critical = event.critical};
+std::shared_ptr<const EventLog> events_of_last_tick(const sim::World& world) {
+  auto log = std::make_shared<EventLog>();
+  log->add(world);
+  return log;
 }
 
 }  // namespace
@@ -46,18 +35,34 @@ sim::WorldOptions WorldContext::world_options() const {
   return {.workers = sim::make_thread_pool(threads), .extensions = built_in_extensions()};
 }
 
+sim::World WorldContext::start() const {
+  return value_or_fail(sim::World::create(scenario, world_options()), PHALANX_ERROR_SCENARIO);
+}
+
+sim::World WorldContext::resume(const sim::Snapshot& snapshot) const {
+  return value_or_fail(sim::World::restore(scenario, snapshot, world_options()),
+                       PHALANX_ERROR_SNAPSHOT);
+}
+
 std::size_t read_thread_count(std::int32_t threads) {
   if (threads == PHALANX_ALL_CPUS) return std::min(config::usable_cpus(), sim::kMaxThreads);
   return std::max(1, checked_choice(threads, sim::kMaxThreads, "threads"));
 }
 
+bool is_finished(const sim::World& world) {
+  return world.outcome().finished() || raw(world.tick()) >= world.scenario().time_limit_ticks;
+}
+
 Scene::Scene(std::shared_ptr<const WorldContext> context, const sim::World& world)
+    : Scene(std::move(context), world, events_of_last_tick(world)) {}
+
+Scene::Scene(std::shared_ptr<const WorldContext> context, const sim::World& world,
+             std::shared_ptr<const EventLog> events)
     : context_(std::move(context)),
       tick_(world.tick()),
-      is_finished_(world.outcome().finished() || raw(tick_) >= scenario().time_limit_ticks),
-      winner_(world.winner_name().value_or("")) {
-  events_.reserve(world.events().size());
-  for (const sim::Event& event : world.events()) events_.push_back(c_event_of(event));
+      is_finished_(capi::is_finished(world)),
+      winner_(world.winner_name().value_or("")),
+      events_(std::move(events)) {
   fields_.reserve(kUsualFieldCount);
   for (const sim::Table* table : world.state().tables()) {
     for (const sim::Column* column : table->columns()) {

@@ -1,17 +1,11 @@
 #include "client/capi/core/boundary.h"
 #include "client/capi/core/frame.h"
+#include "client/capi/simulation/order_arrays.h"
+#include "client/capi/simulation/starting_places.h"
 #include "client/capi/simulation/worlds.h"
 
 // The C functions that make and change worlds.
 namespace phalanx::capi {
-namespace {
-
-OfflineWorld& offline(const Use<AnyWorld>& world) {
-  if (auto* found = dynamic_cast<OfflineWorld*>(&*world)) return *found;
-  throw Failure(PHALANX_ERROR_STATE, "this world is frozen; a clone of it would not be");
-}
-
-}  // namespace
 
 extern "C" {
 
@@ -33,7 +27,8 @@ PHALANX_API phalanx_error phalanx_world_clone(phalanx_world* world, phalanx_worl
 PHALANX_API phalanx_error phalanx_world_freeze(phalanx_world* world, phalanx_world** frozen) {
   return guarded([&] {
     phalanx_world*& opened = cleared(frozen, "frozen");
-    opened = open_handle<FrozenWorld>(Use<AnyWorld>(world)->frozen_scene());
+    const Use<AnyWorld> used(world);
+    opened = open_handle<FrozenWorld>(used->frozen_scene(), used->commands().history);
   });
 }
 
@@ -45,16 +40,39 @@ PHALANX_API phalanx_error phalanx_world_order(phalanx_world* world, const phalan
   return guarded([&] { offline(Use<AnyWorld>(world)).order(struct_to_read(order, "order")); });
 }
 
+PHALANX_API phalanx_error phalanx_world_order_units(phalanx_world* world,
+                                                    const phalanx_unit_orders* orders) {
+  return guarded([&] {
+    const Use<AnyWorld> used(world);
+    OfflineWorld& ordered = offline(used);
+    ordered.order(read_unit_orders(struct_to_read(orders, "orders"), ordered.simulation()));
+  });
+}
+
 PHALANX_API phalanx_error phalanx_world_set_bot(phalanx_world* world, int32_t team, int32_t plays) {
   return guarded([&] { offline(Use<AnyWorld>(world)).set_bot(team, plays != 0); });
 }
 
 PHALANX_API phalanx_error phalanx_world_step(phalanx_world* world) {
-  return guarded([&] { offline(Use<AnyWorld>(world)).step(); });
+  return guarded([&] { offline(Use<AnyWorld>(world)).step(1, 0); });
+}
+
+PHALANX_API phalanx_error phalanx_world_step_many(phalanx_world* world, uint32_t ticks,
+                                                  uint32_t flags) {
+  return guarded([&] { offline(Use<AnyWorld>(world)).step(ticks, flags); });
 }
 
 PHALANX_API phalanx_error phalanx_world_reset(phalanx_world* world, uint64_t seed) {
   return guarded([&] { offline(Use<AnyWorld>(world)).reset(seed); });
+}
+
+PHALANX_API phalanx_error phalanx_world_reset_at(phalanx_world* world, uint64_t seed,
+                                                 const double* positions_cm, uint32_t count) {
+  return guarded([&] {
+    const Use<AnyWorld> used(world);
+    OfflineWorld& changed = offline(used);
+    changed.reset(seed, positions_to_read(changed.scenario(), positions_cm, count));
+  });
 }
 
 PHALANX_API phalanx_error phalanx_world_restore(phalanx_world* world, const void* bytes,

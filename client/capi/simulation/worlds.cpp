@@ -1,15 +1,13 @@
 #include "client/capi/simulation/worlds.h"
 
-#include <limits>
 #include <utility>
 
 #include "client/capi/core/boundary.h"
-#include "client/capi/core/orders.h"
+#include "client/capi/include/phalanx_learning.h"
 #include "client/capi/simulation/extensions.h"
 #include "client/capi/simulation/saved_world.h"
+#include "client/capi/simulation/starting_places.h"
 #include "config/scenario_loader.h"
-#include "protocol/lockstep/codec.h"
-#include "sim/bots/all_teams.h"
 
 namespace phalanx::capi {
 namespace {
@@ -31,25 +29,25 @@ config::LoadResult load_source(const phalanx_world_options& options) {
   return config::load_scenario(std::u8string(path.begin(), path.end()), loading);
 }
 
-sim::World start_of(const WorldContext& context) {
-  return value_or_fail(sim::World::create(context.scenario, context.world_options()),
-                       PHALANX_ERROR_SCENARIO);
-}
-
-sim::World resumed(const WorldContext& context, const sim::Snapshot& snapshot) {
-  return value_or_fail(sim::World::restore(context.scenario, snapshot, context.world_options()),
-                       PHALANX_ERROR_SNAPSHOT);
-}
-
 }  // namespace
 
-std::span<const std::uint8_t> AnyWorld::save() {
-  return saved_ = write_saved_world(scene().scenario(), scene().snapshot());
+OfflineWorld& offline(const Use<AnyWorld>& world) {
+  if (auto* found = dynamic_cast<OfflineWorld*>(&*world)) return *found;
+  throw Failure(PHALANX_ERROR_STATE, "this world is frozen; a clone of it would not be");
+}
+
+phalanx_world* AnyWorld::clone() {
+  return open_handle<OfflineWorld>(Episode(scene().context(), scene().snapshot(), commands()));
+}
+
+const sim::World& FrozenWorld::simulation() {
+  if (!simulation_) simulation_ = scene_->context()->resume(scene_->snapshot());
+  return *simulation_;
 }
 
 // Freezing does not pay for hashes that nobody may want, so wanting them later costs a world.
 sim::TickHashes FrozenWorld::hashes() {
-  if (!hashes_) hashes_ = resumed(*scene_->context(), scene_->snapshot()).hashes();
+  if (!hashes_) hashes_ = scene_->context()->resume(scene_->snapshot()).hashes();
   return *hashes_;
 }
 
@@ -62,11 +60,6 @@ std::vector<sim::Slot> FrozenWorld::units_in(const sim::Rect& area_subcm) {
     }
   }
   return rows;
-}
-
-phalanx_world* FrozenWorld::clone() {
-  return open_handle<OfflineWorld>(
-      scene_->context(), resumed(*scene_->context(), scene_->snapshot()), OfflineWorld::Commands{});
 }
 
 phalanx_world* OfflineWorld::load(const phalanx_world_options& options) {
@@ -83,98 +76,55 @@ phalanx_world* OfflineWorld::load(const phalanx_world_options& options) {
   for (const config::Diagnostic& warning : loaded->warnings) {
     context->warnings += to_string(warning) + '\n';
   }
-  return open_handle<OfflineWorld>(context, start_of(*context), Commands{});
-}
-
-sim::World& OfflineWorld::world() {
-  if (is_half_stepped_) {
-    throw Failure(PHALANX_ERROR_STATE, "a step failed halfway, so reset or restore this world");
-  }
-  return world_;
+  return open_handle<OfflineWorld>(Episode(context, {}));
 }
 
 const Scene& OfflineWorld::scene() {
-  if (!scene_) scene_.emplace(context_, world());
+  if (!scene_) scene_.emplace(episode_.scene());
   return *scene_;
 }
 
 sim::TickHashes OfflineWorld::hashes() {
-  if (!hashes_) hashes_ = world().hashes();
+  if (!hashes_) hashes_ = simulation().hashes();
   return *hashes_;
 }
 
 std::vector<sim::Slot> OfflineWorld::units_in(const sim::Rect& area_subcm) {
-  return world().units_in(area_subcm);
+  return simulation().units_in(area_subcm);
 }
 
-phalanx_world* OfflineWorld::clone() {
-  return open_handle<OfflineWorld>(context_, resumed(*context_, world().snapshot()), commands_);
-}
-
-void OfflineWorld::order(const phalanx_order& order) {
-  sim::TeamOrder given{
-      sim::TeamId{order.team},
-      value_or_fail(lockstep::decode_order(encode_order(order)), PHALANX_ERROR_ORDER)};
-  if (const auto allowed = world().check_order(given); !allowed) {
-    throw Failure(PHALANX_ERROR_ORDER, allowed.error());
-  }
-  check_count(commands_.waiting.size() + 1, sim::bounds::kMaxOrdersPerTick, "orders in one tick");
-  commands_.waiting.push_back(std::move(given));
-}
-
-void OfflineWorld::set_bot(std::int32_t team, bool plays) {
-  commands_.bot_teams[checked_index(team, context_->scenario.teams.size(), "team")] = plays;
-}
-
-// The bots' orders come first, so that the caller's prevail.
-sim::TickInput OfflineWorld::take_input() {
-  sim::TickInput input{.tick = world_.tick() + 1};
-  if (commands_.bot_teams.any()) input = bots::input_of_bots(world_);
-  std::erase_if(input.orders, [this](const sim::TeamOrder& order) {
-    return !commands_.bot_teams[raw(order.team)];
-  });
-  for (sim::TeamOrder& order : commands_.waiting) input.orders.push_back(std::move(order));
-  commands_.waiting.clear();
-  return input;
-}
-
-void OfflineWorld::step() {
-  if (raw(world().tick()) >= sim::bounds::kTick.max) {
-    throw Failure(PHALANX_ERROR_STATE, "this world is at the last tick that there can be");
-  }
-  const sim::TickInput input = take_input();
+void OfflineWorld::step(std::uint32_t ticks, std::uint32_t flags) {
+  check_flags(flags, PHALANX_STEP_STOP_AT_END | PHALANX_STEP_KEEP_EVENTS, "flags");
   scene_.reset();
   hashes_.reset();
-  is_half_stepped_ = true;  // stays so if memory runs out, or an extension throws
-  world_.step(input);
-  is_half_stepped_ = false;
-  if (renderer_) renderer_->publish(render::capture_view(world_, {}));
+  if ((flags & PHALANX_STEP_KEEP_EVENTS) == 0) episode_.forget_events();
+  for (std::uint32_t tick = 0; tick < ticks; ++tick) {
+    if ((flags & PHALANX_STEP_STOP_AT_END) != 0 && is_finished(simulation())) break;
+    episode_.step(scratch_);
+    if (renderer_) renderer_->publish(render::capture_view(simulation(), {}));
+    episode_.report_failure();
+  }
 }
 
-void OfflineWorld::reset(std::uint64_t seed) {
-  if (seed > std::uint64_t{std::numeric_limits<std::int64_t>::max()}) {
-    throw Failure(PHALANX_ERROR_ARGUMENT, "a seed must be below 2^63, as in a scenario file");
-  }
-  auto context = std::make_shared<WorldContext>(*context_);
-  context->scenario.seed = seed;
-  replace(context, start_of(*context));
+void OfflineWorld::reset(std::uint64_t seed, std::span<const double> positions_cm) {
+  replace(Episode(restarted(context(), seed, positions_cm), {commands().bot_teams}));
 }
 
 void OfflineWorld::restore(std::span<const std::uint8_t> bytes) {
   SavedWorld saved = read_saved_world(bytes);
-  auto context = std::make_shared<WorldContext>(*context_);
-  context->scenario = std::move(saved.scenario);
-  replace(context, resumed(*context, saved.snapshot));
+  auto restored = std::make_shared<WorldContext>(context());
+  restored->scenario = std::move(saved.scenario);
+  restored->unplaced_regiments.reset();
+  replace(Episode(restored, saved.snapshot,
+                  {.bot_teams = commands().bot_teams,
+                   .history = History::lost("it was restored from a snapshot")}));
 }
 
-void OfflineWorld::replace(std::shared_ptr<const WorldContext> context, sim::World world) {
-  context_ = std::move(context);
-  world_ = std::move(world);
-  commands_.waiting.clear();
-  is_half_stepped_ = false;
+void OfflineWorld::replace(Episode episode) {
   scene_.reset();
   hashes_.reset();
-  if (viewing_team_ && raw(*viewing_team_) >= std::ssize(context_->scenario.teams)) {
+  episode_ = std::move(episode);
+  if (viewing_team_ && raw(*viewing_team_) >= std::ssize(context().scenario.teams)) {
     viewing_team_.reset();
   }
   if (renderer_) start_rendering();
@@ -183,7 +133,7 @@ void OfflineWorld::replace(std::shared_ptr<const WorldContext> context, sim::Wor
 void OfflineWorld::subscribe(std::int32_t team, const frames::Subscription& subscription) {
   std::optional<sim::TeamId> viewer;
   if (team != PHALANX_NO_TEAM) {
-    viewer = static_cast<sim::TeamId>(checked_index(team, context_->scenario.teams.size(), "team"));
+    viewer = static_cast<sim::TeamId>(checked_index(team, context().scenario.teams.size(), "team"));
   }
   subscription_ = subscription;
   if (std::exchange(viewing_team_, viewer) == viewer && renderer_) {
@@ -199,8 +149,8 @@ std::shared_ptr<const frames::Picture> OfflineWorld::picture() {
 }
 
 void OfflineWorld::start_rendering() {
-  auto view = render::capture_view(world(), {});
-  renderer_.emplace(*context_, viewing_team_, subscription_).publish(std::move(view));
+  auto view = render::capture_view(simulation(), {});
+  renderer_.emplace(context(), viewing_team_, subscription_).publish(std::move(view));
 }
 
 }  // namespace phalanx::capi

@@ -1,14 +1,13 @@
 #pragma once
 
-#include <bitset>
 #include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "client/capi/core/handles.h"
+#include "client/capi/simulation/episode.h"
 #include "client/capi/simulation/renderer.h"
-#include "client/capi/simulation/scene.h"
 
 // The two things that a phalanx_world may be.
 namespace phalanx::capi {
@@ -20,71 +19,76 @@ class AnyWorld : public Object {
 
   virtual const Scene& scene() = 0;
   virtual std::shared_ptr<const Scene> frozen_scene() = 0;
+  // A frozen world restores one at the first call, which costs as much as a clone.
+  virtual const sim::World& simulation() = 0;
+  virtual const Episode::Commands& commands() const = 0;
   virtual sim::TickHashes hashes() = 0;
   // The rows of the units whose centres lie in the area, rising.
   virtual std::vector<sim::Slot> units_in(const sim::Rect& area_subcm) = 0;
-  virtual phalanx_world* clone() = 0;
 
-  // Until the next call.
-  std::span<const std::uint8_t> save();
+  phalanx_world* clone();
+  // Holds the bytes for the caller, until the next call.
+  std::span<const std::uint8_t> hand_out(std::vector<std::uint8_t> bytes) {
+    return handed_out_ = std::move(bytes);
+  }
 
  private:
-  std::vector<std::uint8_t> saved_;
+  std::vector<std::uint8_t> handed_out_;
 };
 
 class FrozenWorld final : public AnyWorld {
  public:
-  explicit FrozenWorld(std::shared_ptr<const Scene> scene)
-      : scene_(std::move(scene)), hashes_(scene_->known_hashes()) {}
+  explicit FrozenWorld(std::shared_ptr<const Scene> scene,
+                       History history = History::lost("it came from a peer"))
+      : scene_(std::move(scene)),
+        commands_{.history = std::move(history)},
+        hashes_(scene_->known_hashes()) {}
 
   const Scene& scene() override { return *scene_; }
   std::shared_ptr<const Scene> frozen_scene() override { return scene_; }
+  const sim::World& simulation() override;
+  const Episode::Commands& commands() const override { return commands_; }
   sim::TickHashes hashes() override;
   std::vector<sim::Slot> units_in(const sim::Rect& area_subcm) override;
-  phalanx_world* clone() override;
 
  private:
   std::shared_ptr<const Scene> scene_;
+  Episode::Commands commands_;
   std::optional<sim::TickHashes> hashes_;
+  std::optional<sim::World> simulation_;
 };
 
 class OfflineWorld final : public AnyWorld {
  public:
-  // Who gives the next tick's orders.
-  struct Commands {
-    std::vector<sim::TeamOrder> waiting;
-    std::bitset<sim::bounds::kMaxTeams> bot_teams;
-  };
-
-  OfflineWorld(std::shared_ptr<const WorldContext> context, sim::World world, Commands commands)
-      : context_(std::move(context)), world_(std::move(world)), commands_(std::move(commands)) {}
+  explicit OfflineWorld(Episode episode) : episode_(std::move(episode)) {}
 
   static phalanx_world* load(const phalanx_world_options& options);
 
   const Scene& scene() override;
   std::shared_ptr<const Scene> frozen_scene() override { return scene().frozen(hashes_); }
+  const sim::World& simulation() override { return episode_.world(); }
+  const Episode::Commands& commands() const override { return episode_.commands(); }
   sim::TickHashes hashes() override;
   std::vector<sim::Slot> units_in(const sim::Rect& area_subcm) override;
-  phalanx_world* clone() override;
 
-  void order(const phalanx_order& order);
-  void set_bot(std::int32_t team, bool plays);
-  void step();
-  void reset(std::uint64_t seed);
+  const sim::Scenario& scenario() const { return context().scenario; }
+  void order(const phalanx_order& order) { episode_.order(order); }
+  void order(const TickOrders& orders) { episode_.order(orders); }
+  void set_bot(std::int32_t team, bool plays) { episode_.set_bot(team, plays); }
+  // `flags` are PHALANX_STEP_.
+  void step(std::uint32_t ticks, std::uint32_t flags);
+  void reset(std::uint64_t seed, std::span<const double> positions_cm = {});
   void restore(std::span<const std::uint8_t> bytes);
   void subscribe(std::int32_t team, const frames::Subscription& subscription);
   std::shared_ptr<const frames::Picture> picture();
 
  private:
-  sim::World& world();
-  sim::TickInput take_input();
-  void replace(std::shared_ptr<const WorldContext> context, sim::World world);
+  const WorldContext& context() const { return *episode_.context(); }
+  void replace(Episode episode);
   void start_rendering();
 
-  std::shared_ptr<const WorldContext> context_;
-  sim::World world_;
-  Commands commands_;
-  bool is_half_stepped_ = false;
+  Episode episode_;
+  sim::TickInput scratch_;
 
   // Of this tick, once they have been asked for.
   std::optional<Scene> scene_;
@@ -94,5 +98,8 @@ class OfflineWorld final : public AnyWorld {
   frames::Subscription subscription_;
   std::optional<Renderer> renderer_;
 };
+
+// Fails for a frozen world.
+OfflineWorld& offline(const Use<AnyWorld>& world);
 
 }  // namespace phalanx::capi

@@ -84,9 +84,6 @@ set_source_files_properties(${root}/sim/kernels/vector_kernels.cpp TARGET_DIRECT
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_options(phalanx_render PRIVATE -Wno-subobject-linkage)  # it misfires in such a unit
 
-# The libraries have no recordings.
-set_target_properties(phalanx_replay PROPERTIES SOURCES ${root}/protocol/replay/build_info.cpp)
-
 if(EXTENSION_SOURCES)
   set_target_properties(phalanx_c PROPERTIES SOURCES "${EXTENSION_SOURCES}" UNITY_BUILD OFF)
 endif()

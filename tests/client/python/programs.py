@@ -11,6 +11,7 @@ from typing import Any
 BUILD = Path(os.environ.get("TEST_BUILD_FOLDER", "build")).resolve()
 DUEL = "examples/python/duel.toml"
 SKIRMISH = "config/scenarios/skirmish_1k.toml"
+SLINGERS = "examples/python/slingers.toml"
 PATIENCE_S = 240
 
 

@@ -14,7 +14,7 @@ from programs import DUEL, output_of
 import phalanx
 from phalanx import _structs, clients, errors, orders
 
-HEADER = Path("client/capi/include/phalanx.h")
+HEADERS = sorted(Path("client/capi/include").glob("*.h"))
 
 
 def layout_claims() -> Iterator[str]:
@@ -48,9 +48,14 @@ def number_claims() -> Iterator[str]:
         "EVENT": phalanx.EventKind,
         "ARRAY": phalanx.Array,
         "HUD": phalanx.HudEventKind,
+        "ACTION": phalanx.Action,
+        "FEATURE": phalanx.Feature,
+        "ORDER": [code for code in phalanx.OrderCode if code != phalanx.OrderCode.NONE],
     }
     for prefix, members in enums.items():
         yield from (f"PHALANX_{prefix}_{member.name} == {member.value}" for member in members)
+    yield f"PHALANX_NO_ORDER == {phalanx.OrderCode.NONE.value}"
+    yield f"PHALANX_FEATURE_COUNT == {len(phalanx.Feature)}"
     yield f"PHALANX_ERROR_MEMORY == {max(errors.BY_CODE)}"
 
 
@@ -61,32 +66,43 @@ def test_the_kinds_of_order_are_those_of_the_wire() -> None:
 
 
 def test_structs_and_numbers_are_the_c_compilers_and_nothing_is_padded() -> None:
-    declared = re.findall(r"^typedef struct phalanx_(\w+) \{", HEADER.read_text("utf-8"), re.M)
+    text = "".join(header.read_text("utf-8") for header in HEADERS)
+    declared = re.findall(r"^typedef struct phalanx_(\w+) \{", text, re.M)
     assert sorted(declared) == sorted(_structs.ALL)
     claims = [*layout_claims(), *number_claims()]
     source = "".join(f'_Static_assert({claim}, "{claim}");\n' for claim in claims)
     # A member that was added in padding would not change its struct's size.
     flags = ["-std=c11", "-Wpadded", "-Werror", "-fsyntax-only"]
-    output_of("cc", *flags, "-include", HEADER, "-xc", "-", input=source)
+    output_of("cc", *flags, *(f"-include{header}" for header in HEADERS), "-xc", "-", input=source)
 
 
-def test_pip_installs_it_in_a_venv_where_it_finds_the_library(tmp_path: Path) -> None:
+def test_a_library_that_was_put_there_comes_before_the_wheels_own(tmp_path: Path) -> None:
+    """The wheel itself needs PyPI, and is left to `./dev check python`."""
     alone = {k: v for k, v in os.environ.items() if k not in ("PYTHONPATH", "PHALANX_LIBRARY")}
-    source, venv = shutil.copytree("client/python", tmp_path / "source"), tmp_path / "venv"
+    venv = tmp_path.resolve() / "venv"
     output_of(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", venv)
-    python = venv / "bin/python"
-    output_of(
-        python, "-m", "pip", "install", "--no-build-isolation", "--no-index", source, env=alone
-    )
-    assert list(venv.glob("lib/*/site-packages/phalanx/py.typed"))
+    package = next(venv.glob("lib/*/site-packages")) / "phalanx"
+    shutil.copytree("client/python/src/phalanx", package)
+    (package / "bundled").mkdir()
+    script = f"import phalanx; print(phalanx.library_path(), phalanx.World('{DUEL}').tick)"
 
-    library = shutil.copy(phalanx.library_path(), venv / "lib/libphalanx.so.1")
-    script = (
-        "import phalanx, importlib.metadata as m;"
-        f"print(phalanx.library_path(), m.version('phalanx'), phalanx.World('{DUEL}').hashes().state)"
+    def found_after_putting(library: Path, folder: Path) -> Path:
+        (folder / "libphalanx.so.1").unlink(missing_ok=True)
+        (folder / "libphalanx.so.1").symlink_to(library)
+        return Path(output_of(venv / "bin/python", "-c", script, env=alone).split()[0]).parent
+
+    full = Path(phalanx.library_path())
+    assert found_after_putting(full, package / "bundled") == package / "bundled"
+    unfit = full.with_name("libphalanx_thin.so.1")
+    assert unfit.exists() and found_after_putting(unfit, venv / "lib") == package / "bundled"
+    assert found_after_putting(full, venv / "lib") == venv / "lib"
+    assert found_after_putting(full, package) == package
+
+
+def test_the_package_has_the_librarys_version() -> None:
+    assert f'version = "{phalanx.version()}"' in Path("client/python/pyproject.toml").read_text(
+        "utf-8"
     )
-    printed = output_of(python, "-c", script, env=alone).split()
-    assert printed == [str(library), phalanx.version(), phalanx.World(DUEL).hashes().state]
 
 
 def test_a_missing_library_is_an_error_that_says_what_to_do(tmp_path: Path) -> None:

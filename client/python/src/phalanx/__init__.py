@@ -1,9 +1,10 @@
 """Phalanx's battles from Python: offline worlds, and live play on a daemon.
 
-docs/python.md is the manual.
+docs/python.md is the manual, and docs/learning.md is that of training an AI.
 """
 
 from ._library import library_path, version
+from .batch import Action, Batch
 from .clients import (
     Client,
     Notice,
@@ -32,7 +33,11 @@ from .errors import (
 from .frames import AgentBatch, Array, EffectBatch, Frame, HudEventKind, Subscription, Transforms
 from .hashes import Hashes
 from .landscape import Fog, Ground, Map, ShapeStyle
+from .learning import parallel_env
+from .observations import Feature, Observation
+from .order_arrays import OrderCode
 from .orders import Formation, Order, OrderKind, Stance, Task
+from .recordings import RecordedOrder, Recording
 from .styles import (
     AgentStyle,
     Area,
@@ -48,16 +53,19 @@ from .world import Team, UnitType, World
 
 __all__ = [
     "SUBCM_PER_CM",
+    "Action",
     "AgentBatch",
     "AgentStyle",
     "Area",
     "Array",
+    "Batch",
     "Client",
     "ClosedError",
     "DaemonError",
     "EffectBatch",
     "EffectStyle",
     "EventKind",
+    "Feature",
     "Fog",
     "Footprint",
     "Formation",
@@ -70,13 +78,17 @@ __all__ = [
     "NotFoundError",
     "Notice",
     "NoticeKind",
+    "Observation",
     "Order",
+    "OrderCode",
     "OrderError",
     "OrderKind",
     "Outcome",
     "Peer",
     "PhalanxError",
     "PopupStyle",
+    "RecordedOrder",
+    "Recording",
     "Result",
     "ScenarioError",
     "Seat",
@@ -100,5 +112,6 @@ __all__ = [
     "Units",
     "World",
     "library_path",
+    "parallel_env",
     "version",
 ]

@@ -28,27 +28,35 @@ def _places() -> list[str]:
     if chosen := os.environ.get("PHALANX_LIBRARY"):
         return [chosen]
     package = Path(__file__).resolve().parent
-    files = [package / _FILE_NAME, Path(sys.prefix, "lib", _FILE_NAME)]
+    # One that somebody has put there, perhaps with extensions, comes before the wheel's own.
+    folders = [package, Path(sys.prefix, "lib"), package / "bundled"]
     if package.parts[-4:-1] == ("client", "python", "src"):
-        files.append(package.parents[3] / "build" / "lib" / _FILE_NAME)
+        folders.append(package.parents[3] / "build" / "lib")
+    files = [folder / _FILE_NAME for folder in folders]
     return [str(file) for file in files if file.exists()] + [_FILE_NAME]
 
 
 @functools.cache
 def _load() -> ctypes.CDLL:
-    place = _places()[0]
-    try:
-        library = ctypes.CDLL(place)
-        found_version = library.phalanx_api_version()
-    except (OSError, AttributeError) as error:
-        raise PhalanxError(
-            f"cannot load Phalanx's C library: {error}. "
-            f"Install Phalanx, or set PHALANX_LIBRARY to the path of {_FILE_NAME}."
-        ) from None
-    if found_version < API_VERSION or not hasattr(library, "phalanx_world_load"):
-        raise PhalanxError(f"{place} is the thin library, or older than this package")
-    library.phalanx_last_error.restype = library.phalanx_version.restype = ctypes.c_char_p
-    return library
+    """Passes over an older library, such as one that an earlier install has left behind."""
+    unfit: list[str] = []
+    for place in _places():
+        try:
+            library = ctypes.CDLL(place)
+            found_version = library.phalanx_api_version()
+        except (OSError, AttributeError) as error:
+            if unfit and place == _FILE_NAME:
+                break
+            raise PhalanxError(
+                f"cannot load Phalanx's C library: {error}. "
+                f"Install Phalanx, or set PHALANX_LIBRARY to the path of {_FILE_NAME}."
+            ) from None
+        if found_version >= API_VERSION and hasattr(library, "phalanx_batch_open"):
+            for function in library.phalanx_last_error, library.phalanx_version:
+                function.restype = ctypes.c_char_p
+            return library
+        unfit.append(place)
+    raise PhalanxError(f"{unfit[0]} is the thin library, or older than this package")
 
 
 def library_path() -> str:
@@ -86,7 +94,7 @@ class Handle:
         return filled
 
     def view(self, address: int | None, dtype: npt.DTypeLike, *shape: int) -> npt.NDArray[Any]:
-        """A read-only array over memory that never changes, which keeps this handle open."""
+        """A read-only array over memory that stays where it is, which keeps this handle open."""
         if not address:
             return np.empty((0, *shape[1:]), dtype)
         return np.asarray(_Memory(self, address, np.dtype(dtype), shape)).view(dtype)
@@ -150,3 +158,29 @@ def reals(values: npt.ArrayLike, count: int, name: str) -> list[float]:
     if array.shape != (count,):
         raise InputError(f"{name} must be {count} numbers")
     return [float(value) for value in array]
+
+
+def shaped(
+    values: npt.ArrayLike | None, dtype: type[np.generic], shape: tuple[int, ...], name: str
+) -> Any:
+    """A pointer to the values in that type and shape, which keeps them alive; null for None."""
+    if values is None:
+        return ctypes.c_void_p()
+    given = np.asarray(values)
+    is_whole = np.dtype(dtype).kind in "iu"
+    if given.size and given.dtype.kind not in ("iu" if is_whole else "iuf"):
+        raise InputError(f"{name} must be {'integers' if is_whole else 'numbers'}")
+    array = given.astype(dtype, copy=False)
+    if is_whole and array is not given and not np.array_equal(array, given):
+        raise InputError(f"{name} must fit in {np.dtype(dtype).name}")
+    if array.shape != shape:
+        try:
+            array = np.broadcast_to(array, shape)
+        except ValueError:
+            raise InputError(f"{name} must have the shape {shape}, not {given.shape}") from None
+    return address_of(np.ascontiguousarray(array))
+
+
+def address_of(array: npt.NDArray[Any]) -> Any:
+    """It keeps the array alive, but a struct that holds its value does not."""
+    return array.ctypes.data_as(ctypes.c_void_p)

@@ -11,14 +11,20 @@ from typing import Any, get_args
 import numpy as np
 import numpy.typing as npt
 
-from . import _structs
-from ._library import Handle, call, decode, encode, encode_all, reals, whole
+from . import _learning_structs, _structs
+from ._library import Handle, address_of, call, decode, encode, encode_all, reals, shaped, whole
 from ._records import record
-from .errors import ClosedError
-from .frames import Frame, Rows, Subscription, row_type, subscription_struct
+from .errors import ClosedError, InputError
+from .frames import Flags, Frame, Rows, Subscription, row_type, subscription_struct
 from .hashes import Hashes, hashes_of
+from .observations import Feature, Observation, observation_struct
+from .order_arrays import OrderCodes, order_arrays
 from .orders import NameKind, Order, order_struct
 from .units import Int32s, Units, field_view
+
+_STOP_AT_END, _KEEP_EVENTS = 1, 2
+# Python sees Ctrl-C only between calls.
+_TICKS_PER_CALL = 16
 
 
 @dataclass(frozen=True)
@@ -53,7 +59,7 @@ def _toml_of(value: object) -> str:
 
 
 class World:  # pylint: disable=too-many-public-methods
-    """An offline battle, or a frozen tick of a peer's, which can be read and cloned."""
+    """An offline battle, or a frozen tick of one, which can be read and cloned."""
 
     _handle: Handle | None = None
     # Of this tick, once they have been asked for.
@@ -132,25 +138,58 @@ class World:  # pylint: disable=too-many-public-methods
     # Changing it
 
     def step(self, ticks: int = 1, *, stop_at_end: bool = False) -> None:
-        """Simulates that many ticks. Past the battle's end, its outcome stays as it is."""
-        for _ in range(whole(ticks, "ticks", low=0)):
-            if stop_at_end and self.is_finished:
-                break
-            self._change("world_step")
+        """Simulates that many ticks, and gathers their `events`.
+
+        Past the battle's end, its outcome stays as it is.
+        """
+        flags = _STOP_AT_END if stop_at_end else 0
+        with self._lock:
+            self._change("world_step_many", min(whole(ticks, "ticks", 0), _TICKS_PER_CALL), flags)
+            for left in range(ticks - _TICKS_PER_CALL, 0, -_TICKS_PER_CALL):
+                if stop_at_end and self.is_finished:
+                    break
+                self._change("world_step_many", min(left, _TICKS_PER_CALL), flags | _KEEP_EVENTS)
 
     def order(self, team: int | str, order: Order) -> None:
         """Checks the order now, and applies it in the next step."""
         struct = order_struct(order, team, self._find_id)
         call("world_order", self._open().value, ctypes.byref(struct))
 
+    def order_units(
+        self,
+        uids: npt.ArrayLike,
+        kinds: OrderCodes,
+        *,
+        to_cm: npt.ArrayLike | None = None,
+        targets: npt.ArrayLike | None = None,
+        queued: bool = False,
+        pathfind: bool = True,
+    ) -> None:
+        """An order for each unit, from its own team. One value in place of an array is for all."""
+        shape = (np.size(uids),)
+        flags, arrays = order_arrays(shape, kinds, to_cm, targets, queued, pathfind)
+        arrays["uids"] = shaped(uids, np.int32, shape, "uids")
+        struct = _structs.new(_learning_structs.unit_orders, count=shape[0], flags=flags, **arrays)
+        call("world_order_units", self._open().value, ctypes.byref(struct))
+
     def set_bot(self, team: int | str, plays: bool = True) -> None:
         """Lets the built-in bot give that team's orders, or stops it."""
         call("world_set_bot", self._open().value, self._find_id("team", team), int(plays))
 
-    def reset(self, seed: int | None = None) -> None:
-        """Back to tick 0, with a new seed or the present one."""
-        chosen = self.seed if seed is None else whole(seed, "seed", 0, 2**63 - 1)
-        self._change("world_reset", ctypes.c_uint64(chosen))
+    def reset(self, seed: int | None = None, *, positions_cm: npt.ArrayLike | None = None) -> None:
+        """Back to tick 0, with a new seed or the present one.
+
+        `positions_cm` has x and y for each unit, in place of the scenario's.
+        """
+        chosen = ctypes.c_uint64(self.seed if seed is None else whole(seed, "seed", 0, 2**63 - 1))
+        if positions_cm is None:
+            self._change("world_reset", chosen)
+            return
+        shape = np.shape(positions_cm)
+        if len(shape) != 2 or shape[1] != 2:
+            raise InputError(f"positions_cm must have the shape (units, 2), not {shape}")
+        positions = shaped(positions_cm, np.float64, shape, "positions_cm")
+        self._change("world_reset_at", chosen, positions, shape[0])
 
     def restore(self, snapshot: bytes) -> None:
         """Takes on a snapshot's scenario and state."""
@@ -171,10 +210,28 @@ class World:  # pylint: disable=too-many-public-methods
 
     def snapshot(self) -> bytes:
         """The scenario and the state, for `restore` here or in another process."""
+        return self._bytes("world_snapshot")
+
+    def __getstate__(self) -> dict[str, Any]:
+        own = ("_handle", "_is_frozen", "_lock", "_frozen", "_units")
+        others = {name: value for name, value in vars(self).items() if name not in own}
+        return {"packed": self._bytes("world_pack"), "attributes": others}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        packed = state["packed"]
+        vars(self).update(state["attributes"])
+        self._adopt(Handle("world", "world_unpack", packed, ctypes.c_size_t(len(packed))))
+
+    def _bytes(self, function: str) -> bytes:
         address, size = ctypes.c_void_p(), ctypes.c_size_t()
         with self._lock:
-            call("world_snapshot", self._open().value, ctypes.byref(address), ctypes.byref(size))
+            call(function, self._open().value, ctypes.byref(address), ctypes.byref(size))
             return ctypes.string_at(address, size.value)
+
+    def save_recording(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Writes the battle so far, for `Recording`, the command line and the viewer."""
+        file = encode(os.fspath(path))
+        call("world_save_recording", self._open().value, file, int(overwrite))
 
     # Reading it
 
@@ -254,7 +311,7 @@ class World:  # pylint: disable=too-many-public-methods
 
     @property
     def events(self) -> Rows:
-        """Those of the last step, as a structured array."""
+        """Those of every tick of the last step, as a structured array."""
         frozen, address, count = self._frozen_tick(), ctypes.c_void_p(), ctypes.c_uint32()
         call("world_get_events", frozen.value, ctypes.byref(address), ctypes.byref(count))
         return frozen.view(address.value, row_type("event"), count.value)
@@ -286,6 +343,32 @@ class World:  # pylint: disable=too-many-public-methods
             address = ctypes.c_void_p(uids.ctypes.data)
             call(function, self._open().value, *where, address, len(uids), ctypes.byref(count))
         return uids[: count.value].copy()
+
+    def visibility(self) -> Flags:
+        """Indexed [team, row of `units`]: whether that team sees that unit."""
+        with self._lock:
+            seen_by = np.empty(self._info("unit_count"), np.uint32)
+            call("world_get_visibility", self._open().value, address_of(seen_by), len(seen_by))
+            teams = np.arange(self._info("team_count"), dtype=np.uint32)
+        seen: Flags = (seen_by >> teams[:, None] & 1).astype(np.bool_)
+        return seen
+
+    def observe(
+        self,
+        *,
+        friends: int = 4,
+        enemies: int = 4,
+        scale_cm: float = 1000,
+        through_fog: bool = False,
+    ) -> Observation:
+        """For each row of `units`: itself, its nearest friends, and the nearest enemies in sight."""
+        options = observation_struct(friends, enemies, scale_cm, through_fog)
+        with self._lock:
+            shape = (self._info("unit_count"), 1 + friends + enemies)
+            seen = Observation(np.empty((*shape, len(Feature)), np.float32), np.empty(shape, "i4"))
+            arrays = map(address_of, seen)
+            call("world_observe", self._open().value, ctypes.byref(options), *arrays, shape[0])
+        return seen
 
     # Drawing it
 

@@ -26,7 +26,9 @@ std::set<std::string> exports_of(const char* library) {
 }
 
 TEST(CLibrary, ExportsTheHeadersFunctionsAndNothingElse) {
-  EXPECT_EQ(exports_of(FULL_LIBRARY), declared_functions());
+  std::set<std::string> all = declared_functions();
+  all.merge(declared_functions("", "phalanx_learning.h"));
+  EXPECT_EQ(exports_of(FULL_LIBRARY), all);
   EXPECT_EQ(exports_of(THIN_LIBRARY), declared_functions("Peers"));
   EXPECT_LT(declared_functions("Peers").size(), declared_functions().size());
 }
