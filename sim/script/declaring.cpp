@@ -212,12 +212,13 @@ void collect_hooks(lua_State* lua, const ScriptFile& file) {
   const int globals = lua_gettop(lua);
   refuse_misspelt_hooks(lua, file, globals);
   refuse_local_hooks(lua, file);
+  const Place place{file.name};
   for (std::size_t hook = 0; hook < kHookNames.size(); ++hook, lua_settop(lua, globals)) {
     const std::string name = kHookNames[hook];
     push_text(lua, name);
     const int type = lua_rawget(lua, globals);
     if (type == LUA_TNIL) continue;
-    if (type != LUA_TFUNCTION) host.fail(lua, {{file.name}, name + " is not a function"});
+    if (type != LUA_TFUNCTION) host.fail(lua, {place, name + " is not a function"});
     std::vector<int>& functions = host.declared.hooks[hook];
     if (!functions.empty()) {
       Sandbox::push_kept(lua, functions.back());
