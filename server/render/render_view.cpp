@@ -110,7 +110,7 @@ std::vector<RegimentRow> capture_regiments(const sim::World& world) {
          .uids = {table.first_uid[slot], table.last_uid[slot]},
          .members = members,
          .order = {order.task_of(first), order.rally[first], order.quarry[first]},
-         .stance = troops != nullptr ? troops->stance_of(first) : sim::Stance::kDefensive,
+         .stance = troops != nullptr ? troops->conduct.stance_of(first) : sim::Stance::kDefensive,
          .slot = slot,
          .moving = count_moving(state.units, members),
          .morale = world.game().morale(slot).value_or(sim::RegimentMorale{})});
