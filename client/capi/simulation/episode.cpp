@@ -12,6 +12,7 @@ namespace phalanx::capi {
 
 Episode::Episode(std::shared_ptr<const WorldContext> context, Commands commands)
     : context_(std::move(context)), world_(context_->start()), commands_(std::move(commands)) {
+  events_->add(world_);
   report_failure();
 }
 

@@ -20,6 +20,7 @@ phalanx_event c_event_of(const sim::Event& event, sim::Tick tick) {
           .amount_milli = event.amount_milli,
           .object = event.object,
           .is_critical = event.critical,
+          .weapon = event.weapon,
           .tick = static_cast<std::uint32_t>(tick)};
 }
 

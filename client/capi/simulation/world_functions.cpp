@@ -96,5 +96,17 @@ PHALANX_API phalanx_error phalanx_world_open_frame(phalanx_world* world, phalanx
   });
 }
 
+PHALANX_API phalanx_error phalanx_world_next_notice(phalanx_world* world, phalanx_notice* notice) {
+  return guarded([&] { offline(Use<AnyWorld>(world)).news().take_notice(notice); });
+}
+
+PHALANX_API phalanx_error phalanx_world_get_result(phalanx_world* world, phalanx_result* result) {
+  return guarded([&] {
+    const Use<AnyWorld> used(world);
+    OfflineWorld& asked = offline(used);
+    asked.news().describe_result(asked.simulation(), asked.hashes(), result);
+  });
+}
+
 }  // extern "C"
 }  // namespace phalanx::capi

@@ -5,19 +5,21 @@ docs/python.md is the manual, and docs/learning.md is that of training an AI.
 
 from ._library import library_path, version
 from .batch import Action, Batch
-from .clients import (
-    Client,
-    Notice,
-    NoticeKind,
-    Outcome,
-    Peer,
-    Result,
-    Seat,
-    SeatState,
-    State,
-    Status,
-    ThinClient,
+from .catalogue import (
+    AbilityInfo,
+    Allowance,
+    AuraInfo,
+    Catalogue,
+    FieldInfo,
+    NamedArea,
+    PlaceableInfo,
+    ResourceInfo,
+    StatusInfo,
+    TypeInfo,
+    UpgradeInfo,
+    WeaponInfo,
 )
+from .clients import Client, Peer, State, Status, ThinClient
 from .errors import (
     ClosedError,
     DaemonError,
@@ -31,9 +33,11 @@ from .errors import (
     TransportError,
 )
 from .frames import AgentBatch, Array, EffectBatch, Frame, HudEventKind, Subscription, Transforms
+from .game import Game, GameEventKind, Objective
 from .hashes import Hashes
 from .landscape import Fog, Ground, Map, ShapeStyle
 from .learning import parallel_env
+from .notices import Notice, NoticeKind, Outcome, Result, Seat, SeatState
 from .observations import Feature, Observation
 from .order_arrays import OrderCode
 from .orders import Formation, Order, OrderKind, Stance, Task
@@ -53,12 +57,16 @@ from .world import Team, UnitType, World
 
 __all__ = [
     "SUBCM_PER_CM",
+    "AbilityInfo",
     "Action",
     "AgentBatch",
     "AgentStyle",
+    "Allowance",
     "Area",
     "Array",
+    "AuraInfo",
     "Batch",
+    "Catalogue",
     "Client",
     "ClosedError",
     "DaemonError",
@@ -66,18 +74,23 @@ __all__ = [
     "EffectStyle",
     "EventKind",
     "Feature",
+    "FieldInfo",
     "Fog",
     "Footprint",
     "Formation",
     "Frame",
+    "Game",
+    "GameEventKind",
     "Ground",
     "Hashes",
     "HudEventKind",
     "InputError",
     "Map",
+    "NamedArea",
     "NotFoundError",
     "Notice",
     "NoticeKind",
+    "Objective",
     "Observation",
     "Order",
     "OrderCode",
@@ -86,9 +99,11 @@ __all__ = [
     "Outcome",
     "Peer",
     "PhalanxError",
+    "PlaceableInfo",
     "PopupStyle",
     "RecordedOrder",
     "Recording",
+    "ResourceInfo",
     "Result",
     "ScenarioError",
     "Seat",
@@ -96,10 +111,11 @@ __all__ = [
     "Setup",
     "ShapeStyle",
     "SnapshotError",
+    "Stance",
     "State",
     "StateError",
     "Status",
-    "Stance",
+    "StatusInfo",
     "Subscription",
     "Task",
     "Team",
@@ -108,8 +124,11 @@ __all__ = [
     "ThinClient",
     "Transforms",
     "TransportError",
+    "TypeInfo",
     "UnitType",
     "Units",
+    "UpgradeInfo",
+    "WeaponInfo",
     "World",
     "library_path",
     "parallel_env",

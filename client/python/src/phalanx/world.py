@@ -13,10 +13,11 @@ import numpy.typing as npt
 
 from . import _learning_structs, _structs
 from ._library import Handle, address_of, call, decode, encode, encode_all, reals, shaped, whole
-from ._records import record
+from ._records import Rows, record, row_type
 from .errors import ClosedError, InputError
-from .frames import Flags, Frame, Rows, Subscription, row_type, subscription_struct
+from .frames import Flags, Frame, Subscription, subscription_struct
 from .hashes import Hashes, hashes_of
+from .notices import Notice, Result, result_of, take_notices
 from .observations import Feature, Observation, observation_struct
 from .order_arrays import OrderCodes, order_arrays
 from .orders import NameKind, Order, order_struct
@@ -271,6 +272,16 @@ class World:  # pylint: disable=too-many-public-methods
     def winner(self) -> str | None:
         """An alliance, which for a team on its own is the team's name."""
         return decode(self._info("winner")) or None
+
+    def result(self) -> Result:
+        """How the battle ended, with no seats. Raises StateError until it has."""
+        with self._lock:
+            return result_of(self._open().get("world_get_result", _structs.result), [])
+
+    def notices(self) -> list[Notice]:
+        """Takes every team's messages and failed orders, oldest first."""
+        with self._lock:
+            return take_notices(self._open(), "world_next_notice")
 
     @property
     def teams(self) -> list[Team]:
