@@ -1,4 +1,9 @@
 # What `cmake --install` puts where: see docs/packages.md.
+if(SKBUILD)
+  include(${CMAKE_CURRENT_LIST_DIR}/wheel.cmake)
+  return()
+endif()
+
 include(GNUInstallDirs)
 include(CMakePackageConfigHelpers)
 
@@ -34,6 +39,8 @@ function(phalanx_install_programs)
   install(TARGETS phalanx phalanxd EXPORT phalanx-targets RUNTIME COMPONENT runtime)
   add_dependencies(phalanx_installables phalanx phalanxd)
   install(DIRECTORY config/scenarios DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx COMPONENT runtime)
+  install(FILES config/scenario.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/phalanx
+    COMPONENT runtime)
 endfunction()
 
 # The given parts, and every part that they link.

@@ -29,7 +29,9 @@ def _places() -> list[str]:
         return [chosen]
     package = Path(__file__).resolve().parent
     # One that somebody has put there, perhaps with extensions, comes before the wheel's own.
-    folders = [package, Path(sys.prefix, "lib"), package / "bundled"]
+    folders = [package, Path(sys.prefix, "lib")]
+    # After `pip install -e`, the package has a second folder for what was built.
+    folders += [Path(folder, "bundled").resolve() for folder in sys.modules[__package__].__path__]
     if package.parts[-4:-1] == ("client", "python", "src"):
         folders.append(package.parents[3] / "build" / "lib")
     files = [folder / _FILE_NAME for folder in folders]
