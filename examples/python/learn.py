@@ -16,7 +16,7 @@ Array = npt.NDArray[Any]
 
 SCENARIO = Path(__file__).with_name("slingers.toml")
 TEST_SEED = 10**9
-TEST_BATTLES = 200
+TEST_BATTLES = 100
 TRAINING_WORLDS = 32
 DISCOUNT = 0.95
 LEARNING_RATE = 0.1
@@ -69,13 +69,12 @@ def train(weights: Array, rounds: int, random: np.random.Generator) -> None:
         power += 0.01 * (gradient**2 - power)
         spread = np.sqrt(power / (1 - 0.99**number)) + 1e-8
         weights += LEARNING_RATE * mean / (1 - 0.9**number) / spread
-        if number % 10 == 0:
-            print(f"round {number}: won {batch.has_won('red').mean():.0%}", flush=True)
+        print(f"round {number}: won {batch.has_won('red').mean():.0%}", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=100)
+    parser.add_argument("--rounds", type=int, default=15)
     parser.add_argument("--seed", type=int, default=0, help="of the policy's choices")
     parser.add_argument("--record", metavar="FILE.phx", help="keep one of the last battles")
     options = parser.parse_args()

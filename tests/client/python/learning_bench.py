@@ -22,26 +22,27 @@ LEAST_SHARE = 0.5
 LEAST_RATIO = 3
 EPISODE_S = 30
 TICK_RATE_HZ = 30
-COARSENESS = 3
 BASELINE, ALONE, ALL_CORES = "MAgent2's battle", "Batch, one thread", "Batch, all cores"
+SHORT_ALONE, SHORT_ALL_CORES = "1 tick, one thread", "1 tick, all cores"
 # Agents a side, and worlds in the batch.
 SIZES = ((5, 64), (200, 8))
 DIFFERENCES = """
 Both give every living agent of both sides a random action and an observation at each step, and
-reset an episode after {steps} steps at most. The dead are not counted. The jobs differ:
+reset an episode at a time limit. The dead are not counted. The jobs differ:
 - A step of Phalanx is {ticks} ticks of bodies that accelerate, steer and push each other on a plane,
   with wind-ups and fog of war. A step of MAgent2 is one move or blow on a grid.
 - Phalanx observes the unit, 4 friends and 4 enemies: 108 floats, and a mask of 15 actions.
   MAgent2 observes 13 by 13 cells: 845 floats, with 21 actions and no mask.
 - A batch has many worlds and takes arrays. MAgent2's environment is one world on one thread and
   takes dictionaries, as does parallel_env; its engine takes arrays.
-- The coarse batches play about as long a step at a third of the tick rate, and are not judged."""
+- The batches of 1 tick take an action at every step of the simulation, as MAgent2 does. They are
+  not judged."""
 
 # Each item is a step that has been taken, and gives the number of agents that acted in it.
 Steps = Iterator[int]
 
 
-def world_of(side: int, tick_rate_hz: int) -> phalanx.World:
+def world_of(side: int) -> phalanx.World:
     depth = max(1, side // 20)
     regiments = "".join(
         f"[[regiments]]\nteam = '{team}'\ntype = 'footman'\nsize = [{depth}, {side // depth}]\n"
@@ -49,7 +50,7 @@ def world_of(side: int, tick_rate_hz: int) -> phalanx.World:
         for team, sign in (("red", -1), ("blue", 1))
     )
     return phalanx.World(
-        toml=f"rules_version = 2\ntime_limit_s = {EPISODE_S}\ntick_rate_hz = {tick_rate_hz}\n"
+        toml=f"rules_version = 2\ntime_limit_s = {EPISODE_S}\ntick_rate_hz = {TICK_RATE_HZ}\n"
         "[types.footman]\nradius_cm = 40\nspeed_cm_s = 400\nsight_cm = 2500\n"
         f"weapon = {{ damage = 20, range_cm = 40, cooldown_s = 0.9, windup_s = 0.2 }}\n{regiments}"
     )
@@ -141,15 +142,13 @@ class Figures:
 
 
 def measure(side: int, worlds: int, options: argparse.Namespace) -> dict[str, Figures]:
-    ticks, world = options.ticks, world_of(side, TICK_RATE_HZ)
+    ticks, world = options.ticks, world_of(side)
     steps = math.ceil(EPISODE_S * TICK_RATE_HZ / ticks)
-    coarse = world_of(side, TICK_RATE_HZ // COARSENESS)
-    coarse_ticks = math.ceil(ticks / COARSENESS)
     batches = {
         ALONE: phalanx.Batch(world, worlds, ticks_per_step=ticks, threads=1),
         ALL_CORES: phalanx.Batch(world, worlds, ticks_per_step=ticks),
-        "coarse, one thread": phalanx.Batch(coarse, worlds, ticks_per_step=coarse_ticks, threads=1),
-        "coarse, all cores": phalanx.Batch(coarse, worlds, ticks_per_step=coarse_ticks),
+        SHORT_ALONE: phalanx.Batch(world, worlds, ticks_per_step=1, threads=1),
+        SHORT_ALL_CORES: phalanx.Batch(world, worlds, ticks_per_step=1),
     }
     runs = {
         BASELINE: environment_steps(magent_battle(side, steps)),
@@ -161,7 +160,7 @@ def measure(side: int, worlds: int, options: argparse.Namespace) -> dict[str, Fi
     for _ in range(options.rounds):
         for name, run in runs.items():
             figures[name].add_turn(run, options.seconds)
-    for name in ALONE, "coarse, one thread":
+    for name in ALONE, SHORT_ALONE:
         figures[name].simulation_s = float(batches[name].simulation_s.sum())
     return figures
 
@@ -191,8 +190,7 @@ def main() -> int:
     parser.add_argument("--rounds", type=int, default=3, help="in which all take turns")
     options = parser.parse_args()
     are_met = [compare(side, worlds, options) for side, worlds in SIZES]
-    steps = math.ceil(EPISODE_S * TICK_RATE_HZ / options.ticks)
-    print(DIFFERENCES.format(steps=steps, ticks=options.ticks))
+    print(DIFFERENCES.format(ticks=options.ticks))
     return 0 if all(are_met) else 1
 
 

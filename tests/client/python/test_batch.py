@@ -170,8 +170,13 @@ def test_bad_input_is_named_and_moves_no_world() -> None:
     assert batch.seed.tolist() == [1, 2] and not batch.tick.any()
 
 
-def test_the_manuals_examples_and_the_learner_run() -> None:
+def test_the_manuals_examples_run() -> None:
     blocks = re.findall(r"```python\n(.*?)```", Path("docs/learning.md").read_text("utf-8"), re.S)
     for block in blocks:
         assert "parallel_env" in block or output_of(sys.executable, "-c", block)
-    assert "before: won 0" in output_of(sys.executable, "examples/python/learn.py", "--rounds", "1")
+
+
+def test_the_example_learns_to_win_a_fight_that_it_lost() -> None:
+    output = output_of(sys.executable, "examples/python/learn.py")
+    idle, before, after = map(int, re.findall(r"won (\d+) of 100", output))
+    assert max(idle, before) < 10 and after > 80
