@@ -29,7 +29,7 @@ class Episode {
   const std::shared_ptr<const WorldContext>& context() const { return context_; }
   const sim::World& world() const;
   const Commands& commands() const { return commands_; }
-  // Of every tick since forget_events, or else since the start, which has the first spawns.
+  // Of every tick since forget_events, or else since the start, when a script may cause some.
   std::span<const phalanx_event> events() const { return events_->events(); }
   Scene scene() const { return {context_, world(), events_}; }
 

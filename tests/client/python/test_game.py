@@ -1,11 +1,13 @@
+from pathlib import Path
+
 import pytest
-from programs import DUEL, running_daemon
+from programs import DUEL, SLINGERS, running_daemon
 
 import phalanx
 from phalanx import Order
 
 MARKET = "tests/fixtures/frames/market.toml"
-HALL, MAGE, PICKET = 1, 2, 4
+HALL, MAGE, ARCHER, PICKET, ENEMY = 1, 2, 3, 4, 5
 # Red can afford either of these, and not both.
 TWO_SQUADS = Order("train", uids=[HALL], type=2, count=2)
 ONE_SQUAD = Order("train", uids=[HALL], type=2)
@@ -90,3 +92,64 @@ def test_a_subscription_may_do_without_the_game() -> None:
     assert (frame.catalogue.rules_version, frame.catalogue.types) == (0, [])
     assert len(frame.game.regiments) == 0 < len(frame.hud_regiments)
     assert not frame.agents[0].statuses.any()
+
+
+def test_events_name_their_weapon_and_their_tick_wherever_they_come_from(tmp_path: Path) -> None:
+    grenade = Order("attack_unit", uids=[ARCHER], target=ENEMY)
+    mend = Order("cast", uids=[MAGE], name="mend", target=ARCHER)
+    fireball = Order("cast", uids=[MAGE], name="fireball", to_cm=(400, 0))
+    nearer = {"regiments[2].at_cm": [0, 800]}
+    world = phalanx.World(MARKET, overrides=nearer)
+    batch = phalanx.Batch(world, ticks_per_step=90)
+    for order in grenade, mend, fireball:
+        world.order("red", order)
+        batch.order(0, "red", order)
+    world.step(90)
+    batch.step()
+    events = world.events
+    hits = events[events["kind"] == phalanx.EventKind.HIT]
+    assert set(hits[["source", "weapon"]].tolist()) == {(ARCHER, 0), (ARCHER, 1), (MAGE, 8)}
+    assert batch.world(0).events.tolist() == events.tolist()
+
+    world.save_recording(tmp_path / "market.phx")
+    recording = phalanx.Recording(tmp_path / "market.phx")
+    for frozen in recording.ticks():
+        assert frozen.events.tolist() == events[events["tick"] == frozen.tick].tolist()
+    assert [(it.order.name, it.order.target, it.order.to_cm) for it in recording.orders()] == [
+        (order.name, order.target, order.to_cm) for order in (grenade, mend, fireball)
+    ]
+
+
+def scripted(folder: Path, lua: str) -> Path:
+    (folder / "rules.lua").write_text(lua, "utf-8")
+    (folder / "game.toml").write_text('lua = ["rules.lua"]\n' + Path(SLINGERS).read_text("utf-8"))
+    return folder / "game.toml"
+
+
+def test_messages_come_from_the_start_and_from_every_tick_until_a_reset(tmp_path: Path) -> None:
+    lua = """
+        function on_start() battle.message("go", { team = "blue", at_cm = { 1, 2 } }) end
+        function on_tick(tick) print(tick) end"""
+    world = phalanx.World(scripted(tmp_path, lua))
+    world.step(40)
+    first, *rest = world.notices()
+    assert (first.tick, first.team, first.detail, first.place_cm) == (0, 1, "go", (1, 2))
+    assert [(it.tick, it.detail) for it in rest] == [(tick, str(tick)) for tick in range(1, 41)]
+    world.step()
+    assert not world.clone().notices()
+    world.reset()
+    assert world.notices() == [first]
+
+
+def test_a_script_that_fails_is_an_error_and_not_a_draw(tmp_path: Path) -> None:
+    path = scripted(tmp_path, "function on_tick(tick) assert(tick ~= 3, 'unlucky') end")
+    world, batch = phalanx.World(path), phalanx.Batch(path, 2)
+    cause = r"rules.lua:1: tick 3: unlucky.*seed 1"
+    with pytest.raises(phalanx.ScenarioError, match=cause):
+        world.step(8)
+    with pytest.raises(phalanx.ScenarioError, match=cause):
+        batch.step()
+    assert (world.tick, world.result().ending) == (3, "failure")
+    assert batch.tick.tolist() == [3, 3] and batch.terminated.all()
+    batch.step()
+    assert batch.seed.tolist() == [3, 4]

@@ -1,4 +1,5 @@
 import ctypes
+import inspect
 import os
 import re
 import shutil
@@ -12,7 +13,7 @@ import pytest
 from programs import DUEL, output_of
 
 import phalanx
-from phalanx import _structs, clients, errors, orders
+from phalanx import _structs, catalogue, clients, errors, game, notices, orders
 
 HEADERS = sorted(Path("client/capi/include").glob("*.h"))
 
@@ -35,9 +36,13 @@ def number_claims() -> Iterator[str]:
         "STANCE": orders.Stance,
         "NAME": orders.NameKind,
         "CLIENT": clients.State,
-        "NOTICE": clients.NoticeKind,
-        "SEAT": clients.SeatState,
-        "OUTCOME": clients.Outcome,
+        "NOTICE": notices.NoticeKind,
+        "SEAT": notices.SeatState,
+        "OUTCOME": notices.Outcome,
+        "AFFECTS": catalogue.Affects,
+        "TARGET": catalogue.AbilityTarget,
+        "SCOPE": catalogue.FieldScope,
+        "OBJECTIVE": game.ObjectiveState,
     }
     for prefix, names in named.items():
         for number, name in enumerate(get_args(names)):
@@ -48,6 +53,7 @@ def number_claims() -> Iterator[str]:
         "EVENT": phalanx.EventKind,
         "ARRAY": phalanx.Array,
         "HUD": phalanx.HudEventKind,
+        "GAME": phalanx.GameEventKind,
         "ACTION": phalanx.Action,
         "FEATURE": phalanx.Feature,
         "ORDER": [code for code in phalanx.OrderCode if code != phalanx.OrderCode.NONE],
@@ -97,6 +103,17 @@ def test_a_library_that_was_put_there_comes_before_the_wheels_own(tmp_path: Path
     assert unfit.exists() and found_after_putting(unfit, venv / "lib") == package / "bundled"
     assert found_after_putting(full, venv / "lib") == venv / "lib"
     assert found_after_putting(full, package) == package
+
+
+def test_every_public_class_is_exported() -> None:
+    modules = [m for name, m in vars(phalanx).items() if inspect.ismodule(m) and name[0] != "_"]
+    classes = {
+        name
+        for module in modules
+        for name, value in inspect.getmembers(module, inspect.isclass)
+        if value.__module__ == module.__name__ and name[0] != "_"
+    }
+    assert {"Batch", "Catalogue"} <= classes <= set(phalanx.__all__) <= set(vars(phalanx))
 
 
 def test_the_package_has_the_librarys_version() -> None:

@@ -17,18 +17,19 @@ float share_of_health(std::int32_t milli, const sim::UnitType& type) {
 void tally_blows(std::span<const phalanx_event> events, const sim::Scenario& scenario,
                  const Roster& roster, const Scores& scores) {
   std::unordered_set<std::int32_t> dead;
-  for (auto event = events.rbegin(); event != events.rend(); ++event) {
-    if (event->kind == PHALANX_EVENT_DEATH) dead.insert(event->unit);
-    if (event->kind != PHALANX_EVENT_HIT) continue;
-    const bool was_last = dead.erase(event->unit) > 0;
-    const std::optional<std::size_t> agent = roster.agent_of(event->source);
+  for (std::size_t index = events.size(); index-- > 0;) {
+    const phalanx_event& event = events[index];
+    if (event.kind == PHALANX_EVENT_DEATH) dead.insert(event.unit);
+    if (event.kind != PHALANX_EVENT_HIT) continue;
+    const bool was_last = dead.erase(event.unit) > 0;
+    const std::optional<std::size_t> agent = roster.agent_of(event.source);
     if (!agent ||
-        scenario.teams[event->source_team].alliance == scenario.teams[event->unit_team].alliance) {
+        scenario.teams[event.source_team].alliance == scenario.teams[event.unit_team].alliance) {
       continue;
     }
     scores.kills[*agent] += was_last ? 1 : 0;
-    scores.damage_dealt[*agent] += points_of(event->amount_milli);
-    scores.reward[*agent] += share_of_health(event->amount_milli, scenario.types[event->unit_type]);
+    scores.damage_dealt[*agent] += points_of(event.amount_milli);
+    scores.reward[*agent] += share_of_health(event.amount_milli, scenario.types[event.unit_type]);
   }
 }
 

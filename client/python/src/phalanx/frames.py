@@ -173,7 +173,8 @@ class AgentBatch:
     def statuses(self) -> npt.NDArray[np.uint64]:
         """A bit for each of the catalogue's statuses that the unit has."""
         self._require(self.dynamic_parameters, Array.DYNAMIC_PARAMETERS)
-        return Game(self._frame).status_sets[self.dynamic_parameters[:, 3] >> np.uint32(16)]
+        sets = Game(self._frame).status_sets
+        return np.asarray(sets[self.dynamic_parameters[:, 3] >> np.uint32(16)])
 
     @property
     def is_alive(self) -> Flags:

@@ -50,6 +50,8 @@ def _order_of(struct: Any) -> Order:
     needed, optional = (keywords.split() for keywords in orders._KEYWORDS[kind])
     if kind == "custom":
         optional = [field.name for field in fields(Order) if field.default is not MISSING]
+    if kind == "cast" and struct.target:
+        optional.remove("to_cm")
     given = _selection_of(struct) if "uids" in optional else {}
     for name in {*needed, *optional} - set(orders._UNITS.split()):
         if name in converted:
