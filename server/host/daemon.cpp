@@ -186,6 +186,7 @@ class Daemon {
     const sim::World& world = session.world();
     const MatchLabel label{options_.access.match_id, world.scenario().name};
     session.set_run_id(random_run_id());
+    session.set_spectator_delay(options_.spectator_delay);
     session.set_authoriser([this](const wire::Hello& hello) {
       return access_policy_.authorise(hello, token::unix_time_s());
     });
@@ -218,7 +219,7 @@ class Daemon {
     const bool is_saved = !has_result || save_result(recorder, result);
     ExitStatus status = is_saved && is_recorded ? ExitStatus::kSuccess : ExitStatus::kIoFailure;
     if (ending.cause == wire::EndCause::kDesync) status = ExitStatus::kMismatch;
-    if (ending.ending == "failure") status = ExitStatus::kBadInput;
+    if (ending.ending == "failure" && options_.play_path.empty()) status = ExitStatus::kBadInput;
     stop_signal_.set_status_if_forced(status);
     reporter.end(result);
     log_.info("the match ended at tick " + std::to_string(ending.tick) + " (" +

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cassert>
 
+#include "protocol/desync/news.h"
 #include "protocol/desync/reports.h"
 #include "server/match/orders/order_book.h"
-#include "server/match/seats/absence.h"
 
 namespace phalanx::host {
 
@@ -121,12 +121,10 @@ void PlaybackSession::control(const wire::PlaybackControl& request) {
 }
 
 wire::MatchEnd PlaybackSession::recorded_end() const {
-  const auto cause =
-      world().outcome().finished() ? wire::EndCause::kDecided : wire::EndCause::kStopped;
-  return {.cause = cause,
-          .tick = desync::to_wire(world().tick()),
-          .winner = world().winner_name().value_or(""),
-          .seats = match::seat_results(world(), roster().seats(), cause)};
+  wire::MatchEnd end = result_now(world().outcome().finished() ? desync::end_cause_of(world())
+                                                               : wire::EndCause::kStopped);
+  end.state_hash = end.grid_hash = 0;  // a seat's viewer gets this too, and may seek back into fog
+  return end;
 }
 
 wire::MatchStatus PlaybackSession::status() const {

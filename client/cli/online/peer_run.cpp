@@ -4,6 +4,7 @@
 #include "client/cli/output/json.h"
 #include "protocol/desync/reports.h"
 #include "protocol/replay/build_info.h"
+#include "protocol/wire/text.h"
 
 namespace phalanx::cli {
 namespace {
@@ -142,6 +143,8 @@ OrFailure<ExitStatus> PeerRun::conclude(const client::Peer& peer, const Context&
     return fail(status_after(goodbye.reason),
                 (last_ ? "disconnected: " : "refused: ") + describe(goodbye));
   }
+  if (const auto& end = peer.match_end(); end && end->ending == "failure")
+    return fail(ExitStatus::kBadInput, wire::printable_text(end->detail));
   if (const auto& fault = peer.pending_fault()) {
     context.warn("no fault was injected: this peer never simulated tick " +
                  std::to_string(raw(fault->tick)));

@@ -66,6 +66,7 @@ class RawViewer {
     while (std::chrono::steady_clock::now() < deadline) {
       const auto message = connection_.receive(wire::kPingInterval).value();
       if (message && std::holds_alternative<wire::FrameData>(*message)) ++frames_;
+      if (message && std::holds_alternative<wire::Notice>(*message)) ++notices_;
       const Kind* found = message ? std::get_if<Kind>(&*message) : nullptr;
       if (found != nullptr && (!is_wanted || is_wanted(*found))) return *found;
     }
@@ -73,10 +74,12 @@ class RawViewer {
   }
 
   int frames() const { return frames_; }
+  int notices() const { return notices_; }
 
  private:
   client::Connection connection_;
   int frames_ = 0;
+  int notices_ = 0;
 };
 
 }  // namespace phalanx::harness

@@ -46,9 +46,11 @@ TEST_F(ScriptedMatch, AFailureEndsARunWithItsRecordingWholeAndFreeOfTheFiles) {
   std::filesystem::remove(path("rules.lua"));
   Process verify("phalanx", {"verify", path("match.phx"), "--json"});
   EXPECT_TRUE(exits(verify, 0));
-  EXPECT_THAT(verify.err(), HasSubstr(failure));
   EXPECT_EQ(verify.result("ticks"), "9");
   EXPECT_EQ(verify.result("cut_short"), "false");
+  Process inspect("phalanx", {"inspect", path("match.phx"), "--tick", "9"});
+  EXPECT_TRUE(exits(inspect, 0));
+  EXPECT_THAT(inspect.out(), HasSubstr(failure));
 }
 
 TEST_F(ScriptedMatch, AFailureEndsTheMatchForTheDaemonAndItsPeersWithNoDesync) {
@@ -64,6 +66,51 @@ TEST_F(ScriptedMatch, AFailureEndsTheMatchForTheDaemonAndItsPeersWithNoDesync) {
   Process verify("phalanx", {"verify", path("match.phx"), "--json"});
   EXPECT_TRUE(exits(verify, 0));
   EXPECT_EQ(verify.result("cut_short"), "false");
+}
+
+TEST_F(ScriptedMatch, ASeatHearsItsMessagesAndWhyTheScriptRefusedItsOrder) {
+  Daemon daemon({with_script(R"(
+    function on_start()
+      battle.message("for blue", {team = "blue"})
+      battle.message("for red", {team = "red"})
+    end
+    function on_seat_order() battle.after(0.1, "end") return "not today" end
+    battle.on_timer("end", function() battle.finish("blue", "red was idle") end))"),
+                 "--pace", "lockstep", "--wait-for", "1"});
+  Process red("phalanx", {"join", daemon.tcp(), "--seat", "red", "--bot", "--json"});
+  ASSERT_TRUE(exits(red, 0));
+  EXPECT_THAT(red.err(), HasSubstr("tick 0: for red"));
+  EXPECT_THAT(red.err(), testing::Not(HasSubstr("for blue")));
+  EXPECT_THAT(red.err(), HasSubstr("an order failed: not today"));
+  EXPECT_EQ(red.result("detail"), "red was idle");
+}
+
+TEST_F(ScriptedMatch, ADelayedSpectatorHearsNoMessageBeforeItSeesItsTick) {
+  Daemon daemon({with_script("battle.every(0, function() print('the ambush is set') end)"),
+                 "--wait-for", "2", "--spectator-delay", "600"});
+  RawViewer spectator(daemon, {.wants_notices = true});
+  RawViewer player(daemon, {.seats = {"red"}, .wants_notices = true});
+  const std::uint32_t tick = player.await<wire::Notice>().tick;
+  spectator.await<wire::MatchStatus>([tick](const auto& status) { return status.tick > tick; });
+  EXPECT_EQ(spectator.notices(), 0);
+  daemon.signal(SIGTERM);
+  EXPECT_EQ(spectator.await<wire::Notice>().tick, tick);
+}
+
+TEST_F(ScriptedMatch, APlaybackTellsItsMessagesAndItsFailure) {
+  const std::string lua = fails_at_9 + " battle.at(0.1, function() print('hello') end)";
+  ASSERT_EQ(status_of("phalanx", {"run", with_script(lua), "--record", path("match.phx")}), 2);
+  Daemon daemon({"--play", path("match.phx"), "--wait-for", "1"});
+  RawViewer viewer(daemon, {.wants_notices = true});
+  EXPECT_EQ(viewer.await<wire::Notice>().text, "hello");
+  const auto last =
+      viewer.await<wire::MatchStatus>([](const auto& status) { return status.tick == 9; });
+  const wire::MatchEnd end = last.playback.value().end.value();
+  EXPECT_EQ(end.cause, wire::EndCause::kStopped);
+  EXPECT_EQ(end.ending, "failure");
+  EXPECT_THAT(end.detail, HasSubstr(failure));
+  daemon.signal(SIGTERM);
+  EXPECT_TRUE(exits(daemon, 0));
 }
 
 }  // namespace
