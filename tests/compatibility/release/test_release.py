@@ -71,6 +71,15 @@ def test_its_watch_follows_a_version_2_match_from_a_seat(match: tuple[str, ...])
     assert json.loads(viewer.stdout)["unit_updates"] > 0
 
 
+@pytest.mark.parametrize("game", ["ridge", "outpost"])
+def test_its_watch_follows_a_game_with_statuses_side_arms_and_messages(game: str) -> None:
+    match = (f"config/scenarios/{game}.toml", "--bot-seats", "all")
+    with running_daemon(*match, *LOCKSTEP) as daemon:
+        viewer = run_release("watch", daemon.address, "--json")
+        assert viewer.returncode == 0, viewer.stderr
+    assert json.loads(viewer.stdout)["ticks"] == 200
+
+
 def test_its_thin_client_gives_orders_in_a_version_2_match() -> None:
     """`phalanx watch` takes no orders, so this is the same thin client through the C library."""
     assert Path(phalanx.__file__).is_relative_to(RELEASE)
