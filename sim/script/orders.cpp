@@ -47,6 +47,12 @@ struct TermReader {
   void read(std::vector<Uid>& /*uids*/) const {}
 };
 
+bool is_cast_at_a_point(const Scenario& scenario, const Order& order) {
+  if (order.kind != OrderKind::kCast) return false;
+  const auto ability = find_named<std::size_t>(scenario.abilities, order.custom_name);
+  return ability && scenario.abilities[*ability].target == AbilityTarget::kPoint;
+}
+
 Order read_order(lua_State* lua, const Argument& table) {
   if (!lua_istable(lua, table.index())) table.refuse(R"(a table such as {kind = "hold"})");
   const Argument kind = table["kind"];
@@ -64,6 +70,8 @@ Order read_order(lua_State* lua, const Argument& table) {
     if (value.is_given() || traits.needs(field.key.term))
       TermReader{value, field.key, Host::of(lua).scenario}.read(field.of(order));
   });
+  if (is_cast_at_a_point(Host::of(lua).scenario, order))
+    order.to_subcm = table["to_cm"].point_subcm();  // no later check can tell none from 0, 0
   return order;
 }
 

@@ -268,5 +268,15 @@ TEST(ScriptFunctions, WrongArgumentsSayWhatWasExpected) {
               HasSubstr("expected a unit, a regiment or a list"));
 }
 
+TEST(ScriptFunctions, ACastAtAPointNeedsThePoint) {
+  const auto failure_with = [](const std::string& keys) {
+    return Scripted("function on_start() battle.order('van', {kind = 'cast', " + keys + "}) end",
+                    {"abilities.mend.target='point'", "abilities.mend.range_cm=500"})
+        .failure();
+  };
+  EXPECT_THAT(failure_with("name = 'mend'"), HasSubstr("to_cm: expected a point"));
+  EXPECT_EQ(failure_with("name = 'mend', to_cm = {0, 0}"), "");
+}
+
 }  // namespace
 }  // namespace phalanx::sim::script
