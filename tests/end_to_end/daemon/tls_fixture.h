@@ -12,16 +12,17 @@ class TlsTest : public DaemonTest {
     make_certificate("intermediate", {"-CA", path("root"), "-CAkey", path("root.key")});
   }
 
-  // A daemon's arguments, with a certificate for `names`. One of no days has expired already.
+  // A daemon's arguments, with a certificate for `names`. One of -1 days has expired already.
   Arguments serving(Arguments more = {}, const std::string& names = "IP:127.0.0.1,DNS:localhost",
                     const std::string& days = "1") const {
-    make_certificate("draft", {"-addext", "subjectAltName=" + names, "-CA", path("intermediate"),
-                               "-CAkey", path("intermediate.key")});
-    run_openssl({"x509", "-in", path("draft"), "-days", days, "-CA", path("intermediate"), "-CAkey",
-                 path("intermediate.key"), "-out", path("leaf")});
+    run_openssl({"req", "-newkey", "ed25519", "-nodes", "-subj", "/CN=leaf", "-addext",
+                 "subjectAltName=" + names, "-keyout", path("leaf.key"), "-out", path("request")});
+    run_openssl({"x509", "-req", "-in", path("request"), "-copy_extensions", "copy", "-days", days,
+                 "-CA", path("intermediate"), "-CAkey", path("intermediate.key"), "-out",
+                 path("leaf")});
     const std::string chain =
         scratch.write("chain", read_file(path("leaf")) + read_file(path("intermediate")));
-    more.insert(more.end(), {scenario, "--tls-cert", chain, "--tls-key", path("draft.key")});
+    more.insert(more.end(), {scenario, "--tls-cert", chain, "--tls-key", path("leaf.key")});
     return more;
   }
 

@@ -67,7 +67,7 @@ TEST_F(Tls, AWrongNameAnExpiredCertificateAndAnUnknownAuthorityAreEachRefused) {
   const Daemon misnamed(serving({}, "DNS:game.example"));
   EXPECT_THAT(refusal_by(misnamed, "localhost", ours), HasSubstr("hostname mismatch"));
   EXPECT_THAT(refusal_by(misnamed, "127.0.0.1", ours), HasSubstr("IP address mismatch"));
-  EXPECT_THAT(refusal_by(Daemon(serving({}, "IP:127.0.0.1", "0")), "127.0.0.1", ours),
+  EXPECT_THAT(refusal_by(Daemon(serving({}, "IP:127.0.0.1", "-1")), "127.0.0.1", ours),
               HasSubstr("has expired"));
 
   const Daemon good(serving());
