@@ -65,8 +65,15 @@ void Battle::apply_scripted_orders() {
   for (const ScriptedOrder* scripted : due) {
     const TeamOrder order{scripted->team, scripted->order};
     if (scripted->yields && has_given_orders_.value()[Teams::slot_of(order.team)] != 0) continue;
-    // What has become of its units since the scenario was written is nobody's fault.
-    if (has_room_for(order)) std::ignore = apply_order(order, Giver::kRules);
+    if (!has_room_for(order)) continue;
+    const Done applied = apply_order(order, Giver::kRules);
+    // A march of the dead is nobody's fault, but a designer wants to know why nothing was bought.
+    const OrderKind kind = order.order.kind;
+    if (!applied &&
+        (kind == OrderKind::kCast || kind == OrderKind::kTrain || kind == OrderKind::kResearch)) {
+      game_.set_present_order(Refusal{order.team, kind});
+      game_.refuse(applied.error());
+    }
   }
 }
 

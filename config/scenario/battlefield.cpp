@@ -109,6 +109,7 @@ void read_terrain(const Value& root, Draft& draft) {
   for (const Value& table : root["terrain"].items(bounds::kMaxTerrainPatches)) {
     sim::TerrainPatch patch{.shape = read_shape(table, draft, true)};
     read_fields(table, draft, patch);
+    if (patch.status && !table["cost"].present()) patch.cost_milli = sim::kMilli;
     draft.scenario.terrain.push_back(std::move(patch));
   }
 }

@@ -1,5 +1,7 @@
 #include "config/scenario/field_reader.h"
 
+#include "sim/combat/weapon_traits.h"
+
 namespace phalanx::config {
 namespace {
 
@@ -37,14 +39,21 @@ sim::Ability read_ability(const Value& table, Draft& draft) {
   sim::Weapon& effect = ability.effect = read_weapon(table, draft, false);
   const bool is_on_self = ability.target == sim::AbilityTarget::kSelf;
   table["range_cm"].require_if(!is_on_self);
-  if (effect.heal_milli > 0 && effect.damage_milli > 0 && !table["affects"].present()) {
+  table["summon"].require_if(table["summon_count"].present());
+  if (effect.heal_milli > 0 && sim::harms(effect) && !table["affects"].present()) {
     effect.affects = sim::Affects::kAll;
-  } else if (effect.damage_milli == 0 && (effect.heal_milli > 0 || is_on_self) &&
+  } else if (!sim::harms(effect) && (effect.heal_milli > 0 || is_on_self) &&
              !table["affects"].present()) {
     effect.affects = sim::Affects::kFriends;
   }
   if (effect.heal_milli > 0 && effect.affects == sim::Affects::kEnemies)
     table["affects"].fail("must be friends or all, since only friends are healed");
+  const bool acts = sim::harms(effect) || effect.heal_milli > 0 || !effect.statuses.empty();
+  const bool has_no_subject = is_on_self ? effect.affects == sim::Affects::kEnemies
+                                         : ability.target == sim::AbilityTarget::kPoint &&
+                                               effect.delivery == sim::Delivery::kInstant;
+  if (acts && has_no_subject && effect.area == sim::DamageArea::kPoint)
+    table.fail("would act on nobody: give it area = \"radial\", or target = \"unit\"");
   return ability;
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "config/reader/suggestion.h"
 #include "config/scenario/field_reader.h"
 
 namespace phalanx::config {
@@ -47,14 +48,21 @@ std::string without_case_or_spaces(std::string name) {
   return name;
 }
 
+// Not for "team1" beside "team2".
+bool is_near_miss(const std::string& name, const std::string& other) {
+  return is_typo_of(name, other) &&
+         (name.size() != other.size() || std::ranges::is_permutation(name, other));
+}
+
 // Naming a team is enough to found it, so a slip of the shift key would start a civil war.
-void found_team_of(const Value& regiment, Draft& draft) {
+void found_team_of(const Value& regiment, const Value& declared_teams, Draft& draft) {
   const Value team = regiment["team"];
   const std::string name = read_name(team);
   if (name.empty() || std::count(draft.teams.begin(), draft.teams.end(), name) > 0) return;
   if (!has_room_for_team(team, draft)) return;
   for (const std::string& other : draft.teams) {
-    if (without_case_or_spaces(other) == without_case_or_spaces(name)) {
+    if (without_case_or_spaces(other) == without_case_or_spaces(name) ||
+        (declared_teams[other].present() && is_near_miss(name, other))) {
       team.warn(quoted_text(name) + " is a different team from " + quoted_text(other));
     }
   }
@@ -89,7 +97,7 @@ void read_teams(const Value& root, Draft& draft) {
     if (has_room_for_team(seat.table, draft)) add_team(seat.name, seat.alliance, draft);
   }
   for (const Value& regiment : regiments) {
-    if (plan.seat_of(regiment) == nullptr) found_team_of(regiment, draft);
+    if (plan.seat_of(regiment) == nullptr) found_team_of(regiment, root["teams"], draft);
   }
 
   if (draft.teams.empty() && regiments.empty()) {

@@ -28,6 +28,15 @@ std::vector<sim::Aura> read_auras(const Value& table, const Draft& draft) {
   return auras;
 }
 
+sim::MoraleRules read_morale(const Value& table, const Draft& draft) {
+  constexpr std::int32_t kRallyPercentOfLevel = 40;
+  sim::MoraleRules rules;
+  read_fields(table, draft, rules);
+  if (!table["rally_at"].present())
+    rules.rally_milli = std::max(1, sim::scale(rules.level_milli, kRallyPercentOfLevel, 100));
+  return rules;
+}
+
 sim::UnitType read_unit_type(const Value& table, Draft& draft) {
   sim::UnitType type{.name = read_entry_name(table)};
   read_fields(table, draft, type);
@@ -38,7 +47,7 @@ sim::UnitType read_unit_type(const Value& table, Draft& draft) {
   if (draft.scenario.rules_version >= 2) type.auras = read_auras(table["auras"], draft);
   const Value morale = table["morale"];
   if (morale.present() && !draft.has_morale_extension && has_rules_version(morale, draft, 2))
-    read_fields(morale, draft, type.morale.emplace());
+    type.morale = read_morale(morale, draft);
   return type;
 }
 

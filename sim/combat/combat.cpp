@@ -42,7 +42,8 @@ void Combat::resolve(const ChunkLists<Attack>& attacks, std::span<const Attack> 
   shots_.clear();
   ballistics_.fly(grid, sight, state, impacts_, workers);
   const auto deliver = [&](const Attack& attack) {
-    if (Source::of(units, attack).weapon(scenario_).delivery == Delivery::kInstant) {
+    if (Source::of(units, attack).weapon(scenario_).delivery == Delivery::kInstant ||
+        attack.unit == attack.attacker) {
       impacts_.push_back(instant_impact(attack, sight, units));
     } else {
       shots_.push_back(attack);

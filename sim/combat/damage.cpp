@@ -42,8 +42,7 @@ std::int32_t after_direction(std::int32_t damage_milli, Vec2 toward_blow, Vec2 f
 }
 
 bool is_braced(Slot unit, const UnitType& type, Vec2 toward_blow, Vec2 front, const Units& units) {
-  return type.weapon && type.weapon->brace_milli > 0 &&
-         extent_along(toward_blow, front) >= kCosine60 &&
+  return bracing_weapon(type) && extent_along(toward_blow, front) >= kCosine60 &&
          length_squared(units.velocity[unit]) <= square(type.speed_subcm_per_tick / 2);
 }
 
@@ -58,7 +57,8 @@ void turn_charge_back(const Hit& hit, std::int32_t charge_milli, const Scenario&
                       HitRules* rules, Units& units, std::vector<Event>& events) {
   const auto charger = units.find(hit.source.uid);
   if (!charger) return;
-  const Source spear = Source::of(units, hit.unit);
+  Source spear = Source::of(units, hit.unit);
+  spear.weapon_index = bracing_weapon(scenario.type(spear.type)).value();
   const Weapon& weapon = spear.weapon(scenario);
   Event event = spear.caused(event_about(EventKind::kHit, units, *charger));
   event.from_subcm = units.position[hit.unit];

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "sim/combat/attack.h"
+#include "sim/combat/weapon_traits.h"
 #include "sim/events.h"
 #include "sim/rules/scenario.h"
 #include "sim/state/tables.h"
@@ -47,7 +48,7 @@ struct Source {
   // What both heals and harms does the one to friends and the other to enemies.
   bool helps(const Scenario& scenario, const Units& units, Slot unit) const {
     const Weapon& used = weapon(scenario);
-    return used.affects != Affects::kEnemies && (used.heal_milli > 0 || used.damage_milli == 0) &&
+    return used.affects != Affects::kEnemies && (used.heal_milli > 0 || !harms(used)) &&
            is_friend(scenario, units, unit);
   }
 

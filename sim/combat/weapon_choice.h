@@ -8,6 +8,8 @@
 
 namespace phalanx::sim {
 
+class ObstacleMap;
+
 // Has each unit with several weapons draw the first that can strike its target from where it
 // stands, or else the one that reaches furthest.
 class WeaponChoice {
@@ -15,7 +17,7 @@ class WeaponChoice {
   WeaponChoice(const Army& army, UnitStats& stats) : army_(army), stats_(stats) {}
 
   // `targets` are by slot.
-  void update(std::span<const Slot> targets, Workers& workers);
+  void update(std::span<const Slot> targets, const ObstacleMap& obstacles, Workers& workers);
 
  private:
   struct Change {
@@ -23,7 +25,13 @@ class WeaponChoice {
     std::int32_t weapon = 0;
   };
 
-  std::optional<std::int32_t> best_weapon(Slot unit, const UnitType& type, Slot target) const;
+  struct Quarry {
+    std::int32_t gap_subcm = bounds::kAny.max;
+    std::int32_t layers = kAllLayers;
+  };
+
+  Quarry quarry_of(Slot unit, Slot target, const ObstacleMap& obstacles) const;
+  std::optional<std::int32_t> best_weapon(Slot unit, const UnitType& type, Quarry quarry) const;
 
   Army army_;
   UnitStats& stats_;

@@ -2,20 +2,25 @@
 
 #include <algorithm>
 
+#include "sim/combat/weapon_traits.h"
 #include "sim/math/stagger.h"
 #include "sim/state/troop_state.h"
 
 namespace phalanx::sim {
 namespace {
 
-// One that affects all is aimed at enemies, unless all that it does is heal.
-bool is_for_friends(const Weapon& effect) {
-  return effect.affects == Affects::kFriends || (effect.heal_milli > 0 && effect.damage_milli == 0);
+bool summons_beside_the_caster(const Ability& ability) {
+  return ability.summon && ability.target == AbilityTarget::kSelf;
+}
+
+// Help is summoned when an enemy is near.
+bool is_prompted_by_friends(const Ability& ability) {
+  return is_for_friends(ability.effect) && !summons_beside_the_caster(ability);
 }
 
 bool is_for_the_caster_alone(const Ability& ability) {
   return ability.target == AbilityTarget::kSelf && ability.effect.area == DamageArea::kPoint &&
-         is_for_friends(ability.effect);
+         is_prompted_by_friends(ability);
 }
 
 }  // namespace
@@ -39,10 +44,10 @@ bool AutomaticCasts::calls_for(const Ability& ability, Slot unit) const {
   const Weapon& effect = ability.effect;
   const UnitType& type = parts_.type_of(unit);
   if ((effect.target_layers & type.layers) == 0) return false;
+  if (summons_beside_the_caster(ability)) return true;
   const bool is_hurt =
       units.health[unit] < type.health_milli && !parts_.stats.of(unit).is_unfinished;
-  if (is_for_friends(effect) ? effect.heal_milli > 0 && is_hurt : effect.damage_milli > 0)
-    return true;
+  if (is_for_friends(effect) ? effect.heal_milli > 0 && is_hurt : harms(effect)) return true;
   const bool is_in_need = !is_for_friends(effect) || units.target[unit] != 0;
   if (ability.summon && is_in_need) return true;
   return std::ranges::any_of(effect.statuses, [&](StatusId status) {
@@ -68,7 +73,7 @@ void AutomaticCasts::take_census(const Ability& ability) {
 std::optional<Slot> AutomaticCasts::nearest_subject(Slot caster, AbilityId id, const Sight& sight) {
   const Ability& ability = parts_.scenario.abilities[raw(id)];
   const Weapon& effect = ability.effect;
-  const bool is_friendly = is_for_friends(effect);
+  const bool is_friendly = is_prompted_by_friends(ability);
   const TroopState* troops = parts_.troops.troop_state();
   if (!is_friendly && troops != nullptr && troops->conduct.stance_of(caster) == Stance::kHoldFire)
     return std::nullopt;
@@ -79,8 +84,8 @@ std::optional<Slot> AutomaticCasts::nearest_subject(Slot caster, AbilityId id, c
   const UnitType& type = parts_.type_of(caster);
   const Vec2 position = parts_.state.units.position[caster];
   const bool bursts = ability.target == AbilityTarget::kSelf && effect.area == DamageArea::kRadial;
-  const std::int32_t range =
-      bursts ? effect.area_radius_subcm - type.bound_subcm() : effect.range_subcm;
+  std::int32_t range = bursts ? effect.area_radius_subcm - type.bound_subcm() : effect.range_subcm;
+  if (summons_beside_the_caster(ability) && range == 0) range = type.sight_subcm;
   std::int32_t reach = range + type.bound_subcm() + largest_bound_subcm_;
   std::optional<Slot> nearest;
   census_.search(alliances, position, reach, near_, [&](const Census::Cell& cell) {
@@ -122,7 +127,7 @@ void AutomaticCasts::update(const Sight& sight) {
       const std::optional<Slot> subject = nearest_subject(caster, habit.ability, sight);
       if (!subject) continue;
       // Those who look in the same tick do not all help the same friend.
-      if (is_for_friends(ability.effect)) sides_[raw(*subject)] = Census::kLeftOut;
+      if (is_prompted_by_friends(ability)) sides_[raw(*subject)] = Census::kLeftOut;
       const Slot unit = ability.target == AbilityTarget::kSelf ? caster : *subject;
       casting_.perform(
           {caster, habit.ability,

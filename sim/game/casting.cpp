@@ -50,6 +50,8 @@ std::int32_t Casting::gap_subcm(const Cast& cast) const {
 Done Casting::can_reach(const Cast& cast) const {
   const Ability& rules = rules_of(cast.ability);
   if (rules.target == AbilityTarget::kSelf) return {};
+  if (rules.summon && !cast.unit && !has_footing(parts_, *rules.summon, cast.at))
+    return tl::make_unexpected("it has no room there: the ground is in the way");
   if (is_too_near(rules.effect, gap_subcm(cast)))
     return tl::unexpected("that is too near for " + rules.name);
   if (gap_subcm(cast) > rules.effect.range_subcm && !can_walk(parts_.type_of(cast.caster)))

@@ -95,10 +95,10 @@ void Morale::reckon(Slot regiment, const MoraleRules& rules, SlotRange members) 
       rules.level_milli + from_statuses / living -
       rules.losses_milli * (first_size(regiment) - living) / first_size(regiment);
   // Shock beyond what breaks it is not kept, or a regiment that has been chased would never rally.
-  const std::int64_t shock =
-      fields_->shock[regiment] - std::int64_t{rules.recovery_milli_per_tick} * period_ticks_;
-  fields_->shock[regiment] = bounds::kMoraleMilli.nearest_to(std::min(shock, at_ease));
-  fields_->morale[regiment] = bounds::kMoraleMilli.nearest_to(at_ease - fields_->shock[regiment]);
+  const std::int64_t shock = std::min<std::int64_t>(fields_->shock[regiment], at_ease);
+  fields_->morale[regiment] = bounds::kMoraleMilli.nearest_to(at_ease - shock);
+  fields_->shock[regiment] = bounds::kMoraleMilli.nearest_to(
+      shock - std::int64_t{rules.recovery_milli_per_tick} * period_ticks_);
 }
 
 Morale::Surroundings Morale::look_around(const MoraleRules& rules, SlotRange members) const {

@@ -143,6 +143,11 @@ std::optional<std::string_view> obstruction(const GameParts& parts,
 
 }  // namespace
 
+bool has_footing(const GameParts& parts, TypeId type, Vec2 point) {
+  return !parts.landscape.terrain().tiles.any_meets(
+      point, point, 1, parts.scenario.type(type).layers, [](const Rect& /*tile*/) { return true; });
+}
+
 Done check_footprint(const GameParts& parts, const TeamOrder& order) {
   const Scenario& scenario = parts.scenario;
   const AllianceId alliance = scenario.alliance_of(order.team);
@@ -156,6 +161,8 @@ Done check_footprint(const GameParts& parts, const TeamOrder& order) {
   } else if (const UnitType& type = scenario.type(order.order.type); type.immovable) {
     const PendingSpawn block(regiment_for_spawn(scenario, order), order.order.count);
     found = obstruction(parts, bodies_of(scenario, block), type.layers, alliance);
+  } else if (!has_footing(parts, order.order.type, order.order.to_subcm)) {
+    found = "the ground";
   }
   if (!found) return {};
   return tl::unexpected("it has no room there: " + std::string(*found) + " is in the way");

@@ -5,6 +5,9 @@
 // Where new things have room.
 namespace phalanx::sim {
 
+// False in water, in rock and off the map, for a type that cannot go there.
+bool has_footing(const GameParts& parts, TypeId type, Vec2 point);
+
 // For an order that places an obstacle or spawns buildings: says what is in their way. Friends who
 // can walk are not, since they are pushed aside.
 Done check_footprint(const GameParts& parts, const TeamOrder& order);

@@ -29,7 +29,7 @@ class Troops final : public Behaviour {
     sectors_.trim();
     take_in_changes();
     targeting_.update(sight, parts_.workers);
-    weapon_choice_.update(targeting_.targets(), parts_.workers);
+    weapon_choice_.update(targeting_.targets(), sight.obstacles(), parts_.workers);
     striking_.update(targeting_.targets(), sight, parts_.workers);
     if (parts_.stats.arms().counts_shots()) {
       striking_.attacks().for_each(
