@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/combat/weapon_traits.h"
+
 namespace phalanx::bots {
 namespace {
 
@@ -90,28 +92,16 @@ std::optional<Mark> friend_in_need(const sim::Ability& ability, const Squad& cas
   return std::nullopt;
 }
 
-bool can_pay(const sim::Ability& ability, const Survey& survey) {
-  for (std::int32_t resource = 0; resource < std::ssize(ability.price_milli); ++resource) {
-    if (survey.world.game().stock_milli(survey.team, sim::ResourceId{resource}) <
-        ability.price_milli[resource]) {
-      return false;
-    }
-  }
-  return true;
-}
-
 std::optional<sim::Order> order_to_cast(sim::AbilityId id, const Squad& casters,
                                         const Survey& survey) {
   const sim::Ability& ability = survey.scenario().abilities[raw(id)];
-  if (ability.automatic || !can_pay(ability, survey)) return std::nullopt;
+  if (ability.automatic) return std::nullopt;
   const auto ready = std::ranges::find_if(casters.sample, [&](sim::Slot unit) {
     return survey.world.game().ready_tick(unit, id) <= survey.world.tick();
   });
   if (ready == casters.sample.end()) return std::nullopt;
   const sim::Units& units = survey.world.state().units;
-  const sim::Weapon& effect = ability.effect;
-  const bool helps = effect.affects == sim::Affects::kFriends ||
-                     (effect.heal_milli > 0 && effect.damage_milli == 0);
+  const bool helps = sim::is_for_friends(ability.effect);
   const std::optional<Mark> mark =
       helps ? friend_in_need(ability, casters, units.position[*ready], survey)
             : thickest_of_the_enemy(ability, casters, units.position[*ready], survey);
@@ -127,12 +117,17 @@ std::optional<sim::Order> order_to_cast(sim::AbilityId id, const Squad& casters,
 
 }  // namespace
 
-std::vector<sim::Order> orders_to_cast(const Survey& survey) {
+std::vector<sim::Order> orders_to_cast(const Survey& survey, Purse& purse) {
   std::vector<sim::Order> orders;
   for (const Squad& squad : survey.own) {
     for (const sim::AbilityId ability : squad.type->abilities) {
       if (squad.is_routing || orders.size() == kMaxCasts) break;
+      const sim::Ability& rules = survey.scenario().abilities[raw(ability)];
+      const std::int64_t casters =
+          rules.together || rules.target == sim::AbilityTarget::kSelf ? squad.units : 1;
+      if (!purse.can_pay(rules.price_milli, casters)) continue;
       if (auto order = order_to_cast(ability, squad, survey)) {
+        purse.set_aside(rules.price_milli, casters);
         orders.push_back(std::move(*order));
         break;
       }

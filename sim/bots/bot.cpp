@@ -15,9 +15,11 @@ namespace {
 constexpr std::size_t kRegimentsPerCall = kMaxOrdersPerCall - kMaxFortificationOrders;
 
 std::vector<sim::Order> orders_for_army(const Survey& survey) {
-  std::vector<sim::Order> orders = orders_for_fortifications(survey);
-  const std::vector<sim::Order> purchases = orders_to_buy(survey);
-  const std::vector<sim::Order> casts = orders_to_cast(survey);
+  // The most urgent has the first call on the purse.
+  Purse purse(survey);
+  const std::vector<sim::Order> casts = orders_to_cast(survey, purse);
+  std::vector<sim::Order> orders = orders_for_fortifications(survey, purse);
+  const std::vector<sim::Order> purchases = orders_to_buy(survey, purse);
   orders.insert(orders.end(), purchases.begin(), purchases.end());
   const std::size_t most_regiments = kRegimentsPerCall - purchases.size() - casts.size();
   // In a large army the regiments take turns, and stances get what room is left.

@@ -124,7 +124,7 @@ bool is_served_by(const sim::Obstacle& wall, const Squad& squad, const Survey& s
   return !spoils_aim && (survey.is_defending() || squad.is_in_a_fight());
 }
 
-std::optional<sim::Order> build_wall(const Survey& survey) {
+std::optional<sim::Order> build_wall(const Survey& survey, Purse& purse) {
   const std::vector<sim::ObstacleId>& patterns =
       survey.scenario().team(survey.team).spawn.obstacles;
   if (patterns.empty()) return std::nullopt;
@@ -137,9 +137,12 @@ std::optional<sim::Order> build_wall(const Survey& survey) {
     for (const sim::ObstacleId pattern : patterns) {
       const sim::Obstacle& wall = survey.scenario().obstacles[raw(pattern) - 1];
       if (wall.open || (wall.layers & enemy->type->layers) == 0 ||
-          !is_served_by(wall, squad, survey))
+          !is_served_by(wall, squad, survey) || !purse.can_pay(wall.price_milli))
         continue;
-      if (auto order = next_wall(squad, *enemy, pattern, survey)) return order;
+      if (auto order = next_wall(squad, *enemy, pattern, survey)) {
+        purse.set_aside(wall.price_milli);
+        return order;
+      }
     }
   }
   return std::nullopt;
@@ -147,9 +150,9 @@ std::optional<sim::Order> build_wall(const Survey& survey) {
 
 }  // namespace
 
-std::vector<sim::Order> orders_for_fortifications(const Survey& survey) {
+std::vector<sim::Order> orders_for_fortifications(const Survey& survey, Purse& purse) {
   std::vector<sim::Order> orders;
-  if (auto wall = build_wall(survey)) orders.push_back(std::move(*wall));
+  if (auto wall = build_wall(survey, purse)) orders.push_back(std::move(*wall));
   work_gates(survey, orders);
   return orders;
 }

@@ -132,12 +132,7 @@ bool find_a_site(sim::Order& order, std::int64_t owned, const Survey& survey) {
 
 }  // namespace
 
-std::vector<sim::Order> orders_to_buy(const Survey& survey) {
-  std::vector<std::int64_t> purse;
-  for (std::size_t resource = 0; resource < survey.scenario().resources.size(); ++resource)
-    purse.push_back(
-        survey.world.game().stock_milli(survey.team, static_cast<sim::ResourceId>(resource)));
-
+std::vector<sim::Order> orders_to_buy(const Survey& survey, Purse& purse) {
   std::vector<sim::Order> orders;
   const Market market(survey);
   for (const Offer& offer : market.offers()) {
@@ -147,17 +142,11 @@ std::vector<sim::Order> orders_to_buy(const Survey& survey) {
              (given.type == offer.order.type && given.custom_name == offer.order.custom_name);
     };
     if (orders.size() == kMaxPurchases || std::ranges::any_of(orders, clashes)) continue;
-    std::vector<std::int64_t> left = purse;
-    bool can_pay = true;
-    for (std::size_t resource = 0; resource < offer.price_milli->size(); ++resource) {
-      const std::int64_t price = std::int64_t{(*offer.price_milli)[resource]} * offer.count;
-      can_pay = can_pay && left[resource] >= price;
-      left[resource] = std::max<std::int64_t>(0, left[resource] - price);
-    }
+    const bool can_pay = purse.can_pay(*offer.price_milli, offer.count);
     sim::Order order = offer.order;
     if (can_pay && order.kind == sim::OrderKind::kSpawn && !find_a_site(order, offer.owned, survey))
       continue;
-    purse = left;
+    purse.set_aside(*offer.price_milli, offer.count);
     if (can_pay) orders.push_back(std::move(order));
   }
   return orders;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/bots/role.h"
+#include "sim/combat/weapon_traits.h"
 #include "sim/world.h"
 
 namespace phalanx::bots {
@@ -32,7 +33,7 @@ struct Squad {
   std::int32_t resting_percent = 0;   // have no enemy and nowhere to go
 
   bool is_in_a_fight() const;
-  bool braces() const { return type->weapon && type->weapon->brace_milli > 0; }
+  bool braces() const { return sim::bracing_weapon(*type).has_value(); }
   bool can_hit(const Squad& other) const {
     return type->weapon && (type->weapon->target_layers & other.type->layers) != 0;
   }
