@@ -50,9 +50,11 @@ struct Chronicle {
 TEST(ShippedScenarios, AllLoadWithoutAWarningAndShareTheirTypes) {
   int count = 0;
   for (const auto& entry : std::filesystem::directory_iterator("config/scenarios")) {
-    if (entry.is_directory()) continue;
+    if (entry.path().extension() != ".toml") continue;
     const LoadResult loaded = load_scenario(entry.path());
-    EXPECT_EQ(scenario_of(loaded).types, shipped("siege").types) << entry.path();
+    const bool is_a_game_of_its_own = !scenario_of(loaded).lua.empty();
+    EXPECT_EQ(scenario_of(loaded).types != shipped("siege").types, is_a_game_of_its_own)
+        << entry.path();
     EXPECT_EQ(scenario_of(loaded).rules_version, 2) << entry.path();
     EXPECT_TRUE(loaded->warnings.empty()) << entry.path();
     ++count;

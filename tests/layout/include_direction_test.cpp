@@ -43,7 +43,9 @@ const std::map<std::string, Names> kMayInclude{
     {"client/session/", {"protocol/wire/"}},
     {"client/thin/", {"protocol/wire/", "protocol/frames/", "client/playout/", "client/session/"}},
     {"client/lockstep/", {"sim/", "protocol/", "client/session/"}},
+    {"client/tls/", {"client/connection/"}},
     {"client/web/", {}},
+    {"client/godot/", {"client/capi/include/"}},
     {"client/capi/include/", {}},
     {"client/capi/core/",
      {"protocol/wire/", "protocol/frames/", "client/capi/include/", "client/connection/",
@@ -72,7 +74,7 @@ const std::vector<Ban> kBans{
      {"iostream", "fstream", "filesystem", "boost/asio", "boost/beast", "spdlog/"},
      "this part does no I/O"},
     {{"sim/", "protocol/", "client/connection/", "client/session/", "client/thin/",
-      "client/lockstep/", "client/capi/"},
+      "client/lockstep/", "client/capi/", "client/godot/"},
      {"unistd.h", "fcntl.h", "pthread.h", "poll.h", "sched.h", "sys/", "netinet/", "arpa/"},
      "this part must build for Windows"},
 };

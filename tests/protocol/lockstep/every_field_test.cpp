@@ -24,8 +24,9 @@ class Filler {
 
   // GCC 12 crashes on counting this struct's fields. A new one stops this line from compiling.
   void fill(sim::Scenario& scenario) {
-    auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v] = scenario;
-    fill_each(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v);
+    auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, lua] =
+        scenario;
+    fill_each(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z, lua);
   }
 
   template <class... Fields>
