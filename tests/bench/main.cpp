@@ -24,11 +24,12 @@ void check_overlap(Scoreboard& scores) {
 }
 
 // Memory comes first, since a child's peak counts that of its parent at the time.
-constexpr std::array<Section, 6> kSections{{{"memory", measure_memory},
+constexpr std::array<Section, 7> kSections{{{"memory", measure_memory},
                                             {"speed", measure_speed},
                                             {"scale", measure_scale},
                                             {"cliffs", measure_cliffs},
                                             {"walls", measure_walls},
+                                            {"rules", measure_studio_rules},
                                             {"overlap", check_overlap}}};
 
 int run(const std::vector<std::string_view>& names) {
@@ -36,8 +37,9 @@ int run(const std::vector<std::string_view>& names) {
     return std::ranges::count(kSections, name, &Section::name) > 0;
   };
   if (names.empty() || !std::ranges::all_of(names, is_known)) {
-    std::fputs("usage: speed_bench (memory | speed | scale | cliffs | walls | overlap)...\n",
-               stderr);
+    std::fputs(
+        "usage: speed_bench (memory | speed | scale | cliffs | walls | rules | overlap)...\n",
+        stderr);
     return 2;
   }
   std::setvbuf(stdout, nullptr, _IOLBF, 0);

@@ -15,6 +15,8 @@ void measure_scale(Scoreboard& scores);
 void measure_cliffs(Scoreboard& scores);
 // A wall in 170 pieces beside the same wall in one, for the tick and for a fogged frame.
 void measure_walls(Scoreboard& scores);
+// The battle with morale, auras and a status, beside the same battle without.
+void measure_studio_rules(Scoreboard& scores);
 // Of `phalanx run`, as a process of its own.
 void measure_memory(Scoreboard& scores);
 
