@@ -14,6 +14,11 @@ namespace {
 constexpr std::int64_t kFullUnitTicks = 10'000'000;
 constexpr std::int64_t kFullTicks = 1'800;
 
+// A scripted game takes minutes to bring its rules into play, so it is longer and has fewer units.
+constexpr std::int64_t kQuickGameUnits = 300;
+constexpr sim::Tick kQuickGameTicks{2'700};
+constexpr sim::Tick kFullGameTicks{6'000};
+
 sim::Scenario load_or_throw(const std::filesystem::path& file) {
   config::LoadResult loaded =
       config::load_scenario(file, {.extensions = {make_flawed_extension()}});
@@ -30,11 +35,11 @@ std::int64_t starting_units(const sim::Scenario& scenario) {
 }
 
 // Narrows the regiments and keeps their depth, so that the fronts meet as soon as they did.
-sim::Scenario cut_down(sim::Scenario scenario) {
+sim::Scenario cut_down(sim::Scenario scenario, std::int64_t most_units) {
   const std::int64_t units = starting_units(scenario);
-  if (units <= kQuickUnits) return scenario;
+  if (units <= most_units) return scenario;
   for (sim::Regiment& regiment : scenario.regiments) {
-    regiment.size_y = std::max(1, sim::scale(regiment.size_y, kQuickUnits, units));
+    regiment.size_y = std::max(1, sim::scale(regiment.size_y, most_units, units));
   }
   return scenario;
 }
@@ -53,9 +58,15 @@ std::vector<Pin> wanted_pins() {
   for (const std::filesystem::path& file : files) {
     const sim::Scenario scenario = load_or_throw(file);
     const std::filesystem::path name = file.filename().replace_extension(".phx");
+    if (!scenario.lua.empty()) {
+      pins.push_back(
+          {folder / "quick" / name, cut_down(scenario, kQuickGameUnits), kQuickGameTicks});
+      pins.push_back({folder / "full" / name, cut_down(scenario, kQuickUnits), kFullGameTicks});
+      continue;
+    }
     const std::int64_t units = std::max<std::int64_t>(starting_units(scenario), 1);
     const auto full_ticks = static_cast<sim::Tick>(std::min(kFullUnitTicks / units, kFullTicks));
-    pins.push_back({folder / "quick" / name, cut_down(scenario), kQuickTicks});
+    pins.push_back({folder / "quick" / name, cut_down(scenario, kQuickUnits), kQuickTicks});
     pins.push_back({folder / "full" / name, scenario, full_ticks});
   }
   pins.push_back(

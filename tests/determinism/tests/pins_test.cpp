@@ -35,7 +35,7 @@ void expect_a_fight_with_the_pinned_hashes(const std::string& path, std::uint32_
       return event.kind == sim::EventKind::kHit || event.kind == sim::EventKind::kObstacleHit;
     });
   } while (playback->step().value_or(false));
-  EXPECT_EQ(world.tick(), kQuickTicks);
+  EXPECT_GE(world.tick(), kQuickTicks);
   EXPECT_GT(blows, 0);
 }
 
