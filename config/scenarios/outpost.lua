@@ -60,7 +60,9 @@ battle.at(1, function()
   battle.message("Train workers at the keep, and send them to the mine and into the woods.", {
     team = "colony",
   })
-  battle.message("Wall off the three passes, and build towers behind the walls.", { team = "colony" })
+  battle.message("Wall off the three passes, and build towers behind the walls.", {
+    team = "colony",
+  })
 end)
 
 battle.every(1, function()

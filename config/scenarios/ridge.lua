@@ -49,13 +49,13 @@ battle.on_enter("crest", function(unit)
   end
 end)
 
-function on_rout(regiment)
-  battle.message("The " .. regiment.name .. " are running!", { team = regiment.team, at_cm = regiment })
+local function report(regiment, news)
+  battle.message("The " .. regiment.name .. news, { team = regiment.team, at_cm = regiment })
 end
 
-function on_rally(regiment)
-  battle.message("The " .. regiment.name .. " have rallied.", { team = regiment.team, at_cm = regiment })
-end
+function on_rout(regiment) report(regiment, " are running!") end
+
+function on_rally(regiment) report(regiment, " have rallied.") end
 
 function on_death(unit)
   if unit.type ~= "general" then return end
