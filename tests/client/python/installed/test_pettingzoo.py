@@ -16,7 +16,7 @@ SLINGERS = "examples/python/slingers.toml"
 WAVES = """
 rules_version = 2
 time_limit_s = 30
-types.lamb = { radius_cm = 30, health = 1 }
+types.lamb = { radius_cm = 30, health = 10 }
 types.wolf = { radius_cm = 40, weapon = { damage = 5, range_cm = 900, cooldown_s = 0.5 } }
 regiments = [{ team = "blue", type = "wolf", at_cm = [300, 0] }]
 [[spawners]]
