@@ -90,8 +90,7 @@ std::vector<Value> Value::entries(std::size_t max_count) const {
   expect_table();
   if (!is_table()) return values;
   if (node_->children.size() > max_count) {
-    fail("has " + std::to_string(node_->children.size()) + " entries; the limit is " +
-         std::to_string(max_count));
+    fail_count("entries", max_count);
   } else {
     for (const Node& child : node_->children) values.push_back((*this)[child.key]);
   }
@@ -103,8 +102,7 @@ std::vector<Value> Value::items(std::size_t max_count) const {
   if (!is_array()) {
     fail_type(is_table() ? "a list, whose items each start with [[" + path_ + "]]" : "a list");
   } else if (node_->children.size() > max_count) {
-    fail("has " + std::to_string(node_->children.size()) + " items; the limit is " +
-         std::to_string(max_count));
+    fail_count("items", max_count);
   } else {
     node_->opened = true;
     for (Node& child : node_->children) values.push_back(item(&child, values.size()));
@@ -166,6 +164,14 @@ std::optional<std::size_t> Value::choice(const std::vector<std::string>& names) 
   const std::string advice = suggestion_for(*name, names);
   fail(quoted_text(*name) + " is not known" + (advice.empty() ? "; none is defined" : advice));
   return std::nullopt;
+}
+
+std::optional<std::size_t> Value::choice(const NameList& names) const {
+  const auto name = text(kMaxDocumentBytes);
+  if (!name) return std::nullopt;
+  const std::optional<std::size_t> found = names.find(*name);
+  // Advice takes a search of the whole list, which is wasted on an error that is not shown.
+  return found || !document_->has_room_for_errors() ? found : choice(names.all());
 }
 
 std::optional<std::int64_t> Value::integer(std::int64_t min, std::int64_t max) const {
@@ -231,6 +237,12 @@ std::optional<double> Value::finite_number() const {
   if (node_->kind == Kind::kDecimal && std::isfinite(node_->decimal)) return node_->decimal;
   fail_type(node_->kind == Kind::kDecimal ? "a finite number" : "a number");
   return std::nullopt;
+}
+
+void Value::fail_count(std::string_view of_what, std::size_t max_count) const {
+  document_->add_excess({anchor_->location(), path_,
+                         "has " + std::to_string(node_->children.size()) + " " +
+                             std::string(of_what) + "; the limit is " + std::to_string(max_count)});
 }
 
 void Value::fail_type(std::string_view expected) const {

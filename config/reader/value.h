@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "config/reader/diagnostic.h"
+#include "config/reader/name_list.h"
 
 namespace phalanx::config {
 
@@ -68,6 +69,7 @@ class Value {
   [[nodiscard]] std::filesystem::path folder() const;
   // The index of the text among `names`.
   [[nodiscard]] std::optional<std::size_t> choice(const std::vector<std::string>& names) const;
+  [[nodiscard]] std::optional<std::size_t> choice(const NameList& names) const;
   // 40 or 40.0, but not 40.5. All bounds are inclusive.
   [[nodiscard]] std::optional<std::int64_t> integer(std::int64_t min, std::int64_t max) const;
   // Any finite number. Only for settings that never reach the simulation.
@@ -88,6 +90,7 @@ class Value {
 
   [[nodiscard]] Value item(Node* node, std::size_t index) const;
   [[nodiscard]] std::optional<double> finite_number() const;
+  void fail_count(std::string_view of_what, std::size_t max_count) const;
   void fail_type(std::string_view expected) const;
   void fail_bounds(const std::string& min, const std::string& max) const;
 

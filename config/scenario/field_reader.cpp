@@ -12,7 +12,7 @@ using sim::fields::Key;
 using sim::fields::Unit;
 
 template <class Id>
-void read_id_from_one(const Value& value, const std::vector<std::string>& names, Id& id) {
+void read_id_from_one(const Value& value, const NameList& names, Id& id) {
   if (const auto index = value.choice(names)) id = static_cast<Id>(*index + 1);
 }
 

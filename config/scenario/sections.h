@@ -27,8 +27,8 @@ struct Draft {
   std::vector<std::string> upgrades;
   std::vector<std::string> teams;
   SeatPlan seat_plan;
-  std::vector<std::string> obstacles;
-  std::vector<std::string> regiments;
+  NameList obstacles;
+  NameList regiments;
   std::vector<std::string> custom_orders;
   // A type's `morale` table is then that extension's, as it was before morale was built in.
   bool has_morale_extension = false;
