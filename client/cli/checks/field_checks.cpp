@@ -7,6 +7,7 @@
 #include "client/cli/output/text.h"
 #include "config/reader/diagnostic.h"
 #include "config/reader/key_path.h"
+#include "sim/lifecycle/spawning.h"
 #include "sim/math/fixed.h"
 #include "sim/navigation/path_search.h"
 #include "sim/terrain/landscape.h"
@@ -68,15 +69,6 @@ std::string point_in_cm(sim::Vec2 point) {
 
 std::string block_name(const sim::Regiment& block) {
   return block.name.empty() ? "the regiment" : config::quoted_text(block.name);
-}
-
-// Without its jitter.
-sim::Vec2 place_in_block(const sim::Regiment& block, std::int32_t index) {
-  const auto offset = [&](std::int32_t place, std::int32_t side) {
-    return sim::scale(block.spacing_subcm, 2 * place + 1 - side, 2);
-  };
-  return block.at_subcm + sim::Vec2{offset(index % block.size_x, block.size_x),
-                                    offset(index / block.size_x, block.size_y)};
 }
 
 class FieldChecks {
@@ -160,7 +152,7 @@ class FieldChecks {
     std::int32_t walled = 0;
     std::string example;
     for (std::int32_t index = 0; index < units; ++index) {
-      const sim::Vec2 place = place_in_block(regiment, index);
+      const sim::Vec2 place = sim::place_in_regiment(regiment, index);
       if (const auto wall = wall_at(scenario_, at_start_, place, type.layers)) {
         if (walled++ == 0) example = point_in_cm(place) + " in " + *wall;
       } else if (!block.start_subcm || length_squared(place - regiment.at_subcm) <

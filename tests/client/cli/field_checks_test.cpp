@@ -76,6 +76,12 @@ TEST_F(FieldWarnings, ScriptsWavesAndTheAreaToHoldAreCheckedToo) {
                   HasSubstr("script[0].order.to_cm")));
 }
 
+TEST_F(FieldWarnings, UnitsAreCheckedAtTheirOwnPlaces) {
+  EXPECT_THAT(
+      warnings_with({"regiments.van.size=[1, 2]", "regiments.van.places_cm=[[0, 0], [2100, 500]]"}),
+      ElementsAre(HasSubstr("1 of its 2 units inside a wall, the first at [-900, 500]")));
+}
+
 TEST_F(FieldWarnings, NoShippedScenarioHasAny) {
   for (const auto& entry : std::filesystem::directory_iterator("config/scenarios")) {
     if (entry.path().extension() != ".toml") continue;

@@ -21,7 +21,7 @@ SCENARIOS = sorted(
         *Path("tests/fixtures/scenarios").glob("every_*.toml"),
     ]
 )
-MANUALS = ["scenarios", "maps", "presentation"]
+MANUALS = ["scenarios", "combat", "game_rules", "maps", "presentation"]
 
 # It has one of everything that the keys of another table can refer to, all called "a".
 BASE = """
