@@ -9,12 +9,14 @@
 #include "client/cli/report/report_flag.h"
 #include "client/cli/shared_flags.h"
 #include "config/command_line/simulation_flags.h"
+#include "protocol/wire/text.h"
 #include "sim/bots/all_teams.h"
 
 namespace phalanx::cli {
 namespace {
 
 constexpr std::int64_t kMostRefusalsShown = 10;
+constexpr std::int64_t kMostMessagesShown = 10'000;
 
 class RunCommand final : public Command {
  public:
@@ -110,6 +112,7 @@ class RunCommand final : public Command {
     replay::SelfCheck self_check(options);
     sim::TickInput input;
     note_hashes(world.tick(), world.hashes());
+    tell_messages(context, world);
     while (true) {
       if (self_check_) {
         if (auto failure = self_check.check(world, input)) return failure;
@@ -126,6 +129,7 @@ class RunCommand final : public Command {
       if (replay_) replay_->note_step(world, input);
       note_hashes(world.tick(), hashes);
       tell_refusals(context, world);
+      tell_messages(context, world);
     }
   }
 
@@ -148,6 +152,16 @@ class RunCommand final : public Command {
                              std::string(traits_of(refusal.kind).name) +
                              " order failed: " + refusal.reason) +
                    (refusals_ == kMostRefusalsShown ? "; further ones are only counted" : ""));
+    }
+  }
+
+  void tell_messages(const Context& context, const sim::World& world) {
+    for (const sim::Message& message : world.game().messages()) {
+      if (++messages_ == kMostMessagesShown + 1) context.warn("further messages are not shown");
+      if (messages_ > kMostMessagesShown) return;
+      const std::string to =
+          message.team ? "to " + world.scenario().team(*message.team).name + ": " : "";
+      context.err << describe(world.tick()) + ": " + wire::printable_line(to + message.text) + '\n';
     }
   }
 
@@ -215,6 +229,7 @@ class RunCommand final : public Command {
   std::optional<OrderReplay> replay_;
   std::optional<sim::Tick> first_different_tick_;
   std::int64_t refusals_ = 0;
+  std::int64_t messages_ = 0;
 };
 
 }  // namespace

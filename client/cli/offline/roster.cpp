@@ -1,6 +1,7 @@
 #include "client/cli/offline/roster.h"
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "sim/rules/footprint.h"
@@ -8,7 +9,7 @@
 namespace phalanx::cli {
 namespace {
 
-// A regiment that died on the tick of its arrival has left nothing but its units' events.
+// A regiment that died on the tick of its arrival has left nothing but its units' deaths.
 Roster::Regiment vanished_regiment(const sim::World& world, std::int32_t first_uid,
                                    std::int32_t next_id) {
   const sim::State& state = world.state();
@@ -16,15 +17,17 @@ Roster::Regiment vanished_regiment(const sim::World& world, std::int32_t first_u
   const sim::SlotRange later = state.regiments.slots_of({next_id, sim::bounds::kId.max});
   if (later.size() > 0) end_uid = state.regiments.first_uid[*later.begin()];
 
-  Roster::Regiment regiment{.first_uid = first_uid};
+  std::map<sim::Uid, std::pair<sim::TeamId, sim::TypeId>> dead;
   for (const sim::Event& event : world.events()) {
-    if (event.kind != sim::EventKind::kSpawn || raw(event.unit) < first_uid) continue;
-    if (regiment.units == 0) {
-      regiment.team = event.unit_team;
-      regiment.type = event.unit_type;
+    const bool is_among = raw(event.unit) >= first_uid && raw(event.unit) < end_uid;
+    if (event.kind == sim::EventKind::kDeath && is_among) {
+      dead[event.unit] = {event.unit_team, event.unit_type};
     }
-    const bool is_alike = event.unit_team == regiment.team && event.unit_type == regiment.type;
-    if (raw(event.unit) >= end_uid || !is_alike) break;
+  }
+  Roster::Regiment regiment{.first_uid = first_uid};
+  for (const auto& [uid, force] : dead) {
+    if (force != dead.begin()->second) break;
+    std::tie(regiment.team, regiment.type) = force;
     ++regiment.units;
   }
   return regiment;
@@ -33,13 +36,17 @@ Roster::Regiment vanished_regiment(const sim::World& world, std::int32_t first_u
 }  // namespace
 
 Roster::Roster(const sim::World& world) {
+  const sim::Scenario& scenario = world.scenario();
+  for (const sim::Regiment& block : scenario.regiments) {
+    regiments_.push_back({.origin = Origin::kScenario,
+                          .team = block.team,
+                          .type = block.type,
+                          .first_uid = last_uid() + 1,
+                          .units = block.size_x * block.size_y,
+                          .size_x = block.size_x});
+  }
   add_regiments(world);
   add_obstacles(world);
-  const sim::Scenario& scenario = world.scenario();
-  for (std::size_t index = 0; index < scenario.regiments.size(); ++index) {
-    regiments_[index].origin = Origin::kScenario;
-    regiments_[index].size_x = scenario.regiments[index].size_x;
-  }
   for (std::size_t index = 0; index < scenario.obstacles.size(); ++index) {
     obstacles_[index].origin = Origin::kScenario;
   }

@@ -20,6 +20,11 @@ tl::unexpected<LapseCause> not_in_scenario(const std::string& what, const std::s
   return lapse(Lapse::kNotInScenario, "no " + what + " " + config::quoted_text(name));
 }
 
+template <class Named>
+bool has_named(const std::vector<Named>& list, const std::string& name) {
+  return sim::find_named<std::size_t>(list, name).has_value();
+}
+
 bool keeps_numbers(const Indices& indices) {
   for (std::int32_t index = 0; index < std::ssize(indices); ++index) {
     if (indices[index] != index) return false;
@@ -226,6 +231,12 @@ tl::expected<sim::TeamOrder, LapseCause> Translator::translate(const sim::World&
     if (!type) return not_in_scenario("type", recorded_.scenario.type(now.type).name);
     now.type = sim::TypeId{*type};
   }
+
+  if (now.kind == sim::OrderKind::kCast && !has_named(world.scenario().abilities, now.custom_name))
+    return not_in_scenario("ability", now.custom_name);
+  if (now.kind == sim::OrderKind::kResearch &&
+      !has_named(world.scenario().upgrades, now.custom_name))
+    return not_in_scenario("upgrade", now.custom_name);
 
   std::optional<LapseCause> cause;
   const auto take = [&cause](auto& member, auto found) {

@@ -21,7 +21,7 @@ summary { cursor: pointer; padding: .5em 0; }
 .lead { font-size: 1.2em; }
 .caveat { border-left: 4px solid #e0a01a; background: #e0a01a22; padding: .5em 1em; }
 .legend { display: flex; flex-wrap: wrap; gap: 0 1.5em; }
-.swatch { display: inline-block; width: .8em; height: .8em; margin-right: .4em; outline: 1px solid var(--rule); }
+.swatch { font-size: .7em; padding-left: 1.15em; margin-right: .55em; vertical-align: .1em; outline: 1px solid var(--rule); }
 .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 440px), 1fr)); gap: 2em; }
 figure { margin: 0; }
 figcaption { font-weight: 600; }
@@ -35,14 +35,16 @@ svg polyline { fill: none; stroke: currentColor; stroke-linejoin: round; }
 svg .trend { opacity: .45; }
 svg .series { stroke-width: 2.5; }
 svg .dashed { stroke-width: 1.5; stroke-dasharray: 5 4; }
-.map { display: block; width: 100%; max-height: 90vh; }
+.map { display: block; width: 100%; margin-top: .4em; }
 .map * { vector-effect: non-scaling-stroke; }
-.map text { font-size: 14px; font-weight: 700; fill: #111; stroke: #fff; stroke-width: 3; stroke-linejoin: round; paint-order: stroke; }
-.map .route { stroke-width: 2; stroke-linecap: round; }
-.map .halo { stroke: #fff; stroke-width: 4; stroke-linecap: round; opacity: .7; }
+.map text { font-size: 22px; font-weight: 700; fill: #111; stroke: #fff; stroke-width: 3; stroke-linejoin: round; paint-order: stroke; }
+.map .route { stroke-width: 1.6; stroke-linecap: round; }
+.map .halo { stroke: #000; stroke-width: 2.8; stroke-linecap: round; opacity: .45; }
 .map .start { fill: currentColor; fill-opacity: .22; stroke: currentColor; }
-.map .fallen { opacity: .7; }
-.map .last { fill: #fff; stroke: currentColor; stroke-width: 2; }
+.map .building { fill: currentColor; stroke: #222; stroke-width: .7; }
+.map .hollow { fill-opacity: .2; stroke-dasharray: 2 2; }
+.map .fallen { fill-opacity: .85; stroke: #000a; stroke-width: .5; }
+.map .last { fill: #fff; stroke: currentColor; stroke-width: 1.6; }
 .map .outline { fill: none; stroke: #222; stroke-dasharray: 5 4; }
 .map .ruler { stroke: #111; stroke-width: 3; }
 .table { overflow-x: auto; }
@@ -56,8 +58,9 @@ td small, th small { display: block; font-weight: 400; line-height: 1.2; }
 @media (max-width: 520px) {
   svg text { font-size: 16px; }
   .map text { font-size: 28px; }
-  .map .route, .map .last { stroke-width: 1.2; }
-  .map .halo { stroke-width: 2.4; }
+  .map .route, .map .last { stroke-width: 1.1; }
+  .map .halo { stroke-width: 1.9; }
+  .map .fallen { stroke-width: .3; }
   th, td { padding: .3em .3em; font-size: 12px; }
   td small { white-space: normal; }
   .words { max-width: 9em; }

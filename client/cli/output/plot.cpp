@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "client/cli/output/markup.h"
 #include "client/cli/output/text.h"
@@ -18,6 +19,27 @@ std::string axis_label(double number, double step) {
   if (step >= 1e6) return with_decimals(number / 1e6, 0) + "M";
   if (step >= 5e3) return with_decimals(number / 1e3, 0) + "k";
   return with_decimals(number, std::clamp(static_cast<int>(std::ceil(-std::log10(step))), 0, 9));
+}
+
+// At each multiple of `step`.
+std::string labels_at(const NumberAxis& axis, double step,
+                      const std::function<std::string(double)>& spell) {
+  std::string texts;
+  for (int index = 0; index <= kMostStepsAcross; ++index) {
+    const double number = (std::ceil(axis.low / step) + index) * step;
+    if (number > axis.high) break;
+    const double x = axis.x_of(number);
+    texts += svg_line(x, kBottom, x, kBottom + 5, attribute("class", "grid")) +
+             svg_text(x, kBottom + 20, "middle", spell(number));
+  }
+  return texts;
+}
+
+double clock_step_s(double least_s) {
+  for (const double step_s : {1, 2, 5, 10, 15, 30, 60}) {
+    if (step_s >= least_s) return step_s;
+  }
+  return 60 * round_step(least_s / 60);
 }
 
 }  // namespace
@@ -78,15 +100,7 @@ std::string grid_line(double share, const std::string& label) {
 
 std::string NumberAxis::labels() const {
   const double step = round_step((high - low) / kMostStepsAcross);
-  std::string texts;
-  for (int index = 0; index <= kMostStepsAcross; ++index) {
-    const double number = (std::ceil(low / step) + index) * step;
-    if (number > high) break;
-    texts +=
-        svg_line(x_of(number), kBottom, x_of(number), kBottom + 5, attribute("class", "grid")) +
-        svg_text(x_of(number), kBottom + 20, "middle", axis_label(number, step));
-  }
-  return texts;
+  return labels_at(*this, step, [step](double number) { return axis_label(number, step); });
 }
 
 CountAxis::CountAxis(double most)
@@ -101,8 +115,7 @@ std::string CountAxis::grid() const {
   return lines;
 }
 
-std::string line_chart(const std::string& x_title, const std::string& y_title,
-                       const std::vector<Series>& all_series) {
+std::string time_chart(const std::string& y_title, const std::vector<Series>& all_series) {
   Point most{1, 0};
   for (const Series& series : all_series) {
     for (const Point& point : series.points) {
@@ -111,7 +124,8 @@ std::string line_chart(const std::string& x_title, const std::string& y_title,
   }
   const NumberAxis across{0, most.x};
   const CountAxis up(most.y);
-  std::string shapes = up.grid() + across.labels();
+  std::string shapes =
+      up.grid() + labels_at(across, clock_step_s(most.x / kMostStepsAcross), clock_time);
   for (const Series& series : all_series) {
     std::vector<Point> points = series.points;
     for (Point& point : points) point = {across.x_of(point.x), height_of(up.share_of(point.y))};
@@ -120,7 +134,7 @@ std::string line_chart(const std::string& x_title, const std::string& y_title,
                           attribute("color", series.colour) + points_attribute(points),
                       tooltip(series.name));
   }
-  return picture(x_title, y_title, shapes);
+  return picture("time", y_title, shapes);
 }
 
 }  // namespace phalanx::cli::plot

@@ -69,7 +69,7 @@ struct Series {
   bool is_dashed = false;
 };
 
-std::string line_chart(const std::string& x_title, const std::string& y_title,
-                       const std::vector<Series>& all_series);
+// x is in seconds, and is labelled as a clock shows it.
+std::string time_chart(const std::string& y_title, const std::vector<Series>& all_series);
 
 }  // namespace phalanx::cli::plot

@@ -12,7 +12,7 @@ namespace phalanx::cli::report {
 namespace {
 
 constexpr std::int32_t kLeastMarginSubcm = sim::bounds::cm(600);
-constexpr std::int32_t kSquaresAlongTheScene = 110;
+constexpr std::int32_t kSquaresAlongTheScene = 80;
 
 template <class Style>
 std::vector<std::string> css_colours(const std::vector<Style>& styles) {
@@ -23,6 +23,20 @@ std::vector<std::string> css_colours(const std::vector<Style>& styles) {
     for (const int shift : {4, 0, 12, 8, 20, 16}) text += kDigits[style.colour >> shift & 15U];
   }
   return colours;
+}
+
+void cover(std::optional<sim::Rect>& covered, const sim::Rect& area) {
+  covered = covered.value_or(area).joined(area);
+}
+
+// Neither a ribbon nor a column: from square to twice as wide as high, as far as the map goes.
+sim::Rect framed(const Report& report, const sim::Rect& action) {
+  const sim::Vec2 size = action.max - action.min;
+  const sim::Vec2 filler{std::max(0, size.y - size.x) / 2, std::max(0, size.x / 2 - size.y) / 2};
+  const sim::Rect scene = sim::Rect{action.min - filler, action.max + filler}.grown(
+      std::max(kLeastMarginSubcm, std::max(size.x, size.y) / 12));
+  const sim::TileMap& tiles = report.world.terrain()->tiles;
+  return {tiles.nearest_on_map(scene.min), tiles.nearest_on_map(scene.max)};
 }
 
 }  // namespace
@@ -37,7 +51,7 @@ Colours::Colours(const sim::Scenario& scenario, const frames::Presentation& pres
 }
 
 std::string Report::name_of(Force force) const {
-  return scenario().team(force.team).name + " " + scenario().type(force.type).name;
+  return scenario().type(force.type).name + " (" + scenario().team(force.team).name + ")";
 }
 
 std::string Report::regiment_label(std::size_t regiment) const {
@@ -49,31 +63,28 @@ std::string Report::time_of(sim::Tick tick) const {
   return clock_time(static_cast<double>(raw(tick)) / scenario().tick_rate_hz);
 }
 
-sim::Rect scene_of(const Report& report) {
+sim::Rect scene_of_paths(const Report& report) {
   std::optional<sim::Rect> found = report.scenario().victory.hold_area_subcm;
-  const auto cover = [&](const sim::Rect& area) { found = found.value_or(area).joined(area); };
   for (const Fate& fate : report.tally.fates()) {
-    if (!fate.path_subcm.empty()) cover(fate.start_subcm);
-    for (const sim::Vec2 point : fate.path_subcm) cover({point, point});
+    if (!fate.path_subcm.empty()) cover(found, fate.start_subcm);
+    for (const sim::Vec2 point : fate.path_subcm) cover(found, {point, point});
   }
-  for (const Fall& fall : report.tally.falls()) cover({fall.at_subcm, fall.at_subcm});
-
-  // Neither a ribbon nor a column: from square to twice as wide as high.
-  const sim::Rect action = found.value_or(sim::Rect{});
-  const sim::Vec2 size = action.max - action.min;
-  const sim::Vec2 filler{std::max(0, size.y - size.x) / 2, std::max(0, size.x / 2 - size.y) / 2};
-  const sim::Rect scene = sim::Rect{action.min - filler, action.max + filler}.grown(
-      std::max(kLeastMarginSubcm, std::max(size.x, size.y) / 12));
-  const sim::TileMap& tiles = report.world.terrain()->tiles;
-  return {tiles.nearest_on_map(scene.min), tiles.nearest_on_map(scene.max)};
+  return framed(report, found.value_or(sim::Rect{}));
 }
 
-std::vector<Heap> heaps_in(const Report& report, const sim::Rect& scene_subcm) {
+sim::Rect scene_of_deaths(const Report& report) {
+  std::optional<sim::Rect> found;
+  for (const Fall& fall : report.tally.falls()) cover(found, {fall.at_subcm, fall.at_subcm});
+  return framed(report, found.value_or(sim::Rect{}));
+}
+
+std::vector<Heap> heaps_of(const Report& report) {
   struct Sum {
     std::int64_t x = 0;
     std::int64_t y = 0;
     std::int64_t units = 0;
   };
+  const sim::Rect scene_subcm = scene_of_deaths(report);
   const sim::Vec2 size = scene_subcm.max - scene_subcm.min;
   const std::int32_t side_subcm = std::max(size.x, size.y) / kSquaresAlongTheScene + 1;
   std::map<std::tuple<std::int32_t, std::int32_t, sim::TeamId>, Sum> sums;

@@ -32,7 +32,7 @@ struct Report {
 
   const sim::Scenario& scenario() const { return world.scenario(); }
   const std::string& colour_of(sim::TeamId team) const { return colours.teams[raw(team)]; }
-  // "red archer"
+  // "archer (red)"
   std::string name_of(Force force) const;
   // "#3 van"
   std::string regiment_label(std::size_t regiment) const;
@@ -47,15 +47,16 @@ struct Heap {
   std::int64_t units = 0;
 };
 
-// The part of the field on which anything happened, with a margin.
-sim::Rect scene_of(const Report& report);
-std::vector<Heap> heaps_in(const Report& report, const sim::Rect& scene_subcm);
+// The parts of the field that the two maps show.
+sim::Rect scene_of_paths(const Report& report);
+sim::Rect scene_of_deaths(const Report& report);
+std::vector<Heap> heaps_of(const Report& report);
 
 JsonObject json_of(const Report& report);
 std::string page_of(const Report& report);
 
 // The parts of the page.
-std::string map_of(const Report& report);
+std::string maps_of(const Report& report);
 std::string team_table(const Report& report);
 std::string harm_tables(const Report& report);
 std::string regiment_tables(const Report& report);

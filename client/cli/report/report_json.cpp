@@ -35,9 +35,11 @@ JsonObject deeds_json(const Deeds& deeds) {
 
 JsonObject timeline_json(const Report& report, std::size_t team) {
   std::vector<std::int64_t> units;
+  std::vector<std::int64_t> routing;
   std::vector<double> health;
   for (const Sample& sample : report.tally.samples()) {
     units.push_back(sample.teams[team].units);
+    routing.push_back(sample.teams[team].routing_units);
     health.push_back(from_milli(sample.teams[team].health_milli));
   }
   JsonObject resources;
@@ -48,7 +50,11 @@ JsonObject timeline_json(const Report& report, std::size_t team) {
     }
     resources.add(report.scenario().resources[resource].name, stocks);
   }
-  return JsonObject{}.add("units", units).add("health", health).add("resources", resources);
+  return JsonObject{}
+      .add("units", units)
+      .add("routing", routing)
+      .add("health", health)
+      .add("resources", resources);
 }
 
 std::vector<JsonObject> teams_json(const Report& report) {
@@ -115,7 +121,7 @@ JsonObject json_of(const Report& report) {
     regiments.push_back(regiment_json(report, regiments.size()));
   }
   std::vector<JsonObject> fallen;
-  for (const Heap& heap : heaps_in(report, scene_of(report))) {
+  for (const Heap& heap : heaps_of(report)) {
     fallen.push_back(JsonObject{}
                          .add("team", report.scenario().team(heap.team).name)
                          .add("at_cm", whole_cm(heap.at_subcm))

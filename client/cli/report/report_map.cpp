@@ -17,12 +17,13 @@ using plot::at;
 
 constexpr double kMapWidth = 1000;
 constexpr const char* kBareGroundColour = "#e3e7d3";
-// Of the largest regiments. More would hide the field.
+// More would hide the field.
 constexpr std::size_t kMostPaths = 200;
-constexpr std::size_t kMostNumbers = 60;
-constexpr double kNumberRoom = 30;
-constexpr double kLargestHeapRadius = 8;
-constexpr double kLeastHeapRadius = 2;
+constexpr std::size_t kMostPathsOfATeam = 24;
+constexpr std::size_t kMostBuildings = 2'000;
+constexpr double kNumberRoom = 52;
+constexpr double kLargestHeapRadius = 12;
+constexpr double kLeastHeapRadius = 3.5;
 
 // From the world to the picture, whose y runs down.
 class Projection {
@@ -129,6 +130,39 @@ std::string obstacle_layer(const Report& report, const Projection& view) {
   return shapes;
 }
 
+bool is_building(const Report& report, std::size_t regiment) {
+  return report.scenario().type(report.tally.roster().regiments()[regiment].type).immovable;
+}
+
+std::string title_of(const Report& report, std::size_t index) {
+  const Roster::Regiment& regiment = report.tally.roster().regiments()[index];
+  return report.regiment_label(index) + ": " + report.name_of({regiment.team, regiment.type});
+}
+
+std::string start_box(const Report& report, const Projection& view, std::size_t index,
+                      const std::string& css_class) {
+  const Roster::Regiment& regiment = report.tally.roster().regiments()[index];
+  const sim::Rect start = report.tally.fates()[index].start_subcm.grown(
+      report.scenario().type(regiment.type).bound_subcm());
+  return view.box(
+      start, attribute("class", css_class) + attribute("color", report.colour_of(regiment.team)),
+      title_of(report, index));
+}
+
+std::string building_layer(const Report& report, const Projection& view) {
+  std::string shapes;
+  std::size_t drawn = 0;
+  for (std::size_t index = 0; index < report.tally.fates().size(); ++index) {
+    const Fate& fate = report.tally.fates()[index];
+    if (fate.path_subcm.empty() || !is_building(report, index)) continue;
+    if (++drawn > kMostBuildings) break;
+    // A box round a row of towers would hide what lies between them.
+    const bool is_solid = fate.deeds.units == 1 && !fate.destroyed;
+    shapes += start_box(report, view, index, is_solid ? "building" : "building hollow");
+  }
+  return shapes;
+}
+
 // The largest go underneath.
 std::string fallen_layer(const Report& report, const Projection& view, std::vector<Heap> heaps) {
   std::ranges::stable_sort(heaps, std::greater{}, &Heap::units);
@@ -145,25 +179,37 @@ std::string fallen_layer(const Report& report, const Projection& view, std::vect
   return shapes;
 }
 
-std::vector<std::size_t> largest_regiments(const Tally& tally) {
-  std::vector<std::size_t> regiments(tally.fates().size());
+// Those that move, with the ones that fought most first.
+std::vector<std::size_t> regiments_by_fighting(const Report& report) {
+  const std::vector<Fate>& fates = report.tally.fates();
+  std::vector<std::size_t> regiments(fates.size());
   std::iota(regiments.begin(), regiments.end(), 0);
-  std::erase_if(regiments,
-                [&](std::size_t index) { return tally.fates()[index].path_subcm.empty(); });
-  std::ranges::stable_sort(regiments, std::greater{},
-                           [&](std::size_t index) { return tally.fates()[index].deeds.units; });
-  regiments.resize(std::min(regiments.size(), kMostPaths));
+  std::erase_if(regiments, [&](std::size_t index) {
+    return fates[index].path_subcm.empty() || is_building(report, index);
+  });
+  std::ranges::stable_sort(regiments, std::greater{}, [&](std::size_t index) {
+    const Deeds& deeds = fates[index].deeds;
+    return std::pair(deeds.dealt.damage_milli + deeds.taken.damage_milli, deeds.units);
+  });
   return regiments;
+}
+
+std::vector<std::size_t> first_of_each_team(const Report& report,
+                                            const std::vector<std::size_t>& regiments) {
+  std::map<sim::TeamId, std::size_t> counts;
+  std::vector<std::size_t> first;
+  for (const std::size_t index : regiments) {
+    const sim::TeamId team = report.tally.roster().regiments()[index].team;
+    if (++counts[team] <= kMostPathsOfATeam && first.size() < kMostPaths) first.push_back(index);
+  }
+  return first;
 }
 
 std::string regiment_marks(const Report& report, const Projection& view, std::size_t index) {
   const Roster::Regiment& regiment = report.tally.roster().regiments()[index];
   const Fate& fate = report.tally.fates()[index];
-  const std::string title =
-      report.regiment_label(index) + ": " + report.name_of({regiment.team, regiment.type});
-  const sim::Rect start =
-      fate.start_subcm.grown(report.scenario().type(regiment.type).bound_subcm());
-  std::string marks = view.box(start, attribute("class", "start"), title);
+  const std::string title = title_of(report, index);
+  std::string marks = start_box(report, view, index, "start");
   if (fate.path_subcm.size() > 1) {
     std::vector<plot::Point> points;
     for (const sim::Vec2 point : fate.path_subcm) points.push_back(view.point(point));
@@ -171,7 +217,7 @@ std::string regiment_marks(const Report& report, const Projection& view, std::si
     marks += element("polyline", attribute("class", "halo") + line, "") +
              element("polyline", attribute("class", "route") + line, plot::tooltip(title));
     if (!fate.destroyed) {
-      marks += disc(points.back(), 4, attribute("class", "last"), plot::tooltip(title));
+      marks += disc(points.back(), 6, attribute("class", "last"), plot::tooltip(title));
     }
   }
   return element("g", attribute("color", report.colour_of(regiment.team)), marks);
@@ -187,9 +233,9 @@ std::string number_layer(const Report& report, const Projection& view,
     const auto is_near = [&](plot::Point other) {
       return std::hypot(other.x - place.x, other.y - place.y) < kNumberRoom;
     };
-    if (taken.size() == kMostNumbers || std::ranges::any_of(taken, is_near)) continue;
+    if (std::ranges::any_of(taken, is_near)) continue;
     taken.push_back(place);
-    numbers += plot::svg_text(place.x, place.y + 5, "middle", std::to_string(index + 1));
+    numbers += plot::svg_text(place.x, place.y + 8, "middle", std::to_string(index + 1));
   }
   return numbers;
 }
@@ -199,38 +245,61 @@ std::string ruler(const Projection& view) {
   const double metres = plot::round_step(kMapWidth / 14 / metre);
   const double y = view.height() - 16;
   return plot::svg_line(16, y, 16 + metres * metre, y, attribute("class", "ruler")) +
-         plot::svg_text(16, y - 10, "start", with_decimals(metres, metres < 1 ? 2 : 0) + " m");
+         plot::svg_text(16, y - 14, "start", with_decimals(metres, metres < 1 ? 2 : 0) + " m");
+}
+
+// `marks` are drawn over the ground and what stands on it.
+std::string map_figure(const Report& report, const sim::Rect& scene, const std::string& caption,
+                       const std::string& marks, const std::string& key) {
+  const Projection view(scene);
+  const std::string buildings = building_layer(report, view);
+  const std::string shapes = ground_layer(report, view, scene) + obstacle_layer(report, view) +
+                             buildings + marks + ruler(view);
+  const std::string whole_key = key + (buildings.empty() ? "" : " Squares are buildings.");
+  const std::string box =
+      "0 0 " + with_decimals(kMapWidth, 0) + " " + with_decimals(view.height(), 1);
+  return figure(caption, element("svg",
+                                 attribute("class", "map") + attribute("role", "img") +
+                                     attribute("aria-label", caption) + attribute("viewBox", box),
+                                 shapes) +
+                             with_class("p", "note", escaped(whole_key)));
+}
+
+std::string map_of_paths(const Report& report) {
+  const sim::Rect scene = scene_of_paths(report);
+  const Projection view(scene);
+  const std::vector<std::size_t> all = regiments_by_fighting(report);
+  const std::vector<std::size_t> drawn = first_of_each_team(report, all);
+  std::string marks;
+  for (std::size_t place = drawn.size(); place-- > 0;) {
+    marks += regiment_marks(report, view, drawn[place]);
+  }
+  std::string key =
+      "A pale box is where a regiment started, a line is the path of its centre, and a ring is "
+      "where it stood at the end.";
+  if (report.scenario().victory.hold_area_subcm) key += " The dashed box is the area to hold.";
+  if (drawn.size() < all.size()) {
+    key += " Of " + with_commas(std::ssize(all)) + " regiments, these are the " +
+           std::to_string(drawn.size()) + " that fought most for their teams.";
+  }
+  return map_figure(report, scene, "Where they went", marks + number_layer(report, view, drawn),
+                    key);
+}
+
+std::string map_of_deaths(const Report& report) {
+  const std::vector<Heap> heaps = heaps_of(report);
+  if (heaps.empty()) return "";
+  const sim::Rect scene = scene_of_deaths(report);
+  return map_figure(report, scene, "Where they fell",
+                    fallen_layer(report, Projection(scene), heaps),
+                    "A dot has the colour of the fallen's own team, and the largest stands for " +
+                        with_commas(std::ranges::max(heaps, {}, &Heap::units).units) + " of them.");
 }
 
 }  // namespace
 
-std::string map_of(const Report& report) {
-  const sim::Rect scene = scene_of(report);
-  const Projection view(scene);
-  const std::vector<std::size_t> regiments = largest_regiments(report.tally);
-  std::string shapes = ground_layer(report, view, scene) + obstacle_layer(report, view) +
-                       fallen_layer(report, view, heaps_in(report, scene));
-  for (const std::size_t index : regiments) shapes += regiment_marks(report, view, index);
-  shapes += number_layer(report, view, regiments) + ruler(view);
-
-  // The inner picture clips what lies beyond the scene, where the outer is wider than it.
-  const std::string size = at("width", kMapWidth) + at("height", view.height());
-  const std::string map =
-      element("svg",
-              attribute("class", "map") + attribute("role", "img") +
-                  attribute("aria-label", "the field, with paths and deaths") +
-                  attribute("viewBox", "0 0 " + with_decimals(kMapWidth, 0) + " " +
-                                           with_decimals(view.height(), 1)),
-              element("svg", size, shapes));
-  std::string key =
-      "A numbered box is where a regiment started, a line is the path of its centre, and a ring is "
-      "where it stood at the end. Dots are the fallen, in their own team's colour; a larger dot is "
-      "more of them.";
-  if (report.scenario().victory.hold_area_subcm) key += " The dashed box is the area to hold.";
-  if (report.tally.fates().size() > kMostPaths) {
-    key += " Only the " + std::to_string(kMostPaths) + " largest regiments are drawn.";
-  }
-  return map + with_class("p", "note", escaped(key));
+std::string maps_of(const Report& report) {
+  return with_class("div", "plots", map_of_paths(report) + map_of_deaths(report));
 }
 
 }  // namespace phalanx::cli::report

@@ -43,7 +43,7 @@ std::string deeds_cells(const Deeds& deeds) {
     return amount_milli == 0 ? "" : text_in("small", whole_points(amount_milli) + what);
   };
   return element("td", "",
-                 two_lines(with_commas(deeds.alive()), "of " + with_commas(deeds.units))) +
+                 two_lines(with_commas(deeds.alive()), "of\u00a0" + with_commas(deeds.units))) +
          text_in("td", with_commas(deeds.dealt.kills)) +
          element("td", "",
                  whole_points(deeds.dealt.damage_milli) +

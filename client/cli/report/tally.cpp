@@ -58,6 +58,7 @@ Deeds& Deeds::operator+=(const Deeds& more) {
 
 Tally::Tally(const sim::World& world) : roster_(world) {
   add_newcomers(world);
+  for (const sim::Event& event : world.events()) add_event(world, event);
   take_sample(world);
 }
 
@@ -165,10 +166,13 @@ void Tally::take_sample(const sim::World& world) {
     const sim::SlotRange members = state.regiments.members(regiment, state.units);
     if (members.size() == 0) continue;
     TeamSample& team = sample.teams[state.regiments.team[regiment]];
+    Fate& fate = fates_[state.regiments.key()[regiment] - 1];
     team.units += static_cast<std::int64_t>(members.size());
+    if (fate.is_routing) team.routing_units += static_cast<std::int64_t>(members.size());
+    // One mine or keep can have the health of a whole army.
+    if (scenario.type(sim::TypeId{state.regiments.type[regiment]}).immovable) continue;
     for (const sim::Slot unit : members) team.health_milli += state.units.health[unit];
-    extend_path(fates_[state.regiments.key()[regiment] - 1].path_subcm,
-                mean_position(state.units, members));
+    extend_path(fate.path_subcm, mean_position(state.units, members));
   }
 }
 

@@ -58,7 +58,8 @@ struct Fate {
 
 struct TeamSample {
   std::int64_t units = 0;
-  std::int64_t health_milli = 0;
+  std::int64_t routing_units = 0;          // among those
+  std::int64_t health_milli = 0;           // of those that are not immovable
   std::vector<std::int32_t> stocks_milli;  // by resource
 };
 

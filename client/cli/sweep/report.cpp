@@ -43,9 +43,17 @@ std::string all_plots(const Results& results, const Statistics& statistics) {
   return with_class("div", "plots", figures);
 }
 
+// It may wrap after each dot, which leaves a narrow screen some room for the results.
+std::string key_heading(const std::string& key) {
+  std::string markup;
+  for (const char letter : escaped(key))
+    markup += letter == '.' ? ".<wbr>" : std::string(1, letter);
+  return element("th", "", markup);
+}
+
 std::string settings_table(const Identity& sweep, const Statistics& statistics) {
   std::string heads;
-  for (const std::string& key : sweep.keys) heads += text_in("th", key);
+  for (const std::string& key : sweep.keys) heads += key_heading(key);
   heads += text_in("th", "battles");
   for (const std::string& name : sweep.alliances) heads += text_in("th", name + " wins");
   heads += text_in("th", "draws") + text_in("th", "unfinished") + text_in("th", "mean seconds");

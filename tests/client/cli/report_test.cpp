@@ -165,6 +165,31 @@ TEST_F(BattleReport, ASurrenderIsNobodysKill) {
   EXPECT_EQ(report["matchups"][0]["kills"], 12);
 }
 
+TEST_F(BattleReport, ARoutShowsInTheSummaryAndInStrength) {
+  json_from({"run", ambush, "--ticks", "150", "--report", page});
+  EXPECT_THAT(read_file(page), Not(HasSubstr("not routing")));
+
+  const json report = json_from({"run", ambush, "--report", page, "--set",
+                                 "types.footman.morale={level=30, losses=900}"})["report"];
+  const json& van = report["regiments"][0];
+  ASSERT_FALSE(van["routed_tick"].is_null());
+  const std::string last_tick = van["routed_tick"].dump();
+  const json red = json_from({"run", ambush, "--ticks", last_tick, "--report", page, "--set",
+                              "types.footman.morale={level=30, losses=900}"})["report"]["teams"][0];
+  EXPECT_EQ(red["timeline"]["routing"].front(), 0);
+  EXPECT_EQ(red["timeline"]["routing"].back(), red["alive"]);
+  EXPECT_THAT(read_file(page), HasSubstr(red["alive"].dump() + " ended in a rout"));
+  EXPECT_THAT(read_file(page), HasSubstr("not routing"));
+}
+
+TEST_F(BattleReport, ATeamThatAnotherDwarfsHasAChartOfItsOwn) {
+  json_from({"run", ambush, "--ticks", "90", "--report", page});
+  EXPECT_THAT(read_file(page), Not(HasSubstr("close up")));
+  json_from(
+      {"run", ambush, "--ticks", "9", "--report", page, "--set", "regiments.van.size=[9,20]"});
+  EXPECT_THAT(read_file(page), HasSubstr("Units alive, close up"));
+}
+
 TEST_F(BattleReport, NamesStayTextAndThePageNeedsNothingElse) {
   const std::string file = scratch.write("names.toml", R"(rules_version = 2
 name = "</title><x-1>"
