@@ -1,4 +1,5 @@
 // PhalanxCrowd: fills the layers of a view from frames, and picks among the units that it shows.
+#include <algorithm>
 #include <optional>
 #include <stdexcept>
 #include <vector>
@@ -116,6 +117,14 @@ class Crowd {
     return Variant::packed<std::int32_t>(counts);
   }
 
+  Variant scene_rows(const Variant& image, std::size_t count, const Variant& playing_codes,
+                     std::size_t free_copies) {
+    const std::span<const Details> room = recast<const Details>(image.as_pixels());
+    return Variant::packed<std::int32_t>(rows_with_scenes(room.first(std::min(count, room.size())),
+                                                          playing_codes.as_packed<std::int32_t>(),
+                                                          free_copies));
+  }
+
   void select(const Variant& uids) { units_.select(uids.as_packed<std::int32_t>()); }
 
   Variant find(std::int32_t uid) { return unit_to_variant(units_.find(uid)); }
@@ -146,7 +155,8 @@ NativeClass crowd_class() {
       "PhalanxCrowd",
       {method("arrays", &Crowd::arrays), method("set_up", &Crowd::set_up),
        method("start_one_shots", &Crowd::start_one_shots), method("count", &Crowd::count),
-       method("fill", &Crowd::fill), method("select", &Crowd::select), method("find", &Crowd::find),
+       method("fill", &Crowd::fill), method("scene_rows", &Crowd::scene_rows),
+       method("select", &Crowd::select), method("find", &Crowd::find),
        method("first_on_ray", &Crowd::first_on_ray), method("inside", &Crowd::inside)});
 }
 

@@ -7,29 +7,29 @@
 namespace phalanx::godot {
 
 // The functions of Godot's interface that we use.
-#define PHALANX_GODOT_FUNCTIONS(X)                                                   \
-  X(ClassdbConstructObject2, classdb_construct_object2)                              \
-  X(ClassdbRegisterExtensionClass5, classdb_register_extension_class5)               \
-  X(ClassdbRegisterExtensionClassMethod, classdb_register_extension_class_method)    \
-  X(ClassdbUnregisterExtensionClass, classdb_unregister_extension_class)             \
-  X(GetVariantFromTypeConstructor, get_variant_from_type_constructor)                \
-  X(GetVariantToTypeConstructor, get_variant_to_type_constructor)                    \
-  X(GetVariantGetInternalPtrFunc, variant_get_ptr_internal_getter)                   \
-  X(ImagePtrw, image_ptrw)                                                           \
-  X(ObjectSetInstance, object_set_instance)                                          \
-  X(PackedByteArrayOperatorIndex, packed_byte_array_operator_index)                  \
-  X(PackedFloat32ArrayOperatorIndex, packed_float32_array_operator_index)            \
-  X(PackedInt32ArrayOperatorIndex, packed_int32_array_operator_index)                \
-  X(StringNameNewWithUtf8Chars, string_name_new_with_utf8_chars)                     \
-  X(StringNewWithUtf8CharsAndLen2, string_new_with_utf8_chars_and_len2)              \
-  X(StringToUtf8Chars, string_to_utf8_chars)                                         \
-  X(VariantCall, variant_call)                                                       \
-  X(VariantConstruct, variant_construct)                                             \
-  X(VariantDestroy, variant_destroy)                                                 \
-  X(VariantGet, variant_get)                                                         \
-  X(VariantGetPtrDestructor, variant_get_ptr_destructor)                             \
-  X(VariantGetType, variant_get_type)                                                \
-  X(VariantNewCopy, variant_new_copy)                                                \
+#define PHALANX_GODOT_FUNCTIONS(X)                                                \
+  X(ClassdbConstructObject2, classdb_construct_object2)                           \
+  X(ClassdbRegisterExtensionClass5, classdb_register_extension_class5)            \
+  X(ClassdbRegisterExtensionClassMethod, classdb_register_extension_class_method) \
+  X(ClassdbUnregisterExtensionClass, classdb_unregister_extension_class)          \
+  X(GetVariantFromTypeConstructor, get_variant_from_type_constructor)             \
+  X(GetVariantToTypeConstructor, get_variant_to_type_constructor)                 \
+  X(GetVariantGetInternalPtrFunc, variant_get_ptr_internal_getter)                \
+  X(ImagePtrw, image_ptrw)                                                        \
+  X(ObjectSetInstance, object_set_instance)                                       \
+  X(PackedByteArrayOperatorIndex, packed_byte_array_operator_index)               \
+  X(PackedFloat32ArrayOperatorIndex, packed_float32_array_operator_index)         \
+  X(PackedInt32ArrayOperatorIndex, packed_int32_array_operator_index)             \
+  X(StringNameNewWithUtf8Chars, string_name_new_with_utf8_chars)                  \
+  X(StringNewWithUtf8CharsAndLen2, string_new_with_utf8_chars_and_len2)           \
+  X(StringToUtf8Chars, string_to_utf8_chars)                                      \
+  X(VariantCall, variant_call)                                                    \
+  X(VariantConstruct, variant_construct)                                          \
+  X(VariantDestroy, variant_destroy)                                              \
+  X(VariantGet, variant_get)                                                      \
+  X(VariantGetPtrDestructor, variant_get_ptr_destructor)                          \
+  X(VariantGetType, variant_get_type)                                             \
+  X(VariantNewCopy, variant_new_copy)                                             \
   X(VariantSet, variant_set)
 
 struct Engine {

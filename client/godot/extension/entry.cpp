@@ -106,7 +106,7 @@ extern "C" PHALANX_GODOT_EXPORT GDExtensionBool
 phalanx_godot_init(GDExtensionInterfaceGetProcAddress find, GDExtensionClassLibraryPtr library,
                    GDExtensionInitialization* initialization) {
   bool is_complete = phalanx_api_version() >= PHALANX_API_VERSION;
-#define PHALANX_GODOT_LOAD(Type, name)                                    \
+#define PHALANX_GODOT_LOAD(Type, name)                                     \
   engine.name = reinterpret_cast<GDExtensionInterface##Type>(find(#name)); \
   is_complete &= engine.name != nullptr;
   PHALANX_GODOT_FUNCTIONS(PHALANX_GODOT_LOAD)

@@ -1,7 +1,7 @@
 // PhalanxLink: one offline world or one client, with its present frame. battle.gd is its only user.
-#include <atomic>
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <optional>
 #include <string>
 #include <utility>
@@ -98,6 +98,11 @@ class Link {
 
   std::int64_t open_handles() { return open_handle_count; }
 
+  // Whether the threads of all closed clients have ended in time.
+  bool wait_for_threads(std::uint32_t timeout_ms) {
+    return phalanx_wait_for_threads(timeout_ms) == PHALANX_OK;
+  }
+
   // ---- Offline
 
   void set_bot(std::int32_t team, bool plays) {
@@ -168,7 +173,9 @@ class Link {
     return result;
   }
 
-  void set_ready(bool is_ready) { check(phalanx_client_set_ready(client_.get(), is_ready ? 1 : 0)); }
+  void set_ready(bool is_ready) {
+    check(phalanx_client_set_ready(client_.get(), is_ready ? 1 : 0));
+  }
 
   void set_paused(bool is_paused) {
     check(phalanx_client_set_paused(client_.get(), is_paused ? 1 : 0));
@@ -191,7 +198,9 @@ class Link {
   // A handle is a number, which the library checks at each use.
   std::int64_t frame_handle() { return reinterpret_cast<std::intptr_t>(frame_.get()); }
 
-  Variant frame_info(const Variant& members) { return record_to_variant(info(), strings_of(members)); }
+  Variant frame_info(const Variant& members) {
+    return record_to_variant(info(), strings_of(members));
+  }
 
   phalanx_setup setup() { return fetch<phalanx_setup>(phalanx_frame_get_setup, frame_.get()); }
 
@@ -201,7 +210,8 @@ class Link {
   }
 
   Variant game(const Variant& members) {
-    return record_to_variant(fetch<phalanx_game>(phalanx_frame_get_game, frame_.get()), strings_of(members));
+    return record_to_variant(fetch<phalanx_game>(phalanx_frame_get_game, frame_.get()),
+                             strings_of(members));
   }
 
   Variant landscape(const Variant& members) {
@@ -232,7 +242,9 @@ class Link {
     return world_.get();
   }
 
-  phalanx_frame_info info() { return fetch<phalanx_frame_info>(phalanx_frame_get_info, frame_.get()); }
+  phalanx_frame_info info() {
+    return fetch<phalanx_frame_info>(phalanx_frame_get_info, frame_.get());
+  }
 
   Handle<phalanx_client, phalanx_client_close> client_;
   Handle<phalanx_world, phalanx_world_close> world_;
@@ -252,11 +264,13 @@ NativeClass link_class() {
                              method("subscribe", &Link::subscribe),
                              method("order", &Link::order),
                              method("open_handles", &Link::open_handles),
+                             method("wait_for_threads", &Link::wait_for_threads),
                              method("set_bot", &Link::set_bot),
                              method("step", &Link::step),
                              method("restore", &Link::restore),
                              method("world_info", &Link::world_info),
-                             method("team", &Link::team), method("state_hash", &Link::state_hash),
+                             method("team", &Link::team),
+                             method("state_hash", &Link::state_hash),
                              method("events", &Link::events),
                              method("field", &Link::field),
                              method("snapshot", &Link::snapshot),
@@ -270,7 +284,9 @@ NativeClass link_class() {
                              method("frame_handle", &Link::frame_handle),
                              method("frame_info", &Link::frame_info),
                              method("setup", &Link::setup),
-                             method("catalogue", &Link::catalogue), method("game", &Link::game), method("landscape", &Link::landscape),
+                             method("catalogue", &Link::catalogue),
+                             method("game", &Link::game),
+                             method("landscape", &Link::landscape),
                              method("have_obstacles_changed", &Link::have_obstacles_changed),
                              method("height_cm", &Link::height_cm)});
 }

@@ -52,14 +52,16 @@ Variant list_to_variant(std::span<const Item> items, const phalanx_catalogue& ca
 
 // With `wanted`, only those members: a frame's lists and a map's grids are too large to copy idly.
 template <class Record>
-Variant record_to_variant(Record record, const std::vector<std::string>& wanted, const phalanx_catalogue& catalogue = {}) {
+Variant record_to_variant(Record record, const std::vector<std::string>& wanted,
+                          const phalanx_catalogue& catalogue = {}) {
   Variant members = Variant::dictionary();
   visit_members(record, catalogue, [&](const char* name, const auto& value, auto... count) {
     if (!wanted.empty() && std::find(wanted.begin(), wanted.end(), name) == wanted.end()) return;
     if constexpr (sizeof...(count) == 0) {
       members.set(name, to_variant(value, catalogue));
     } else {
-      members.set(name, list_to_variant(std::span(value, (value == nullptr ? 0 : count)...), catalogue));
+      members.set(name,
+                  list_to_variant(std::span(value, (value == nullptr ? 0 : count)...), catalogue));
     }
   });
   return members;
@@ -109,7 +111,8 @@ class Reader {
     } else if constexpr (std::is_same_v<Value, const char*>) {
       value = texts_.emplace_back(from.as_string()).c_str();
     } else if constexpr (std::is_array_v<Value>) {
-      for (std::size_t i = 0; i < std::size(value); ++i) read_into(from.get(to_variant(i)), value[i]);
+      for (std::size_t i = 0; i < std::size(value); ++i)
+        read_into(from.get(to_variant(i)), value[i]);
     } else {
       read_record(from, value);
     }

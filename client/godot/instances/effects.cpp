@@ -1,6 +1,7 @@
 #include "client/godot/instances/effects.h"
 
 #include <algorithm>
+#include <unordered_set>
 
 namespace phalanx::godot {
 
@@ -108,6 +109,22 @@ void Effects::fill(std::uint32_t tick, std::span<const phalanx_effect_batch> bat
                                          .value = shot.value});
     }
   }
+}
+
+std::vector<std::int32_t> rows_with_scenes(std::span<const Details> instances,
+                                           std::span<const std::int32_t> playing_codes,
+                                           std::size_t free_copies) {
+  constexpr float kLatestStartPhase = 0.25F;
+  const std::unordered_set<std::int32_t> playing(playing_codes.begin(), playing_codes.end());
+  std::vector<std::int32_t> rows;
+  for (std::size_t row = instances.size(); row-- > 0;) {
+    if (!playing.contains(static_cast<std::int32_t>(instances[row].code))) {
+      if (free_copies == 0 || instances[row].phase > kLatestStartPhase) continue;
+      --free_copies;
+    }
+    rows.push_back(static_cast<std::int32_t>(row));
+  }
+  return rows;
 }
 
 }  // namespace phalanx::godot

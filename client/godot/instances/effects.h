@@ -62,4 +62,10 @@ class Effects {
   std::uint32_t last_tick_ = 0;
 };
 
+// The rows of an effect's layer that are to have a copy of its scene: all whose codes have one
+// already, and then at most `free_copies` of the newest that have just begun.
+std::vector<std::int32_t> rows_with_scenes(std::span<const Details> instances,
+                                           std::span<const std::int32_t> playing_codes,
+                                           std::size_t free_copies);
+
 }  // namespace phalanx::godot

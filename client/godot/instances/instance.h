@@ -53,9 +53,12 @@ struct Layer {
 inline Placement placement_of(Point at, const float* orientation, const float* scale, float unit) {
   const float x = orientation[0], y = orientation[2], z = -orientation[1], w = orientation[3];
   const float sx = scale[0] * unit, sy = scale[2] * unit, sz = scale[1] * unit;
-  return {(1 - 2 * (y * y + z * z)) * sx, 2 * (x * y - z * w) * sy, 2 * (x * z + y * w) * sz, at.x,
-          2 * (x * y + z * w) * sx, (1 - 2 * (x * x + z * z)) * sy, 2 * (y * z - x * w) * sz, at.y,
-          2 * (x * z - y * w) * sx, 2 * (y * z + x * w) * sy, (1 - 2 * (x * x + y * y)) * sz, at.z};
+  return {(1 - 2 * (y * y + z * z)) * sx, 2 * (x * y - z * w) * sy,
+          2 * (x * z + y * w) * sz,       at.x,
+          2 * (x * y + z * w) * sx,       (1 - 2 * (x * x + z * z)) * sy,
+          2 * (y * z - x * w) * sz,       at.y,
+          2 * (x * z - y * w) * sx,       2 * (y * z + x * w) * sy,
+          (1 - 2 * (x * x + y * y)) * sz, at.z};
 }
 
 inline Placement upright_at(Point at, float size) {

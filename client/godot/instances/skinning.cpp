@@ -24,7 +24,8 @@ Placement blend_of(const SkinnedMesh& mesh, std::size_t vertex, std::span<const 
   for (std::size_t i = vertex * influences; i < (vertex + 1) * influences; ++i) {
     if (mesh.weights[i] == 0) continue;
     const auto joint = static_cast<std::size_t>(mesh.joints[i]);
-    if (joint >= pose.size()) throw std::invalid_argument("a vertex has a joint that the skin lacks");
+    if (joint >= pose.size())
+      throw std::invalid_argument("a vertex has a joint that the skin lacks");
     for (std::size_t k = 0; k < blend.size(); ++k) blend[k] += pose[joint][k] * mesh.weights[i];
   }
   return blend;
@@ -43,7 +44,8 @@ std::vector<PosedVertex> skin(const SkinnedMesh& mesh, std::span<const Placement
   posed.reserve(mesh.positions.size() * pose_count);
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     for (std::size_t pose = 0; pose < pose_count; ++pose) {
-      const Placement m = blend_of(mesh, vertex, transforms.subspan(pose * joint_count, joint_count));
+      const Placement m =
+          blend_of(mesh, vertex, transforms.subspan(pose * joint_count, joint_count));
       posed.push_back({turned(m, mesh.positions[vertex]) + Point{m[3], m[7], m[11]},
                        packed_normal(turned(m, mesh.normals[vertex]))});
     }

@@ -71,15 +71,14 @@ void Units::count(std::span<const phalanx_agent_batch> batches,
 }
 
 inline void Units::follow(const phalanx_agent_batch& batch, std::size_t row, Moment moment,
-                          Slot& slot) {
+                          bool is_new, Slot& slot) {
   const Point at = point_of(batch.transforms.location + 3 * row);
   const float* orientation = batch.transforms.orientation + 4 * row;
   const float* interpolation = batch.transforms.interpolation + 4 * row;
-  const bool is_same = slot.token == batch.token[row];
-  if (!is_same || !moment.is_repeated) {
+  if (is_new || !moment.is_repeated) {
     const Point step = at - slot.at;
     const float snap_m = interpolation[2] * kMetresPerCm;
-    const bool glides = is_same && interpolation[3] != 0 && dot(step, step) <= snap_m * snap_m;
+    const bool glides = !is_new && interpolation[3] != 0 && dot(step, step) <= snap_m * snap_m;
     const float share = glides ? moment.per_elapsed_tick : 0;
     // Twice the sine of half the turn is near enough to the turn. The cosine picks the short way.
     const float sine = orientation[2] * slot.yaw_cosine - orientation[3] * slot.yaw_sine;
@@ -133,10 +132,10 @@ void Units::fill_batch(const phalanx_agent_batch& batch, Moment moment, std::spa
       slot.token = 0;
       continue;
     }
-    // The sign bit marks a reuse for one frame, after which the unit is still the same.
+    // The sign bit marks a reuse for one frame, in which interpolation is off as well.
     const bool is_new = ((slot.token ^ batch.token[row]) & kUidMask) != 0;
     if (is_new) slot.is_selected = is_selected(batch.token[row]);
-    follow(batch, row, moment, slot);
+    follow(batch, row, moment, is_new, slot);
     slot.type = batch.style[row];
     slot.health_ratio = batch.health_bar[3 * row + 2];
 

@@ -83,7 +83,8 @@ class Units {
   std::size_t layer_of(const phalanx_agent_batch& batch, std::size_t row) const;
   bool has_bar(const phalanx_agent_batch& batch, std::size_t row) const;
   bool is_selected(std::int32_t token) const;
-  static void follow(const phalanx_agent_batch& batch, std::size_t row, Moment moment, Slot& slot);
+  static void follow(const phalanx_agent_batch& batch, std::size_t row, Moment moment, bool is_new,
+                     Slot& slot);
   Details animate(const phalanx_agent_batch& batch, std::size_t row, Moment moment, bool is_new,
                   Slot& slot) const;
   void fill_batch(const phalanx_agent_batch& batch, Moment moment, std::span<Layer> layers);
@@ -91,7 +92,7 @@ class Units {
   std::vector<UnitShape> shapes_;
   float tick_rate_hz_;
   std::uint8_t bar_lods_ = 1;
-  std::vector<std::int32_t> selected_;  // sorted
+  std::vector<std::int32_t> selected_;    // sorted
   std::vector<std::vector<Slot>> slots_;  // by the batch's index
   std::optional<std::uint32_t> last_tick_;
 };

@@ -109,7 +109,9 @@ func _order_dragged(fights: bool, is_queued: bool) -> void:
 	if is_dragging(MOUSE_BUTTON_RIGHT):
 		# Drawn from left to right, the line faces away from the camera.
 		order.facing(Vector3.UP.cross(to - from)).across(from.distance_to(to))
-	elif unit and battle.setup.teams[unit.team].alliance != battle.setup.teams[battle.team].alliance:
+	elif (
+		unit and battle.setup.teams[unit.team].alliance != battle.setup.teams[battle.team].alliance
+	):
 		order = _attack_on(unit)
 		fights = true
 	give(order.queued(is_queued))

@@ -1,6 +1,6 @@
 extends Camera3D
-## Looks down at a point of the ground. WASD or the arrows move it, Q and E or a drag with the middle
-## button turn it, and the wheel zooms.
+## Looks down at a point of the ground. WASD or the arrows move it, Q and E or a drag with the
+## middle button turn it, and the wheel zooms.
 
 const NEAREST_M := 10.0
 const FURTHEST_M := 500.0

@@ -19,9 +19,9 @@ signal unit_event_happened(event: Phalanx.Event)
 signal game_event_happened(event: Phalanx.GameEvent)
 ## From the scenario's script. [signal noticed] also has its place, if it has one.
 signal message_received(text: String)
-## At once, or when its tick came. [param reason] is a lasting name, and [param detail] is for a
-## person.
-signal order_refused(reason: String, detail: String)
+## At once, or when its tick came. [param sequence] is what [method give] returned, or NO_SEQUENCE
+## if that is not known. [param reason] is a lasting name, and [param detail] is for a person.
+signal order_refused(sequence: int, reason: String, detail: String)
 ## Every notice, also those that have a signal of their own.
 signal noticed(notice: Phalanx.Notice)
 signal ended(result: Phalanx.Result)
@@ -124,11 +124,11 @@ func stop() -> void:
 func give(order: PhalanxOrder) -> int:
 	var members := order.members.merged({"team": team})
 	if members.team == Phalanx.NO_TEAM:
-		order_refused.emit("not_allowed", "there is no seat to give it from")
+		order_refused.emit(NO_SEQUENCE, "not_allowed", "there is no seat to give it from")
 		return NO_SEQUENCE
 	var sequence: Variant = link.order(members)
 	if sequence == null:
-		order_refused.emit("invalid", link.last_error())
+		order_refused.emit(NO_SEQUENCE, "invalid", link.last_error())
 		return NO_SEQUENCE
 	return sequence
 
@@ -209,7 +209,6 @@ func set_view(area: Rect2, camera: Vector3) -> void:
 
 @abstract func _open() -> void
 
-
 @abstract func _advance(delta: float) -> void
 
 
@@ -267,8 +266,11 @@ func _pass_on_notices() -> void:
 
 func _pass_on(notice: Phalanx.Notice) -> void:
 	match notice.kind:
-		Phalanx.NOTICE_ORDER_REFUSED, Phalanx.NOTICE_ORDER_FAILED:
-			order_refused.emit(notice.reason if notice.reason else "failed", notice.detail)
+		Phalanx.NOTICE_ORDER_REFUSED:
+			order_refused.emit(notice.sequence, notice.reason, notice.detail)
+		Phalanx.NOTICE_ORDER_FAILED:
+			var sequence := notice.sequence if notice.has_sequence else NO_SEQUENCE
+			order_refused.emit(sequence, "failed", notice.detail)
 		Phalanx.NOTICE_MESSAGE:
 			message_received.emit(notice.detail)
 	noticed.emit(notice)
@@ -281,6 +283,8 @@ func _end(members: Dictionary) -> void:
 
 
 func _announce_tick(has_world: bool) -> void:
+	if not _is_open:
+		return  # a signal's handler has stopped the battle
 	if has_world and unit_event_happened.has_connections():
 		for event: Dictionary in link.events(unit_event_kinds):
 			unit_event_happened.emit(Phalanx.Event.new(event))

@@ -44,7 +44,6 @@ func rebuild() -> void:
 ## It must also show the present frame.
 @abstract func _build() -> void
 
-
 @abstract func _take_frame() -> void
 
 

@@ -25,12 +25,20 @@ static func attack_move(point: Vector3) -> PhalanxOrder:
 	return new(Phalanx.ORDER_ATTACK_MOVE).at(point)
 
 
+static func patrol(point: Vector3) -> PhalanxOrder:
+	return new(Phalanx.ORDER_PATROL).at(point)
+
+
 static func attack_unit(uid: int) -> PhalanxOrder:
 	return new(Phalanx.ORDER_ATTACK_UNIT).on(uid)
 
 
 static func attack_regiment(regiment: int) -> PhalanxOrder:
 	return new(Phalanx.ORDER_ATTACK_REGIMENT, {"target_regiment": regiment})
+
+
+static func attack_obstacle(obstacle: int) -> PhalanxOrder:
+	return new(Phalanx.ORDER_ATTACK_OBSTACLE, {"obstacle": obstacle})
 
 
 static func stop() -> PhalanxOrder:
@@ -70,6 +78,14 @@ static func research(upgrade: String) -> PhalanxOrder:
 	return new(Phalanx.ORDER_RESEARCH, {"name": upgrade})
 
 
+static func set_rally(point: Vector3) -> PhalanxOrder:
+	return new(Phalanx.ORDER_SET_RALLY).at(point)
+
+
+static func surrender() -> PhalanxOrder:
+	return new(Phalanx.ORDER_SURRENDER)
+
+
 ## For the scenario's script, or an extension.
 static func custom(name: String, arguments: PackedInt32Array = []) -> PhalanxOrder:
 	return new(Phalanx.ORDER_CUSTOM, {"name": name, "arguments": arguments})
@@ -104,6 +120,11 @@ func facing(direction: Vector3) -> PhalanxOrder:
 ## The regiments form one line of this width.
 func across(width_m: float) -> PhalanxOrder:
 	return _with({"frontage_cm": width_m * PhalanxSpace.CM_PER_M})
+
+
+## At half speed.
+func walking() -> PhalanxOrder:
+	return _with({"walk": 1})
 
 
 ## After the units' present orders, and not in their place.

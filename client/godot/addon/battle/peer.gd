@@ -1,7 +1,7 @@
 @tool
 class_name PhalanxPeer
 extends PhalanxClient
-## A lockstep peer: it gets only orders from the daemon, and simulates the battle on its own threads.
+## A lockstep peer: it gets only orders from the daemon, and simulates the battle itself.
 
 ## That simulate. -1 is one for each CPU.
 @export_range(-1, 256) var threads := 1

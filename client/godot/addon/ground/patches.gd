@@ -16,7 +16,9 @@ static func paint(
 		outlines.append(_outline_of(patch.footprint))
 	var area := _bounds_of(outlines)
 	area = area.grow(area.size.length() / 100.0)
-	var to_pixels := Transform2D().translated(-area.position).scaled(Vector2.ONE * PIXELS / area.size)
+	var to_pixels := Transform2D().translated(-area.position).scaled(
+		Vector2.ONE * PIXELS / area.size
+	)
 
 	var image := Image.create_empty(PIXELS, PIXELS, false, Image.FORMAT_RGBA8)
 	image.fill(Color(PhalanxSpace.to_color(styles[0].colour), 0.0))

@@ -14,5 +14,7 @@ extends Resource
 @export var scene: PackedScene
 ## How many copies of the scene may play at once. Further instances go without.
 @export_range(1, 1024) var max_scenes := 64
+## How long a copy stays after its effect has ended, so that its particles and sounds can die out.
+@export_range(0, 10, 0.1, "suffix:s") var linger := 0.0
 ## Whether the scene is scaled by the effect's radius in metres, or by a popup's scale.
 @export var scales_scene := false

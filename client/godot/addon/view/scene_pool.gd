@@ -4,8 +4,6 @@ extends Node3D
 ## copies, however many instances there are.
 
 const Layer := preload("layer.gd")
-## Of the instances looked at for each copy. Those that have a copy are seldom further down.
-const LOOKS_PER_SCENE := 4
 
 
 class Playing:
@@ -25,23 +23,22 @@ func _init(effect: PhalanxEffect = null, colour := Color.WHITE) -> void:
 	_colour = colour
 
 
-func follow(layer: Layer) -> void:
-	var rows: Dictionary[int, int] = {}
-	for row in mini(layer.count, _effect.max_scenes * LOOKS_PER_SCENE):
-		rows[int(layer.detail_of(row, 1).b)] = row
-	for code: int in _playing.keys():
-		if not rows.has(code):
-			_playing[code].node.hide()
-			_idle.append(_playing[code])
-			_playing.erase(code)
-	for code in rows:
-		if _playing.has(code):
-			_place(_playing[code], layer, rows[code])
-		elif _playing.size() < _effect.max_scenes and _has_just_begun(layer, rows[code]):
-			var playing: Playing = _idle.pop_back() if _idle else _new_copy()
-			_playing[code] = playing
-			_place(playing, layer, rows[code])
-			_play(playing.node, layer.detail_of(rows[code], 1).a)
+func follow(layer: Layer, crowd: PhalanxCrowd) -> void:
+	var free_copies := _effect.max_scenes - get_child_count() + _idle.size()
+	var codes := PackedInt32Array(_playing.keys())
+	var ended := _playing
+	_playing = {}
+	for row: int in crowd.scene_rows(layer.details, layer.count, codes, maxi(free_copies, 0)):
+		var state := layer.detail_of(row, 1)
+		var code := int(state.b)
+		var is_new := not ended.has(code)
+		_playing[code] = _free_copy() if is_new else ended[code]
+		ended.erase(code)
+		_place(_playing[code], layer, row)
+		if is_new:
+			_play(_playing[code].node, state.a)
+	for playing: Playing in ended.values():
+		_let_die_out(playing)
 
 
 func draw_at(lag_ticks: float) -> void:
@@ -49,11 +46,27 @@ func draw_at(lag_ticks: float) -> void:
 		playing.node.position = playing.at - playing.motion_per_tick * lag_ticks
 
 
-func _has_just_begun(layer: Layer, row: int) -> bool:
-	return layer.detail_of(row, 1).r < 0.25
+func _let_die_out(playing: Playing) -> void:
+	if _effect.linger == 0.0:
+		_put_away(playing)
+		return
+	for node in _all_in(playing.node):
+		if node is GPUParticles3D or node is CPUParticles3D:
+			node.set(&"emitting", false)
+	create_tween().tween_callback(_put_away.bind(playing)).set_delay(_effect.linger)
 
 
-func _new_copy() -> Playing:
+func _put_away(playing: Playing) -> void:
+	playing.node.hide()
+	for node in _all_in(playing.node):
+		if node is AudioStreamPlayer3D:
+			node.call(&"stop")
+	_idle.append(playing)
+
+
+func _free_copy() -> Playing:
+	if _idle:
+		return _idle.pop_back()
 	var playing := Playing.new()
 	playing.node = _effect.scene.instantiate()
 	add_child(playing.node)
@@ -70,7 +83,7 @@ func _place(playing: Playing, layer: Layer, row: int) -> void:
 
 func _play(root: Node3D, value: float) -> void:
 	root.show()
-	for node: Node in [root] + root.find_children("*", "", true, false):
+	for node in _all_in(root):
 		if node is GPUParticles3D or node is CPUParticles3D:
 			node.call(&"restart")
 		elif node is AudioStreamPlayer3D:
@@ -80,3 +93,9 @@ func _play(root: Node3D, value: float) -> void:
 			node.call(&"play", node.get(&"autoplay"))
 	if root.has_method(&"phalanx_play"):
 		root.call(&"phalanx_play", _colour, value)
+
+
+static func _all_in(root: Node) -> Array[Node]:
+	var nodes := root.find_children("*", "", true, false)
+	nodes.append(root)
+	return nodes

@@ -97,7 +97,7 @@ func fill() -> void:
 		if _layers[index]:
 			_layers[index].upload(counts[index])
 	for index in _pools:
-		_pools[index].follow(_layers[index])
+		_pools[index].follow(_layers[index], _crowd)
 
 
 ## The nearest living unit at a point of the viewport, or null.

@@ -49,7 +49,7 @@ func _unhandled_key_input(event: InputEvent) -> void:
 
 func listen_to(battle: PhalanxBattle) -> void:
 	battle.message_received.connect(tell)
-	battle.order_refused.connect(func(_reason: String, detail: String) -> void: tell(detail))
+	battle.order_refused.connect(_on_refusal)
 	battle.game_event_happened.connect(_on_game_event)
 	if battle is PhalanxClient:
 		battle.desynced.connect(func(_tick: int, detail: String) -> void: tell(detail))
@@ -66,6 +66,10 @@ func tell(text: String) -> void:
 	line.add_theme_constant_override(&"outline_size", 6)
 	_news.add_child(line)
 	line.create_tween().tween_callback(line.queue_free).set_delay(NEWS_S)
+
+
+func _on_refusal(_sequence: int, _reason: String, detail: String) -> void:
+	tell(detail)
 
 
 func _on_game_event(event: Phalanx.GameEvent) -> void:
@@ -106,7 +110,7 @@ func _hint() -> String:
 	if commander.aimed:
 		return "Click the target of %s." % commander.aimed.name.capitalize()
 	if commander.selected:
-		return "Right-click to move or attack, or right-drag a line. Ctrl fights on the way; Shift queues."
+		return "Right-click to move or attack, or right-drag a line. Ctrl fights; Shift queues."
 	var camera_keys := "WASD moves the camera, Q and E turn it, and the wheel zooms."
 	return camera_keys if commander.battle.team < 0 else "Click or drag to select. " + camera_keys
 

@@ -52,7 +52,9 @@ func _draw() -> void:
 	var focus := _to_pixels * Vector2(_camera.focus.x, _camera.focus.z) * size / PIXELS
 	var ahead := Vector2.UP.rotated(-_camera.yaw_rad) * 10.0
 	var eye := focus - ahead
-	draw_polyline([eye + ahead.rotated(0.6) * 2, eye, eye + ahead.rotated(-0.6) * 2], Color.WHITE, 2)
+	draw_polyline(
+		[eye + ahead.rotated(0.6) * 2, eye, eye + ahead.rotated(-0.6) * 2], Color.WHITE, 2
+	)
 	draw_rect(Rect2(Vector2.ZERO, size), Color(0.07, 0.08, 0.1), false, 4.0)
 
 
@@ -73,7 +75,9 @@ func _paint_land(land: Phalanx.Landscape, bounds: Rect2) -> void:
 	for y in PIXELS if land.tiles else 0:
 		for x in PIXELS:
 			var place := corner + Vector2(x + 0.5, y + 0.5) * side_m / PIXELS
-			var tile := (PhalanxSpace.to_cm(Vector3(place.x, 0, place.y)) - origin_cm) / land.tile_cm
+			var tile := (
+				(PhalanxSpace.to_cm(Vector3(place.x, 0, place.y)) - origin_cm) / land.tile_cm
+			)
 			if Rect2(0, 0, land.map_columns, land.map_rows).has_point(tile):
 				var ground := land.grounds[land.tiles[int(tile.y) * land.map_columns + int(tile.x)]]
 				_land.set_pixel(x, y, PhalanxSpace.to_color(ground.colour).darkened(0.3))

@@ -58,7 +58,9 @@ func _draw_card(card: Control, index: int) -> void:
 		var morale := minf(state.morale / battle.catalogue.types[regiment.type].morale, 1.0)
 		card.draw_rect(Rect2(5, 41, width * morale, 4), Color.GOLD)
 	if regiment.id in _commander.selected:
-		card.draw_rect(Rect2(Vector2.ONE, CARD_SIZE - Vector2(2, 2)), Color(1, 0.95, 0.55), false, 2)
+		card.draw_rect(
+			Rect2(Vector2.ONE, CARD_SIZE - Vector2(2, 2)), Color(1, 0.95, 0.55), false, 2
+		)
 
 
 func _on_card_input(event: InputEvent, index: int) -> void:
