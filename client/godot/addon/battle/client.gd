@@ -90,10 +90,13 @@ func _is_polling() -> bool:
 func _poll() -> bool:
 	var members: Dictionary = link.poll()
 	var state_before := status.state
-	status = Phalanx.ClientStatus.new(members)
+	var polled := Phalanx.ClientStatus.new(members)
+	status = polled
 	_pass_on_notices()
-	if status.state != state_before:
-		state_changed.emit(status.state)
+	if polled.state != state_before:
+		state_changed.emit(polled.state)
+	if status != polled or not _is_open:
+		return false  # a signal's handler has stopped the client, or started it again
 	if members.has("error"):
 		_fail(members.error)
 		return false

@@ -61,15 +61,20 @@ func _clear() -> void:
 		_parts = null
 
 
+func _on_frame_arrived() -> void:
+	if _is_showing():  # an earlier handler may have stopped the battle
+		_take_frame()
+
+
 func _follow(next: PhalanxBattle) -> void:
 	if is_instance_valid(_followed):
 		_followed.started.disconnect(rebuild)
 		_followed.stopped.disconnect(_clear)
-		_followed.frame_arrived.disconnect(_take_frame)
+		_followed.frame_arrived.disconnect(_on_frame_arrived)
 	_followed = next
 	if next:
 		next.started.connect(rebuild)
 		next.stopped.connect(_clear)
-		next.frame_arrived.connect(_take_frame)
+		next.frame_arrived.connect(_on_frame_arrived)
 	rebuild()
 	update_configuration_warnings()

@@ -117,7 +117,7 @@ func units_in(screen: Rect2, team := Phalanx.NO_TEAM) -> PackedInt32Array:
 		var to := corners[(index + 1) % 4]
 		var near := camera.project_position(from, 1.0)
 		var far := camera.project_position(from, 100.0)
-		planes.append(Plane(near, camera.project_position(to, 100.0), far))
+		planes.append(Plane(near, far, camera.project_position(to, 100.0)))
 	return _crowd.inside(planes, team) if _is_showing() else PackedInt32Array()
 
 
