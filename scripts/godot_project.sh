@@ -1,7 +1,7 @@
 # shellcheck shell=bash
 # For the scripts that run the add-on in Godot. They source it from the checkout's root.
 
-readonly godot=${GODOT:-$PWD/scripts/godot} bin=${PHALANX_BIN:-$PWD/build/bin}
+readonly godot=${GODOT:-$PWD/scripts/godot} bin=$PWD/build/bin
 readonly work=$PWD/build/godot/runs
 readonly project=$work/project
 trap 'jobs -p | xargs -r kill 2>/dev/null || true' EXIT

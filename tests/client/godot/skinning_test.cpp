@@ -23,7 +23,7 @@ TEST(GodotSkinning, AVertexFollowsItsJointsByTheirWeightsInEveryPose) {
 }
 
 TEST(GodotSkinning, AJointThatTheSkinLacksAndUnevenArraysAreRefused) {
-  const std::array transforms{upright_at({}, 1)};
+  const std::vector<Placement> transforms(1, upright_at({}, 1));
   const std::array joints{0, 1};
   EXPECT_THROW(skin({kVertex, kUp, joints, kWeights}, transforms, 1), std::invalid_argument);
   EXPECT_THROW(skin({kVertex, {}, {}, {}}, transforms, 1), std::invalid_argument);

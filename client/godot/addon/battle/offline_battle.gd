@@ -14,7 +14,10 @@ const MAX_CATCH_UP_S := 0.25
 		scenario = value
 		_refresh_preview()
 ## Each is KEY=VALUE, as for [code]phalanx run --set[/code].
-@export var overrides: PackedStringArray = []
+@export var overrides: PackedStringArray = []:
+	set(value):
+		overrides = value
+		_refresh_preview()
 ## Whether the bot plays every team but the one in [member seat].
 @export var bots := true
 ## At 0 the battle is paused, and moves only by [method step].

@@ -12,7 +12,7 @@ uniform vec4 patch_area = vec4(0.0, 0.0, 1.0, 1.0);
 uniform sampler2D patches : source_color, hint_default_transparent, filter_linear, repeat_disable;
 uniform bool has_fog = false;
 uniform vec4 fog_area = vec4(0.0, 0.0, 1.0, 1.0);
-uniform sampler2D fog : hint_default_black, filter_linear, repeat_disable; // a byte of 1 is in sight
+uniform sampler2D fog : hint_default_black, filter_nearest, repeat_disable; // a byte of 1 is in sight
 
 varying vec2 place; // the battle's x and y
 
@@ -56,6 +56,21 @@ vec4 ground_at(ivec2 tile) {
 	return texelFetch(palette, ivec2(int(index * 255.0 + 0.5), 0), 0);
 }
 
+float seen_at(ivec2 cell) {
+	bool is_inside = cell == clamp(cell, ivec2(0), textureSize(fog, 0) - 1);
+	return is_inside ? texelFetch(fog, cell, 0).r * 255.0 : 0.0;
+}
+
+// A driver may filter in 8 bits, which leaves nothing between 0 and 1.
+float sight_at(vec2 at) {
+	vec2 grid = uv_in(fog_area, at) * vec2(textureSize(fog, 0)) - 0.5;
+	ivec2 low = ivec2(floor(grid));
+	vec2 share = fract(grid);
+	float south = mix(seen_at(low), seen_at(low + ivec2(1, 0)), share.x);
+	float north = mix(seen_at(low + ivec2(0, 1)), seen_at(low + ivec2(1, 1)), share.x);
+	return mix(south, north, share.y);
+}
+
 void vertex() {
 	place = vec2(VERTEX.x, -VERTEX.z);
 	if (height_range.y > height_range.x) {
@@ -80,8 +95,7 @@ void fragment() {
 	vec3 colour = mix(ground.rgb, painted.rgb, painted.a * inside(patch_uv));
 	float light = 0.8 + 0.06 * grain + 0.07 * noise(place * 0.21) + 0.12 * noise(place * 0.035);
 	if (has_fog) {
-		vec2 fog_uv = uv_in(fog_area, place);
-		light *= mix(0.68, 1.0, texture(fog, fog_uv).r * 255.0 * inside(fog_uv));
+		light *= mix(0.68, 1.0, sight_at(place));
 	}
 	ALBEDO = colour * (OUTPUT_IS_SRGB ? light : pow(light, 2.2));
 	ROUGHNESS = ground.a;

@@ -31,9 +31,15 @@ const MAX_OVERTIME_S := 2.0
 		models = value
 		rebuild()
 ## By the name of an effect, such as "arrow" or "blast", or of a popup, such as "damage".
-@export var effects: Dictionary[String, PhalanxEffect] = {}
+@export var effects: Dictionary[String, PhalanxEffect] = {}:
+	set(value):
+		effects = value
+		rebuild()
 ## By the team's name. The rest have the scenario's colours.
-@export var team_colors: Dictionary[String, Color] = {}
+@export var team_colors: Dictionary[String, Color] = {}:
+	set(value):
+		team_colors = value
+		rebuild()
 ## Hurt units have health bars at the LODs below this.
 @export_range(0, 4) var health_bar_lods := 1
 ## Units cast shadows at the LODs below this.

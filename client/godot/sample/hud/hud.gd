@@ -36,7 +36,7 @@ func _process(_delta: float) -> void:
 	_pause.text = "Resume" if _is_paused() else "Pause"
 	_speed.visible = battle is PhalanxOfflineBattle
 	if battle is PhalanxOfflineBattle:
-		_speed.text = "Speed ×%d" % battle.speed
+		_speed.text = "Speed ×%d" % maxf(battle.speed, 1.0)
 
 
 func _unhandled_key_input(event: InputEvent) -> void:

@@ -9,8 +9,7 @@ func test_teams_have_their_colours_and_fog_hides_the_enemy() -> void:
 	var battle := offline({"seat": ""})
 	var view := watch(battle)
 	var blue := view.get_team_color(battle.find_team("blue"))
-	view.team_colors["red"] = Color.GREEN
-	view.rebuild()
+	view.team_colors = {"red": Color.GREEN}
 	var shot := await screenshot("teams")
 	expect_near(shot.centre_of(Color.GREEN), camera.unproject_position(Vector3(-10, 1, 0)), 6)
 	expect_near(shot.centre_of(blue), camera.unproject_position(Vector3(12, 1, 0)), 6)
@@ -112,6 +111,53 @@ func test_bursts_and_popups_play_in_a_limited_number_of_the_games_scenes() -> vo
 			expect_equal(play.value, 20.0 if effect_name == "damage" else 0.0)
 		expect(Spark.plays.size() > 2 and copies.size() == 2, "two copies to play again and again")
 		view.free()
+
+
+func test_a_scene_follows_an_attached_effect_and_lingers_after_it() -> void:
+	var aura: PackedStringArray = ["presentation.types.footman.effects.aura=halo"]
+	var battle := offline({"overrides": ONE_MAN + aura})
+	var effect := PhalanxEffect.new()
+	effect.scene = _packed(Spark.new())
+	effect.linger = 0.2
+	var view := watch(battle)
+	view.effects = {"halo": effect}
+	Spark.plays.clear()
+	battle.give(PhalanxOrder.move(Vector3(-5, 0, 0)).for_all())
+	for tick in 60:
+		battle.step()
+		view.fill()
+	expect_equal(Spark.plays.size(), 1)
+	var copy: Spark = instance_from_id(Spark.plays[0].copy)
+	expect_near(copy.position * Vector3(1, 0, 1), Vector3(-5, 0, 0), 0.5)
+	battle.give(PhalanxOrder.surrender())
+	battle.step(2)
+	view.fill()
+	expect(copy.visible and not copy.emitting, "it to die out")
+	await until(func() -> bool: return not copy.visible, "it to go")
+
+
+func test_patches_obstacles_and_fog_are_on_the_ground() -> void:
+	var overrides: PackedStringArray = [
+		'terrain=[{name="pond", at_cm=[-1000, -500], radius_cm=200, cost=2}]',
+		"presentation.terrain.pond.style=water",
+		"obstacles=[{at_cm=[-600, 0], size_cm=[200, 200], height_cm=100}]",
+	]
+	var battle := offline({"overrides": overrides})
+	watch(battle).free()
+	var marker := BoxMesh.new()
+	marker.material = StandardMaterial3D.new()
+	marker.material.albedo_color = Color.MAGENTA
+	var land := battle.get_landscape()
+	var ground: PhalanxGround = add(PhalanxGround.new())
+	ground.obstacle_meshes[land.obstacle_styles[0].style] = marker
+	ground.battle = battle
+	var shot := await screenshot("shapes")
+	var water := PhalanxSpace.to_color(land.terrain_styles[0].colour)
+	expect_near(shot.centre_of(water), camera.unproject_position(Vector3(-10, 0, 5)), 3.0)
+	expect_near(shot.centre_of(Color.MAGENTA), camera.unproject_position(Vector3(-6, 0.5, 0)), 3.0)
+	var seen := shot.image.get_pixelv(camera.unproject_position(Vector3(-10, 0, 0)))
+	var unseen := shot.image.get_pixelv(camera.unproject_position(Vector3(10, 0, 0)))
+	expect(unseen.v < 0.85 * seen.v, "fog")
 
 
 func test_the_ground_has_the_maps_hills_and_colours() -> void:

@@ -1,5 +1,6 @@
+class_name ExportedSuite
 extends "../support/suite.gd"
-## Runs from an exported pack, beside which there are no scenario files. Needs what offline.gd does.
+## The main loop of an exported game, which has no scenario files. Needs what offline.gd does.
 
 
 func test_a_scenario_with_its_script_and_maps_loads_from_the_pack() -> void:
