@@ -179,4 +179,4 @@ def main(header_path: str, members_path: str, script_path: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main(sys.argv[1], sys.argv[2], sys.argv[3])
