@@ -226,13 +226,15 @@ class Daemon {
               std::string(name_of(ending.cause)) +
               (ending.detail.empty() ? "" : ": " + ending.detail) + ")");
 
-    if (watch != nullptr) await_next_match(loop, *watch);
+    if (watch != nullptr) await_next_match(loop, *watch, ending);
     if (watch != nullptr || !has_result) return status;
     const bool has_failed_to_post = !post_result_and_linger(result, [&loop] { loop.idle(); });
     return has_failed_to_post && status == ExitStatus::kSuccess ? ExitStatus::kIoFailure : status;
   }
 
-  void await_next_match(TickLoop& loop, ScenarioWatch& watch) {
+  void await_next_match(TickLoop& loop, ScenarioWatch& watch, const wire::MatchEnd& ending) {
+    // A script may fail before the page has joined to hear of it.
+    if (ending.ending == "failure" && !watch.has_mistake()) watch.report_mistake(ending.detail);
     for (; !stop_signal_.came_at(); loop.idle()) {
       if (!watch.has_next_match()) continue;
       router_.close();

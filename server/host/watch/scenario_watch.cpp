@@ -51,11 +51,15 @@ bool ScenarioWatch::has_next_match() {
     next_.emplace(std::move(*prepared));
     return true;
   }
-  const std::string& cause = mistake_.emplace(prepared.error().message);
+  report_mistake(prepared.error().message);
+  return false;
+}
+
+void ScenarioWatch::report_mistake(const std::string& cause) {
+  mistake_ = cause;
   log_.error(cause);
   events_.print(scenario_error_event(cause));
   router_.show_watch(watch_document(revision_, mistake_));
-  return false;
 }
 
 // The match that is cut short may be the very one that its player wants to try under new rules, so

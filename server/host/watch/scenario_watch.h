@@ -26,6 +26,8 @@ class ScenarioWatch {
   NewMatch take_next_match();
   // Clients can join the one that was taken.
   void note_start();
+  // It shows until the next match starts.
+  void report_mistake(const std::string& cause);
   bool has_mistake() const { return mistake_.has_value(); }
 
  private:

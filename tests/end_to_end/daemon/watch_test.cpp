@@ -99,6 +99,16 @@ TEST_F(Watching, AMistakeLeavesTheMatchRunningAndShowsUntilItIsMended) {
   await_revision(daemon, 2);
 }
 
+TEST_F(Watching, AScriptThatFailsInPlayShowsUntilItIsMended) {
+  scratch.write("rules.lua", "function on_tick() error('boom') end");
+  scratch.write("battle.toml",
+                std::string("rules_version = 2\nlua = ['rules.lua']") + kSmallBattle);
+  Daemon daemon({scenario, "--watch"});
+  await_mistake(daemon, "rules.lua:1: tick 1: boom");
+  scratch.write("rules.lua", "function on_tick() end");
+  await_revision(daemon, 2);
+}
+
 TEST_F(Watching, ItOutlastsItsMatchesAndEachKeepsItsOwnFiles) {
   scratch.write("m.2.phx", "from yesterday");
   Daemon daemon({scenario, "--watch", "--ticks", "5", "--record", path("m.phx"), "--hashes",
