@@ -1,5 +1,7 @@
 #pragma once
 
+#include <gtest/gtest.h>
+
 #include <fstream>
 #include <memory>
 #include <sstream>
@@ -42,11 +44,10 @@ class HeraldSystem final : public sim::System {
       for (std::int32_t& value : column->values()) value = 500;
     }
     sim::GameControl& game = context.control();
-    game.set_objective(
-            {"hold", std::nullopt, "Hold\nthe ford\xff", sim::ObjectiveState::kOpen, 1, 3})
-        .value();
-    game.set_objective({"raid", kBlue, "Burn the hall"}).value();
-    game.send_message({std::nullopt, "welcome"}).value();
+    EXPECT_TRUE(game.set_objective(
+        {"hold", std::nullopt, "Hold\nthe ford\xff", sim::ObjectiveState::kOpen, 1, 3}));
+    EXPECT_TRUE(game.set_objective({"raid", kBlue, "Burn the hall"}));
+    EXPECT_TRUE(game.send_message({std::nullopt, "welcome"}));
   }
 
   void on_order(sim::SystemContext& context, const sim::TeamOrder& order,
@@ -61,9 +62,9 @@ class HeraldSystem final : public sim::System {
                          -100'000);
     }
     if (name != "speak") return;
-    game.send_message({std::nullopt, "all\x07", sim::Vec2{sim::bounds::cm(3), 0}}).value();
+    EXPECT_TRUE(game.send_message({std::nullopt, "all\x07", sim::Vec2{sim::bounds::cm(3), 0}}));
     for (const sim::TeamId team : {kRed, kGreen, kBlue}) {
-      game.send_message({team, context.scenario().team(team).name}).value();
+      EXPECT_TRUE(game.send_message({team, context.scenario().team(team).name}));
     }
   }
 

@@ -75,7 +75,7 @@ void PatternMatcher::push_capture(int index, Span match) const {
   const Capture& capture = captures_[index];
   if (!capture.end) raise(lua_, "unfinished capture");
   if (capture.is_position)
-    return lua_pushinteger(lua_, static_cast<lua_Integer>(capture.start + 1));
+    return lua_pushinteger(lua_, static_cast<lua_Integer>(capture.start) + 1);
   push_text(lua_, text_.substr(capture.start, *capture.end - capture.start));
 }
 

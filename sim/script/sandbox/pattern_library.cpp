@@ -25,7 +25,7 @@ bool take_anchor(std::string_view& pattern) {
 }
 
 void push_span(lua_State* lua, Span span) {
-  lua_pushinteger(lua, static_cast<lua_Integer>(span.start + 1));
+  lua_pushinteger(lua, static_cast<lua_Integer>(span.start) + 1);
   lua_pushinteger(lua, static_cast<lua_Integer>(span.end));
 }
 

@@ -16,7 +16,7 @@ class Reconnecting : public TlsTest {
     mkfifo(path("keys").c_str(), 0600);
     keys_ = open(path("keys").c_str(), O_RDWR | O_CLOEXEC);
   }
-  ~Reconnecting() override { close(keys_); }
+  void TearDown() override { close(keys_); }
 
   Process join_through(const Relay& relay) const {
     return {"/bin/sh",

@@ -18,10 +18,11 @@ TEST(ScriptLimits, AnEndlessLoopAtTheTopLevelFailsTheLoad) {
 
 TEST(ScriptLimits, NoProtectedCallSwallowsALimit) {
   const std::string bomb = "function() local t = {} while true do t = {t, t, t, t} end end";
-  for (const std::string& body : std::vector<std::string>{
-           "while true do pcall(function() while true do end end) end",
-           "pcall(pcall, " + bomb + ")", "xpcall(" + bomb + ", " + bomb + ")",
-           "local x <close> = setmetatable({}, {__close = " + bomb + "}) pcall(" + bomb + ")"}) {
+  const std::vector<std::string> bodies{
+      "while true do pcall(function() while true do end end) end", "pcall(pcall, " + bomb + ")",
+      "xpcall(" + bomb + ", " + bomb + ")",
+      "local x <close> = setmetatable({}, {__close = " + bomb + "}) pcall(" + bomb + ")"};
+  for (const std::string& body : bodies) {
     EXPECT_THAT(failure_of(body), fails_on_line_2("took more than")) << body;
   }
   EXPECT_THAT(failure_of("while true do pcall(error) end"), fails_on_line_2("endless loop"));

@@ -193,7 +193,8 @@ TEST(Game, AHealShowsOverTheHealed) {
   play.play(1, {{market::kRed, market::cast(market::kRedMage, "mend", market::kRedArcher)}});
   ASSERT_THAT(popups(play.picture()), testing::SizeIs(1));
   EXPECT_EQ(popups(play.picture())[0].value, 20);
-  EXPECT_EQ(play.picture().setup.popup_styles.at(popups(play.picture())[0].style).name, "heal");
+  const auto style = static_cast<std::size_t>(popups(play.picture())[0].style);
+  EXPECT_EQ(play.picture().setup.popup_styles.at(style).name, "heal");
   EXPECT_THAT(play.effects, Contains("heal of "));
 }
 
