@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstdint>
 #include <nlohmann/json.hpp>
+#include <optional>
 
 namespace phalanx::config {
 namespace {
@@ -52,6 +53,17 @@ bool is_gltf_2(const nlohmann::json& root) {
          version->get<std::string>().starts_with("2.");
 }
 
+std::optional<std::string_view> unread_extension_of(const nlohmann::json& root) {
+  const auto needed = root.find("extensionsRequired");
+  if (needed == root.end()) return std::nullopt;
+  for (const nlohmann::json& extension : *needed) {
+    for (const std::string_view unread : kUnreadExtensions) {
+      if (extension.is_string() && extension.get_ref<const std::string&>() == unread) return unread;
+    }
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 tl::expected<GltfContents, std::string> read_gltf_contents(std::string_view bytes) {
@@ -69,15 +81,8 @@ tl::expected<GltfContents, std::string> read_gltf_contents(std::string_view byte
   const auto root = nlohmann::json::parse(bytes, nullptr, /*allow_exceptions=*/false);
   if (!is_gltf_2(root)) return Failure("is not a glTF 2.0 file");
 
-  if (const auto needed = root.find("extensionsRequired"); needed != root.end()) {
-    for (const nlohmann::json& extension : *needed) {
-      for (const std::string_view unread : kUnreadExtensions) {
-        if (extension.is_string() && extension.get_ref<const std::string&>() == unread) {
-          return Failure("needs " + std::string(unread) + "; export it without that compression");
-        }
-      }
-    }
-  }
+  if (const auto unread = unread_extension_of(root))
+    return Failure("needs " + std::string(*unread) + "; export it without that compression");
 
   contents.animations = gltf_texts(root, "animations", "name");
   for (std::size_t index = 0; index < contents.animations.size(); ++index) {

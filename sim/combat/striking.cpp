@@ -65,26 +65,29 @@ void Striking::update_unit(Slot unit, Slot target, const Sight& sight,
   }
   engagements_.set(unit, aim.engagement);
 
-  const auto strike = [&] {
-    Attack attack{unit, aim.unit != kNoUnit ? std::optional(aim.unit) : std::nullopt, aim.obstacle,
-                  units.position[unit] + aim.engagement.to_target,
-                  aim.unit != kNoUnit ? conduct.charge_speed[unit] : 0};
-    std::int32_t blows = 1 + conduct.extra_blows[unit];
-    if (army_.stats != nullptr) {
-      attack.weapon = army_.stats->of(unit).weapon;
-      attack.boost_milli = army_.stats->of(unit).damage_milli - kMilli;
-      blows = std::min(blows, army_.stats->arms().ammunition(unit, attack.weapon).value_or(blows));
-    }
-    if (aim.can_land) attacks.insert(attacks.end(), blows, attack);
-    conduct.charge_speed[unit] = conduct.extra_blows[unit] = 0;
-  };
-  if (was_wound_up) strike();
+  if (was_wound_up) strike(unit, aim, attacks);
   const Vec2 to_target = aim.engagement.to_target;
   if (is_ready && aim.can_begin && !(was_wound_up && has_one_shot_left(unit)) &&
       is_within_arc(*army_.type_of(unit).weapon, units.facing[unit], to_target) &&
       begin_blow(unit, to_target)) {
-    strike();
+    strike(unit, aim, attacks);
   }
+}
+
+void Striking::strike(Slot unit, const Aim& aim, std::vector<Attack>& attacks) const {
+  const Units& units = army_.state.units;
+  UnitConduct& conduct = army_.troops.conduct;
+  Attack attack{unit, aim.unit != kNoUnit ? std::optional(aim.unit) : std::nullopt, aim.obstacle,
+                units.position[unit] + aim.engagement.to_target,
+                aim.unit != kNoUnit ? conduct.charge_speed[unit] : 0};
+  std::int32_t blows = 1 + conduct.extra_blows[unit];
+  if (army_.stats != nullptr) {
+    attack.weapon = army_.stats->of(unit).weapon;
+    attack.boost_milli = army_.stats->of(unit).damage_milli - kMilli;
+    blows = std::min(blows, army_.stats->arms().ammunition(unit, attack.weapon).value_or(blows));
+  }
+  if (aim.can_land) attacks.insert(attacks.end(), blows, attack);
+  conduct.charge_speed[unit] = conduct.extra_blows[unit] = 0;
 }
 
 // Shots are counted after this pass.

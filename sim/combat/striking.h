@@ -42,6 +42,7 @@ class Striking {
   };
 
   void update_unit(Slot unit, Slot target, const Sight& sight, std::vector<Attack>& attacks);
+  void strike(Slot unit, const Aim& aim, std::vector<Attack>& attacks) const;
   Aim aim_at_unit(Slot unit, Slot target, const Sight& sight) const;
   Aim aim_at_obstacle(Slot unit, ObstacleId obstacle, const Sight& sight) const;
   bool has_one_shot_left(Slot unit) const;

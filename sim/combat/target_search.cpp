@@ -61,9 +61,10 @@ Sides::Sides(const Scenario& scenario) : type_count_(scenario.types.size()) {
       std::int32_t target_layers = 0;
       for (std::int32_t weapon = 0; weapon < type.weapon_count(); ++weapon)
         target_layers |= type.weapon_at(weapon).target_layers;
-      for (std::uint16_t side = 0; side < keys.size(); ++side) {
+      for (std::size_t side = 0; side < keys.size(); ++side) {
         const auto& [alliance, layers, size_class] = keys[side];
-        if (alliance != team.alliance && (layers & target_layers) != 0) enemies.push_back(side);
+        if (alliance != team.alliance && (layers & target_layers) != 0)
+          enemies.push_back(static_cast<std::uint16_t>(side));
       }
     }
   }

@@ -78,8 +78,9 @@ std::optional<Slot> AutomaticCasts::nearest_subject(Slot caster, AbilityId id, c
   if (!is_friendly && troops != nullptr && troops->conduct.stance_of(caster) == Stance::kHoldFire)
     return std::nullopt;
   std::vector<std::uint16_t> alliances;
-  for (std::uint16_t side = 0; side < parts_.scenario.alliances.size(); ++side) {
-    if ((side == raw(parts_.alliance_of(caster))) == is_friendly) alliances.push_back(side);
+  for (std::int32_t side = 0; side < std::ssize(parts_.scenario.alliances); ++side) {
+    if ((side == raw(parts_.alliance_of(caster))) == is_friendly)
+      alliances.push_back(static_cast<std::uint16_t>(side));
   }
   const UnitType& type = parts_.type_of(caster);
   const Vec2 position = parts_.state.units.position[caster];
@@ -107,34 +108,35 @@ std::optional<Slot> AutomaticCasts::nearest_subject(Slot caster, AbilityId id, c
   return nearest;
 }
 
-void AutomaticCasts::update(const Sight& sight) {
+void AutomaticCasts::follow(const Habit& habit, const Sight& sight) {
   const Units& units = parts_.state.units;
   const Stagger turns(parts_.state.tick(), parts_.scenario.combat.retarget_period_ticks);
-  for (const Habit& habit : habits_) {
-    const Ability& ability = parts_.scenario.abilities[raw(habit.ability)];
-    bool has_census = false;
-    for (const Slot caster : units.slots()) {
-      if (!turns.is_due(units.uid(caster)) || !habit.by_type[units.type[caster]] ||
-          !casting_.is_ready(caster, habit.ability) || !casting_.can_cast(caster, habit.ability)) {
-        continue;
-      }
-      if (is_for_the_caster_alone(ability)) {
-        if (calls_for(ability, caster))
-          casting_.perform({caster, habit.ability, caster, units.position[caster]});
-        continue;
-      }
-      if (!std::exchange(has_census, true)) take_census(ability);
-      const std::optional<Slot> subject = nearest_subject(caster, habit.ability, sight);
-      if (!subject) continue;
-      // Those who look in the same tick do not all help the same friend.
-      if (is_prompted_by_friends(ability)) sides_[raw(*subject)] = Census::kLeftOut;
-      const Slot unit = ability.target == AbilityTarget::kSelf ? caster : *subject;
-      casting_.perform(
-          {caster, habit.ability,
-           ability.target == AbilityTarget::kPoint ? std::nullopt : std::optional(unit),
-           units.position[unit]});
+  const Ability& ability = parts_.scenario.abilities[raw(habit.ability)];
+  bool has_census = false;
+  for (const Slot caster : units.slots()) {
+    if (!turns.is_due(units.uid(caster)) || !habit.by_type[units.type[caster]] ||
+        !casting_.is_ready(caster, habit.ability) || !casting_.can_cast(caster, habit.ability)) {
+      continue;
     }
+    if (is_for_the_caster_alone(ability)) {
+      if (calls_for(ability, caster))
+        casting_.perform({caster, habit.ability, caster, units.position[caster]});
+      continue;
+    }
+    if (!std::exchange(has_census, true)) take_census(ability);
+    const std::optional<Slot> subject = nearest_subject(caster, habit.ability, sight);
+    if (!subject) continue;
+    // Those who look in the same tick do not all help the same friend.
+    if (is_prompted_by_friends(ability)) sides_[raw(*subject)] = Census::kLeftOut;
+    const Slot unit = ability.target == AbilityTarget::kSelf ? caster : *subject;
+    casting_.perform({caster, habit.ability,
+                      ability.target == AbilityTarget::kPoint ? std::nullopt : std::optional(unit),
+                      units.position[unit]});
   }
+}
+
+void AutomaticCasts::update(const Sight& sight) {
+  for (const Habit& habit : habits_) follow(habit, sight);
 }
 
 }  // namespace phalanx::sim

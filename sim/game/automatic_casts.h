@@ -21,6 +21,7 @@ class AutomaticCasts {
     std::vector<bool> by_type;
   };
 
+  void follow(const Habit& habit, const Sight& sight);
   bool calls_for(const Ability& ability, Slot unit) const;
   void take_census(const Ability& ability);
   std::optional<Slot> nearest_subject(Slot caster, AbilityId id, const Sight& sight);
