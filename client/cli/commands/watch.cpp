@@ -1,6 +1,4 @@
 #include <algorithm>
-#include <charconv>
-#include <cmath>
 #include <optional>
 
 #include "client/cli/commands/commands.h"
@@ -11,6 +9,7 @@
 #include "client/cli/output/verdict.h"
 #include "client/thin/living_units.h"
 #include "client/thin/thin_client.h"
+#include "config/reader/decimal.h"
 #include "protocol/replay/file.h"
 #include "sim/rules/bounds.h"
 
@@ -24,11 +23,9 @@ std::vector<double> parse_decimals(std::string_view text) {
     const std::size_t comma = text.find(',');
     std::string_view item = text.substr(0, comma);
     item.remove_prefix(std::min(item.find_first_not_of(' '), item.size()));
-    double number = 0;
-    const auto [end, error] = std::from_chars(item.data(), item.data() + item.size(), number);
-    if (error != std::errc{} || end != item.data() + item.size() || !std::isfinite(number))
-      return {};
-    numbers.push_back(number);
+    const std::optional<double> number = config::parse_decimal(item);
+    if (!number) return {};
+    numbers.push_back(*number);
     if (comma == std::string_view::npos) return numbers;
     text.remove_prefix(comma + 1);
   }
