@@ -25,6 +25,7 @@ summary { cursor: pointer; padding: .5em 0; }
 .plots { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(100%, 440px), 1fr)); gap: 2em; }
 figure { margin: 0; }
 figcaption { font-weight: 600; }
+svg:not(.map) { overflow: visible; }
 svg text { font-size: 12px; fill: CanvasText; pointer-events: none; }
 svg .titles { font-weight: 600; }
 svg .grid { stroke: var(--rule); }

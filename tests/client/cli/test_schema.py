@@ -4,13 +4,13 @@ import json
 import os
 import re
 import subprocess
-import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import jsonschema
 import pytest
+import tomllib
 
 SHIPPED = Path("config/scenario.schema.json")
 SCHEMA = json.loads(SHIPPED.read_text(encoding="utf-8"))

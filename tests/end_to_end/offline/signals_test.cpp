@@ -40,7 +40,8 @@ TEST_F(Signals, SigtermEndsAClientThatIsAContainersFirstProcess) {
     Process launcher("/usr/bin/unshare", arguments);
     wait_until("it has joined", [&] { return daemon.err().find("joined") != std::string::npos; });
     const std::string id = std::to_string(launcher.pid());
-    kill(std::stoi(read_file("/proc/" + id + "/task/" + id + "/children")), SIGTERM);
+    const auto children = std::filesystem::path("/proc") / id / "task" / id / "children";
+    kill(std::stoi(read_file(children)), SIGTERM);
     EXPECT_EQ(launcher.wait(), 128 + SIGTERM) << command;
   }
 }
