@@ -24,9 +24,11 @@ internal sealed class Command : IDisposable
 
     public static Command Daemon(string arguments, out string address)
     {
+        // It must not outlive a runtime that crashes.
         var daemon = new Command(
-            "phalanxd",
-            $"{arguments} --listen 127.0.0.1:0 --http 127.0.0.1:0 --threads 1 --log-level error");
+            "setpriv",
+            $"--pdeathsig KILL phalanxd {arguments} --listen 127.0.0.1:0 --http 127.0.0.1:0"
+                + " --threads 1 --log-level error");
         address = JsonText(daemon.process.StandardOutput.ReadLine() ?? "", "tcp");
         return daemon;
     }
