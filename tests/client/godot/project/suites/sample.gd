@@ -9,9 +9,35 @@ func test_ridge_is_played_against_the_bot() -> void:
 	await _select_and_march()
 
 
+func test_a_drag_sends_a_regiment_to_the_line() -> void:
+	await _start_with("Offline")
+	var regiment := _battle().get_regiments()[0]
+	_game.get_node("Commander").call(&"select", [regiment.id] as Array[int])
+	var ground: PhalanxGround = _game.get_node("Ground")
+	var ends: Array[Vector2] = [Vector2(500, 450), Vector2(780, 450)]
+	var middle := ground.point_at(ends[0]).lerp(ground.point_at(ends[1]), 0.5)
+	_drag(MOUSE_BUTTON_RIGHT, ends[0], ends[1])
+	(_battle() as PhalanxOfflineBattle).step(10)
+	var order := _battle().get_frame(["hud_orders"]).hud_orders[0]
+	expect_equal([order.regiment, order.task], [regiment.id, Phalanx.TASK_MOVE])
+	expect_near(_battle().on_ground(PhalanxSpace.to_godot(order.x_cm, order.y_cm)), middle, 25.0)
+
+
 func test_ridge_is_played_on_a_daemon() -> void:
 	await _start_with("Thin")
 	await _select_and_march()
+
+
+## It ends the match, so it comes last.
+func test_a_peer_pauses_the_daemon_and_sees_the_verdict() -> void:
+	await _start_with("Peer")
+	var peer: PhalanxPeer = _battle()
+	for state: int in [Phalanx.CLIENT_PAUSED, Phalanx.CLIENT_PLAYING]:
+		_press("Hud/%Pause")
+		await until(func() -> bool: return peer.status.state == state, "the button to work")
+	peer.give(PhalanxOrder.surrender())
+	var verdict: Label = _game.get_node("Hud/%Verdict")
+	await until(func() -> bool: return "wins" in verdict.text, "a verdict")
 
 
 func _start_with(button: String) -> void:
@@ -19,8 +45,7 @@ func _start_with(button: String) -> void:
 	_game = add((load("res://game.tscn") as PackedScene).instantiate())
 	_game.get_node("Menu/%Address").set(&"text", arguments.address)
 	await create_timer(0.2).timeout
-	var middle := (_game.get_node("Menu/%" + button) as Control).get_global_rect().get_center()
-	_drag(MOUSE_BUTTON_LEFT, middle, middle)
+	_press("Menu/%" + button)
 	await until(func() -> bool: return _battle().team >= 0 and _battle().tick > 10, "a seat")
 	expect_equal(_battle() is PhalanxThinClient, button == "Thin")
 
@@ -50,6 +75,11 @@ func _place_of(id: int) -> Vector3:
 		if regiment.id == id:
 			return _battle().on_ground(PhalanxSpace.to_godot(regiment.x_cm, regiment.y_cm))
 	return Vector3.INF
+
+
+func _press(button: NodePath) -> void:
+	var middle := (_game.get_node(button) as Control).get_global_rect().get_center()
+	_drag(MOUSE_BUTTON_LEFT, middle, middle)
 
 
 func _drag(button: MouseButton, from: Vector2, to: Vector2) -> void:
