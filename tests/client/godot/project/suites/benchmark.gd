@@ -2,6 +2,7 @@ extends "../support/suite.gd"
 ## Needs address=, of a daemon that waits for one client. Measures the CPU time of each frame of a
 ## thin client twice: the library's decoding, and the view's filling and uploading of its meshes.
 
+const UNITS := 100_000
 const WARM_UP_FRAMES := 5
 
 
@@ -31,12 +32,14 @@ func test_filling_costs_no_more_than_decoding() -> void:
 		if status.has_advanced:
 			client.frame_arrived.emit()
 			view.fill()
-			filling_ms.append(_cpu_ms() - decoded_ms)
+			var filled_ms := _cpu_ms()
+			if view.get_drawn_count() != UNITS:
+				break  # the first corpses have gone
+			filling_ms.append(filled_ms - decoded_ms)
 			decoding_ms.append(decoded_ms - start_ms)
 		await process_frame
-	expect_equal(view.get_drawn_count(), 100_000)
 	expect(filling_ms.size() > 4 * WARM_UP_FRAMES, "enough frames")
-	print("%d frames of %d units" % [filling_ms.size(), view.get_drawn_count()])
+	print("%d frames of %d units" % [filling_ms.size(), UNITS])
 	var ratio := _report("filling", filling_ms) / _report("decoding", decoding_ms)
 	print("filling / decoding: %.2f; the target is at most 1" % ratio)
 	expect(ratio <= 1.0, "the target to be met")

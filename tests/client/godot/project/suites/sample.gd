@@ -47,6 +47,8 @@ func _start_with(button: String) -> void:
 	await create_timer(0.2).timeout
 	_press("Menu/%" + button)
 	await until(func() -> bool: return _battle().team >= 0 and _battle().tick > 10, "a seat")
+	await until((_game.get_node("Hud") as Control).is_visible, "the HUD")
+	await process_frame
 	expect_equal(_battle() is PhalanxThinClient, button == "Thin")
 
 
