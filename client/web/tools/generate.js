@@ -24,11 +24,15 @@ for (const [folder, name] of NAMESPACES) {
   writeFileSync(`${OUTPUT}/${name}.ts`, exports.join(""));
 
   for (const path of files.map((file) => `${OUTPUT}/${folder}/${file}`)) {
-    const source = readFileSync(path, "utf8")
+    let source = readFileSync(path, "utf8")
       // Node.js resolves a relative import only with its extension.
       .replace(/(from '\.[^']*?)(?:\.js)?';/g, "$1.js';")
       // An unpacked string is never bytes.
       .replace(/(public \w+: string)\|Uint8Array/g, "$1");
+    // An optional number that is 0 must still be written.
+    for (const [, field] of source.matchAll(/public (\w+): number\|null = null/g)) {
+      source = source.replace(new RegExp(`(addField\\w+\\(\\d+, ${field}, )0\\)`), "$1null)");
+    }
     // The declarations are sound, but the bodies do not pass against a newer runtime's types.
     writeFileSync(path, `// @ts-nocheck\n${source}`);
   }

@@ -2,8 +2,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
+import { ByteBuffer } from "flatbuffers";
 import { orders, streamUrl } from "phalanx-client";
-import { GoodbyeReason, OrderRefusal, Phase } from "phalanx-client/wire";
+import { GoodbyeReason, Order, OrderRefusal, Phase } from "phalanx-client/wire";
+
+import { payloadOf } from "#library/net/messages";
 
 import { Line } from "./line";
 import { startDaemon } from "./programs";
@@ -16,6 +19,14 @@ test("an address may be a host, a page or a stream", () => {
   assert.equal(streamUrl("localhost:7778").href, "ws://localhost:7778/stream");
   assert.equal(streamUrl("https://a.example/m/?seat=red#token=t").href, "wss://a.example/m/stream");
   assert.equal(streamUrl("ws://a.example/stream").href, "ws://a.example/stream");
+});
+
+test("a facing of 0 is sent, and no facing is not", () => {
+  const sent = (facingRad?: number): number | null => {
+    const bytes = payloadOf(orders.move(VAN, { x: 0, y: 0 }, { facingRad }));
+    return Order.getRootAsOrder(new ByteBuffer(Uint8Array.from(bytes))).facingQ16();
+  };
+  assert.deepEqual([sent(0), sent(Math.PI), sent()], [0, 32_768, null]);
 });
 
 test("an order is applied once, whichever direction of the line lost it", async (t) => {
@@ -63,4 +74,12 @@ test("orders for one match are not given in the next, and refusals say why", asy
     new Witness(t, first.http, { seat: "red" }).finished(),
     ({ cause }: Error) => (cause as { reason: unknown }).reason === GoodbyeReason.SeatTaken,
   );
+});
+
+test("a client that takes no frames, as in a hidden tab, still learns the result", async (t) => {
+  const rules = ["--required-seats", "red", "--set", "time_limit_s=2", "--end-timeout", "1"];
+  const daemon = await startDaemon(t, [YARD, ...rules]);
+  const hidden = new Witness(t, daemon.http, { seat: "red", buffered: true });
+  hidden.look({ rateHz: 30 });
+  assert.equal((await hidden.finished()).ending, "time_limit");
 });

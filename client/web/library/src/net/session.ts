@@ -59,7 +59,8 @@ export abstract class Session extends Emitter<Events> {
     this.send(wire.MessageBody.SubmitOrder, submission);
   });
   private identity: Identity = {};
-  private runId: number | undefined;
+  /** The match and the seat of the last connection. */
+  private last: { readonly runId: number; readonly team: number | undefined } | undefined;
   private heardS = 0;
   private pingTimer: ReturnType<typeof setInterval> | undefined;
 
@@ -231,11 +232,11 @@ export abstract class Session extends Emitter<Events> {
 
   private welcomed(welcome: wire.WelcomeT): void {
     const grant = welcome.seats.at(0);
-    const resumed = welcome.runId === this.runId && grant?.team === this.team;
+    const resumed = welcome.runId === this.last?.runId && grant?.team === this.last.team;
     if (grant === undefined) this.outbox.loseAll("a spectator gives no orders");
     else if (this.team !== undefined && !resumed)
       this.outbox.loseAll("the match has started again");
-    this.runId = welcome.runId;
+    this.last = { runId: welcome.runId, team: grant?.team };
     this.team = grant?.team;
     this.end = this.status = undefined;
     this.become("joined");
