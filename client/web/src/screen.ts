@@ -1,8 +1,10 @@
 import {
   type Battle,
+  boundsOf,
   type Changes,
   type DecodedFrame,
   grown,
+  intersection,
   type OrderOutcome,
   type Rect,
   union,
@@ -31,6 +33,7 @@ import * as statistics from "./ui/statistics";
 
 /** How far beyond everything that is known the camera may look, where there is no map. */
 const ROAMING_CM = 10_000;
+const OPENING_MARGIN_CM = 2_000;
 const LONGEST_STEERING_STEP_S = 0.25;
 const HELD_FINGER_RING_PX = 40;
 const NOTHING = new Selection();
@@ -166,8 +169,19 @@ export class Screen {
   private frameAtFirst({ battle }: Battlefield): void {
     this.needsFraming = false;
     this.panel?.update();
-    if (this.settings.view === undefined) this.frame(battle.setup.field);
+    if (this.settings.view === undefined) this.frame(this.openingView(battle));
     else this.camera.frame(this.settings.view);
+  }
+
+  /** On a map, a player starts with the forces that it knows of, and with its building ground. */
+  private openingView({ setup, regiments, enemies }: Battle): Rect {
+    if (this.seat === undefined || setup.map === undefined || regiments.length === 0) {
+      return setup.field;
+    }
+    const forces = grown(boundsOf([...regiments, ...enemies]), OPENING_MARGIN_CM);
+    const { area, types = [], obstacles = [] } = setup.catalogue.allowances.at(this.seat) ?? {};
+    const buildingGround = types.length + obstacles.length > 0 ? area : undefined;
+    return intersection(union(forces, buildingGround ?? forces), setup.field);
   }
 
   private seeItAll(): void {

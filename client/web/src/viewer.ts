@@ -155,7 +155,8 @@ export class Viewer {
 
   private notice({ kind, text, team, hasPlace, xCm, yCm }: NoticeT): void {
     const place = hasPlace ? { x: xCm, y: yCm } : undefined;
-    if (kind === NoticeKind.Message) this.screen.messages.post({ text: text ?? "", place });
+    if (kind === NoticeKind.Message)
+      this.screen.messages.postFromScript({ text: text ?? "", place });
     if (kind === NoticeKind.OrderFailed && team === this.client.team)
       showNotice(sentence(text ?? ""));
   }

@@ -24,7 +24,10 @@ export interface Action {
   readonly type?: number;
   /** From 0 to 1. */
   readonly progress?: number;
+  /** How many are in the queues. */
+  readonly queued?: number;
   readonly isOn?: boolean;
+  readonly isAutomatic?: boolean;
   /** Why it cannot be used now. */
   readonly objection?: string;
   run(): void;
@@ -35,7 +38,7 @@ export interface ActionRow {
   readonly actions: readonly Action[];
 }
 
-/** For abilities, training and building, in their order on the card. No other control has these. */
+/** For abilities, training and building. No other control has these. */
 const FREE_KEYS = "ZCVBNTYUIJKL";
 
 const FORMATIONS = [
@@ -188,7 +191,7 @@ function abilities(whom: Selection, commander: Commander): Action[] {
     return {
       ...aimed,
       ...priced(info, 1, commander),
-      ...(info.isAutomatic && { detail: "automatic" }),
+      ...(info.isAutomatic && { detail: "automatic", isAutomatic: true }),
       ...cooling,
       ...(info.target === AbilityTarget.Caster && { run: castAtOnce }),
       label: titled(info.name),
@@ -197,9 +200,20 @@ function abilities(whom: Selection, commander: Commander): Action[] {
   });
 }
 
+function progressOf({ startTick, finishTick }: QueueEntryT, tick: number): number {
+  return finishTick === 0 ? 0 : (tick - startTick) / Math.max(finishTick - startTick, 1);
+}
+
+/** What a button shows of its own entries in the queues. */
+function underWay(entries: readonly QueueEntryT[], tick: number): Partial<Action> {
+  const progress = Math.max(0, ...entries.map((it) => progressOf(it, tick)));
+  return { progress, queued: entries.length };
+}
+
 function production(whom: Selection, commander: Commander): Action[] {
-  const { game, setup } = commander.battle;
+  const { game, tick, setup } = commander.battle;
   const { catalogue } = setup;
+  const queued = game.queues.filter(({ team }) => team === commander.team);
   const rising = new Set(game.construction.filter((it) => !it.isObstacle).map(({ id }) => id));
   const ordering = (id: string, from: Selection, order: Parameters<Commander["orderUnits"]>[1]) => {
     const built = from.where(({ firstUid }) => !rising.has(firstUid));
@@ -217,6 +231,10 @@ function production(whom: Selection, commander: Commander): Action[] {
     return {
       ...priced({ price: info.price }, info.squadSize, commander),
       ...ordering(`train-${info.name ?? ""}`, trainers, (units) => orders.train(units, type)),
+      ...underWay(
+        queued.filter((it) => it.type === type),
+        tick,
+      ),
       label: titled(info.name) + (info.squadSize > 1 ? ` ×${info.squadSize}` : ""),
       help: describeType(info, catalogue),
       type,
@@ -226,14 +244,17 @@ function production(whom: Selection, commander: Commander): Action[] {
     const info = catalogue.upgrades[upgrade];
     const isIt = (it: { team: number; upgrade: number }): boolean =>
       it.team === commander.team && it.upgrade === upgrade;
-    const level = 1 + (game.upgrades.find(isIt)?.level ?? 0) + game.queues.filter(isIt).length;
-    if (level > info.maxLevel) return [];
+    const [reached, entries] = [game.upgrades.find(isIt)?.level ?? 0, queued.filter(isIt)];
+    if (reached >= info.maxLevel) return [];
+    const level = 1 + reached + entries.length;
     const name = info.name ?? "";
     return [
       {
         ...priced(info, 1, commander),
         ...ordering(`research-${name}`, schools, (units) => orders.research(units, name)),
-        label: titled(name) + (info.maxLevel > 1 ? ` ${level}` : ""),
+        ...underWay(entries, tick),
+        ...(level > info.maxLevel && { objection: "its last level is in the queue already" }),
+        label: titled(name) + (info.maxLevel > 1 ? ` ${Math.min(level, info.maxLevel)}` : ""),
         help: `An upgrade: ${describeStatus(catalogue.statuses[info.status], catalogue)}`,
       },
     ];
@@ -260,10 +281,7 @@ function queues(whom: Selection, commander: Commander): Action[] {
       label: nameOf(first) + (entries.length > 1 ? ` +${entries.length - 1}` : ""),
       detail: `${Math.ceil(leftS)} s · cancel`,
       help: `${entries.map(nameOf).join(", ")}. Press to cancel the last`,
-      progress:
-        first.finishTick === 0
-          ? 0
-          : (tick - first.startTick) / Math.max(first.finishTick - first.startTick, 1),
+      progress: progressOf(first, tick),
       run: () => {
         commander.give(orders.cancel({ uids: [building] }), { action: id });
       },
@@ -324,20 +342,34 @@ function obstacleOrders(commander: Commander): Action[] {
   ];
 }
 
+/** The same whatever is selected. If there are too few, upgrades and a script's orders go without. */
+function keysOf(commander: Commander): Map<string, string | undefined> {
+  const own = Selection.of(commander.own);
+  const made = production(own, commander);
+  const ids = [
+    ...building(commander),
+    ...made.filter(({ type }) => type !== undefined),
+    ...abilities(own, commander).filter(({ isAutomatic }) => isAutomatic !== true),
+    ...made.filter(({ type }) => type === undefined),
+    ...customOrders(commander),
+  ].map(({ id }) => id);
+  return new Map(ids.map((id, index) => [id, FREE_KEYS.at(index)]));
+}
+
 /** With nothing selected, the card offers what any of the seat's units and buildings can do. */
 export function actionsFor(commander: Commander): ActionRow[] {
   const { selection, hasRules2 } = commander;
   const whom = selection.isEmpty ? Selection.of(commander.own) : selection;
   const marches = commander.troops.hasUnits;
-  let keysUsed = 0;
+  const keys = keysOf(commander);
   const keyed = (actions: Action[]): Action[] =>
-    actions.map((it) => ({ ...it, key: FREE_KEYS.at(keysUsed++) }));
+    actions.map((it) => ({ ...it, key: keys.get(it.id) }));
   return [
     { id: "Orders", actions: marches ? troopOrders(commander) : obstacleOrders(commander) },
     { id: "Build", actions: marches ? [] : keyed(building(commander)) },
     { id: "Train", actions: keyed(production(whom, commander)) },
+    { id: "Queue", actions: queues(selection, commander) },
     { id: "Use", actions: keyed([...abilities(whom, commander), ...customOrders(commander)]) },
-    { id: "Queue", actions: queues(whom, commander) },
     {
       id: "Form",
       actions: marches ? settings("formation", FORMATIONS, orders.setFormation, commander) : [],

@@ -20,12 +20,12 @@ import type { OrderT } from "phalanx-client/wire";
 import { capitalised, spelt } from "../words";
 import type { Commander } from "./commander";
 import { describePrice, type Priced, shortfall } from "./prices";
+import { layRow } from "./row";
 import { type Aim, circleRound, type Outline, type Sketch, type Tool } from "./tool";
 
 /** The simulation lets footprints overlap by 10 cm. It has the last word, so this errs toward yes. */
 const FORGIVEN_CM = 15;
 const PROBES_A_SIDE = 9;
-const MAX_IN_ROW = 40;
 
 export interface Blueprint extends Priced {
   readonly id: string;
@@ -170,31 +170,37 @@ export class Build implements Tool {
 
   private sitesFor(aim: Aim): Site[] {
     const { blueprint, commander } = this;
-    const { halfXCm, halfYCm, angleRad, circle } = blueprint.shape.footprint;
     const bodies = this.bodiesInTheWay();
     let paidFor = 0;
-    return this.placesFor(aim).map(({ at, facingRad }) => {
-      const footprint = new FootprintT(at.x, at.y, halfXCm, halfYCm, facingRad ?? angleRad, circle);
-      const shape = { ...blueprint.shape, footprint };
+    return this.placesFor(aim, bodies).map(({ at, facingRad }) => {
+      const shape = this.shapeAt(at, facingRad);
       const objection =
         this.objectionTo(shape, bodies) ?? shortfall(blueprint, ++paidFor, commander);
       return { at, facingRad, shape, objection };
     });
   }
 
-  private placesFor({ from, at }: Aim): Pick<Site, "at" | "facingRad">[] {
+  private placesFor({ from, at }: Aim, bodies: readonly Body[]): Pick<Site, "at" | "facingRad">[] {
     if (from === undefined || !this.formsRows) return [{ at, facingRad: undefined }];
     const { halfXCm, halfYCm } = this.blueprint.shape.footprint;
-    const stepCm = 2 * Math.max(halfXCm, halfYCm);
     const rad = Math.atan2(at.y - from.y, at.x - from.x);
-    const length = Math.min(Math.max(Math.round(distance(from, at) / stepCm), 1), MAX_IN_ROW);
-    return Array.from({ length }, (_, index) => ({
-      at: {
-        x: from.x + (index + 0.5) * stepCm * Math.cos(rad),
-        y: from.y + (index + 0.5) * stepCm * Math.sin(rad),
-      },
-      facingRad: halfXCm > halfYCm ? rad : rad + Math.PI / 2,
-    }));
+    const facingRad = halfXCm > halfYCm ? rad : rad + Math.PI / 2;
+    const piece = {
+      lengthCm: 2 * Math.max(halfXCm, halfYCm),
+      thicknessCm: 2 * Math.min(halfXCm, halfYCm),
+    };
+    // These pieces touch what is beside them, so here nothing is forgiven.
+    const fits = (middle: Point): boolean =>
+      this.objectionTo(this.shapeAt(middle, facingRad, FORGIVEN_CM), bodies) === undefined;
+    const row = layRow(from, at, piece, fits);
+    return (row.length > 0 ? row : [at]).map((middle) => ({ at: middle, facingRad }));
+  }
+
+  private shapeAt({ x, y }: Point, facingRad: number | undefined, grownCm = 0): Shape {
+    const { shape } = this.blueprint;
+    const { halfXCm, halfYCm, angleRad, circle } = shape.footprint;
+    const halves = [halfXCm + grownCm, halfYCm + grownCm] as const;
+    return { ...shape, footprint: new FootprintT(x, y, ...halves, facingRad ?? angleRad, circle) };
   }
 
   private bodiesInTheWay(): Body[] {

@@ -16,6 +16,7 @@ import type { Battlefield } from "../scene/battlefield";
 import type { Camera } from "../scene/camera";
 import { showNotice } from "../ui/announcements";
 import { sentence } from "../words";
+import { tradeOf } from "./descriptions";
 import { March } from "./marching";
 import { Picker } from "./picker";
 import { Selection } from "./selection";
@@ -132,8 +133,11 @@ export class Commander {
     this.arm(undefined);
   }
 
+  /** Those who are at work stay there. */
   selectAll(): void {
-    this.select(Selection.of(this.own.filter((regiment) => !this.isBuilding(regiment))));
+    const troops = this.own.filter((regiment) => !this.isBuilding(regiment));
+    const army = troops.filter((regiment) => tradeOf(regiment, this.battle) === undefined);
+    this.select(Selection.of(army.length > 0 ? army : troops));
   }
 
   selectAt(px: Point, modifiers: Modifiers): void {

@@ -28,6 +28,10 @@ function listed(...parts: (string | false)[]): string {
   return parts.filter(Boolean).join(", ");
 }
 
+function hasBit(bits: bigint, bit: number): boolean {
+  return ((bits >> BigInt(bit)) & 1n) === 1n;
+}
+
 function rounded(value: number): string {
   return formatCount(Number(value.toFixed(1)));
 }
@@ -98,12 +102,21 @@ export function hasArrived({ orders, moving, alive }: Regiment): boolean {
   return (task === Task.Move || task === Task.AttackMove) && moving <= MARCHING_SHARE * alive;
 }
 
-export function describeTask(regiment: Regiment): string {
+/** The name of the status by which it earns, such as "mining". */
+export function tradeOf({ statuses }: Regiment, { setup }: Battle): string | undefined {
+  const trade = setup.catalogue.statuses.find(
+    ({ incomePerS }, bit) => hasBit(statuses, bit) && incomePerS.some((it) => it > 0),
+  );
+  return trade && spelt(trade.name ?? "");
+}
+
+export function describeTask(regiment: Regiment, battle: Battle): string {
   if (regiment.isRouting) return "routing";
   const task = regiment.orders.at(0)?.task ?? Task.Idle;
   if (regiment.fighting > 0 && task !== Task.AttackUnit && task !== Task.AttackObstacle)
     return "fighting";
-  return hasArrived(regiment) ? "in position" : TASK_NAMES[task];
+  if (hasArrived(regiment)) return tradeOf(regiment, battle) ?? "in position";
+  return (task === Task.Idle ? tradeOf(regiment, battle) : undefined) ?? TASK_NAMES[task];
 }
 
 /** From 0 to 1; undefined for a type that has no morale. */
@@ -135,9 +148,7 @@ export function describeCondition(regiments: readonly Regiment[], battle: Battle
     spirited.length > 0 && `morale ${Math.round(mean(spirited, (it) => it.morale))}`,
     shooters.length > 0 &&
       `${Math.ceil(mean(shooters, (it) => (shots.get(it.id) ?? 0) / it.alive))} shots each`,
-    ...catalogue.statuses.map(
-      ({ name }, bit) => ((statuses >> BigInt(bit)) & 1n) === 1n && spelt(name ?? ""),
-    ),
+    ...catalogue.statuses.map(({ name }, bit) => hasBit(statuses, bit) && spelt(name ?? "")),
     ...fields.map(
       ({ field, value }) => `${spelt(catalogue.fields[field].name ?? "")} ${rounded(value)}`,
     ),

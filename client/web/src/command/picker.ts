@@ -16,6 +16,8 @@ import type { Camera } from "../scene/camera";
 const LEAST_PICK_RADIUS_PX = { mouse: 6, touch: 14 };
 const FLAG_PICK_RADIUS_PX = 14;
 const FLAG_ABOVE_PX = 24;
+/** Squads of one type that stand together would be a heap of flags. */
+const LEAST_FLAG_GAP_PX = 18;
 const LEAST_UNITS_FOR_FLAG = 12;
 /** More would hide the battle. */
 const MAX_FLAGS = 80;
@@ -37,19 +39,32 @@ export class Picker {
   /** They go with the panels. */
   flags(): Flag[] {
     const { battle, units } = this.field;
-    const flagged = [...battle.enemies, ...battle.regiments].filter(
-      ({ firstUid, lastUid }) => lastUid - firstUid + 1 >= LEAST_UNITS_FOR_FLAG,
-    );
+    const flagged = [...battle.enemies, ...battle.regiments].filter((regiment) => {
+      const size = regiment.lastUid - regiment.firstUid + 1;
+      const { abilities, isBuilding } = battle.setup.catalogue.types[regiment.type];
+      const isHero = size === 1 && abilities.length > 0 && !isBuilding;
+      return size >= LEAST_UNITS_FOR_FLAG || isHero;
+    });
     if (flagged.length > MAX_FLAGS || document.body.classList.contains("bare")) return [];
-    return flagged.flatMap((regiment) => {
+    const flags: Flag[] = [];
+    for (const regiment of flagged) {
       const { x, y, type } = regiment;
       const footPx = this.camera.pixelOf(
         x,
         y,
         battle.terrain.heightAt(x, y) + units.heightCm(type),
       );
-      return footPx ? [{ regiment, footPx, px: { x: footPx.x, y: footPx.y - FLAG_ABOVE_PX } }] : [];
-    });
+      if (footPx === undefined) continue;
+      const px = { x: footPx.x, y: footPx.y - FLAG_ABOVE_PX };
+      const isCovered = flags.some(
+        (it) =>
+          it.regiment.team === regiment.team &&
+          it.regiment.type === type &&
+          distance(it.px, px) < LEAST_FLAG_GAP_PX,
+      );
+      if (!isCovered) flags.push({ regiment, footPx, px });
+    }
+    return flags;
   }
 
   flagAt(px: Point): SeenRegiment | undefined {

@@ -6,6 +6,11 @@ import { Layer, type Materials } from "./materials";
 import type { Triple } from "./models/pieces";
 
 const MAX_PARTICLES = 24_000;
+const WIDEST_SOURCE_CM = 800;
+const PART_RADIUS_CM = 250;
+const MAX_PARTS = 96;
+/** It spreads points evenly over a disc. */
+const GOLDEN_ANGLE_RAD = 2.39996;
 
 /** A handful of like particles. Lengths are in radii of the effect, and times in its durations. */
 export interface Spray {
@@ -44,7 +49,22 @@ export class Particles {
     group.add(this.instances.mesh(materials.particle, Layer.Particles));
   }
 
-  emit(spray: Spray, { at, bornS, rgb, radiusCm, durationS }: Source): void {
+  /** A wide source, such as a war cry, would be one glare over the whole screen. It is many small ones. */
+  emit(spray: Spray, source: Source): void {
+    const { at, radiusCm } = source;
+    if (radiusCm <= WIDEST_SOURCE_CM) {
+      this.emitWhole(spray, source);
+      return;
+    }
+    const parts = Math.min(Math.round((radiusCm / PART_RADIUS_CM) ** 2), MAX_PARTS);
+    for (let part = 0; part < parts; part++) {
+      const [outCm, rad] = [radiusCm * Math.sqrt(part / parts), part * GOLDEN_ANGLE_RAD];
+      const spot = [at[0] + outCm * Math.cos(rad), at[1] + outCm * Math.sin(rad), at[2]] as const;
+      this.emitWhole(spray, { ...source, at: spot, radiusCm: PART_RADIUS_CM });
+    }
+  }
+
+  private emitWhole(spray: Spray, { at, bornS, rgb, radiusCm, durationS }: Source): void {
     const { instances, newest } = this;
     const sizeCm = Math.min(radiusCm, (spray.maxCm ?? Infinity) / spray.radius[0]);
     for (let left = spray.count; left > 0 && newest.count < MAX_PARTICLES; left--) {

@@ -72,6 +72,7 @@ export class CommandCard {
       write(label, action.label);
       write(detail, waiting.length > 0 ? `${waiting.length} ordered` : (action.detail ?? ""));
       write(key, action.key ?? "");
+      element.dataset.queued = String(action.queued ?? 0);
       element.setAttribute("aria-description", action.help ?? "");
       element.setAttribute("aria-disabled", String(action.objection !== undefined));
       if (action.isOn !== undefined) element.setAttribute("aria-pressed", String(action.isOn));

@@ -111,6 +111,8 @@ export class CommandPanel {
     if (selection.count === 0) return "";
     const trains =
       !troops.hasUnits && selection.regiments.some((it) => types[it.type].trains.length > 0);
-    return describeCondition(selection.regiments, battle) + (trains ? `. ${hints.rally}` : "");
+    const name = selection.regiments.length === 1 ? `${spelt(selection.regiments[0].name)}: ` : "";
+    const condition = capitalised(name + describeCondition(selection.regiments, battle));
+    return trains ? `${condition}. ${hints.rally}` : condition;
   }
 }

@@ -149,11 +149,12 @@ export class Controls {
     this.pointer = px;
   };
 
-  /** One finger has moved, and the ground under the other stays where it is. */
-  private pinch(still: Point, from: Point, to: Point): void {
+  /** One finger has moved, and the ground under each stays under it. */
+  private pinch(stillPx: Point, fromPx: Point, toPx: Point): void {
+    const [still, from, to] = [stillPx, fromPx, toPx].map((px) => this.camera.groundAt(px));
     const angle = ({ x, y }: Point): number => Math.atan2(y - still.y, x - still.x);
     const factor = Math.max(distance(still, from), 1) / Math.max(distance(still, to), 1);
-    this.camera.zoom(factor, still, angle(to) - angle(from));
+    this.camera.zoom(factor, stillPx, angle(from) - angle(to));
   }
 
   private readonly release = (event: PointerEvent): void => {

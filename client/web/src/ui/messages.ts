@@ -4,6 +4,7 @@ import {
   boundsOf,
   type Changes,
   contains,
+  distance,
   type Point,
   wallClockS,
 } from "phalanx-client";
@@ -21,6 +22,7 @@ import { byId, make } from "./dom";
 const MAX_SHOWN = 5;
 const SHOWN_MS = 12_000;
 const ALARM_PERIOD_S = 20;
+const SAME_NEWS = { withinS: 2, withinCm: 200 };
 
 export interface Message {
   readonly text: string;
@@ -32,6 +34,7 @@ export interface Message {
 export class Messages {
   private readonly list = byId("messages", HTMLElement);
   private alarmedS = -Infinity;
+  private told: { readonly place: Point; readonly atS: number }[] = [];
 
   constructor(private readonly camera: Camera) {}
 
@@ -42,8 +45,15 @@ export class Messages {
       if (place !== undefined) this.camera.lookAt(place);
     });
     const others = [...this.list.children].filter((it) => it.textContent !== text);
-    this.list.replaceChildren(row, ...others.slice(0, MAX_SHOWN - 1));
+    this.list.replaceChildren(...others.slice(1 - MAX_SHOWN), row);
     setTimeout(row.remove.bind(row), SHOWN_MS);
+  }
+
+  postFromScript(message: Message): void {
+    const { place } = message;
+    if (place !== undefined)
+      this.told = [...this.told, { place, atS: wallClockS() }].slice(-MAX_SHOWN);
+    this.post(message);
   }
 
   clear(): void {
@@ -64,9 +74,18 @@ export class Messages {
       if (event.team === team) postFor(event, this.describeLoss(event, battle), true);
     }
     for (const event of game?.events ?? []) {
-      if (event.team === team)
+      if (event.team === team && !this.wasJustTold(event))
         postFor(event, describeNews(event, battle), event.kind === GameEventKind.Routed);
     }
+  }
+
+  /** A script's message comes ahead of the frames, and may have said the same in its own words. */
+  private wasJustTold({ xCm, yCm }: GameEventT): boolean {
+    return this.told.some(
+      ({ place, atS }) =>
+        wallClockS() < atS + SAME_NEWS.withinS &&
+        distance(place, { x: xCm, y: yCm }) < SAME_NEWS.withinCm,
+    );
   }
 
   private describeLoss({ kind, subject, xCm, yCm }: HudEventT, battle: Battle): string | undefined {

@@ -57,6 +57,7 @@ export class Minimap {
     if (this.canvas.clientWidth === 0) return;
     const context = clearedContext(this.canvas);
     const { field, map, terrain } = battle.setup;
+    this.canvas.classList.toggle("plain", map === undefined);
     const cmPerPx = this.fit(map?.area ?? grown(union(field, overview.area ?? field), MARGIN_CM));
     const { a, b, c, d, e, f } = this.projection;
     context.transform(a, b, c, d, e, f);

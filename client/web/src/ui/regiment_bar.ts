@@ -1,7 +1,7 @@
-import type { Obstacle, Point, Regiment } from "phalanx-client";
+import type { Battle, Obstacle, Point, Regiment } from "phalanx-client";
 
 import type { Commander } from "../command/commander";
-import { describeTask, moraleRatio } from "../command/descriptions";
+import { describeTask, moraleRatio, tradeOf } from "../command/descriptions";
 import { Selection } from "../command/selection";
 import type { Camera } from "../scene/camera";
 import { formatCount, spelt } from "../words";
@@ -9,10 +9,14 @@ import { byId, KeyedList, make, type Row, write } from "./dom";
 import { portraitOf } from "./portraits";
 
 const MAX_BUTTONS = 60;
+/** With more, the buttons shrink to a portrait and a count, so that a whole army is in sight. */
+const MAX_WIDE_BUTTONS = 12;
 
 interface Entry {
   readonly id: string;
   readonly name: string;
+  /** Empty for a single building or a gate. */
+  readonly count: string;
   readonly state: string;
   readonly mood: "" | "pending" | "alarmed";
   readonly place: Point;
@@ -25,7 +29,8 @@ interface Entry {
 /** A button for each of the seat's regiments and gates: a click selects it, and two show it. */
 export class RegimentBar {
   private entries: readonly Entry[] = [];
-  private readonly list = new KeyedList(byId("regiments", HTMLElement), this.makeButton.bind(this));
+  private readonly element = byId("regiments", HTMLElement);
+  private readonly list = new KeyedList(this.element, this.makeButton.bind(this));
 
   constructor(
     private readonly commander: Commander,
@@ -34,13 +39,15 @@ export class RegimentBar {
 
   update(): void {
     const { battle, own, team } = this.commander;
-    // What is trained and built during a match shares a button with the rest of its type.
+    // What is trained and built during a match shares a button with the rest of its type and trade.
     const sets = new Map<string, Regiment[]>();
     const hasProduction = battle.setup.catalogue.types.some(({ trains }) => trains.length > 0);
     for (const regiment of own) {
       const name = battle.setup.regimentNames.at(regiment.id - 1);
       const standsAlone = name !== undefined && (name !== "" || !hasProduction);
-      const id = standsAlone ? `regiment-${regiment.id}` : `type-${regiment.type}`;
+      const id = standsAlone
+        ? `regiment-${regiment.id}`
+        : `type-${regiment.type}-${tradeOf(regiment, battle) ?? ""}`;
       const set = sets.get(id) ?? [];
       set.push(regiment);
       sets.set(id, set);
@@ -58,6 +65,7 @@ export class RegimentBar {
       ...gates.slice(0, MAX_BUTTONS).map(gateEntry),
     ];
     this.list.show(this.entries);
+    this.element.classList.toggle("crowded", this.entries.length > MAX_WIDE_BUTTONS);
   }
 
   private entryOf(id: string, regiments: readonly Regiment[]): Entry {
@@ -71,21 +79,20 @@ export class RegimentBar {
     const planned = plans.find(
       (it) => it.doing !== undefined && regiments.some((each) => it.regiments.has(each.id)),
     );
-    const isRising = battle.game.construction.some(
-      (it) => !it.isObstacle && regiments.some(({ firstUid }) => firstUid === it.id),
-    );
-    const isQuiet = this.commander.isBuilding(first) && lead.fighting === 0;
-    const task = isRising ? "being built" : isQuiet ? "built" : describeTask(lead);
+    const isBuilding = this.commander.isBuilding(first);
+    const selection = Selection.of(regiments);
+    const task = isBuilding ? describeWork(selection, battle) : describeTask(lead, battle);
     return {
       id,
       name: spelt(first.name),
-      state: `${formatCount(alive)} ${planned === undefined ? task : `to ${planned.doing ?? ""}`}`,
+      count: isBuilding ? (alive > 1 ? `×${alive} ` : "") : `${formatCount(alive)} `,
+      state: planned === undefined ? task : `to ${planned.doing ?? ""}`,
       mood: lead.isRouting ? "alarmed" : planned === undefined ? "" : "pending",
       place: lead,
       healthRatio: regiments.reduce((sum, it) => sum + it.alive * it.healthRatio, 0) / alive,
       moraleRatio: moraleRatio(lead, battle),
       type: first.type,
-      selection: Selection.of(regiments),
+      selection,
     };
   }
 
@@ -114,24 +121,29 @@ export class RegimentBar {
   private makeButton({ id, type }: Entry): Row<Entry> {
     const { commander } = this;
     const { agentStyles, teams } = commander.battle.setup;
-    const [name, state, group] = [
-      make("span", "name"),
-      make("span", "name detail"),
-      make("kbd", ""),
-    ];
+    const [name, group] = [make("span", "name wordy"), make("kbd", "")];
+    const [count, state] = [make("span", ""), make("span", "wordy")];
     const picture =
       type === undefined
         ? make("span", "portrait gate")
         : portraitOf(agentStyles[type], teams[commander.team].rgb);
-    const element = make("button", "", picture, name, state, group);
+    const element = make(
+      "button",
+      "",
+      picture,
+      name,
+      make("span", "name detail", count, state),
+      group,
+    );
     element.addEventListener("click", this.press.bind(this, id));
     const update = (entry: Entry): void => {
       const groups = [...commander.groups].filter(([, it]) => this.isSelected(entry.selection, it));
       write(name, entry.name);
+      write(count, entry.count);
       write(state, entry.state);
       write(group, groups.map(([digit]) => digit).join(""));
       element.className = entry.mood;
-      element.title = entry.name;
+      element.title = entry.state === "" ? entry.name : `${entry.name}: ${entry.state}`;
       element.setAttribute("aria-pressed", String(this.isSelected(entry.selection)));
       element.style.setProperty("--health", `${100 * entry.healthRatio}%`);
       element.style.setProperty("--morale", `${100 * (entry.moraleRatio ?? 0)}%`);
@@ -140,10 +152,18 @@ export class RegimentBar {
   }
 }
 
+function describeWork(buildings: Selection, { game }: Battle): string {
+  if (game.construction.some((it) => !it.isObstacle && buildings.has(it.id))) return "being built";
+  if (buildings.regiments.some(({ fighting }) => fighting > 0)) return "fighting";
+  const queued = game.queues.filter(({ building }) => buildings.has(building)).length;
+  return queued > 0 ? `${queued} in queue` : "";
+}
+
 function gateEntry({ id, look, open, footprint, healthRatio }: Obstacle): Entry {
   return {
     id: `gate-${id}`,
     name: spelt(look.name || look.style),
+    count: "",
     state: open ? "open" : "closed",
     mood: "",
     place: { x: footprint.xCm, y: footprint.yCm },

@@ -30,6 +30,13 @@ function figure(name: string, value: number, perS = 0): HTMLElement {
   );
 }
 
+/** `next_wave_in_s` reads "next wave in 0:45". */
+function scriptedFigure(name: string, value: number): HTMLElement {
+  const isTime = name.endsWith("_s") && value >= 0;
+  const amount = make("strong", "", isTime ? minutesAndSeconds(value) : formatCount(value));
+  return make("li", "", `${spelt(isTime ? name.slice(0, -2) : name)} `, amount);
+}
+
 /** A spectator sees the resources of the first team that has any, under that team's name. */
 export function showStanding(battle: Battle, seat: number | undefined, budget?: number): void {
   const { game, setup } = battle;
@@ -51,7 +58,7 @@ export function showStanding(battle: Battle, seat: number | undefined, budget?: 
       figure(resources[it.resource].name ?? "", Math.floor(it.amount), it.incomePerS),
     ),
     ...(budget === undefined ? [] : [figure("points", budget)]),
-    ...scripted.map(({ field, value }) => figure(fields[field].name ?? "", value)),
+    ...scripted.map(({ field, value }) => scriptedFigure(fields[field].name ?? "", value)),
   );
 
   const objectives = game.objectives.filter(
