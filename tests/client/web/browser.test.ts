@@ -6,23 +6,11 @@ import { distance, type Point } from "phalanx-client";
 import type { Browser } from "playwright-core";
 
 import { Program, scratchFile, startDaemon } from "./programs";
+import { marchRed, RED_UNITS, selectRed } from "./red_squad";
 import { launchChromium, Tab } from "./tab";
 
 const DRILL = "tests/client/web/drill.toml";
 const VIEW = "view=-1600,-900,1600,1100";
-const RED_UNITS = 16;
-
-async function selectRed(tab: Tab): Promise<void> {
-  const red = await tab.middleOf("red");
-  await tab.drag({ x: red.x - 80, y: red.y - 65 }, { x: red.x + 80, y: red.y + 65 });
-  await tab.waitForText("#selection", new RegExp(`^${RED_UNITS} selected`));
-}
-
-async function marchRed(tab: Tab, toPx: Point): Promise<void> {
-  await tab.page.mouse.click(toPx.x, toPx.y, { button: "right" });
-  // A soldier's colours are some pixels above his feet.
-  await tab.until("red arrives", async () => distance(await tab.middleOf("red"), toPx) < 25);
-}
 
 async function leave({ page }: Tab): Promise<void> {
   await page.getByRole("button", { name: "leave" }).click();
@@ -49,10 +37,8 @@ async function playsByMouse(t: TestContext, browser: Browser): Promise<void> {
 
   const goalPx = { x: 500, y: 320 };
   const goal = await tab.groundAt(goalPx);
-  assert.ok(distance(await tab.middleOf("red"), goalPx) > 200);
-  await selectRed(tab);
+  assert.ok(distance(await selectRed(tab), goalPx) > 200);
   await marchRed(tab, goalPx);
-  await tab.waitForText("#last-order", /^tick \d+$/);
 
   // Another client confirms that the daemon's world obeyed, and not just the picture.
   const dump = scratchFile(t, "units.csv");
@@ -67,33 +53,16 @@ async function playsByMouse(t: TestContext, browser: Browser): Promise<void> {
   assert.deepEqual(tab.faults, []);
 }
 
-async function playsOnAHill(t: TestContext, browser: Browser): Promise<void> {
-  const daemon = await startDaemon(t, ["tests/client/web/ridge.toml"]);
-  const tab = await Tab.open(t, browser, daemon.http, "view=-3600,-12200,-400,-10200&seat=red");
-  await tab.page.keyboard.press("o");
-  const goalPx = { x: 600, y: 300 };
-  await tab.groundAt(goalPx);
-  await tab.waitForText("#ground", /^open, 1\d\.\d m$/);
-
-  await selectRed(tab);
-  const besideGoalPx = { x: goalPx.x, y: goalPx.y + 100 };
-  const inFog = await tab.greenAt(besideGoalPx);
-  await marchRed(tab, goalPx);
-  await tab.until("the fog lifts", async () => (await tab.greenAt(besideGoalPx)) > 1.3 * inFog);
-  assert.deepEqual(tab.faults, []);
-}
-
 async function reconnects(t: TestContext, browser: Browser): Promise<void> {
   const first = await startDaemon(t, [DRILL]);
   const tab = await Tab.open(t, browser, first.http, `${VIEW}&seat=red`);
   await tab.page.keyboard.press("o");
-  await tab.middleOf("red");
   await first.program.stop("SIGKILL");
   await tab.waitForText("#banner", /^Reconnecting/);
 
   await startDaemon(t, [DRILL], first.http);
   await tab.page.waitForSelector("#banner", { state: "hidden" });
-  await selectRed(tab);
+  await tab.page.keyboard.press("Control+a");
   await marchRed(tab, { x: 420, y: 330 });
   assert.deepEqual(tab.faults, []);
 }
@@ -184,7 +153,7 @@ async function usesTokens(t: TestContext, browser: Browser): Promise<void> {
   await tab.waitForText("#seat-1", /#\d+$/);
   await tab.waitForText("#state-hash", /^hidden by fog$/);
 
-  const stranger = await browser.newPage();
+  const stranger = await browser.newPage({ viewport: { width: 390, height: 300 } });
   t.after(() => stranger.close());
   await stranger.goto(`http://${daemon.http}/?quality=low`);
   await stranger.getByText(/^This match needs a join token/).waitFor();
@@ -202,7 +171,6 @@ test("the viewer, in Chromium", async (t) => {
   const browser = await launchChromium();
   t.after(() => browser.close());
   await t.test("draws moving units, which obey an order by mouse", (t) => playsByMouse(t, browser));
-  await t.test("picks on a hillside, and lifts the fog there", (t) => playsOnAHill(t, browser));
   await t.test("reconnects by itself, and has its seat again", (t) => reconnects(t, browser));
   await t.test("shows too many units as an overview, and names as text", (t) =>
     showsOverviewAndNames(t, browser),

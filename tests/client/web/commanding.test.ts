@@ -53,7 +53,7 @@ async function buildsTrainsCastsAndForms(tab: Tab, witness: Witness, hand: Hand)
     const { minX, minY, maxX, maxY } = boundsOf(units);
     return [minX + 350, maxX - 350, minY - 400, maxY - 500].every((offCm) => Math.abs(offCm) < 60);
   });
-  await tab.waitForText("#regiments button", /^van16 in position/);
+  await tab.waitForText("#regiments button", /^van16 idle/);
 }
 
 async function commandsByMouse(t: TestContext, browser: Browser): Promise<void> {

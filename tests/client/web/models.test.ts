@@ -15,14 +15,15 @@ const LEAST_PIXELS = 60;
 
 const PUPPETS = `
 time_limit_s = 3600
+victory.annihilation = false
 [types.puppet]
 radius_cm = 60
 speed_cm_s = 150
+sight_cm = 300
 corpse_s = 600
 weapon = { damage = 1, range_cm = 100, cooldown_s = 1, windup_s = 0.5 }
-[presentation.teams]
-red.colour = "#ff0000"
-blue.colour = "#0000ff"
+[presentation.teams.red]
+colour = "#ff0000"
 [presentation.types.puppet]
 model = "art/puppet.gltf"
 hidden_parts = ["crate.001"]
@@ -31,6 +32,8 @@ popups = false
 
 /** From the left: one walks for ever, one strikes a post for ever, and a post kills one. */
 const THREE_FATES = `
+[presentation.teams.blue]
+colour = "#0000ff"
 [types.post]
 radius_cm = 10
 health = 100000
@@ -80,27 +83,21 @@ async function countInThirds({ png, hues }: { png: string; hues: number[] }): Pr
 
 /** For each hue, the thirds of the screen that show it, as in "0,2". */
 async function thirdsWith(tab: Tab, hues: number[]): Promise<string[]> {
-  const png = (await tab.page.screenshot()).toString("base64");
-  const counts = await tab.page.evaluate(countInThirds, { png, hues });
+  const counts = await tab.page.evaluate(countInThirds, { png: await tab.screenshot(), hues });
   return counts.map((thirds) => [0, 1, 2].filter((at) => thirds[at] >= LEAST_PIXELS).join());
 }
 
-/** Runs in the page. The calls that draw its next whole picture, and the most copies in one. */
-function watchOnePicture(): Promise<{ calls: number; copies: number }> {
+/** Runs in the page. How many copies each call of its next whole picture draws. */
+function watchOnePicture(): Promise<number[]> {
   const gl = document.querySelector<HTMLCanvasElement>("#field")?.getContext("webgl2");
   if (!gl) throw new Error("no WebGL");
-  const [clear, draw] = [gl.clear.bind(gl), gl.drawElementsInstanced.bind(gl)];
-  let drawn: { calls: number; copies: number } | undefined;
+  let drawn: number[] | undefined;
   return new Promise((resolve) => {
-    gl.clear = (mask) => {
+    gl.clear = () => {
       if (drawn !== undefined) resolve(drawn);
-      drawn = { calls: 0, copies: 0 };
-      clear(mask);
+      drawn = [];
     };
-    gl.drawElementsInstanced = (mode, corners, type, offset, copies) => {
-      drawn &&= { calls: drawn.calls + 1, copies: Math.max(drawn.copies, copies) };
-      draw(mode, corners, type, offset, copies);
-    };
+    gl.drawElementsInstanced = (...call) => drawn?.push(call[4]);
   });
 }
 
@@ -122,10 +119,13 @@ async function drawsCrowdInFewCalls(t: TestContext, browser: Browser): Promise<v
     const scenario = writeScenario(t, regiment("red", "puppet", "[0, 0]", march));
     const daemon = await startDaemon(t, [scenario, "--set", "presentation.lod_distances_cm=[1,2]"]);
     const tab = await Tab.open(t, browser, daemon.http, "view=-3500,-2500,3500,2500");
-    await tab.until("they walk", async () => (await thirdsWith(tab, [SIGN_HUES.Walk]))[0] !== "");
-    const { calls, copies } = await tab.page.evaluate(watchOnePicture);
-    assert.equal(copies, columns * rows);
+    // The built-in model takes one call, and the puppet one more for the part with a picture.
+    const calls = await tab.until("all are puppets", async () => {
+      const drawn = await tab.page.evaluate(watchOnePicture);
+      return drawn.filter((copies) => copies === columns * rows).length === 2 && drawn.length;
+    });
     await tab.page.close();
+    await daemon.program.stop("SIGKILL");
     return calls;
   };
   assert.equal(await callsFor(40, 25), await callsFor(5, 4));

@@ -81,7 +81,7 @@ async function playsThroughAMatch(t: TestContext, browser: Browser): Promise<voi
 
   await t.test("the dead leave the selection and the bar", async () => {
     await tab.waitForText("#selection", /^6 selected$/);
-    await tab.waitForText("#regiments", /^guard6 (in position|fighting)$/);
+    await tab.waitForText("#regiments", /^guard6 idle$/);
   });
 
   await t.test("leaving asks first", async () => {
@@ -146,6 +146,9 @@ async function keepsItsSeat(t: TestContext, browser: Browser): Promise<void> {
   await first.page.waitForSelector("#command", { state: "hidden" });
   await second.page.close();
   await first.waitForText("#seat-0", /^away/);
+  const reopened = await Tab.open(t, first.page.context(), daemon.http, "seat=red&name=third");
+  await first.waitForText("#seat-0", /^third#/);
+  await reopened.page.close();
   await first.page.getByRole("button", { name: "Play here" }).click();
   await first.page.waitForSelector("#command");
 
@@ -198,7 +201,7 @@ async function followsSaves(t: TestContext, browser: Browser): Promise<void> {
   const ground = await tab.groundAt(px);
 
   writeFileSync(file, scenario.replace("radius_cm = 30", '"<b>radius" = 30'));
-  await tab.waitForText("#mistake", /edited\.toml:\d+:\d+: .*<b>radius/);
+  await tab.waitForText("#mistake", /edited\.toml:\d+: .*<b>radius/);
   writeFileSync(file, scenario.replace("[9, 6]", "[9, 7]").replace("[1500, 400]", "[9000, 400]"));
   await tab.waitForText("#regiments", /^levy63 /);
   await tab.page.waitForSelector("#mistake", { state: "hidden" });

@@ -53,7 +53,9 @@ export async function startDaemon(
   http = "127.0.0.1:0",
 ): Promise<Daemon> {
   const addresses = ["--listen", "127.0.0.1:0", "--http", http];
-  const program = new Program(t, "phalanxd", [...args, ...addresses, "--threads", "1"]);
+  // Without a GPU one picture can stop a page for seconds.
+  const frugal = ["--threads", "1", "--heartbeat-timeout", "90", "--log-level", "warning"];
+  const program = new Program(t, "phalanxd", [...args, ...addresses, ...frugal]);
   const ready = await program.firstLine;
   if (ready === "") throw new Error("phalanxd ended before it was ready");
   return { ...(JSON.parse(ready) as { tcp: string; http: string }), program };

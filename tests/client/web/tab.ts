@@ -24,13 +24,20 @@ const CHEAP_DRAWING = "quality=low&fps=4&rate=10";
 const LEAST_PIXELS = 100;
 const LONG_PRESS_MS = 700;
 const SWIPE_STEPS = 4;
+const EXPECTED_ERRORS = [
+  "WebSocket connection to",
+  // The page's policy refuses `body {}`, which Playwright adds for a screenshot in Firefox.
+  "sha256-YjaKGiklmzC6wjXA513HAMmzus8VE61XCOT+SmwNZWA=",
+];
 
+type Clip = Point & { width: number; height: number };
 type Spot = Point & { readonly z?: number };
 
+/** The first of the programs that is installed. */
 export function onPath(...names: string[]): string {
-  const found = (process.env.PATH ?? "")
-    .split(delimiter)
-    .flatMap((folder) => names.map((name) => join(folder, name)))
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const found = names
+    .flatMap((name) => folders.map((folder) => join(folder, name)))
     .find(existsSync);
   if (found === undefined) throw new Error(`put ${names.join(" or ")} on PATH`);
   return found;
@@ -38,8 +45,16 @@ export function onPath(...names: string[]): string {
 
 export function launchChromium(): Promise<Browser> {
   return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? onPath("chromium", "chromium-browser"),
-    args: ["--enable-unsafe-swiftshader", "--disable-quic"],
+    executablePath:
+      process.env.CHROMIUM ?? onPath("chromium-headless-shell", "chromium", "chromium-browser"),
+    // Skia's own software drawing is far cheaper than its GPU path on an emulated GPU.
+    args: [
+      "--enable-unsafe-swiftshader",
+      "--disable-gpu-compositing",
+      "--disable-gpu-rasterization",
+      "--disable-accelerated-2d-canvas",
+      "--disable-quic",
+    ],
     timeout: PATIENCE_MS,
   });
 }
@@ -74,10 +89,14 @@ export class Tab {
     }
     t.after(() => page.close());
     page.setDefaultTimeout(PATIENCE_MS);
-    page.on("pageerror", (error) => tab.faults.push(error.message));
+    const note = (error: string): void => {
+      if (!EXPECTED_ERRORS.some((it) => error.includes(it))) tab.faults.push(error);
+    };
+    page.on("pageerror", ({ message }) => {
+      note(message);
+    });
     page.on("console", (message) => {
-      const expected = message.text().startsWith("WebSocket connection to");
-      if (message.type() === "error" && !expected) tab.faults.push(message.text());
+      if (message.type() === "error") note(message.text());
     });
     page.on("request", (request) => {
       if (new URL(request.url()).host !== host) tab.faults.push(`requested ${request.url()}`);
@@ -91,6 +110,7 @@ export class Tab {
         );
       });
     });
+    await page.addInitScript(drawOnlyWhileWatched);
     await page.goto(address.href);
     await tab.waitForText("#tick", /\d/);
     return tab;
@@ -211,10 +231,43 @@ export class Tab {
     return (await this.sumPixels(1, { ...px, width: 1, height: 1 })).whole;
   }
 
-  private async sumPixels(channel: number, clip?: Point & { width: number; height: number }) {
-    const png = (await this.page.screenshot({ clip })).toString("base64");
-    return this.page.evaluate(sumPixels, { png, channel });
+  /** A fresh picture, as a PNG in Base64. */
+  async screenshot(clip?: Clip): Promise<string> {
+    await this.page.evaluate(watchNextPicture);
+    const png = await this.page.screenshot({ clip });
+    await this.page.evaluate(() => delete document.body.dataset.watched);
+    return png.toString("base64");
   }
+
+  private async sumPixels(channel: number, clip?: Clip) {
+    return this.page.evaluate(sumPixels, { png: await this.screenshot(clip), channel });
+  }
+}
+
+/** Runs in the page. Without a GPU, pictures that no test looks at would take most of its time. */
+function drawOnlyWhileWatched(): void {
+  const calls = ["drawArrays", "drawArraysInstanced", "drawElements", "drawElementsInstanced"];
+  const gl = WebGL2RenderingContext.prototype as unknown as Record<string, () => void>;
+  for (const name of calls) {
+    gl[name] = new Proxy(gl[name], {
+      apply: (draw, self, args): unknown =>
+        "watched" in document.body.dataset && Reflect.apply(draw, self, args),
+    });
+  }
+}
+
+/** Runs in the page, which draws even a still picture again after a resize. */
+function watchNextPicture(): Promise<void> {
+  const gl = document.querySelector<HTMLCanvasElement>("#field")?.getContext("webgl2");
+  if (!gl) throw new Error("no WebGL");
+  document.body.dataset.watched = "";
+  dispatchEvent(new Event("resize"));
+  return new Promise((resolve) => {
+    gl.clear = (mask) => {
+      WebGL2RenderingContext.prototype.clear.call(gl, mask);
+      resolve();
+    };
+  });
 }
 
 /** Runs in the page, which can decode a PNG. Sums a channel, and the pixels in which it dominates. */

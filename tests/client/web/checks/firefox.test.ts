@@ -21,8 +21,6 @@ test("in Firefox, a player gets ready, forms a line, queues orders and wins", as
   t.after(() => browser.close());
   const daemon = await startDaemon(t, [
     "tests/client/web/gauntlet.toml",
-    "--set",
-    "types.levy.sight_cm=1000",
     "--required-seats",
     "red",
   ]);
