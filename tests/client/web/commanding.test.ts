@@ -80,7 +80,15 @@ async function commandsByMouse(t: TestContext, browser: Browser): Promise<void> 
     (it) => it.formation === Formation.Wedge && it.stance === Stance.HoldFire,
   );
 
+  // All leaves the diggers at work, and a button keeps its key whatever is selected.
+  await tab.waitForText("#regiments", /diggers2 digging/);
+  await page.click("#select-all");
+  await tab.waitForText("#selection", /^20 selected$/);
+  const key = await tab.text("[data-action=cast-fireball] kbd");
   await page.keyboard.press("Escape");
+  await page.waitForSelector("[data-action=place-fence]");
+  assert.deepEqual([key, await tab.text("[data-action=cast-fireball] kbd")], ["N", "N"]);
+
   await page.click("[data-action=research-whetstones]");
   await page.click("[data-action=place-fence]");
   await tab.drag(tab.pixelOf({ x: 700, y: 300 }), tab.pixelOf({ x: 1600, y: 300 }));

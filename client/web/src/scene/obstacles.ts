@@ -125,7 +125,7 @@ export class Obstacles {
   /** Its merlons have its owner's colour, if there is one. */
   private putWall(wall: Obstacle): void {
     this.putBody(wall, wall.heightCm);
-    if (wall.heightCm <= 3 * MERLON_CM) return;
+    if (wall.heightCm <= 2 * MERLON_CM) return;
     const half = Math.min(MERLON_CM, spineOf(wall)?.widthCm ?? Infinity) / 2;
     const rgb = this.ownerRgb(wall) ?? rgbOf(wall);
     for (const step of this.along(rimOf(wall, half), 2 * MERLON_CM)) {
@@ -133,7 +133,7 @@ export class Obstacles {
         this.blocks,
         wall,
         step,
-        [step.halfLengthCm / 2, half, MERLON_CM],
+        [step.halfLengthCm / 2, half, Math.min(MERLON_CM, wall.heightCm / 4)],
         rgb,
         wall.heightCm,
       );
