@@ -33,6 +33,15 @@ std::int64_t scatter_of(std::int32_t gap_subcm, std::uint32_t dice, std::int32_t
   return std::int64_t{gap_subcm} * roll * kScatterPart >> 20;
 }
 
+bool can_turn(const UnitType& type) { return !type.immovable || type.half_length_subcm == 0; }
+
+bool can_aim_at(const UnitType& type, Vec2 facing, const UnitType& target, Vec2 to_target,
+                std::int32_t gap_subcm) {
+  const Weapon& weapon = *type.weapon;
+  return (weapon.target_layers & target.layers) != 0 && !is_too_near(weapon, gap_subcm) &&
+         (can_turn(type) || is_within_arc(weapon, facing, to_target));
+}
+
 }  // namespace
 
 // As many as stand shoulder to shoulder round it, with a little to spare.
@@ -84,6 +93,7 @@ struct TargetSearch::Seeker {
   const UnitType& type;
   Vec2 position;
   bool is_shooter;
+  bool is_choosy;  // false if can_aim_at is true of all on the sides that it searches
   // How much nearer an enemy can come before the next search. Looking that much further keeps whose
   // turn comes first from deciding who strikes first.
   std::int32_t closing_subcm;
@@ -108,18 +118,15 @@ std::optional<TargetSearch::Candidate> TargetSearch::rate(const Seeker& seeker,
   const Units& units = army_.state.units;
   const Quest& quest = seeker.quest;
   const Slot unit = slot_at(member.row);
-  const UnitType& type = army_.type_of(unit);
+  const UnitType& type = army_.body_of(unit);
   const std::int32_t gap =
       std::max(0, length(member.position - seeker.position) - type.bound_subcm());
   const std::int64_t score =
       gap + (quest.scatters ? scatter_of(gap, seeker.dice, units.key()[unit]) : 0);
   if (score >= to_beat) return std::nullopt;
-  const Weapon& weapon = *seeker.type.weapon;
-  const bool can_turn = !seeker.type.immovable || seeker.type.half_length_subcm == 0;
-  if ((weapon.target_layers & type.layers) == 0 ||
-      is_too_near(weapon, gap - seeker.type.bound_subcm()) ||
-      (!can_turn &&
-       !is_within_arc(weapon, units.facing[quest.seeker], member.position - seeker.position))) {
+  if (seeker.is_choosy &&
+      !can_aim_at(seeker.type, units.facing[quest.seeker], type, member.position - seeker.position,
+                  gap - seeker.type.bound_subcm())) {
     return std::nullopt;
   }
 
@@ -137,9 +144,10 @@ std::optional<TargetSearch::Candidate> TargetSearch::rate(const Seeker& seeker,
   }
   candidate.may_chase =
       quest.may_chase && beyond_sight <= seeker.closing_subcm &&
-      (quest.is_ordered || length_squared(member.position - quest.post) <=
-                               square(std::int64_t{leash_against(type, quest.leash_subcm)} +
-                                      reach_subcm(seeker.type, type)));
+      (quest.is_ordered ||
+       length_squared(member.position - quest.post) <=
+           square(std::int64_t{leash_against(army_.type_of(unit), quest.leash_subcm)} +
+                  reach_subcm(seeker.type, type)));
   if (!candidate.may_chase && beyond_reach > seeker.closing_subcm) return std::nullopt;
 
   weigh_claims(seeker, candidate);
@@ -257,6 +265,8 @@ TargetChoice TargetSearch::choose(const Quest& quest, const Sight& sight) {
                       .type = type,
                       .position = units.position[quest.seeker],
                       .is_shooter = shoots(type),
+                      .is_choosy = type.weapon->min_range_subcm > 0 || !can_turn(type) ||
+                                   !army_.body_of(quest.seeker).other_weapons.empty(),
                       .closing_subcm = closing,
                       .furthest_subcm = std::max(type.bound_subcm() + type.weapon->range_subcm,
                                                  quest.may_chase ? type.sight_subcm : 0) +

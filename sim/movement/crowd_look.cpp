@@ -83,7 +83,7 @@ class Look {
     const std::int32_t ignored_regiment = minds_comrades ? 0 : units_.regiment[unit_];
     grid.for_each_unit_near(area, units_, [&](Slot other) {
       if (units_.regiment[other] != ignored_regiment &&
-          area.grown(army_.type_of(other).bound_subcm()).contains(units_.position[other]))
+          area.grown(army_.body_of(other).bound_subcm()).contains(units_.position[other]))
         note(other);
     });
     if (stalled_ticks_ > 0 && (touches_enemy_ || !touches_wall_of_friends_) &&
@@ -109,7 +109,7 @@ class Look {
   bool is_held_in_place() const { return conduct_.breach[unit_] != 0 || speed_ == 0; }
 
   void note(Slot other) {
-    const UnitType& other_type = army_.type_of(other);
+    const UnitType& other_type = army_.body_of(other);
     if (other == unit_ || (other_type.layers & type_.layers) == 0) return;
     if (chases_ && units_.key()[other] == units_.target[unit_]) return;
     Vec2 offset = units_.position[other] - position_;
@@ -256,7 +256,7 @@ class Look {
     const Vec2 goal = position_ + aim_;
     bool is_taken = false;
     grid.for_each_unit_near(Rect::around(goal, type_.radius_subcm), units_, [&](Slot other) {
-      const UnitType& other_type = army_.type_of(other);
+      const UnitType& other_type = army_.body_of(other);
       const std::int64_t room_squared =
           square((type_.radius_subcm + other_type.radius_subcm) * 7 / 8);
       is_taken = is_taken || (other != unit_ && units_.arrived[other] != 0 &&

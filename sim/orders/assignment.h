@@ -13,9 +13,11 @@ struct Army {
   TroopState& troops;
   const UnitStats* stats = nullptr;  // null if all units of a type are always alike
 
+  // Quicker than type_of, for a size or a layer, which nothing changes.
+  const UnitType& body_of(Slot unit) const { return scenario.type(state.units.type_of(unit)); }
   // With the weapon in its hand, and what its statuses make of that.
   const UnitType& type_of(Slot unit) const {
-    return stats != nullptr ? stats->of(unit).type : scenario.type(state.units.type_of(unit));
+    return stats != nullptr ? stats->of(unit).type : body_of(unit);
   }
   AllianceId alliance_of(Slot unit) const {
     return scenario.alliance_of(state.units.team_of(unit));
