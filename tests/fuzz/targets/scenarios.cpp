@@ -33,12 +33,15 @@ bool run_scenario(Input input) {
   return true;
 }
 
-// Without its includes, and with regiments of two.
+// Without its includes, scripts and map, which are other files, and with regiments of two.
 std::string miniature_of(const std::string& path) {
   std::istringstream lines(as_text(read_file(path)));
   std::string text;
+  bool is_of_map = false;
   for (std::string line; std::getline(lines, line);) {
-    if (line.starts_with("include") || line.starts_with('#')) continue;
+    if (line.starts_with('[')) is_of_map = line.starts_with("[map") || line.starts_with("[ground");
+    if (is_of_map || line.starts_with('#')) continue;
+    if (line.starts_with("include") || line.starts_with("lua")) continue;
     text += (line.starts_with("size = ") ? "size = [1, 2]" : line) + '\n';
   }
   return text;
@@ -52,7 +55,7 @@ std::vector<Bytes> make_scenario_seeds() {
                            read_file("tests/fixtures/scenarios/every_key.toml")};
   const std::string types = miniature_of("config/scenarios/shared/unit_types.toml");
   for (const auto& entry : std::filesystem::directory_iterator("config/scenarios")) {
-    if (!entry.is_regular_file()) continue;
+    if (entry.path().extension() != ".toml") continue;
     const bool includes = as_text(read_file(entry.path())).find("\ninclude") != std::string::npos;
     seeds.push_back(as_bytes(miniature_of(entry.path()) + (includes ? types : "")));
   }
