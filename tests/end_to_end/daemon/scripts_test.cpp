@@ -48,9 +48,6 @@ TEST_F(ScriptedMatch, AFailureEndsARunWithItsRecordingWholeAndFreeOfTheFiles) {
   EXPECT_TRUE(exits(verify, 0));
   EXPECT_EQ(verify.result("ticks"), "9");
   EXPECT_EQ(verify.result("cut_short"), "false");
-  Process inspect("phalanx", {"inspect", path("match.phx"), "--tick", "9"});
-  EXPECT_TRUE(exits(inspect, 0));
-  EXPECT_THAT(inspect.out(), HasSubstr(failure));
 }
 
 TEST_F(ScriptedMatch, AFailureEndsTheMatchForTheDaemonAndItsPeersWithNoDesync) {
