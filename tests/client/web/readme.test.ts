@@ -65,7 +65,7 @@ class Terminal {
       const host = SERVED_AT.exec(output)?.[1];
       if (host === undefined) continue;
       try {
-        await this.seeBattle(host, /# open http:\S+\?(\S+)/.exec(line)?.[1] ?? "");
+        await this.seeBattle(host, /#.* open \S+\?(\S+)/.exec(line)?.[1] ?? "");
       } finally {
         if (shell.pid !== undefined && shell.exitCode === null) process.kill(-shell.pid);
         await exit;
@@ -79,8 +79,7 @@ class Terminal {
     const tab = await Tab.open(this.t, this.browser, host, query);
     if (query.includes("seat=")) await tab.page.click("#ready");
     await tab.until("the battle is under way", async () => (await tab.tick()) > 5);
-    await tab.page.keyboard.press("o");
-    await tab.middleOf("red");
+    await tab.waitForText("#in-view", /^[1-9][\d,]* units$/);
     await tab.page.close();
     this.pagesOpened++;
   }
@@ -94,7 +93,7 @@ async function followsTheReadme(t: TestContext, browser: Browser): Promise<void>
 
   const blocks = blocksOf("sh");
   for (const line of blocks.flatMap(linesOf)) assert.equal(await terminal.type(line), 0, line);
-  assert.equal(terminal.pagesOpened, 2);
+  assert.equal(terminal.pagesOpened, 3);
   assert.ok(existsSync(join(terminal.folder, "sweep.html")));
 
   // The check for CI comes last, and must notice one point of damage.
