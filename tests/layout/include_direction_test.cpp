@@ -124,6 +124,7 @@ std::string objection_to(const std::string& include, const std::string& part) {
 
 Names wrong_includes(const std::string& path, std::istream&& text) {
   if (path == "protocol/replay/system_file.cpp") return {};  // it has a half for each system
+  if (path == "sim/script/sandbox/watchdog.cpp") return {};  // its clock can only fail a script
   const std::string part = part_of(path);
   if (part.empty()) return {path + " is in no part that has a row in kMayInclude"};
 

@@ -64,8 +64,10 @@ bool Sandbox::run(const std::function<void(lua_State*)>& body) {
   lua_pushcfunction(lua_, note_error);
   lua_pushcfunction(lua_, run_body);
   lua_pushlightuserdata(lua_, const_cast<std::function<void(lua_State*)>*>(&body));
-  if (lua_pcall(lua_, 1, 0, top + 1) != LUA_OK && !failure_)
-    failure_ = {running_place(lua_), "ran out of memory or stack"};
+  watchdog_.enter();
+  const int status = lua_pcall(lua_, 1, 0, top + 1);
+  watchdog_.leave();
+  if (status != LUA_OK && !failure_) failure_ = {running_place(lua_), "ran out of memory or stack"};
   lua_settop(lua_, top);
   return !failure_;
 }
@@ -92,7 +94,8 @@ void Sandbox::begin_tick(Budget budget, Random random) {
     bytes_until_collection_ = kLeastGarbageBytes + std::int64_t{lua_gc(lua_, LUA_GCCOUNT)} * 1'024;
   }
   budget_ = budget;
-  steps_left_ = budget.steps;
+  steps_left_ = steps_left_at_next_look_ = budget.steps;
+  watchdog_.begin_tick();
   bytes_left_ = budget.bytes;
   longest_string_bytes_ = longest_sealed_string_bytes_;
   lua_sethook(lua_, count_steps, LUA_MASKCOUNT, kStepsPerCount);  // counts afresh
@@ -134,10 +137,14 @@ void Sandbox::count_steps(lua_State* lua, lua_Debug* function) {
     self.fail(lua, "a call has more than " + std::to_string(kMaxValues) + " arguments");
 }
 
-void Sandbox::fail_for_budget(lua_State* lua) {
+void Sandbox::check_budget(lua_State* lua) {
+  steps_left_at_next_look_ = std::max<std::int64_t>(0, steps_left_ - kStepsPerCount);
+  if (steps_left_ >= 0 && bytes_left_ >= 0 && !watchdog_.is_overdue()) return;
   const std::string when = is_sealed_ ? " in one tick" : " to load";
   if (bytes_left_ < 0)
     fail(lua, "took more than " + std::to_string(budget_.bytes >> 20) + " MiB of memory" + when);
+  if (steps_left_ >= 0)
+    fail(lua, "took more than " + std::to_string(Watchdog::kLimitS) + " seconds" + when);
   fail(lua, "took more than " + std::to_string(budget_.steps) + " instructions" + when +
                 "; is there an endless loop?");
 }

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "sim/math/random.h"
+#include "sim/script/sandbox/watchdog.h"
 
 namespace phalanx::sim::script {
 
@@ -71,7 +72,7 @@ class Sandbox {
 
   void charge(lua_State* lua, std::int64_t steps) {
     steps_left_ -= steps;
-    if (steps_left_ < 0 || bytes_left_ < 0) fail_for_budget(lua);
+    if (steps_left_ < steps_left_at_next_look_ || bytes_left_ < 0) check_budget(lua);
   }
   // Raises an error that pcall cannot catch.
   [[noreturn]] void fail(lua_State* lua, std::string cause);
@@ -101,7 +102,7 @@ class Sandbox {
   static void count_steps(lua_State* lua, lua_Debug* function);
   static int note_error(lua_State* lua);
 
-  [[noreturn]] void fail_for_budget(lua_State* lua);
+  void check_budget(lua_State* lua);
   Place running_place(lua_State* lua) const;
   Failure failure_from(lua_State* lua, std::string_view message) const;
   Place place_of_change(lua_State* lua, const Local& local) const;
@@ -115,6 +116,8 @@ class Sandbox {
 
   Budget budget_;
   std::int64_t steps_left_ = budget_.steps;
+  std::int64_t steps_left_at_next_look_ = steps_left_;  // at the clock; never below 0
+  Watchdog watchdog_;
   std::int64_t bytes_left_ = budget_.bytes;
   std::int64_t bytes_until_collection_ = 0;
   std::size_t longest_string_bytes_ = 0;

@@ -28,6 +28,13 @@ TEST(ScriptLimits, NoProtectedCallSwallowsALimit) {
   EXPECT_THAT(failure_of("while true do pcall(error) end"), fails_on_line_2("endless loop"));
 }
 
+// Each read walks 1,900 tables, so the count of instructions would allow it minutes.
+TEST(ScriptLimits, SlowInstructionsFailByTheClock) {
+  EXPECT_THAT(failure_of("local t = {} for _ = 1, 1900 do t = setmetatable({}, {__index = t}) end "
+                         "while true do local _ = t.a, t.b, t.c, t.d end"),
+              fails_on_line_2("took more than 10 seconds in one tick"));
+}
+
 TEST(ScriptLimits, MemoryBombsFail) {
   for (const char* body :
        {"local s = 'x' while true do s = s .. s end", "pcall(string.rep, 'x', 1 << 40)",
