@@ -76,6 +76,8 @@ battle.every(1, function()
   elseif ghouls_alive() <= WAVES[#WAVES].ghouls // 200 then
     -- The last few stragglers are not worth a hunt.
     battle.objective("waves", { team = "colony", progress = #WAVES, state = "done" })
+    battle.objective("keep", { team = "colony", state = "done" })
+    battle.objective("keep", { team = "horde", state = "failed" })
     battle.finish("colony", "The last wave is broken.")
   end
 end)

@@ -12,11 +12,12 @@ namespace {
 // From the bottom up. A file may include its own layer and those before it. Of sim's top folder,
 // the files that are not named here come last but for the bots.
 const std::vector<std::string> kSimLayers{
-    "sim/rules/ids.h", "sim/math/",         "sim/rules/",   "sim/events.h",   "sim/parallel/",
-    "sim/state/",      "sim/unit_events.h", "sim/kernels/", "sim/grid/",      "sim/terrain/",
-    "sim/stats/",      "sim/sight/",        "sim/physics/", "sim/lifecycle/", "sim/extension/",
-    "sim/orders/",     "sim/navigation/",   "sim/combat/",  "sim/movement/",  "sim/troops/",
-    "sim/game/",       "sim/script/",       "sim/version1/"};
+    "sim/rules/ids.h", "sim/math/",       "sim/rules/",           "sim/events.h",
+    "sim/parallel/",   "sim/state/",      "sim/unit_events.h",    "sim/kernels/",
+    "sim/grid/",       "sim/terrain/",    "sim/extension/game.h", "sim/stats/",
+    "sim/sight/",      "sim/physics/",    "sim/lifecycle/",       "sim/extension/",
+    "sim/orders/",     "sim/navigation/", "sim/combat/",          "sim/movement/",
+    "sim/troops/",     "sim/game/",       "sim/script/",          "sim/version1/"};
 
 std::ptrdiff_t layer_of(const std::string& path) {
   const auto named =

@@ -88,7 +88,7 @@ TEST_F(ScriptedGame, APatchToPricesOrToTheScriptMakesOrdersLapse) {
   EXPECT_EQ(dear["no_units"]["first_tick"], 31);
 
   const json renamed =
-      comparison_with({"abilities={arrow={damage=1}}", "types.footman.abilities=arrow"})["lapses"];
+      comparison_with({"abilities={arrow={heal=1}}", "types.footman.abilities=arrow"})["lapses"];
   EXPECT_EQ(renamed["not_in_scenario"]["first_order"], "red cast: no ability \"bolt\"");
 
   scratch.write("town.lua", "battle.on_order('horn', function() return 'no horns' end)");

@@ -172,8 +172,11 @@ async function playsARecordingOnAPhone(t: TestContext, browser: Browser): Promis
   const daemon = await startDaemon(t, ["--play", recording]);
   const tab = await Tab.open(t, browser, daemon.http, VIEW, PHONE);
   const { page } = tab;
+  await tab.until("the slider is wide enough for a finger", async () => {
+    return ((await page.locator("#seek").boundingBox())?.width ?? 0) > 300;
+  });
   const slider = await page.locator("#seek").boundingBox();
-  assert.ok(slider !== null && slider.width > 300);
+  assert.ok(slider !== null);
   await page.tap("#seek", { position: { x: slider.width - 1, y: 10 } });
   await tab.waitForText("#banner", /^Victory for red$/);
   await tab.assertPanelsApart();

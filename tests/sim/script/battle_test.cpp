@@ -271,7 +271,8 @@ TEST(ScriptFunctions, WrongArgumentsSayWhatWasExpected) {
 TEST(ScriptFunctions, ACastAtAPointNeedsThePoint) {
   const auto failure_with = [](const std::string& keys) {
     return Scripted("function on_start() battle.order('van', {kind = 'cast', " + keys + "}) end",
-                    {"abilities.mend.target='point'", "abilities.mend.range_cm=500"})
+                    {"abilities.mend.target='point'", "abilities.mend.range_cm=500",
+                     "abilities.mend.area='radial'", "abilities.mend.area_radius_cm=100"})
         .failure();
   };
   EXPECT_THAT(failure_with("name = 'mend'"), HasSubstr("to_cm: expected a point"));
