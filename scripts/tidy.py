@@ -19,6 +19,9 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
+# The static analyser is slow, so only ./dev check analyser asks for it.
+RUNS_ANALYSER = os.environ.get("PHALANX_ANALYSER") == "1"
+
 # The analyser's default budget for each function makes the whole check more than twice as slow.
 EXTRA_FLAGS = ["-Wno-error", "-Xclang", "-analyzer-config", "-Xclang", "max-nodes=15000"]
 
@@ -93,8 +96,8 @@ def run_clang_tidy(unit: Unit, reported: str) -> tuple[bool, str]:
         main.write_text("".join(f'#include "{source}"  // NOLINT\n' for source in unit.sources))
         command = ["clang-tidy", "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
         checks = RESERVED_NAMES_CHECKS
-        if unit.sources[0].is_relative_to(ROOT / "tests"):
-            # It would walk every path through GoogleTest's macros, for minutes.
+        # It would walk every path through GoogleTest's macros, for minutes.
+        if not RUNS_ANALYSER or unit.sources[0].is_relative_to(ROOT / "tests"):
             checks += ",-clang-analyzer-*"
         command += [f"--checks={checks}", f"--header-filter={reported}", str(main)]
         command += ["--", *unit.flags, *EXTRA_FLAGS]
