@@ -86,10 +86,11 @@ def test_its_thin_client_gives_orders_in_a_version_2_match() -> None:
     with running_daemon(VERSION_2, "--required-seats", "red", "--ticks", "600") as daemon:
         with phalanx.ThinClient(daemon.address, seat="red") as client:
             client.wait()
-            start_x_cm = client.frame().agents[0].transforms.location[:, 0].mean()
+            # The westernmost unit is one of red's.
+            start_x_cm = client.frame().agents[0].transforms.location[:, 0].min()
             client.order("red", Order("move", regiment="host", to_cm=(-300, 0)))
             assert any(
-                frame.agents[0].transforms.location[:, 0].mean() > start_x_cm + 100
+                frame.agents[0].transforms.location[:, 0].min() > start_x_cm + 700
                 for frame in client.frames()
             )
             assert [notice.kind for notice in client.notices()] == ["order_sealed"]
