@@ -33,8 +33,6 @@ std::int64_t scatter_of(std::int32_t gap_subcm, std::uint32_t dice, std::int32_t
   return std::int64_t{gap_subcm} * roll * kScatterPart >> 20;
 }
 
-bool can_turn(const UnitType& type) { return !type.immovable || type.half_length_subcm == 0; }
-
 bool can_aim_at(const UnitType& type, Vec2 facing, const UnitType& target, Vec2 to_target,
                 std::int32_t gap_subcm) {
   const Weapon& weapon = *type.weapon;

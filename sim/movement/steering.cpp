@@ -196,7 +196,7 @@ void Steering::handle_capsule(Slot unit, const UnitType& type, Intent& intent) c
 bool Steering::turn(Slot unit, const UnitType& type, Vec2 look) const {
   Units& units = army_.state.units;
   // An immovable capsule would sweep its neighbours aside with nothing to push back.
-  if (type.immovable && type.half_length_subcm > 0) return false;
+  if (!can_turn(type)) return false;
   const Vec2 facing = units.facing[unit];
   Vec2 turned = turned_toward(facing, direction_of(look), handling_[units.type[unit]].turn);
   if (type.half_length_subcm > 0 && !blockers_.is_bare()) {

@@ -6,6 +6,10 @@
 
 namespace phalanx::sim {
 
+inline bool can_turn(const UnitType& type) {
+  return !type.immovable || type.half_length_subcm == 0;
+}
+
 // The state that the passes of rules version 2 work on, with its rules.
 struct Army {
   const Scenario& scenario;
