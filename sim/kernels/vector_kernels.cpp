@@ -1,15 +1,8 @@
+#include "sim/kernels/highway_targets.h"
 #include "sim/kernels/kernels.h"
 #include "sim/kernels/motion_loops.h"
 #include "sim/math/fixed.h"
 
-// Only the levels that SimdLevel names are worth their build time.
-// MinGW's GCC does not align the stack for AVX.
-#if defined(__MINGW32__) && !defined(__clang__)
-#define HWY_DISABLED_TARGETS (HWY_SSSE3 | HWY_AVX2 | HWY_AVX3 | HWY_AVX3_DL)
-#else
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
-#endif
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/kernels/vector_kernels.cpp"
 #include <hwy/foreach_target.h>
@@ -122,7 +115,11 @@ const Kernels* kernels_for(SimdLevel level) {
     case SimdLevel::kAvx512:
       return if_supported(HWY_AVX3, HWY_CHOOSE_AVX3(kVectorKernels));
     case SimdLevel::kNeon:
-      return if_supported(HWY_NEON, HWY_CHOOSE_NEON(kVectorKernels));
+#if HWY_ARCH_ARM_A64 && HWY_STATIC_TARGET == PHALANX_NEON_TARGET
+      return &HWY_STATIC_DISPATCH(kVectorKernels);
+#else
+      return nullptr;
+#endif
   }
   return nullptr;
 }
