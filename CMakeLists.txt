@@ -6,7 +6,17 @@ option(PHALANX_BUILD_PROGRAMS "Build phalanxd and phalanx, beside the C librarie
   ${PROJECT_IS_TOP_LEVEL})
 cmake_dependent_option(PHALANX_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL}
   PHALANX_BUILD_PROGRAMS OFF)
-option(PHALANX_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${PROJECT_IS_TOP_LEVEL})
+# Another compiler's new warning must not stop a user's build.
+set(is_compiler_of_ci OFF)
+if(PROJECT_IS_TOP_LEVEL AND
+   "${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" MATCHES "^(GNU 12|Clang 14)\\.")
+  set(is_compiler_of_ci ON)
+endif()
+option(PHALANX_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" ${is_compiler_of_ci})
+
+if(POLICY CMP0167)
+  cmake_policy(SET CMP0167 NEW)  # Boost is found by its own configuration file
+endif()
 
 include(cmake/toolchain_defaults.cmake)
 include(cmake/parts.cmake)

@@ -14,6 +14,11 @@ function(phalanx_set_compile_options target)
       $<$<CONFIG:Release>:-O2>
       $<$<BOOL:${PHALANX_WARNINGS_AS_ERRORS}>:-Werror>)
   endif()
+  if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+    # These misfire there, on references that a temporary only passes on and on inlined copies.
+    target_compile_options(${target} PRIVATE
+      -Wno-array-bounds -Wno-dangling-reference -Wno-stringop-overflow)
+  endif()
 endfunction()
 
 # The .cpp files at or below the current folder, but for a program's main.cpp. A folder with a

@@ -16,9 +16,9 @@ set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS ca-certificates)  # for a webhook over HTTPS
 # For phalanx_extend: the packages of phalanx-part-dependencies.cmake, and the tools.
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libboost1.81-dev, libcurl4-openssl-dev, \
-libexpected-dev, libhwy-dev, liblua5.4-dev, libpugixml-dev, libsodium-dev, libspdlog-dev, \
-libspng-dev, libssl-dev, libtomlplusplus-dev, libzstd-dev, nlohmann-json3-dev, pkg-config, \
-prometheus-cpp-dev, zlib1g-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "cmake, g++, libboost1.81-dev | libboost-dev (>= 1.81), \
+libcurl4-openssl-dev, libexpected-dev, libhwy-dev, liblua5.4-dev, libpugixml-dev, libsodium-dev, \
+libspdlog-dev, libspng-dev, libssl-dev, libtomlplusplus-dev, libzstd-dev, nlohmann-json3-dev, \
+pkg-config, prometheus-cpp-dev, zlib1g-dev")
 
 include(CPack)

@@ -1,7 +1,7 @@
 # The imported targets that the static parts link. scripts/check_packages fails if one is missing.
 include(CMakeFindDependencyMacro)
 
-find_dependency(Boost 1.81)
+find_dependency(Boost 1.81 CONFIG)
 find_dependency(hwy)
 find_dependency(nlohmann_json)
 find_dependency(PkgConfig)
