@@ -30,5 +30,10 @@ foreach(test IN LISTS tests)
     COMMAND ${NODE_PROGRAM} --enable-source-maps ${workspace}/test_bin/${name}.test.js
             ${PROJECT_BINARY_DIR}/bin
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
-  set_tests_properties(viewer.${name} PROPERTIES LABELS viewer TIMEOUT 600)
+  set(labels viewer)
+  file(STRINGS ${test} launches_browser REGEX launchChromium)
+  if(launches_browser)
+    list(APPEND labels browser)
+  endif()
+  set_tests_properties(viewer.${name} PROPERTIES LABELS "${labels}" TIMEOUT 600)
 endforeach()
