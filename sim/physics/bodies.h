@@ -68,6 +68,9 @@ class Bodies {
   std::vector<Vec2> next_predicted;
   std::vector<Vec2> low;
   std::vector<Vec2> high;
+  // The last two before a pile narrowed them. Kept only in a tick that must search again.
+  std::vector<Vec2> first_low;
+  std::vector<Vec2> first_high;
 
  private:
   void plan_chunks(const Grid& grid);

@@ -17,9 +17,9 @@ void grow_to(std::vector<Element>& array, std::size_t size) {
 
 void NeighbourSearch::find(std::size_t chunk_index, const Units& units, Neighbours& found) {
   const BodyChunk& chunk = bodies_.chunks()[chunk_index];
-  found.runs.clear();
-  found.capsules.clear();
-  found.candidate_count = 0;
+  found.clear();
+  low_ = bodies_.low.data();
+  high_ = bodies_.high.data();
   Lookahead ahead;
   if (chunk_index + 1 < bodies_.chunks().size()) {
     const BodyChunk& next = bodies_.chunks()[chunk_index + 1];
@@ -30,17 +30,34 @@ void NeighbourSearch::find(std::size_t chunk_index, const Units& units, Neighbou
   ahead.spread_over(chunk.groups.size());
   for (const BodyGroup& group : chunk.groups) {
     ahead.step();
-    list_groups_near(group);
-    while (near_count_ > 0) {
-      const std::int32_t kind = near_[0]->kind;
-      if (rules_.pair(group.kind, kind).kind == PairKind::kCapsules) {
-        add_capsule_pairs(group, kind, chunk.bodies, units, found);
-      } else {
-        add_run(group, kind, found);
-      }
-    }
+    add_group(group, chunk.bodies, units, found);
+    if (found.bytes() <= kMaxListBytesPerBody * chunk.bodies.count) continue;
+    found = {.unlisted = chunk.groups};
+    return;
   }
   order_runs(found.runs);
+}
+
+const Neighbours& NeighbourSearch::find_again(const BodyGroup& group, BodyRange chunk,
+                                              const Units& units) {
+  of_one_group_.clear();
+  low_ = bodies_.first_low.data();
+  high_ = bodies_.first_high.data();
+  add_group(group, chunk, units, of_one_group_);
+  return of_one_group_;
+}
+
+void NeighbourSearch::add_group(const BodyGroup& group, BodyRange chunk, const Units& units,
+                                Neighbours& found) {
+  list_groups_near(group);
+  while (near_count_ > 0) {
+    const std::int32_t kind = near_[0]->kind;
+    if (rules_.pair(group.kind, kind).kind == PairKind::kCapsules) {
+      add_capsule_pairs(group, kind, chunk, units, found);
+    } else {
+      add_run(group, kind, found);
+    }
+  }
 }
 
 void NeighbourSearch::list_groups_near(const BodyGroup& group) {
@@ -94,8 +111,7 @@ std::span<std::uint32_t> NeighbourSearch::select_candidates(const BodyGroup& gro
 
   grow_to(found.candidates, found.candidate_count + (ranges + 1) * kMaxGroupBodies);
   std::uint32_t* out = &found.candidates[found.candidate_count];
-  return {out, kernels_.select_bodies(bodies_.low.data(), bodies_.high.data(),
-                                      std::span(ranges_).first(ranges),
+  return {out, kernels_.select_bodies(low_, high_, std::span(ranges_).first(ranges),
                                       group.reach.grown(rules_.limits(kind).reach_subcm), out)};
 }
 
@@ -122,7 +138,7 @@ void NeighbourSearch::add_capsule_pairs(const BodyGroup& group, std::int32_t kin
   };
   const auto covered_by = [&](std::uint32_t body, Vec2 half) {
     const Vec2 extent{std::abs(half.x), std::abs(half.y)};
-    return Rect{bodies_.low[body] - extent, bodies_.high[body] + extent};
+    return Rect{low_[body] - extent, high_[body] + extent};
   };
   std::array<Vec2, kMaxGroupBodies> own_halves;
   for (std::uint32_t index = 0; index < group.bodies.count; ++index) {

@@ -24,7 +24,22 @@ struct Neighbours {
   std::vector<std::uint32_t> candidates;  // of all runs; it only grows, and is padded
   std::size_t candidate_count = 0;
   std::vector<CapsulePair> capsules;
+  // A pile's lists grow with its square. If they find no room, each substep searches again.
+  std::span<const BodyGroup> unlisted;
+
+  std::size_t bytes() const {
+    return candidate_count * sizeof(std::uint32_t) + capsules.size() * sizeof(CapsulePair);
+  }
+  void clear() {
+    runs.clear();
+    capsules.clear();
+    candidate_count = 0;
+    unlisted = {};
+  }
 };
+
+// What a chunk's lists may keep for each of its bodies. A packed crowd needs a tenth of it.
+inline constexpr std::size_t kMaxListBytesPerBody = 1'024;
 
 // One worker's means to find them.
 class alignas(64) NeighbourSearch {
@@ -34,8 +49,11 @@ class alignas(64) NeighbourSearch {
       : scenario_(scenario), rules_(rules), kernels_(kernels), grid_(grid), bodies_(bodies) {}
 
   void find(std::size_t chunk_index, const Units& units, Neighbours& found);
+  // For one of the chunk's unlisted groups. The result lasts until the next call.
+  const Neighbours& find_again(const BodyGroup& group, BodyRange chunk, const Units& units);
 
  private:
+  void add_group(const BodyGroup& group, BodyRange chunk, const Units& units, Neighbours& found);
   void list_groups_near(const BodyGroup& group);
   std::span<std::uint32_t> select_candidates(const BodyGroup& group, std::int32_t kind,
                                              Neighbours& found);
@@ -54,6 +72,9 @@ class alignas(64) NeighbourSearch {
   std::vector<BodyRange> ranges_;
   std::vector<Slot> giants_;
   std::vector<DiscRun> ordered_runs_;
+  Neighbours of_one_group_;
+  const Vec2* low_ = nullptr;  // the bodies' boxes as the tick began
+  const Vec2* high_ = nullptr;
 };
 
 }  // namespace phalanx::sim

@@ -1,5 +1,7 @@
 #include "sim/physics/solver.h"
 
+#include <algorithm>
+
 #include "sim/math/random.h"
 #include "sim/physics/capsule_contacts.h"
 
@@ -19,6 +21,12 @@ void Solver::find_neighbours(const ObstacleMap& obstacles, const Units& units,
     scratch_[worker].search.find(index, units, contacts_[index].neighbours);
     contacts_[index].obstacles->find(chunk, bodies_, scenario_, units, obstacles);
   });
+  if (std::ranges::any_of(
+          std::span(contacts_).first(bodies_.chunks().size()),
+          [](const ChunkContacts& of) { return !of.neighbours.unlisted.empty(); })) {
+    bodies_.first_low = bodies_.low;
+    bodies_.first_high = bodies_.high;
+  }
 }
 
 void Solver::solve(const ObstacleMap& obstacles, Units& units, Workers& workers) {
@@ -33,9 +41,24 @@ void Solver::solve(const ObstacleMap& obstacles, Units& units, Workers& workers)
   note_settled_blocks();
 }
 
-void Solver::for_each_neighbour(const std::function<void(Slot, Slot)>& visit) const {
-  for (const ChunkContacts& contacts : std::span(contacts_).first(bodies_.chunks().size())) {
-    const Neighbours& found = contacts.neighbours;
+template <class Visit>
+void Solver::for_each_list(std::size_t index, const Units& units, NeighbourSearch& search,
+                           const Visit& visit) const {
+  const Neighbours& found = contacts_[index].neighbours;
+  visit(found);
+  for (const BodyGroup& group : found.unlisted)
+    visit(search.find_again(group, bodies_.chunks()[index].bodies, units));
+}
+
+std::size_t Solver::listed_bytes() const {
+  std::size_t bytes = 0;
+  for (const ChunkContacts& contacts : std::span(contacts_).first(bodies_.chunks().size()))
+    bytes += contacts.neighbours.bytes();
+  return bytes;
+}
+
+void Solver::for_each_neighbour(const Units& units, const std::function<void(Slot, Slot)>& visit) {
+  const auto visit_list = [&](const Neighbours& found) {
     for (const DiscRun& run : found.runs) {
       for (const std::uint32_t other :
            std::span(found.candidates).subspan(run.candidates.first, run.candidates.count)) {
@@ -49,23 +72,26 @@ void Solver::for_each_neighbour(const std::function<void(Slot, Slot)>& visit) co
       visit(bodies_.slot[pair.first], bodies_.slot[pair.second]);
       if (pair.second_share != 0) visit(bodies_.slot[pair.second], bodies_.slot[pair.first]);
     }
-  }
+  };
+  for (std::size_t index = 0; index < bodies_.chunks().size(); ++index)
+    for_each_list(index, units, scratch_.front().search, visit_list);
 }
 
 void Solver::take_substep(std::size_t index, bool is_first, const ObstacleMap& obstacles,
                           const Units& units, WorkerScratch& scratch) {
   BodyChunk& chunk = bodies_.chunks()[index];
-  const Neighbours& found = contacts_[index].neighbours;
   const std::uint32_t first = chunk.bodies.first;
   scratch.corrections.assign(chunk.bodies.count + kMaxGroupBodies, Vec2{});
   Vec2* corrections = scratch.corrections.data();
 
   // Discs on one point push each other nowhere, so once a tick they are given a way to go.
   scratch.stacked.clear();
-  kernels_.push_discs({found.runs, found.candidates.data(), bodies_.predicted.data(), first,
-                       corrections, is_first ? &scratch.stacked : nullptr, look_ahead_of(index)});
+  for_each_list(index, units, scratch.search, [&](const Neighbours& found) {
+    kernels_.push_discs({found.runs, found.candidates.data(), bodies_.predicted.data(), first,
+                         corrections, is_first ? &scratch.stacked : nullptr, look_ahead_of(index)});
+    push_capsules(found.capsules, bodies_, units, first, corrections);
+  });
   for (const std::uint32_t body : scratch.stacked) unstack(body, units, corrections[body - first]);
-  push_capsules(found.capsules, bodies_, units, first, corrections);
 
   chunk.moved |= kernels_.advance(
       {corrections, &bodies_.predicted[first], &bodies_.low[first], &bodies_.high[first],

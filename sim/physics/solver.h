@@ -30,7 +30,9 @@ class Solver {
   void solve(const ObstacleMap& obstacles, Units& units, Workers& workers);
 
   // Calls visit(unit, other) for each other that is listed as able to push the unit.
-  void for_each_neighbour(const std::function<void(Slot, Slot)>& visit) const;
+  void for_each_neighbour(const Units& units, const std::function<void(Slot, Slot)>& visit);
+  // What this tick's lists of neighbours hold.
+  std::size_t listed_bytes() const;
 
  private:
   struct alignas(64) ChunkContacts {
@@ -45,6 +47,9 @@ class Solver {
     std::vector<std::uint32_t> stacked;
   };
 
+  template <class Visit>
+  void for_each_list(std::size_t index, const Units& units, NeighbourSearch& search,
+                     const Visit& visit) const;
   void take_substep(std::size_t index, bool is_first, const ObstacleMap& obstacles,
                     const Units& units, WorkerScratch& scratch);
   Lookahead look_ahead_of(std::size_t index) const;

@@ -124,7 +124,7 @@ TEST(Grid, FindsExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) {
     for (const char* moment : {"before", "after"}) {
       std::set<std::pair<Slot, Slot>> listed;
       std::set<std::pair<Slot, Slot>> touching;
-      solver.for_each_neighbour([&](Slot a, Slot b) {
+      solver.for_each_neighbour(world.state.units, [&](Slot a, Slot b) {
         ASSERT_TRUE(listed.emplace(a, b).second) << "a pair is listed twice";
         if (world.touch(a, b)) touching.emplace(a, b);
       });
