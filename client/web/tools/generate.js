@@ -18,6 +18,7 @@ execFileSync(flatc, ["--ts", "--gen-object-api", "-o", OUTPUT, ...schemas], {
 });
 
 // flatc's own index modules leave out an enum that no field uses, and differ between its versions.
+for (const folder of NAMESPACES.keys()) rmSync(`${OUTPUT}/${folder}.ts`, { force: true });
 for (const [folder, name] of NAMESPACES) {
   const files = readdirSync(`${OUTPUT}/${folder}`).filter((file) => file.endsWith(".ts"));
   const exports = files.map((file) => `export * from "./${folder}/${file.slice(0, -3)}.js";\n`);
