@@ -3,6 +3,7 @@
 #include "server/host/network/channel.h"
 
 #include <boost/asio/post.hpp>
+#include <boost/asio/read.hpp>
 #include <boost/asio/ssl.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <optional>
@@ -14,14 +15,18 @@ namespace {
 
 // No HTTP method starts with it, and no message of ours, whose sizes are multiples of four.
 constexpr std::uint8_t kTlsHandshakeRecord = 22;
+constexpr std::size_t kTlsHeaderBytes =
+    5;  // the last two are the size of the rest, high byte first
+constexpr std::size_t kMaxTlsRecordBytes = 16 << 10;
 
 }  // namespace
 
 class Channel::Stream : public std::enable_shared_from_this<Stream> {
  public:
-  Stream(Tcp::socket accepted, TlsIdentity identity)
+  Stream(Tcp::socket accepted, TlsIdentity identity, QueueHandshake queue_handshake)
       : socket(std::move(accepted)),
         identity_(std::move(identity)),
+        queue_handshake_(std::move(queue_handshake)),
         opened_(socket.get_executor(), asio::steady_timer::time_point::max()) {}
 
   void open() {
@@ -30,10 +35,7 @@ class Channel::Stream : public std::enable_shared_from_this<Stream> {
                          [this, self = shared_from_this()](ErrorCode error, std::size_t /*size*/) {
                            if (error || first_byte_ != kTlsHandshakeRecord)
                              return finish_opening(error);
-                           tls_.emplace(socket, *identity_)
-                               .async_handshake(
-                                   asio::ssl::stream_base::server,
-                                   [this, self](ErrorCode outcome) { finish_opening(outcome); });
+                           read_first_record();
                          });
   }
 
@@ -58,20 +60,59 @@ class Channel::Stream : public std::enable_shared_from_this<Stream> {
   Tcp::socket socket;
 
  private:
+  // A client that stalls within it has cost no arithmetic, and takes nobody's turn.
+  void read_first_record() {
+    read_on_to(kTlsHeaderBytes, [this] {
+      const std::size_t size = std::size_t{first_record_[3]} << 8U | first_record_[4];
+      if (size > kMaxTlsRecordBytes) return finish_opening(asio::error::message_size);
+      read_on_to(kTlsHeaderBytes + size, [this] { wait_for_turn(); });
+    });
+  }
+
+  void read_on_to(std::size_t size, std::function<void()> then) {
+    const std::size_t known = first_record_.size();
+    first_record_.resize(size);
+    asio::async_read(socket, asio::buffer(first_record_) + known,
+                     [this, self = shared_from_this(), then = std::move(then)](
+                         ErrorCode error, std::size_t /*size*/) {
+                       if (error) return finish_opening(error);
+                       then();
+                     });
+  }
+
+  void wait_for_turn() {
+    const auto self = shared_from_this();
+    queue_handshake_({.is_closed = [self] { return !self->socket.is_open(); },
+                      .start = [self] { self->shake_hands(); },
+                      .abandon = [self] { self->finish_opening(asio::error::operation_aborted); }});
+  }
+
+  void shake_hands() {
+    tls_.emplace(socket, *identity_)
+        .async_handshake(asio::ssl::stream_base::server, asio::buffer(first_record_),
+                         [self = shared_from_this()](ErrorCode outcome, std::size_t /*size*/) {
+                           self->finish_opening(outcome);
+                         });
+  }
+
   void finish_opening(ErrorCode outcome) {
+    first_record_ = std::vector<std::uint8_t>();
     opening_outcome_ = outcome;
     opened_.cancel();
   }
 
   TlsIdentity identity_;
+  QueueHandshake queue_handshake_;
   std::uint8_t first_byte_ = 0;
+  std::vector<std::uint8_t> first_record_;
   std::optional<asio::ssl::stream<Tcp::socket&>> tls_;
   std::optional<ErrorCode> opening_outcome_;
   asio::steady_timer opened_;  // never runs out; it is cancelled to wake those who wait
 };
 
-Channel::Channel(Tcp::socket socket, TlsIdentity identity)
-    : stream_(std::make_shared<Stream>(std::move(socket), std::move(identity))) {
+Channel::Channel(Tcp::socket socket, TlsIdentity identity, QueueHandshake queue_handshake)
+    : stream_(std::make_shared<Stream>(std::move(socket), std::move(identity),
+                                       std::move(queue_handshake))) {
   stream_->open();
 }
 

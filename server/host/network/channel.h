@@ -7,6 +7,7 @@
 #include <memory>
 #include <vector>
 
+#include "server/host/network/handshake_queue.h"
 #include "server/host/network/tls_identity.h"
 
 namespace phalanx::host {
@@ -25,7 +26,10 @@ class Channel {
  public:
   using executor_type = Tcp::socket::executor_type;
 
-  Channel(Tcp::socket socket, TlsIdentity identity);
+  // Gets the handshake once the client's first TLS record is whole, to start it in its turn.
+  using QueueHandshake = std::function<void(PendingHandshake)>;
+
+  Channel(Tcp::socket socket, TlsIdentity identity, QueueHandshake queue_handshake);
 
   // The port has TLS, but this client began without. It is served in the clear, so that it can be
   // told so. This is known once anything has been read.

@@ -139,10 +139,27 @@ class Network::Loop {
       };
       return http_.add(
           identify(peer, "", {}),
-          serve_http(context_, Channel(std::move(socket), tls_), *handler_, adopt, take_turn));
+          serve_http(context_, open_channel(std::move(socket), peer), *handler_, adopt, take_turn));
     }
-    adopt("", [this, &socket](const LinkContext& context) {
-      return make_tcp_link(Channel(std::move(socket), tls_), context);
+    adopt("", [this, &socket, &peer](const LinkContext& context) {
+      return make_tcp_link(open_channel(std::move(socket), peer), context);
+    });
+  }
+
+  Channel open_channel(Tcp::socket socket, const wire::Address& peer) {
+    return {std::move(socket), tls_,
+            [this, group = identify(peer, "", {}).group](PendingHandshake handshake) {
+              handshakes_.add(group, std::move(handshake));
+              start_handshakes();
+            }};
+  }
+
+  void start_handshakes() {
+    const std::optional<wire::Instant> next = handshakes_.advance(NetworkClock::now());
+    if (!next) return;
+    handshake_timer_.expires_at(*next);
+    handshake_timer_.async_wait([this](ErrorCode cancelled) {
+      if (!cancelled) start_handshakes();
     });
   }
 
@@ -167,6 +184,8 @@ class Network::Loop {
 
   asio::io_context context_;
   asio::steady_timer sweep_timer_{context_};
+  asio::steady_timer handshake_timer_{context_};
+  HandshakeQueue handshakes_;
   std::list<Listener> listeners_;
   HttpPool http_{limits_};
   std::optional<Connections> connections_;
