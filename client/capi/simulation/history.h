@@ -32,9 +32,9 @@ class History {
   std::vector<const Entry*> entries() const;
 
  private:
-  struct Link;
+  struct Node;
 
-  std::shared_ptr<const Link> last_;
+  std::shared_ptr<const Node> last_;
   std::size_t size_bytes_ = 0;
   std::string cause_of_loss_;
 };
