@@ -3,8 +3,8 @@ pkg_check_modules(SPNG REQUIRED IMPORTED_TARGET spng)
 
 phalanx_add_part(cli
   PUBLIC phalanx::sim
-  PRIVATE phalanx::bots phalanx::command_line phalanx::connection phalanx::lockstep_client
-    phalanx::replay phalanx::thin phalanx::tls phalanx::token phalanx::wire phalanx::render
+  PRIVATE phalanx::bots phalanx::command_line phalanx::lockstep_client phalanx::replay
+    phalanx::resumable phalanx::thin phalanx::token phalanx::wire phalanx::render
     phalanx::lockstep_protocol nlohmann_json::nlohmann_json PkgConfig::SODIUM PkgConfig::SPNG
     Threads::Threads)
 

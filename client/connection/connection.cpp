@@ -53,11 +53,11 @@ class Connection::Socket {
   }
 
   // Gives the failure, if there is one.
-  std::string shake_hands(std::unique_ptr<Cipher> cipher, const std::function<bool()>& is_wanted) {
-    cipher_ = std::move(cipher);
+  std::string shake_hands(std::unique_ptr<TlsSession> tls, const std::function<bool()>& is_wanted) {
+    tls_ = std::move(tls);
     take_bytes({});
     const auto deadline = Clock::now() + kConnectTimeout;
-    while (failure_.empty() && !cipher_->is_established()) {
+    while (failure_.empty() && !tls_->is_established()) {
       if (Clock::now() >= deadline || !is_wanted()) return "the TLS handshake timed out";
       wait_for_traffic(Clock::now() + kRetryPause);
     }
@@ -66,9 +66,9 @@ class Connection::Socket {
 
   void send(const wire::Message& message) {
     wire::Bytes bytes = wire::encode(message);
-    if (cipher_) {
-      cipher_->encrypt(bytes);
-      bytes = cipher_->take_output();
+    if (tls_) {
+      tls_->encrypt(bytes);
+      bytes = tls_->take_output();
     }
     enqueue(std::move(bytes));
     context_.restart();
@@ -162,9 +162,9 @@ class Connection::Socket {
   }
 
   void take_bytes(std::span<const std::uint8_t> bytes) {
-    if (!cipher_) return decoder_.feed(bytes);
-    const auto plain = cipher_->decrypt(bytes);
-    enqueue(cipher_->take_output());
+    if (!tls_) return decoder_.feed(bytes);
+    const auto plain = tls_->decrypt(bytes);
+    enqueue(tls_->take_output());
     if (plain) return decoder_.feed(*plain);
     failure_ = plain.error();
   }
@@ -205,7 +205,7 @@ class Connection::Socket {
 
   asio::io_context context_{1};
   Tcp::socket socket_{context_};
-  std::unique_ptr<Cipher> cipher_;
+  std::unique_ptr<TlsSession> tls_;
   wire::Heartbeat heartbeat_{Clock::now(), wire::kDefaultHeartbeatTimeout};
   std::string failure_;
   std::atomic<bool> is_interrupted_ = false;
@@ -222,7 +222,7 @@ class Connection::Socket {
 
 tl::expected<Connection, std::string> Connection::open(const wire::Address& address,
                                                        const std::function<bool()>& should_give_up,
-                                                       std::unique_ptr<Cipher> cipher) {
+                                                       std::unique_ptr<TlsSession> tls) {
   const auto is_wanted = [&] { return !should_give_up || !should_give_up(); };
   const auto give_up_at = Clock::now() + kRefusedPatience;
   auto socket = std::make_unique<Socket>();
@@ -232,7 +232,7 @@ tl::expected<Connection, std::string> Connection::open(const wire::Address& addr
     error = socket->connect(address, is_wanted);
   }
   std::string failure = error ? error.message() : "";
-  if (!error && cipher) failure = socket->shake_hands(std::move(cipher), is_wanted);
+  if (!error && tls) failure = socket->shake_hands(std::move(tls), is_wanted);
   if (!failure.empty()) {
     return tl::make_unexpected("cannot connect to " + to_string(address) + ": " + failure);
   }

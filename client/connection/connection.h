@@ -7,7 +7,7 @@
 #include <string>
 #include <tl/expected.hpp>
 
-#include "client/connection/cipher.h"
+#include "client/connection/tls_session.h"
 #include "protocol/wire/address.h"
 #include "protocol/wire/heartbeat.h"
 #include "protocol/wire/messages.h"
@@ -20,10 +20,10 @@ class Connection {
  public:
   // Keeps trying a closed port for two seconds, since scripts start daemon and clients together.
   // It asks `should_give_up` twenty times a second, but for while a name is being resolved.
-  // With a cipher it returns only after the handshake, so nothing is sent to an impostor.
+  // With TLS it returns only after the handshake, so nothing is sent to an impostor.
   static tl::expected<Connection, std::string> open(
       const wire::Address& address, const std::function<bool()>& should_give_up = nullptr,
-      std::unique_ptr<Cipher> cipher = nullptr);
+      std::unique_ptr<TlsSession> tls = nullptr);
 
   Connection(Connection&&) noexcept;
   Connection& operator=(Connection&&) noexcept;

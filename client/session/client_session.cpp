@@ -1,5 +1,6 @@
 #include "client/session/client_session.h"
 
+#include <algorithm>
 #include <variant>
 
 namespace phalanx::client {
@@ -18,12 +19,13 @@ void ClientSession::observe(const wire::Message& message) {
   }
 }
 
-// A seat's numbers go on from those of its earlier players.
+// A seat's numbers go on from those of its earlier players, and a later Welcome never takes
+// them back.
 void ClientSession::take_seats(const wire::Welcome& welcome) {
   own_teams_.clear();
   for (const wire::SeatGrant& seat : welcome.seats) {
     own_teams_.push_back(seat.team);
-    next_sequences_[seat.team] = seat.next_sequence;
+    next_sequences_[seat.team] = std::max(next_sequences_[seat.team], seat.next_sequence);
   }
 }
 

@@ -51,16 +51,6 @@ void check_struct_size(std::uint32_t given, std::size_t known, const char* name)
                     (given > known ? "; is the library older than the header?" : ""));
 }
 
-phalanx_order struct_to_read(const phalanx_order* given, const char* name) {
-  constexpr std::size_t kSizeInVersion1 = offsetof(phalanx_order, frontage_cm);
-  if (given == nullptr) fail_on_null(name);
-  const std::uint32_t size = given->struct_size;
-  if (size != kSizeInVersion1) check_struct_size(size, sizeof(phalanx_order), name);
-  phalanx_order order{};
-  std::memcpy(&order, given, size);
-  return order;
-}
-
 void check_count(std::size_t count, std::size_t most, const char* name) {
   if (count <= most) return;
   throw Failure(PHALANX_ERROR_SIZE, std::string(name) + ": " + std::to_string(count) +

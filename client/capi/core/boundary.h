@@ -66,15 +66,28 @@ T& cleared(T* pointer, const char* name) {
   return required(pointer, name) = T{};
 }
 
-// A struct that has grown needs an overload, like the order's below, that knows its older sizes.
+// Not for a struct that has grown: see read_grown.
 template <class Struct>
 const Struct& struct_to_read(const Struct* given, const char* name) {
   check_struct_size(required(given, name).struct_size, sizeof(Struct), name);
   return *given;
 }
 
-// The members that an older caller's struct lacks are zero.
-phalanx_order struct_to_read(const phalanx_order* given, const char* name);
+// For a struct that has grown from `first_size`. The members that an older caller lacks are zero.
+template <class Struct>
+Struct read_grown(const Struct* given, std::size_t first_size, const char* name) {
+  if (given == nullptr) fail_on_null(name);
+  std::uint32_t size = 0;
+  std::memcpy(&size, given, sizeof size);
+  if (size != first_size) check_struct_size(size, sizeof(Struct), name);
+  Struct whole{};
+  std::memcpy(&whole, given, size);
+  return whole;
+}
+
+inline phalanx_order struct_to_read(const phalanx_order* given, const char* name) {
+  return read_grown(given, offsetof(phalanx_order, frontage_cm), name);
+}
 
 template <class Struct>
 Struct& struct_to_fill(Struct* given, const char* name) {

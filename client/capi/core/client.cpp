@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "client/capi/core/boundary.h"
-#include "client/capi/core/frame.h"
 #include "client/capi/core/orders.h"
 #include "protocol/wire/codec.h"
 
@@ -42,24 +41,6 @@ phalanx_error error_after(wire::GoodbyeReason reason, bool has_result) {
 
 }  // namespace
 
-ClientOptions read_client_options(const phalanx_client_options* given) {
-  const phalanx_client_options& options = struct_to_read(given, "options");
-  check_flags(options.flags, PHALANX_CLIENT_FLAG_UNREADY | PHALANX_CLIENT_FLAG_UNBUFFERED,
-              "the options' flags");
-  if (options.address == nullptr) fail_on_null("address");
-  const std::string address = read_text(options.address, wire::kMaxTextBytes, "address");
-  ClientOptions read;
-  read.address = value_or_fail(wire::parse_address(address), PHALANX_ERROR_ARGUMENT);
-  read.name = read_text(options.name, wire::kMaxTextBytes, "name");
-  read.token = read_text(options.token, wire::kMaxTextBytes, "token");
-  read.seats = read_texts(options.seats, options.seat_count, kMostTeams, "seats");
-  read.starts_unready = (options.flags & PHALANX_CLIENT_FLAG_UNREADY) != 0;
-  read.is_buffered = (options.flags & PHALANX_CLIENT_FLAG_UNBUFFERED) == 0;
-  read.threads = options.threads;
-  if (options.subscription != nullptr) read.subscription = read_subscription(options.subscription);
-  return read;
-}
-
 Client::~Client() { connection_thread_->send(wire::Goodbye{wire::GoodbyeReason::kLeft}); }
 
 void Client::poll(phalanx_client_status& status) {
@@ -87,6 +68,7 @@ void Client::poll(phalanx_client_status& status) {
 std::int32_t Client::state(bool has_shown) const {
   const std::optional<wire::MatchStatus>& latest = session_.status();
   if (session_.goodbye()) return PHALANX_CLIENT_ENDED;
+  if (is_reconnecting_) return PHALANX_CLIENT_RECONNECTING;
   if (!session_.welcome()) return PHALANX_CLIENT_CONNECTING;
   if (!has_shown) return PHALANX_CLIENT_LOADING;
   if (!latest || latest->phase == wire::Phase::kWaiting) return PHALANX_CLIENT_WAITING;
@@ -125,6 +107,12 @@ void Client::handle(const wire::Message& message) {
   } else if (const auto* notice = std::get_if<wire::Notice>(&message)) {
     notices_.add(*notice);
   }
+}
+
+void Client::add_notice(Notice notice) {
+  if (notice.kind == PHALANX_NOTICE_DISCONNECTED) is_reconnecting_ = true;
+  if (notice.kind == PHALANX_NOTICE_RECONNECTED) is_reconnecting_ = false;
+  notices_.add(std::move(notice));
 }
 
 void Client::add_order_notice(const wire::OrderResult& result) {

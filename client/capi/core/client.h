@@ -3,10 +3,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string>
-#include <utility>
-#include <vector>
 
+#include "client/capi/core/client_options.h"
 #include "client/capi/core/connection_thread.h"
 #include "client/capi/core/handles.h"
 #include "client/capi/core/notices.h"
@@ -15,19 +13,6 @@
 #include "protocol/frames/frame_decoder.h"
 
 namespace phalanx::capi {
-
-struct ClientOptions {
-  wire::Address address;
-  std::string name;
-  std::string token;
-  std::vector<std::string> seats;
-  bool starts_unready = false;
-  bool is_buffered = true;
-  std::int32_t threads = 0;
-  frames::Subscription subscription;
-};
-
-ClientOptions read_client_options(const phalanx_client_options* given);
 
 inline bool ends_the_match(const wire::Message& message) {
   return std::holds_alternative<wire::MatchEnd>(message) ||
@@ -68,8 +53,8 @@ class Client : public Object {
     wire::Duration delay{};
   };
 
-  explicit Client(const wire::Address& address)
-      : connection_thread_(ConnectionThread::open(address)) {}
+  explicit Client(const ClientOptions& options)
+      : connection_thread_(ConnectionThread::open(options.endpoint, options.reconnect_timeout)) {}
 
   // Moves on by at most one tick or frame, and says whether it did.
   virtual bool advance(wire::Instant now) = 0;
@@ -77,7 +62,7 @@ class Client : public Object {
 
   // Takes note of a message about the match or the seats. A Goodbye must come after all is shown.
   void handle(const wire::Message& message);
-  void add_notice(Notice notice) { notices_.add(std::move(notice)); }
+  void add_notice(Notice notice);
   [[noreturn]] static void fail_on_nothing_shown();
 
   const std::shared_ptr<ConnectionThread>& connection_thread() const { return connection_thread_; }
@@ -95,6 +80,7 @@ class Client : public Object {
   std::shared_ptr<ConnectionThread> connection_thread_;
   client::ClientSession session_;  // as far as the game has been shown it
   NoticeQueue notices_;
+  bool is_reconnecting_ = false;
 };
 
 }  // namespace phalanx::capi

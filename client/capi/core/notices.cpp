@@ -7,6 +7,23 @@
 
 namespace phalanx::capi {
 
+Notice notice_of(const client::ConnectionEvent& event) {
+  if (const auto* loss = std::get_if<client::Disconnected>(&event)) {
+    return {.kind = PHALANX_NOTICE_DISCONNECTED, .detail = loss->cause};
+  }
+  if (const auto* back = std::get_if<client::Reconnected>(&event)) {
+    return {.kind = PHALANX_NOTICE_RECONNECTED,
+            .tick = back->tick,
+            .reason = back->has_daemon_restarted ? "restarted" : ""};
+  }
+  const auto& lost = std::get<client::LostOrder>(event);
+  return {.kind = PHALANX_NOTICE_ORDER_LOST,
+          .team = lost.team,
+          .sequence = lost.sequence,
+          .reason = lost.reason,
+          .detail = lost.detail};
+}
+
 void NoticeQueue::add(Notice notice) {
   constexpr std::size_t kMaxNotices = 4'096;
   if (waiting_.size() == kMaxNotices) {

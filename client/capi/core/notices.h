@@ -7,6 +7,7 @@
 #include <string>
 
 #include "client/capi/include/phalanx.h"
+#include "client/resumable/resumable_connection.h"
 #include "protocol/wire/messages.h"
 
 // What clients and offline worlds both tell their callers.
@@ -22,6 +23,9 @@ struct Notice {
   std::int32_t order_kind = 0;
   std::optional<std::array<float, 2>> place_cm;
 };
+
+// For any event but a message.
+Notice notice_of(const client::ConnectionEvent& event);
 
 // Keeps the newest, and counts the rest.
 class NoticeQueue {

@@ -24,28 +24,46 @@ client::ThinOptions thin_options_of(const ClientOptions& options) {
 // Frames are decoded in the poll, straight into the arrays that the caller reads.
 class ThinSession final : public Client {
  public:
-  ThinSession(const wire::Address& address, const client::ThinOptions& options)
-      : Client(address),
-        logic_(std::make_shared<client::ThinClient>(options)),
-        wanted_(options.subscription),
-        sent_(options.subscription) {
-    connection_thread()->send(logic_->take_messages());
+  ThinSession(const ClientOptions& options, client::ThinOptions thin_options)
+      : Client(options), options_(std::move(thin_options)) {
+    start_session();
   }
 
-  void subscribe(const frames::Subscription& subscription) override { wanted_ = subscription; }
+  void subscribe(const frames::Subscription& subscription) override {
+    options_.subscription = subscription;
+  }
 
   std::shared_ptr<const frames::Picture> picture() override {
-    if (!has_picture_) fail_on_nothing_shown();
-    return {logic_, &logic_->picture()};
+    const std::shared_ptr<client::ThinClient>& source = source_of_picture();
+    if (!source) fail_on_nothing_shown();
+    return {source, &source->picture()};
   }
 
  private:
+  // Each connection's frames start afresh.
+  void start_session() {
+    earlier_logic_ = source_of_picture();
+    logic_ = std::make_shared<client::ThinClient>(options_);
+    has_picture_ = false;
+    sent_subscription_ = options_.subscription;
+    connection_thread()->send(logic_->take_messages());
+  }
+
+  // Null if there has been no picture yet.
+  const std::shared_ptr<client::ThinClient>& source_of_picture() const {
+    return has_picture_ ? logic_ : earlier_logic_;
+  }
+
   bool advance(wire::Instant now) override {
-    client::ThinClient& logic = unshared(logic_);
-    const bool has_advanced = take_received(logic) || logic.advance(now);
-    has_picture_ |= has_advanced;
-    if (wanted_ != sent_ && now >= next_subscription_at_) {
-      logic.subscribe(sent_ = wanted_);
+    unshared(logic_);
+    const bool has_advanced = take_received() || logic_->advance(now);
+    if (has_advanced) {
+      has_picture_ = true;
+      earlier_logic_.reset();
+    }
+    client::ThinClient& logic = *logic_;
+    if (options_.subscription != sent_subscription_ && now >= next_subscription_at_) {
+      logic.subscribe(sent_subscription_ = options_.subscription);
       next_subscription_at_ = now + kSubscriptionPeriod;
     }
     connection_thread()->send(logic.take_messages());
@@ -57,25 +75,32 @@ class ThinSession final : public Client {
   }
 
   // Stops at one that changes the picture, and says so.
-  bool take_received(client::ThinClient& logic) {
-    while (const std::optional<ReceivedMessage> received = connection_thread()->take()) {
-      const wire::Message& message = received->message;
-      if (!ends_the_match(message)) handle(message);
-      if (!becomes_a_notice(message) && logic.receive(message, received->time)) return true;
+  bool take_received() {
+    while (const std::optional<ReceivedEvent> received = connection_thread()->take()) {
+      const auto* message = std::get_if<wire::Message>(&received->event);
+      if (message == nullptr) {
+        add_notice(notice_of(received->event));
+        const bool is_new = std::holds_alternative<client::Reconnected>(received->event);
+        if (is_new && !logic_->goodbye()) start_session();
+        continue;
+      }
+      if (!ends_the_match(*message)) handle(*message);
+      if (!becomes_a_notice(*message) && logic_->receive(*message, received->time)) return true;
     }
     return false;
   }
 
   std::optional<Shown> shown() const override {
-    if (!has_picture_) return std::nullopt;
-    const client::PlayoutClock& playout = logic_->playout();
+    if (!source_of_picture()) return std::nullopt;
+    const client::PlayoutClock& playout = source_of_picture()->playout();
     return Shown{playout.tick(), playout.fraction(), playout.delay()};
   }
 
+  client::ThinOptions options_;
   std::shared_ptr<client::ThinClient> logic_;
   bool has_picture_ = false;
-  frames::Subscription wanted_;
-  frames::Subscription sent_;
+  std::shared_ptr<client::ThinClient> earlier_logic_;  // until the new one has a picture
+  frames::Subscription sent_subscription_;
   wire::Instant next_subscription_at_;
 };
 
@@ -88,7 +113,7 @@ PHALANX_API phalanx_error phalanx_thin_connect(const phalanx_client_options* opt
   return guarded([&] {
     phalanx_client*& opened = cleared(client, "client");
     const ClientOptions read = read_client_options(options);
-    opened = open_handle<ThinSession>(read.address, thin_options_of(read));
+    opened = open_handle<ThinSession>(read, thin_options_of(read));
   });
 }
 

@@ -32,7 +32,7 @@ extern "C" {
  */
 
 /* Rises when something is added. Nothing is ever changed or removed. */
-#define PHALANX_API_VERSION 3
+#define PHALANX_API_VERSION 4
 
 typedef int32_t phalanx_error;
 enum {
@@ -798,8 +798,10 @@ PHALANX_API phalanx_error phalanx_frame_get_game(phalanx_frame* frame, phalanx_g
  */
 
 enum {
-  PHALANX_CLIENT_FLAG_UNREADY = 1,   /* play waits for phalanx_client_set_ready */
-  PHALANX_CLIENT_FLAG_UNBUFFERED = 2 /* no jitter buffer: show everything as soon as it comes */
+  PHALANX_CLIENT_FLAG_UNREADY = 1,    /* play waits for phalanx_client_set_ready */
+  PHALANX_CLIENT_FLAG_UNBUFFERED = 2, /* no jitter buffer: show everything as soon as it comes */
+  /* After a lost connection, take the seats back and send the orders that never arrived. */
+  PHALANX_CLIENT_FLAG_RECONNECT = 4
 };
 
 #define PHALANX_ALL_CPUS (-1)
@@ -807,13 +809,19 @@ enum {
 typedef struct phalanx_client_options {
   uint32_t struct_size;
   uint32_t flags;      /* PHALANX_CLIENT_FLAG_ */
-  const char* address; /* HOST:PORT; the only member that is required */
+  const char* address; /* HOST:PORT or tls://HOST:PORT; the only member that is required */
   const char* name;    /* what the daemon's logs and other players call this client */
   const char* token;
   const char* const* seats; /* none: a spectator, or the seats that the token names */
   uint32_t seat_count;
   int32_t threads; /* that a peer simulates on: up to 256, or PHALANX_ALL_CPUS; 0: one */
   const phalanx_subscription* subscription; /* null: the defaults */
+  /* Since API version 4. The authorities that a tls:// daemon's certificate may come from, as a PEM
+   * file or as its text, but not both. With neither, the system's are trusted. */
+  const char* ca_file;
+  const char* ca_pem;
+  uint32_t reconnect_timeout_ms; /* how long each reconnection may take, up to a day; 0: a minute */
+  uint32_t reserved;
 } phalanx_client_options;
 
 enum {
@@ -822,7 +830,8 @@ enum {
   PHALANX_CLIENT_WAITING = 2, /* for the players */
   PHALANX_CLIENT_PLAYING = 3,
   PHALANX_CLIENT_PAUSED = 4,
-  PHALANX_CLIENT_ENDED = 5 /* the connection is over, and all has been shown */
+  PHALANX_CLIENT_ENDED = 5,       /* the connection is over, and all has been shown */
+  PHALANX_CLIENT_RECONNECTING = 6 /* the last tick or frame stays, and orders wait */
 };
 
 typedef struct phalanx_client_status {
@@ -856,7 +865,11 @@ enum {
   PHALANX_NOTICE_SEAT_VACATED = 7,  /* a peer's: team, tick */
   PHALANX_NOTICE_MESSAGE = 8, /* a script's: team (or none for everyone), tick, detail, the place */
   /* An order came to nothing at its tick or later: team, tick, detail, order_kind, the sequence. */
-  PHALANX_NOTICE_ORDER_FAILED = 9
+  PHALANX_NOTICE_ORDER_FAILED = 9,
+  /* Only with PHALANX_CLIENT_FLAG_RECONNECT. */
+  PHALANX_NOTICE_DISCONNECTED = 10, /* detail */
+  PHALANX_NOTICE_RECONNECTED = 11,  /* tick; the reason is "restarted" if the daemon is, or "" */
+  PHALANX_NOTICE_ORDER_LOST = 12    /* it will get no result: team, sequence, reason, detail */
 };
 
 typedef struct phalanx_notice {

@@ -16,7 +16,7 @@ std::uint32_t number_of(const CheckedTick& tick) { return raw(tick.scene->tick()
 class PeerSession final : public Client {
  public:
   PeerSession(const ClientOptions& options, std::size_t threads)
-      : Client(options.address),
+      : Client(options),
         thread_(std::make_shared<PeerThread>(connection_thread(), options, threads)),
         is_buffered_(options.is_buffered),
         subscription_(options.subscription) {
@@ -78,6 +78,7 @@ class PeerSession final : public Client {
   }
 
   void show(CheckedTick tick) {
+    if (present_.scene && present_.scene->context() != tick.scene->context()) renderer_.reset();
     present_ = std::move(tick);
     thread_->release(present_);
     playout_.show(number_of(present_));

@@ -36,8 +36,8 @@ PeerThread::PeerThread(std::shared_ptr<ConnectionThread> connection_thread,
                        const ClientOptions& options, std::size_t threads)
     : connection_thread_(std::move(connection_thread)),
       threads_(threads),
-      peer_(std::in_place, peer_options_of(options, threads)) {
-  connection_thread_->send(peer_->take_messages());
+      options_(peer_options_of(options, threads)) {
+  start_session();
 }
 
 void PeerThread::run() noexcept {
@@ -56,15 +56,39 @@ void PeerThread::run() noexcept {
 
 wire::Goodbye PeerThread::follow_match() {
   while (!peer_->goodbye() && wait_for_room()) {
-    ReceivedMessage received = connection_thread_->wait_and_take();
-    if (!becomes_a_notice(received.message)) peer_->receive(received.message);
-    connection_thread_->send(peer_->take_messages());
-    for (const client::PeerEvent& event : peer_->take_events()) {
-      if (peer_->world() != nullptr) tell(event, *peer_->world());
+    client::ConnectionEvent event = connection_thread_->wait_and_take().event;
+    if (auto* message = std::get_if<wire::Message>(&event)) {
+      receive(std::move(*message));
+      continue;
     }
-    if (concerns_the_game(received.message)) post(std::move(received.message));
+    post(notice_of(event));
+    if (const auto* reconnected = std::get_if<client::Reconnected>(&event))
+      start_over(*reconnected);
   }
   return peer_->goodbye().value_or(wire::Goodbye{});
+}
+
+void PeerThread::start_session() {
+  connection_thread_->send(peer_.emplace(options_).take_messages());
+}
+
+void PeerThread::start_over(const client::Reconnected& reconnected) {
+  if (reconnected.has_daemon_restarted) {
+    context_.reset();
+    last_told_tick_.reset();
+  }
+  skips_through_ = last_told_tick_;
+  start_session();
+}
+
+void PeerThread::receive(wire::Message message) {
+  client::Peer& peer = peer_.value();
+  if (!becomes_a_notice(message)) peer.receive(message);
+  connection_thread_->send(peer.take_messages());
+  for (const client::PeerEvent& event : peer.take_events()) {
+    if (peer.world() != nullptr) tell(event, *peer.world());
+  }
+  if (concerns_the_game(message)) post(std::move(message));
 }
 
 void PeerThread::tell(const client::PeerEvent& event, const sim::World& world) {
@@ -83,6 +107,8 @@ void PeerThread::tell(const client::PeerEvent& event, const sim::World& world) {
 }
 
 void PeerThread::tell_tick(const sim::World& world, sim::TickHashes hashes) {
+  if (skips_through_ && world.tick() <= *skips_through_) return;
+  last_told_tick_ = world.tick();
   if (!context_) {
     // Looks that cannot be read are no reason to leave a match.
     auto looks = frames::read_presentation(peer_->welcome()->presentation);

@@ -39,6 +39,9 @@ class PeerThread {
 
  private:
   wire::Goodbye follow_match();
+  void start_session();
+  void start_over(const client::Reconnected& reconnected);
+  void receive(wire::Message message);
   void tell(const client::PeerEvent& event, const sim::World& world);
   void tell_tick(const sim::World& world, sim::TickHashes hashes);
   void post(PeerNews news);
@@ -47,8 +50,12 @@ class PeerThread {
 
   const std::shared_ptr<ConnectionThread> connection_thread_;
   const std::size_t threads_;
+  const client::PeerOptions options_;
   std::optional<client::Peer> peer_;
   std::shared_ptr<const WorldContext> context_;
+  std::optional<sim::Tick> last_told_tick_;
+  // A new connection may start at a tick that the game has had already.
+  std::optional<sim::Tick> skips_through_;
 
   std::mutex mutex_;
   std::condition_variable has_room_;

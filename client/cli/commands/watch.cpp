@@ -2,7 +2,7 @@
 #include <optional>
 
 #include "client/cli/commands/commands.h"
-#include "client/cli/online/daemon_link.h"
+#include "client/cli/online/command_connection.h"
 #include "client/cli/online/goodbye_status.h"
 #include "client/cli/online/player_console.h"
 #include "client/cli/output/text.h"
@@ -44,7 +44,7 @@ class WatchCommand final : public Command {
  public:
   config::Usage usage() override {
     config::Flags flags;
-    flags.argument("HOST:PORT", address_, DaemonLink::kAddressHelp);
+    flags.argument("HOST:PORT", address_, CommandConnection::kAddressHelp);
     flags.custom(
         "--view", "X0,Y0,X1,Y1", [this](const std::string& text) { return set_view(text); },
         "Two opposite corners of what to see, in cm (default: everything)");
@@ -58,8 +58,8 @@ class WatchCommand final : public Command {
     flags.text("--seat", "TEAM", options_.seat,
                "Take this seat, or a free one of this alliance, and see only what it sees");
     console_.declare(flags);
-    link_.declare_tls(flags);
-    link_.declare_reconnection(flags);
+    connection_.declare_tls(flags);
+    connection_.declare_reconnection(flags);
     flags.text("--dump", "FILE", dump_path_, "Write the last frame's living units as CSV");
     flags.toggle("--json", json_, "Print the result as one JSON object");
     return {.name = "watch",
@@ -69,10 +69,11 @@ class WatchCommand final : public Command {
   }
 
   OrFailure<ExitStatus> run(const Context& context) override {
-    if (const auto aimed = link_.aim_at(address_); !aimed) return tl::unexpected(aimed.error());
+    if (const auto aimed = connection_.aim_at(address_); !aimed)
+      return tl::unexpected(aimed.error());
     // A path that cannot be written is better refused now than after the match.
     if (const auto written = write_dump({}); !written) return tl::unexpected(written.error());
-    if (const auto connected = link_.connect(); !connected)
+    if (const auto connected = connection_.connect(); !connected)
       return tl::unexpected(connected.error());
 
     if (encoding_ == "plain") options_.subscription.encoding = frames::Encoding::kPlain;
@@ -83,7 +84,7 @@ class WatchCommand final : public Command {
     const OrFailure<void> followed = follow(client, context);
     const OrFailure<void> dumped = write_dump(client.picture());
     if (followed || frames_ > 0) {
-      print_verdict(context, summary(client, link_.bytes_received()), json_);
+      print_verdict(context, summary(client, connection_.bytes_received()), json_);
     }
     return followed.and_then([&] { return dumped; }).map([] { return ExitStatus::kSuccess; });
   }
@@ -111,12 +112,12 @@ class WatchCommand final : public Command {
   OrFailure<void> follow(client::ThinClient& client, const Context& context) {
     while (true) {
       console_.pass_commands(client, context);
-      link_.send_for(client, context);
+      connection_.send_for(client);
       if (client.goodbye()) break;
-      const auto received = link_.receive(console_.patience(), context);
+      const auto received = connection_.receive(console_.patience(), context);
       if (!received) return tl::unexpected(received.error());
       if (received->starts_over) client = client::ThinClient(options_);
-      console_.note_round_trip(link_.round_trip());
+      console_.note_round_trip(connection_.round_trip());
       const std::optional<wire::Message>& message = received->message;
       if (message) console_.observe(*message, client, context);
       if (message && client.receive(*message, std::chrono::steady_clock::now())) {
@@ -124,7 +125,7 @@ class WatchCommand final : public Command {
         unit_updates_ += client::count_living_units(client.picture());
       }
     }
-    link_.close();
+    connection_.close();
     const wire::Goodbye goodbye = client.goodbye().value_or(wire::Goodbye{});
     // A viewer has no part in a desync, so for it any end of the match is a good one.
     if (client.match_end() || goodbye.reason == wire::GoodbyeReason::kMatchOver ||
@@ -164,7 +165,7 @@ class WatchCommand final : public Command {
 
   std::string address_;
   PlayerConsole console_;
-  DaemonLink link_;
+  CommandConnection connection_;
   client::ThinOptions options_;
   std::string encoding_;
   std::string dump_path_;

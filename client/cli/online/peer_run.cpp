@@ -15,7 +15,7 @@ constexpr int kMaxRefusalsShown = 10;
 
 void PeerRun::declare(config::Flags& flags) {
   console_.declare(flags);
-  link_.declare_tls(flags);
+  connection_.declare_tls(flags);
   flags.text("--hashes", "FILE", hashes_path_, "Write this peer's hashes, one line a tick");
   flags.toggle("--json", json_, "Print the result as one JSON object");
   simulation_.declare(flags);
@@ -38,11 +38,11 @@ OrFailure<ExitStatus> PeerRun::run(const std::string& address, client::PeerOptio
 }
 
 OrFailure<void> PeerRun::open(const std::string& address) {
-  if (auto aimed = link_.aim_at(address); !aimed) return aimed;
+  if (auto aimed = connection_.aim_at(address); !aimed) return aimed;
   auto hash_log = replay::HashLogWriter::create(hashes_path_);
   if (!hash_log) return fail(hash_log.error());
   hash_log_ = std::move(*hash_log);
-  return link_.connect();
+  return connection_.connect();
 }
 
 OrFailure<void> PeerRun::follow(std::unique_ptr<client::Peer>& peer, client::PeerOptions options,
@@ -51,20 +51,20 @@ OrFailure<void> PeerRun::follow(std::unique_ptr<client::Peer>& peer, client::Pee
   for (;;) {
     if (last_ && peer->world() != nullptr)
       console_.pass_commands(*peer, context, &peer->world()->scenario());
-    link_.send_for(*peer, context);
+    connection_.send_for(*peer);
     if (peer->goodbye()) break;
-    const auto received = link_.receive(console_.patience(), context);
+    const auto received = connection_.receive(console_.patience(), context);
     if (!received) return tl::unexpected(received.error());
     if (received->starts_over) {
       options.fault = peer->pending_fault();
       peer = std::make_unique<client::Peer>(options);
     }
     if (received->message) receive(*received->message, *peer, context);
-    console_.note_round_trip(link_.round_trip());
+    console_.note_round_trip(connection_.round_trip());
     result = take_events(*peer, context, on_tick);
     if (!result) peer->leave({wire::GoodbyeReason::kLeft});
   }
-  link_.close();
+  connection_.close();
   return result;
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "client/cli/command.h"
-#include "client/cli/online/daemon_link.h"
+#include "client/cli/online/command_connection.h"
 #include "client/cli/online/player_console.h"
 #include "client/lockstep/peer.h"
 #include "config/command_line/simulation_flags.h"
@@ -20,7 +20,7 @@ class PeerRun {
   using OnTick = std::function<OrFailure<bool>(const client::TickChecked&)>;
 
   void declare(config::Flags& flags);
-  void declare_reconnection(config::Flags& flags) { link_.declare_reconnection(flags); }
+  void declare_reconnection(config::Flags& flags) { connection_.declare_reconnection(flags); }
   const std::string& hashes_path() const { return hashes_path_; }
   // Those that the daemon has granted.
   const std::vector<sim::TeamId>& seats() const { return seats_; }
@@ -43,7 +43,7 @@ class PeerRun {
 
   config::SimulationFlags simulation_;
   PlayerConsole console_;
-  DaemonLink link_;
+  CommandConnection connection_;
   std::string hashes_path_;
   bool json_ = false;
 

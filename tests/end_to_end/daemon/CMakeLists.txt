@@ -1,4 +1,4 @@
 phalanx_add_tests(daemon
   phalanx::harness phalanx::connection phalanx::frames phalanx::lockstep_protocol phalanx::outbound_mocks
-  phalanx::tls phalanx::token)
+  phalanx::c phalanx::tls phalanx::token)
 add_dependencies(daemon_tests phalanx phalanxd)

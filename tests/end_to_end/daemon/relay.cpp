@@ -25,7 +25,7 @@ Relay::Relay(std::string daemon_address)
   thread_ = std::thread([this] {
     for (int client = 0; (client = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC)) >= 0;) {
       try {
-        carry(client, daemon_ends_.emplace_back(daemon_address_));
+        if (!is_down_) carry(client, daemon_ends_.emplace_back(daemon_address_));
       } catch (const std::runtime_error&) {
         // The daemon has gone, and the client finds its connection closed.
       }
@@ -45,6 +45,16 @@ Relay::~Relay() {
 void Relay::cut() {
   is_cutting_ = true;
   wait_until("the connection is cut", [this] { return !is_cutting_; });
+}
+
+void Relay::cut_and_stay_down() {
+  is_down_ = true;
+  cut();
+}
+
+void Relay::mend(const std::string& daemon_address) {
+  if (!daemon_address.empty()) daemon_address_ = daemon_address;
+  is_down_ = false;
 }
 
 void Relay::carry(int client, const RawSocket& daemon) {

@@ -26,6 +26,9 @@ class Relay {
   void lose_what_the_daemon_sends() { loses_downward_ = true; }
   // Only the client learns of it: the daemon's end stays open, as after a change of network.
   void cut();
+  // As `cut`, and every new connection is closed at once until `mend`, which may name a new daemon.
+  void cut_and_stay_down();
+  void mend(const std::string& daemon_address = "");
 
  private:
   void carry(int client, const RawSocket& daemon);
@@ -36,6 +39,7 @@ class Relay {
   std::atomic<bool> loses_upward_ = false;
   std::atomic<bool> loses_downward_ = false;
   std::atomic<bool> is_cutting_ = false;
+  std::atomic<bool> is_down_ = false;
   std::atomic<std::size_t> largest_loss_bytes_ = 0;
   std::list<RawSocket> daemon_ends_;
   std::thread thread_;

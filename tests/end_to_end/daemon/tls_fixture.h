@@ -4,41 +4,40 @@
 
 namespace phalanx::harness {
 
-// A root authority that clients trust, and an intermediate one that signs the daemon's certificate.
+// An authority that clients trust, and the daemon's certificate from it.
 class TlsTest : public DaemonTest {
  protected:
-  TlsTest() {
-    make_certificate("root", {});
-    make_certificate("intermediate", {"-CA", path("root"), "-CAkey", path("root.key")});
+  TlsTest() { make_certificates("ours"); }
+
+  // Makes the daemon's certificate anew. One of -1 days has expired already.
+  void certify(const std::string& names, const std::string& days = "1") const {
+    make_certificates("ours", {names, days});
   }
 
-  // A daemon's arguments, with a certificate for `names`. One of -1 days has expired already.
-  Arguments serving(Arguments more = {}, const std::string& names = "IP:127.0.0.1,DNS:localhost",
-                    const std::string& days = "1") const {
-    run_openssl({"req", "-newkey", "ed25519", "-nodes", "-subj", "/CN=leaf", "-addext",
-                 "subjectAltName=" + names, "-keyout", path("leaf.key"), "-out", path("request")});
-    run_openssl({"x509", "-req", "-in", path("request"), "-copy_extensions", "copy", "-days", days,
-                 "-CA", path("intermediate"), "-CAkey", path("intermediate.key"), "-out",
-                 path("leaf")});
-    const std::string chain =
-        scratch.write("chain", read_file(path("leaf")) + read_file(path("intermediate")));
-    more.insert(more.end(), {scenario, "--tls-cert", chain, "--tls-key", path("leaf.key")});
+  std::string make_foreign_authority() const {
+    make_certificates("foreign");
+    return path("foreign/authority.crt");
+  }
+
+  Arguments with_tls(Arguments more) const {
+    more.insert(more.end(),
+                {"--tls-cert", path("ours/chain.pem"), "--tls-key", path("ours/key.pem")});
     return more;
   }
 
-  void make_certificate(const std::string& name, Arguments more) const {
-    more.insert(more.begin(), {"req", "-x509", "-newkey", "ed25519", "-nodes", "-subj",
-                               "/CN=" + name, "-keyout", path(name + ".key"), "-out", path(name)});
-    run_openssl(more);
+  // A daemon's arguments.
+  Arguments serving(Arguments more = {}) const {
+    more.push_back(scenario);
+    return with_tls(std::move(more));
   }
 
-  std::string authority = path("root");
+  std::string authority = path("ours/authority.crt");
 
  private:
-  static void run_openssl(Arguments arguments) {
-    arguments.insert(arguments.begin(), "openssl");
-    Process openssl("/usr/bin/env", arguments);
-    ASSERT_TRUE(exits(openssl, 0));
+  void make_certificates(const std::string& folder, Arguments more = {}) const {
+    more.insert(more.begin(), {"scripts/test_certificates", path(folder)});
+    Process script("/usr/bin/env", more);
+    ASSERT_TRUE(exits(script, 0));
   }
 };
 

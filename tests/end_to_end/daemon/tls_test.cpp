@@ -1,6 +1,6 @@
 #include <list>
 
-#include "client/tls/tls_cipher.h"
+#include "client/tls/tls.h"
 #include "tests/end_to_end/daemon/raw_socket.h"
 #include "tests/end_to_end/daemon/tls_fixture.h"
 
@@ -10,13 +10,14 @@ namespace {
 class TlsSocket {
  public:
   TlsSocket(const std::string& address, const std::string& authority)
-      : socket_(address), cipher_(client::make_tls_cipher("127.0.0.1", authority).value()) {
-    for (take(""); !cipher_->is_established();) take(socket_.read_some());
+      : socket_(address),
+        tls_(client::start_tls_session("127.0.0.1", read_file(authority)).value()) {
+    for (take(""); !tls_->is_established();) take(socket_.read_some());
   }
 
   // Gives all that has come by the time that `marker` does.
   std::string exchange(const std::string& request, const std::string& marker) {
-    cipher_->encrypt(wire::Bytes(request.begin(), request.end()));
+    tls_->encrypt(wire::Bytes(request.begin(), request.end()));
     std::string answer = take("");
     while (answer.find(marker) == std::string::npos) {
       const std::string more = socket_.read_some();
@@ -28,15 +29,14 @@ class TlsSocket {
 
  private:
   std::string take(const std::string& received) {
-    const wire::Bytes plain =
-        cipher_->decrypt(wire::Bytes(received.begin(), received.end())).value();
-    const wire::Bytes output = cipher_->take_output();
+    const wire::Bytes plain = tls_->decrypt(wire::Bytes(received.begin(), received.end())).value();
+    const wire::Bytes output = tls_->take_output();
     socket_.write({output.begin(), output.end()});
     return {plain.begin(), plain.end()};
   }
 
   RawSocket socket_;
-  std::unique_ptr<client::Cipher> cipher_;
+  std::unique_ptr<client::TlsSession> tls_;
 };
 
 using Tls = TlsTest;
@@ -64,15 +64,16 @@ TEST_F(Tls, AWrongNameAnExpiredCertificateAndAnUnknownAuthorityAreEachRefused) {
     return peer.err();
   };
   const Arguments ours{"--ca-file", authority};
-  const Daemon misnamed(serving({}, "DNS:game.example"));
+  const Daemon good(serving());
+  certify("DNS:game.example");
+  const Daemon misnamed(serving());
   EXPECT_THAT(refusal_by(misnamed, "localhost", ours), HasSubstr("hostname mismatch"));
   EXPECT_THAT(refusal_by(misnamed, "127.0.0.1", ours), HasSubstr("IP address mismatch"));
-  EXPECT_THAT(refusal_by(Daemon(serving({}, "IP:127.0.0.1", "-1")), "127.0.0.1", ours),
-              HasSubstr("has expired"));
+  certify("IP:127.0.0.1", "-1");
+  EXPECT_THAT(refusal_by(Daemon(serving()), "127.0.0.1", ours), HasSubstr("has expired"));
 
-  const Daemon good(serving());
-  make_certificate("stranger", {});
-  EXPECT_THAT(refusal_by(good, "127.0.0.1", {"--ca-file", path("stranger")}), HasSubstr("issuer"));
+  EXPECT_THAT(refusal_by(good, "127.0.0.1", {"--ca-file", make_foreign_authority()}),
+              HasSubstr("issuer"));
   EXPECT_THAT(refusal_by(good, "127.0.0.1", {}), HasSubstr("issuer"));
   EXPECT_THAT(refusal_by(Daemon({scenario}), "127.0.0.1", ours), HasSubstr("does not speak TLS"));
 }
@@ -120,6 +121,24 @@ TEST_F(Tls, StalledHandshakesDelayNobody) {
   EXPECT_EQ(status_of("phalanx", {"join", "tls://" + daemon.tcp(), "--ca-file", authority}), 0);
 }
 
+// Load can only make it slower.
+TEST_F(Tls, AFloodOfHandshakesIsAnsweredAtAHundredASecondOverBothPorts) {
+  constexpr int kHandshakes = 41;
+  const Daemon daemon(serving({"--handshake-timeout=600"}));
+  const auto session = client::start_tls_session("127.0.0.1", read_file(authority)).value();
+  ASSERT_TRUE(session->decrypt({}));
+  const wire::Bytes client_hello = session->take_output();
+
+  const auto start = std::chrono::steady_clock::now();
+  std::list<RawSocket> flood;
+  for (int count = 0; count < kHandshakes; ++count) {
+    flood.emplace_back(count % 2 == 0 ? daemon.tcp() : daemon.http())
+        .write({client_hello.begin(), client_hello.end()});
+  }
+  for (const RawSocket& socket : flood) EXPECT_TRUE(socket.read_some().starts_with('\x16'));
+  EXPECT_GE(std::chrono::steady_clock::now() - start, std::chrono::milliseconds(400));
+}
+
 TEST_F(Tls, AStalledHandshakeIsClosedAfterTheHandshakeTimeout) {
   const Daemon daemon(serving({"--handshake-timeout=0.2"}));
   for (const std::string& port : {daemon.tcp(), daemon.http()}) {
@@ -143,9 +162,9 @@ TEST_F(Tls, BadFilesAndFlagsAreRefusedByName) {
   EXPECT_THAT(daemon_refusal({"--tls-cert", authority}), HasSubstr("go together"));
   EXPECT_THAT(daemon_refusal({"--tls-cert", authority, "--tls-key", path("none")}),
               HasSubstr("none: no such file"));
-  EXPECT_THAT(daemon_refusal({"--tls-cert", scenario, "--tls-key", path("root.key")}),
+  EXPECT_THAT(daemon_refusal({"--tls-cert", scenario, "--tls-key", path("ours/key.pem")}),
               HasSubstr("PEM certificate"));
-  EXPECT_THAT(daemon_refusal({"--tls-cert", authority, "--tls-key", path("intermediate.key")}),
+  EXPECT_THAT(daemon_refusal({"--tls-cert", authority, "--tls-key", path("ours/key.pem")}),
               HasSubstr("not the private key"));
 
   const Daemon daemon({scenario});

@@ -54,7 +54,7 @@ TEST(CLibrary, StructsHaveTheSizesOfTheFirstVersion) {
       {sizeof(phalanx_frame_info), 168},   {sizeof(phalanx_team_style), 32},
       {sizeof(phalanx_agent_style), 64},   {sizeof(phalanx_effect_style), 32},
       {sizeof(phalanx_popup_style), 32},   {sizeof(phalanx_terrain_patch), 48},
-      {sizeof(phalanx_setup), 136},        {sizeof(phalanx_client_options), 56},
+      {sizeof(phalanx_setup), 136},        {offsetof(phalanx_client_options, ca_file), 56},
       {sizeof(phalanx_client_status), 72}, {offsetof(phalanx_notice, order_kind), 40},
       {sizeof(phalanx_seat), 64},          {offsetof(phalanx_result, ending), 48},
       {sizeof(phalanx_world_options), 40}, {sizeof(phalanx_world_info), 72},

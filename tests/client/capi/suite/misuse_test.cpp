@@ -304,7 +304,7 @@ TEST(Misuse, BadClientOptionsAreRefusedBeforeAnyConnection) {
   };
   EXPECT_EQ(thin_error({}), PHALANX_ERROR_ARGUMENT);
   EXPECT_EQ(thin_error({.address = "no port"}), PHALANX_ERROR_ARGUMENT);
-  EXPECT_EQ(thin_error({.flags = 4, .address = address}), PHALANX_ERROR_ARGUMENT);
+  EXPECT_EQ(thin_error({.flags = 8, .address = address}), PHALANX_ERROR_ARGUMENT);
   EXPECT_EQ(thin_error({.address = address, .seat_count = 1}), PHALANX_ERROR_ARGUMENT);
   EXPECT_EQ(thin_error({.address = address, .seats = seats.data(), .seat_count = 2}),
             PHALANX_ERROR_SIZE);

@@ -1,20 +1,24 @@
-#include "client/tls/tls_cipher.h"
+#ifndef _WIN32
 
 #include <openssl/err.h>
+#include <openssl/pem.h>
 #include <openssl/ssl.h>
 #include <openssl/x509v3.h>
 
 #include <array>
 #include <new>
 
+#include "client/tls/tls.h"
+
 namespace phalanx::client {
 namespace {
 
 constexpr std::size_t kTlsRecordBytes = 16 << 10;
 
-class TlsCipher final : public Cipher {
+class OpenSslSession final : public TlsSession {
  public:
-  TlsCipher(SSL_CTX* settings, const std::string& host) : session_(SSL_new(settings), SSL_free) {
+  OpenSslSession(SSL_CTX* settings, const std::string& host)
+      : session_(SSL_new(settings), SSL_free) {
     SSL* const session = session_.get();
     if (session == nullptr) throw std::bad_alloc();
     SSL_set_bio(session, BIO_new(BIO_s_mem()), BIO_new(BIO_s_mem()));
@@ -77,23 +81,54 @@ class TlsCipher final : public Cipher {
   bool checks_host_ = false;
 };
 
+// A game may exit while a connection's thread still runs, so OpenSSL must not clean up then.
+void start_openssl() { OPENSSL_init_ssl(OPENSSL_INIT_NO_ATEXIT, nullptr); }
+
+// False unless there is a certificate, and none is damaged.
+bool add_certificates(X509_STORE* store, const std::string& pem) {
+  const std::unique_ptr<BIO, decltype(&BIO_free)> text(
+      BIO_new_mem_buf(pem.data(), static_cast<int>(pem.size())), BIO_free);
+  if (store == nullptr || !text) throw std::bad_alloc();
+  char no_password = '\0';  // or else OpenSSL would ask the terminal for one
+  bool has_any = false;
+  ERR_clear_error();
+  while (X509* const certificate =
+             PEM_read_bio_X509_AUX(text.get(), nullptr, nullptr, &no_password)) {
+    has_any |= X509_STORE_add_cert(store, certificate) == 1;
+    X509_free(certificate);
+  }
+  const bool has_read_all = ERR_GET_REASON(ERR_peek_last_error()) == PEM_R_NO_START_LINE;
+  ERR_clear_error();
+  return has_any && has_read_all;
+}
+
 }  // namespace
 
-tl::expected<std::unique_ptr<Cipher>, std::string> make_tls_cipher(const std::string& host,
-                                                                   const std::string& ca_file) {
+tl::expected<std::unique_ptr<TlsSession>, std::string> start_tls_session(
+    const std::string& host, const std::string& authorities_pem) {
+  start_openssl();
   const std::unique_ptr<SSL_CTX, decltype(&SSL_CTX_free)> settings(SSL_CTX_new(TLS_client_method()),
                                                                    SSL_CTX_free);
-  if (!settings) throw std::bad_alloc();
+  if (!settings) return tl::make_unexpected("OpenSSL cannot be started");
   SSL_CTX_set_min_proto_version(settings.get(), TLS1_2_VERSION);
-  if (ca_file.empty()) {
+  if (authorities_pem.empty()) {
     SSL_CTX_set_default_verify_paths(settings.get());
-  } else if (SSL_CTX_load_verify_file(settings.get(), ca_file.c_str()) != 1) {
-    return tl::make_unexpected(ca_file + ": cannot be read as PEM certificates");
+  } else if (!add_certificates(SSL_CTX_get_cert_store(settings.get()), authorities_pem)) {
+    return tl::make_unexpected("the authorities cannot be read as PEM certificates");
   }
-  auto cipher = std::make_unique<TlsCipher>(settings.get(), host);
-  if (!cipher->checks_host())
+  auto session = std::make_unique<OpenSslSession>(settings.get(), host);
+  if (!session->checks_host())
     return tl::make_unexpected("no certificate can be for '" + host + "'");
-  return std::unique_ptr<Cipher>(std::move(cipher));
+  return std::unique_ptr<TlsSession>(std::move(session));
+}
+
+bool holds_certificates(const std::string& pem) {
+  start_openssl();
+  const std::unique_ptr<X509_STORE, decltype(&X509_STORE_free)> store(X509_STORE_new(),
+                                                                      X509_STORE_free);
+  return add_certificates(store.get(), pem);
 }
 
 }  // namespace phalanx::client
+
+#endif
