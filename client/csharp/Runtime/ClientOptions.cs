@@ -6,7 +6,7 @@ namespace Phalanx
 {
     public sealed unsafe class ClientOptions
     {
-        /// <param name="address">The daemon's HOST:PORT.</param>
+        /// <param name="address">The daemon's HOST:PORT, or tls://HOST:PORT.</param>
         public ClientOptions(string address)
         {
             Address = address;
@@ -35,6 +35,23 @@ namespace Phalanx
 
         public Subscription Subscription { get; set; }
 
+        /// <summary>
+        /// A PEM file of the authorities that a tls:// daemon's certificate may come from. With
+        /// neither this nor <see cref="CaPem"/>, the system's are trusted.
+        /// </summary>
+        public string? CaFile { get; set; }
+
+        /// <summary>The text of such a file.</summary>
+        public string? CaPem { get; set; }
+
+        /// <summary>
+        /// After a lost connection, take the seats back and send the orders that never arrived.
+        /// </summary>
+        public bool Reconnects { get; set; }
+
+        /// <summary>How long each reconnection may take, up to a day. Zero: a minute.</summary>
+        public TimeSpan ReconnectTimeout { get; set; }
+
         internal IntPtr Connect(Connector connect)
         {
             Native.CheckVersion();
@@ -42,13 +59,18 @@ namespace Phalanx
             phalanx_subscription subscription = Subscription.ToNative();
             var native = phalanx_client_options.Sized;
             native.flags = (uint)((StartsUnready ? ClientFlags.Unready : 0)
-                | (IsUnbuffered ? ClientFlags.Unbuffered : 0));
+                | (IsUnbuffered ? ClientFlags.Unbuffered : 0)
+                | (Reconnects ? ClientFlags.Reconnect : 0));
             native.address = texts.Add(Address);
             native.name = texts.Add(Name);
             native.token = texts.Add(Token);
             native.seats = texts.Add(Seats, out native.seat_count);
             native.threads = Threads;
             native.subscription = &subscription;
+            native.ca_file = texts.Add(CaFile);
+            native.ca_pem = texts.Add(CaPem);
+            native.reconnect_timeout_ms =
+                checked((uint)Math.Ceiling(ReconnectTimeout.TotalMilliseconds));
             IntPtr client;
             Native.Check(connect(&native, &client));
             return client;

@@ -39,6 +39,7 @@ func join(address: String, seat: String, token: String, as_peer: bool) -> void:
 	client.autostart = false
 	client.address = address
 	client.token = token
+	client.reconnects = true
 	add_child(client)
 	_listen_to(client)
 	_use(client, seat)

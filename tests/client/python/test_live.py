@@ -111,6 +111,25 @@ def test_a_thin_client_plays_through_its_fog_and_keeps_old_frames() -> None:
         client.poll()
 
 
+def test_a_client_checks_a_certificate_and_tries_to_reconnect_when_asked(tmp_path: Path) -> None:
+    output_of("scripts/test_certificates", tmp_path)
+    tls = ("--tls-cert", str(tmp_path / "chain.pem"), "--tls-key", str(tmp_path / "key.pem"))
+    with running_daemon(DUEL, *tls) as daemon:
+        address = f"tls://{daemon.address}"
+        with pytest.raises(phalanx.TransportError, match="not trusted"):
+            phalanx.ThinClient(address).wait()
+        peer = phalanx.Peer(
+            address, ca_file=tmp_path / "authority.crt", reconnect=True, reconnect_timeout_s=0.3
+        )
+        assert peer.wait().has_advanced
+    with peer:
+        with pytest.raises(phalanx.TransportError, match="gave up reconnecting after 0.3 s"):
+            list(peer.ticks())
+        assert [notice.kind for notice in peer.notices()] == ["disconnected"]
+    with pytest.raises(phalanx.InputError):
+        phalanx.Peer(address, reconnect=True, reconnect_timeout_s=0)
+
+
 def test_a_refusal_and_a_lost_daemon_are_exceptions() -> None:
     with running_daemon(DUEL) as daemon:
         with pytest.raises(phalanx.DaemonError, match="unknown_seat"):

@@ -3,7 +3,7 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, resolve as resolvePath } from "node:path";
 import process from "node:process";
 import { createInterface } from "node:readline";
 import type { TestContext } from "node:test";
@@ -21,18 +21,41 @@ export class Program {
   /** Null if a signal ended it. */
   readonly exitStatus: Promise<unknown>;
   readonly firstLine: Promise<string>;
+  /** What a program that is typed to has said on stderr. */
+  errors = "";
+  private readonly lastLine: Promise<string>;
   private readonly child: ChildProcess;
 
-  constructor(t: TestContext, name: "phalanx" | "phalanxd", args: readonly string[]) {
-    const child = spawn(join(process.argv[2], name), args, {
-      stdio: ["ignore", "pipe", "inherit"],
+  constructor(
+    t: TestContext,
+    name: "phalanx" | "phalanxd" | "/usr/bin/env",
+    args: readonly string[],
+    input?: "typed",
+  ) {
+    const child = spawn(resolvePath(process.argv[2], name), args, {
+      stdio: input === "typed" ? "pipe" : ["ignore", "pipe", "inherit"],
     });
     this.child = child;
     this.exitStatus = once(child, "exit").then(([status]: unknown[]) => status);
+    child.stderr?.on("data", (bytes: Buffer) => (this.errors += bytes.toString()));
+    if (child.stdout === null) throw new Error(`${name} has no stdout`);
+    const lines = createInterface(child.stdout);
     this.firstLine = new Promise((resolve) => {
-      createInterface(child.stdout).once("line", resolve).once("close", resolve.bind(null, ""));
+      lines.once("line", resolve).once("close", resolve.bind(null, ""));
     });
+    let latest = "";
+    lines.on("line", (line) => (latest = line));
+    this.lastLine = once(lines, "close").then(() => latest);
     t.after(() => this.stop("SIGKILL"));
+  }
+
+  type(line: string): void {
+    this.child.stdin?.write(`${line}\n`);
+  }
+
+  /** The JSON on its last line. */
+  async result(): Promise<unknown> {
+    return JSON.parse(await this.lastLine);
   }
 
   stop(signal: "SIGTERM" | "SIGKILL"): Promise<unknown> {

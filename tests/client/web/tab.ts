@@ -17,7 +17,7 @@ import { readSettings } from "#viewer/settings";
 import { PATIENCE_MS, until } from "./witness";
 
 /** Without a GPU every pixel is dear. */
-const DESKTOP = { viewport: { width: 720, height: 460 } };
+export const DESKTOP = { viewport: { width: 720, height: 460 } };
 export const PHONE = { viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true };
 const CHEAP_DRAWING = "quality=low&fps=4&rate=10";
 /** Fewer pixels of a colour than this are not a regiment. */
@@ -80,7 +80,8 @@ export class Tab {
     const context = "newContext" in browser ? await browser.newContext(device) : browser;
     const page = await context.newPage();
     const tab = new Tab(page);
-    const address = new URL(`http://${host}/?${CHEAP_DRAWING}&${query}`);
+    const origin = host.includes("://") ? host : `http://${host}`;
+    const address = new URL(`${origin}/?${CHEAP_DRAWING}&${query}`);
     const { view } = readSettings(address);
     tab.camera.resize(device.viewport.width, device.viewport.height);
     if (view !== undefined) {
@@ -99,7 +100,8 @@ export class Tab {
       if (message.type() === "error") note(message.text());
     });
     page.on("request", (request) => {
-      if (new URL(request.url()).host !== host) tab.faults.push(`requested ${request.url()}`);
+      if (new URL(request.url()).host !== address.host)
+        tab.faults.push(`requested ${request.url()}`);
     });
     page.on("websocket", (socket) => {
       socket.on("framesent", ({ payload }) => {

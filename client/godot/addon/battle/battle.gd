@@ -105,18 +105,11 @@ func start() -> bool:
 
 ## Frees the world, or leaves the daemon.
 func stop() -> void:
-	var was_started := setup != null
 	link.close()
 	_is_open = false
 	_has_failed = false
-	_frames.clear()
-	_games.clear()
-	setup = null
-	catalogue = null
 	result = null
-	tick = 0
-	if was_started:
-		stopped.emit()
+	_forget_setup()
 
 
 ## Gives an order for [member team], unless the order names a team. The result is the order's
@@ -221,6 +214,17 @@ func _start_once() -> void:
 		start()
 
 
+func _forget_setup() -> void:
+	var was_started := setup != null
+	_frames.clear()
+	_games.clear()
+	setup = null
+	catalogue = null
+	tick = 0
+	if was_started:
+		stopped.emit()
+
+
 func _subscription() -> Dictionary:
 	var members := _view.merged({"flags": 0, "overview_cells": 128})
 	members["arrays"] = PhalanxCrowd.new().arrays() | Phalanx.ARRAY_HUD
@@ -240,7 +244,7 @@ func _take_frame() -> void:
 	if not _is_open:
 		return  # a signal's handler has stopped the battle
 	var is_new: Variant = _checked(link.refresh_frame())
-	if not is_new:
+	if is_new == null or (setup and not is_new):
 		return
 	_frames.clear()
 	_games.clear()

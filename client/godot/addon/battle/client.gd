@@ -10,22 +10,35 @@ signal order_sealed(sequence: int, tick: int)
 ## A peer's state is not the daemon's. The daemon heals it.
 signal desynced(tick: int, detail: String)
 signal resynced(tick: int)
+## With [member reconnects]. The picture stands still, and orders wait, until [signal reconnected].
+signal disconnected(cause: String)
+## If the daemon has restarted, [signal stopped] and [signal started] follow.
+signal reconnected
+## The order will get no answer, and is not sent again. [param reason] is a lasting name.
+signal order_lost(sequence: int, reason: String)
 
 ## After a hitch, the ticks that do not fit in this time wait for the next drawn frame.
 const MAX_POLLING_USEC := 50_000
 
-## HOST:PORT
+## HOST:PORT, or tls://HOST:PORT
 @export var address := "127.0.0.1:7777"
 @export var player_name := ""
 ## From [code]phalanx token[/code], if the daemon has a secret.
 @export var token := ""
 ## If off, the match waits for [method set_ready].
 @export var starts_ready := true
+## The authorities that a tls:// daemon's certificate may come from. With none, the system's.
+@export_file("*.crt") var ca_file := ""
+## After a lost connection, take the seat back and send the orders that never arrived.
+@export var reconnects := false
+## How long each reconnection may take, before [signal failed].
+@export_range(1, 600, 1, "or_greater", "suffix:s") var reconnect_timeout := 60.0
 
 ## As of the last poll.
 var status := Phalanx.ClientStatus.new()
 
 var _previous_tick := 0
+var _has_daemon_restarted := false
 
 
 func set_ready(is_ready: bool) -> void:
@@ -47,24 +60,35 @@ func get_seat(seat_team: int) -> Phalanx.Seat:
 
 
 func _options() -> Dictionary:
+	var flags := 0 if starts_ready else Phalanx.CLIENT_FLAG_UNREADY
 	return {
 		"address": address,
 		"name": player_name,
 		"token": token,
 		"seats": [seat] if seat else [],
-		"flags": 0 if starts_ready else Phalanx.CLIENT_FLAG_UNREADY,
+		"flags": flags | (Phalanx.CLIENT_FLAG_RECONNECT if reconnects else 0),
+		"reconnect_timeout_ms": ceili(1000.0 * reconnect_timeout),
 	}
 
 
 func _open() -> void:
 	status = Phalanx.ClientStatus.new()
-	_checked(link.open_client(_is_peer(), _options(), _subscription()))
+	_has_daemon_restarted = false
+	# Only Godot can read a file inside an exported game.
+	var pem := FileAccess.get_file_as_string(ca_file) if ca_file else ""
+	if ca_file and not pem:
+		_fail(ca_file + ": cannot be read")
+		return
+	_checked(link.open_client(_is_peer(), _options().merged({"ca_pem": pem}), _subscription()))
 
 
 func _advance(_delta: float) -> void:
 	var wants_frame: bool = setup != null and _send_view()
 	var deadline_usec := Time.get_ticks_usec() + MAX_POLLING_USEC
 	while _is_polling() and Time.get_ticks_usec() < deadline_usec and _poll():
+		if _has_daemon_restarted:  # perhaps with another scenario
+			_has_daemon_restarted = false
+			_forget_setup()
 		# A peer's frame has all that happened since the last. A thin client's must each be taken.
 		wants_frame = _is_peer()
 		if setup == null or not _is_peer():
@@ -111,4 +135,11 @@ func _pass_on(notice: Phalanx.Notice) -> void:
 			desynced.emit(notice.tick, notice.detail)
 		Phalanx.NOTICE_RESYNCED:
 			resynced.emit(notice.tick)
+		Phalanx.NOTICE_DISCONNECTED:
+			disconnected.emit(notice.detail)
+		Phalanx.NOTICE_RECONNECTED:
+			_has_daemon_restarted = _has_daemon_restarted or notice.reason == "restarted"
+			reconnected.emit()
+		Phalanx.NOTICE_ORDER_LOST:
+			order_lost.emit(notice.sequence, notice.reason)
 	super(notice)

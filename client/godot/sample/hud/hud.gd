@@ -103,6 +103,8 @@ func _verdict_of(battle: PhalanxBattle) -> String:
 		return verdict + "\n" + battle.result.detail
 	if battle is PhalanxClient and battle.status.state == Phalanx.CLIENT_WAITING:
 		return "Waiting for the players"
+	if battle is PhalanxClient and battle.status.state == Phalanx.CLIENT_RECONNECTING:
+		return "Reconnecting…"
 	return ""
 
 

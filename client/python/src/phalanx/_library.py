@@ -17,7 +17,7 @@ import numpy.typing as npt
 from . import _structs
 from .errors import BY_CODE, InputError, PhalanxError
 
-API_VERSION = 3
+API_VERSION = 4
 _FILE_NAME = "phalanx.dll" if sys.platform == "win32" else "libphalanx.so.1"
 _FAREWELL_MS = 2000
 

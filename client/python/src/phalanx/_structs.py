@@ -380,6 +380,8 @@ client_options = _struct(
     (u32, "seat_count"),
     (i32, "threads"),
     (ctypes.POINTER(subscription), "subscription"),
+    (text, "ca_file ca_pem"),
+    (u32, "reconnect_timeout_ms reserved"),
 )
 client_status = _struct(
     "client_status",

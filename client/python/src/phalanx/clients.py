@@ -1,16 +1,18 @@
 """Live play on a daemon, as a lockstep peer or a thin client."""
 
 import ctypes
+import math
+import os
 import threading
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from . import _structs
 from ._library import Handle, call, encode, encode_all, whole
 from ._records import name_of, record
-from .errors import NotFoundError
+from .errors import InputError, NotFoundError
 from .frames import Frame, Subscription, subscription_struct
 from .notices import Notice, NoticeKind, Outcome, Result, Seat, SeatState, result_of, take_notices
 from .orders import NameKind, Order, order_struct
@@ -31,9 +33,12 @@ __all__ = [
 ]
 
 # It is in the order of its numbers in phalanx.h, with "unknown" for a newer library's.
-State = Literal["connecting", "loading", "waiting", "playing", "paused", "ended", "unknown"]
+State = Literal[
+    "connecting", "loading", "waiting", "playing", "paused", "ended", "reconnecting", "unknown"
+]
 
-_UNREADY, _UNBUFFERED = 1, 2
+_UNREADY, _UNBUFFERED, _RECONNECT = 1, 2, 4
+_MAX_RECONNECT_TIMEOUT_S = 86_400
 _IDLE_S = 0.001
 
 SomeClient = TypeVar("SomeClient", bound="Client")
@@ -58,33 +63,46 @@ class Status:
     end_reason: str
 
 
+def _options_struct(
+    *,
+    address: str,
+    seats: Sequence[str],
+    token: str,
+    name: str,
+    subscription: Subscription | None,
+    ready: bool,
+    buffered: bool,
+    ca_file: str | os.PathLike[str] | None,
+    reconnect: bool,
+    reconnect_timeout_s: float,
+    threads: int | None = 1,
+) -> Any:
+    if not 0 < reconnect_timeout_s <= _MAX_RECONNECT_TIMEOUT_S:
+        raise InputError(
+            f"reconnect_timeout_s must be above 0 and at most a day, not {reconnect_timeout_s}"
+        )
+    wanted_seats = encode_all([seats] if isinstance(seats, str) else seats)
+    return _structs.new(
+        _structs.client_options,
+        flags=(0 if ready else _UNREADY)
+        | (0 if buffered else _UNBUFFERED)
+        | (_RECONNECT if reconnect else 0),
+        address=encode(address),
+        name=encode(name),
+        token=encode(token),
+        seats=wanted_seats,
+        seat_count=len(wanted_seats),
+        threads=thread_count(threads),
+        subscription=ctypes.pointer(subscription_struct(subscription or Subscription())),
+        ca_file=encode(os.fspath(ca_file or "")),
+        reconnect_timeout_ms=math.ceil(1000 * reconnect_timeout_s),
+    )
+
+
 class Client:
     """What peers and thin clients share. Connecting returns at once; failures show in the polls."""
 
-    def __init__(
-        self,
-        opener: str,
-        address: str,
-        seats: Sequence[str],
-        token: str,
-        name: str,
-        subscription: Subscription | None,
-        ready: bool,
-        buffered: bool,
-        threads: int | None = 1,
-    ) -> None:
-        wanted_seats = encode_all([seats] if isinstance(seats, str) else seats)
-        options = _structs.new(
-            _structs.client_options,
-            flags=(0 if ready else _UNREADY) | (0 if buffered else _UNBUFFERED),
-            address=encode(address),
-            name=encode(name),
-            token=encode(token),
-            seats=wanted_seats,
-            seat_count=len(wanted_seats),
-            threads=thread_count(threads),
-            subscription=ctypes.pointer(subscription_struct(subscription or Subscription())),
-        )
+    def __init__(self, opener: str, options: Any) -> None:
         self._handle = Handle("client", opener, ctypes.byref(options))
         # Held while the library's text, which another thread's poll would free, is being read.
         self._lock = threading.RLock()
@@ -201,10 +219,24 @@ class Peer(Client):
         ready: bool = True,
         buffered: bool = False,
         threads: int | None = 1,
+        ca_file: str | os.PathLike[str] | None = None,
+        reconnect: bool = False,
+        reconnect_timeout_s: float = 60,
     ) -> None:
-        super().__init__(
-            "peer_connect", address, seats, token, name, subscription, ready, buffered, threads
+        options = _options_struct(
+            address=address,
+            seats=seats,
+            token=token,
+            name=name,
+            subscription=subscription,
+            ready=ready,
+            buffered=buffered,
+            ca_file=ca_file,
+            reconnect=reconnect,
+            reconnect_timeout_s=reconnect_timeout_s,
+            threads=threads,
         )
+        super().__init__("peer_connect", options)
 
     def world(self) -> World:
         """The present tick, frozen. Clone it to look ahead."""
@@ -235,9 +267,23 @@ class ThinClient(Client):
         subscription: Subscription | None = None,
         ready: bool = True,
         buffered: bool = False,
+        ca_file: str | os.PathLike[str] | None = None,
+        reconnect: bool = False,
+        reconnect_timeout_s: float = 60,
     ) -> None:
-        seats = [] if seat is None else [seat]
-        super().__init__("thin_connect", address, seats, token, name, subscription, ready, buffered)
+        options = _options_struct(
+            address=address,
+            seats=[] if seat is None else [seat],
+            token=token,
+            name=name,
+            subscription=subscription,
+            ready=ready,
+            buffered=buffered,
+            ca_file=ca_file,
+            reconnect=reconnect,
+            reconnect_timeout_s=reconnect_timeout_s,
+        )
+        super().__init__("thin_connect", options)
 
     def _find_name(self, kind: NameKind, name: str) -> int:
         frame = self.frame()

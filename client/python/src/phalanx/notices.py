@@ -21,6 +21,9 @@ NoticeKind = Literal[
     "seat_vacated",
     "message",
     "order_failed",
+    "disconnected",
+    "reconnected",
+    "order_lost",
     "unknown",
 ]
 SeatState = Literal[

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
+using System.IO;
 using System.Threading;
 using static Phalanx.Tests.Battles;
 
@@ -64,6 +65,33 @@ internal static class ClientTests
         Expect.Refusal(ErrorCode.Daemon, "mauve", () => PollUntil(client, () => false));
         Expect.Equal(
             (ClientState.Ended, "unknown_seat"), (client.Status.State, client.Status.EndReason));
+    }
+
+    public static void AClientChecksACertificateAndTriesToReconnectWhenAsked()
+    {
+        string keys = Path.Combine(Path.GetTempPath(), Path.GetRandomFileName());
+        using var script = new Command("bash", $"scripts/test_certificates {keys}");
+        script.Output();
+        ThinClient client;
+        using (Command.Daemon(
+            $"{Duel} --tls-cert {keys}/chain.pem --tls-key {keys}/key.pem", out string address))
+        {
+            var options = new ClientOptions($"tls://{address}");
+            using var wary = new ThinClient(options);
+            Expect.Refusal(ErrorCode.Io, "not trusted", () => PollUntil(wary, () => false));
+            options.CaFile = $"{keys}/authority.crt";
+            options.Reconnects = true;
+            options.ReconnectTimeout = TimeSpan.FromSeconds(0.3);
+            client = new ThinClient(options);
+            PollUntil(client, () => client.Status.HasAdvanced);
+        }
+        Directory.Delete(keys, recursive: true);
+        using (client)
+        {
+            Expect.Refusal(ErrorCode.Io, "after 0.3 s", () => PollUntil(client, () => false));
+            Expect.That(client.TryTakeNotice(out Notice notice), "there is a notice");
+            Expect.Equal(NoticeKind.Disconnected, notice.Kind);
+        }
     }
 
     public static void AForgottenClientIsClosedByTheCollector()
