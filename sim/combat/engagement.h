@@ -10,6 +10,10 @@ namespace phalanx::sim {
 
 enum class Engaged : std::int32_t { kFree, kChasing, kInReach, kFleeing };
 
+// A chaser that has been held up for this long only leans on those in front. At full force, the
+// rear ranks would bulldoze the whole fight across the field.
+inline constexpr std::int32_t kPatienceMs = 330;
+
 // What a unit's fight asks of its movement in this tick. Derived anew on every tick.
 struct Engagement {
   Engaged stance = Engaged::kFree;

@@ -1,8 +1,6 @@
 #include "sim/combat/target_search.h"
 
 #include <algorithm>
-#include <bit>
-#include <tuple>
 
 #include "sim/combat/leash.h"
 #include "sim/math/random.h"
@@ -11,6 +9,17 @@ namespace phalanx::sim {
 namespace {
 
 constexpr std::int32_t kMostCellsTried = 96;
+// When the best enemy is hidden, so many of the nearest squares are always tried, and one in so
+// many of the others.
+constexpr std::uint32_t kCellsAlwaysTried = 6;
+constexpr std::uint32_t kCellsPerTry = 4;
+// Among enemies this far beyond the reach of a blow, the choice only gives a direction.
+constexpr std::int32_t kFarSubcm = bounds::cm(400);
+// Of a far square, a scattered choice weighs so many that are worth a shot.
+constexpr std::int32_t kFewEnemies = 4;
+// A unit changes targets only for one that is nearer by this part of the way that it has to go.
+constexpr std::int32_t kLoyaltyDivisor = 8;
+constexpr std::int32_t kWidestFirstRingSubcm = bounds::cm(6'400);
 // What each drawback counts as, in distance.
 constexpr std::int32_t kCrowdedSubcm = bounds::cm(250);
 constexpr std::int32_t kRoundaboutSubcm = bounds::cm(800);
@@ -21,12 +30,6 @@ constexpr std::int32_t kSteppedRoundSubcm = bounds::cm(600);
 // A shooter under orders is barred only by enemies this near.
 constexpr std::int32_t kBarringSubcm = bounds::cm(300);
 constexpr std::int32_t kRoomToFleeSubcm = bounds::cm(100);
-
-// Bodies up to 128 cm in bound share a side, and larger ones do so by doublings. So a giant widens
-// only the search for giants.
-int size_class_of(const UnitType& type) {
-  return static_cast<int>(std::bit_width(static_cast<std::uint32_t>(type.bound_subcm()) >> 15));
-}
 
 std::int64_t scatter_of(std::int32_t gap_subcm, std::uint32_t dice, std::int32_t uid) {
   const std::uint32_t roll = (dice ^ static_cast<std::uint32_t>(uid)) * 0x9e37'79b9U >> 22;
@@ -50,41 +53,6 @@ std::int32_t room_around(const UnitType& target, const UnitType& attacker) {
   return std::max(kFewest, static_cast<std::int32_t>(ring * 8 / (3 * attacker.radius_subcm)));
 }
 
-Sides::Sides(const Scenario& scenario) : type_count_(scenario.types.size()) {
-  std::vector<std::tuple<AllianceId, std::int32_t, int>> keys;
-  for (const Team& team : scenario.teams) {
-    for (const UnitType& type : scenario.types) {
-      const std::tuple key{team.alliance, type.layers, size_class_of(type)};
-      const auto side = static_cast<std::uint16_t>(std::ranges::find(keys, key) - keys.begin());
-      if (side == keys.size()) keys.push_back(key);
-      largest_bounds_.resize(keys.size());
-      largest_bounds_[side] = std::max(largest_bounds_[side], type.bound_subcm());
-      side_by_team_and_type_.push_back(side);
-    }
-  }
-  for (const Team& team : scenario.teams) {
-    for (const UnitType& type : scenario.types) {
-      std::vector<std::uint16_t>& enemies = enemies_.emplace_back();
-      std::int32_t target_layers = 0;
-      for (std::int32_t weapon = 0; weapon < type.weapon_count(); ++weapon)
-        target_layers |= type.weapon_at(weapon).target_layers;
-      for (std::size_t side = 0; side < keys.size(); ++side) {
-        const auto& [alliance, layers, size_class] = keys[side];
-        if (alliance != team.alliance && (layers & target_layers) != 0)
-          enemies.push_back(static_cast<std::uint16_t>(side));
-      }
-    }
-  }
-}
-
-void Sides::take_census(const Units& units) {
-  side_by_slot_.resize(units.size());
-  for (const Slot unit : units.slots())
-    side_by_slot_[raw(unit)] =
-        side_by_team_and_type_[units.team[unit] * type_count_ + units.type[unit]];
-  census_.build(units.position.x.values(), units.position.y.values(), side_by_slot_);
-}
-
 struct TargetSearch::Seeker {
   const Quest& quest;
   const Sight& sight;
@@ -96,6 +64,7 @@ struct TargetSearch::Seeker {
   // turn comes first from deciding who strikes first.
   std::int32_t closing_subcm;
   std::int32_t furthest_subcm;
+  std::int32_t far_subcm;
   std::uint32_t dice;
 };
 
@@ -216,19 +185,90 @@ void TargetSearch::try_candidate(const Seeker& seeker, Candidate candidate, Targ
   best = candidate.score;
 }
 
+TargetSearch::Candidate TargetSearch::best_of_a_few(const Seeker& seeker,
+                                                    std::span<const Census::Member> members,
+                                                    Candidate leader) const {
+  std::size_t index = seeker.dice % members.size();
+  const std::int64_t range_squared = square(seeker.type.weapon->range_subcm);
+  std::int32_t worthy = 0;
+  for (std::size_t left = members.size(); left > 0 && worthy < kFewEnemies; --left) {
+    const Census::Member& member = members[index];
+    index = index + 1 < members.size() ? index + 1 : 0;
+    if (length_squared(member.position - seeker.position) > range_squared) continue;
+    const std::optional<Candidate> candidate = rate(seeker, member, bounds::kAny.max);
+    if (!candidate) continue;
+    worthy += flag(candidate->in_reach && !candidate->is_taken);
+    if (candidate->score < leader.score) leader = *candidate;
+  }
+  return leader;
+}
+
+bool TargetSearch::is_far(const Seeker& seeker, const Census::Cell& cell) const {
+  return length_squared(cell.box.nearest_to(seeker.position) - seeker.position) >
+         square(seeker.far_subcm + sides_.largest_bound_subcm(cell.side));
+}
+
 TargetSearch::Candidate TargetSearch::best_of(const Seeker& seeker, const Census::Cell& cell,
                                               Candidate leader) const {
+  const std::span<const Census::Member> members = sides_.census().members(cell);
+  const auto distance_squared = [&](const Census::Member& member) {
+    return length_squared(member.position - seeker.position);
+  };
   const std::int32_t bound = sides_.largest_bound_subcm(cell.side);
   std::int64_t limit_squared =
       square(std::min<std::int64_t>(leader.score, seeker.furthest_subcm) + bound + 1);
-  for (const Census::Member& member : sides_.census().members(cell)) {
-    if (length_squared(member.position - seeker.position) >= limit_squared) continue;
+  if (is_far(seeker, cell)) {
+    const Quest& quest = seeker.quest;
+    // If all who wait chose the nearest, each death at the front would send scores to search again.
+    if (quest.waits && !seeker.is_choosy && !quest.is_ordered) {
+      return rate(seeker, members[seeker.dice % members.size()], leader.score).value_or(leader);
+    }
+    const Census::Member* nearest = nullptr;
+    std::int64_t least_squared = limit_squared;
+    for (const Census::Member& member : members) {
+      const std::int64_t own_squared = distance_squared(member);
+      nearest = own_squared < least_squared ? &member : nearest;
+      least_squared = std::min(least_squared, own_squared);
+    }
+    if (nearest == nullptr) return leader;
+    const bool speaks_for_all =
+        !seeker.is_choosy &&
+        (!quest.is_ordered || army_.state.units.regiment[slot_at(nearest->row)] == quest.regiment);
+    if (speaks_for_all && !quest.draws)
+      return rate(seeker, *nearest, leader.score).value_or(leader);
+    if (quest.scatters && least_squared <= square(seeker.type.weapon->range_subcm))
+      return best_of_a_few(seeker, members, leader);
+    // If the nearest is out of range, all are.
+    if (speaks_for_all && least_squared > square(std::int64_t{seeker.type.weapon->range_subcm} +
+                                                 seeker.type.bound_subcm() + bound +
+                                                 seeker.sight.most_high_ground_subcm(seeker.type)))
+      return rate(seeker, *nearest, leader.score).value_or(leader);
+  }
+  for (const Census::Member& member : members) {
+    if (distance_squared(member) >= limit_squared) continue;
     if (const auto better = rate(seeker, member, leader.score)) {
       leader = *better;
       limit_squared = std::min(limit_squared, square(leader.score + bound + 1));
     }
   }
   return leader;
+}
+
+// Its score bounds the search from the start.
+TargetSearch::Candidate TargetSearch::rate_present_target(const Seeker& seeker) const {
+  const Candidate nobody{.score = bounds::kAny.max};
+  const Slot target = seeker.quest.present_target;
+  if (target == kNoUnit || seeker.quest.draws ||
+      army_.alliance_of(target) == army_.alliance_of(seeker.quest.seeker) ||
+      (seeker.type.weapon->target_layers & army_.body_of(target).layers) == 0) {
+    return nobody;
+  }
+  Candidate present = rate(seeker, {army_.state.units.position[target], raw(target)}, nobody.score)
+                          .value_or(nobody);
+  const std::int64_t to_go =
+      present.score - seeker.type.bound_subcm() - seeker.type.weapon->range_subcm;
+  if (present.unit != kNoUnit && to_go > 0) present.score -= to_go / kLoyaltyDivisor;
+  return present;
 }
 
 template <class Visit>
@@ -243,12 +283,18 @@ void TargetSearch::for_each_cell(const Seeker& seeker, const std::int64_t& best,
     };
     std::int32_t reach = limit();
     std::int32_t cells = 0;
-    sides_.census().search({&side, 1}, seeker.position, reach, near_,
-                           [&](const Census::Cell& cell) {
-                             visit(cell);
-                             reach = limit();
-                             return ++cells < kMostCellsTried;
-                           });
+    // With a bound, or with no enemy in sight so far, few cells lie within the whole reach.
+    const bool expects_few = best <= seeker.furthest_subcm || seeker.quest.had_no_target;
+    sides_.census().search(
+        {&side, 1}, seeker.position, reach, near_,
+        [&](const Census::Cell& cell) {
+          visit(cell);
+          reach = limit();
+          const bool is_content =
+              seeker.quest.waits && best <= seeker.furthest_subcm && is_far(seeker, cell);
+          return !is_content && ++cells < kMostCellsTried;
+        },
+        expects_few ? std::min(reach, kWidestFirstRingSubcm) : Census::kFirstRingSubcm);
   }
 }
 
@@ -258,23 +304,26 @@ TargetChoice TargetSearch::choose(const Quest& quest, const Sight& sight) {
   const auto closing = static_cast<std::int32_t>(
       std::int64_t{type.speed_subcm_per_tick + top_speed_subcm_per_tick_} *
       army_.scenario.combat.retarget_period_ticks);
-  const Seeker seeker{.quest = quest,
-                      .sight = sight,
-                      .type = type,
-                      .position = units.position[quest.seeker],
-                      .is_shooter = shoots(type),
-                      .is_choosy = type.weapon->min_range_subcm > 0 || !can_turn(type) ||
-                                   !army_.body_of(quest.seeker).other_weapons.empty(),
-                      .closing_subcm = closing,
-                      .furthest_subcm = std::max(type.bound_subcm() + type.weapon->range_subcm,
-                                                 quest.may_chase ? type.sight_subcm : 0) +
-                                        sight.most_high_ground_subcm(type) + closing,
-                      .dice = Random(army_.scenario.seed, army_.state.tick())
-                                  .bits(units.uid(quest.seeker),
-                                        Purpose("choice of target").numbered(quest.round))};
+  const Seeker seeker{
+      .quest = quest,
+      .sight = sight,
+      .type = type,
+      .position = units.position[quest.seeker],
+      .is_shooter = shoots(type),
+      .is_choosy = type.weapon->min_range_subcm > 0 || !can_turn(type) ||
+                   !army_.body_of(quest.seeker).other_weapons.empty(),
+      .closing_subcm = closing,
+      .furthest_subcm = std::max(type.bound_subcm() + type.weapon->range_subcm,
+                                 quest.may_chase ? type.sight_subcm : 0) +
+                        sight.most_high_ground_subcm(type) + closing,
+      .far_subcm = kFarSubcm + type.bound_subcm() + (shoots(type) ? 0 : type.weapon->range_subcm),
+      .dice =
+          Random(army_.scenario.seed, army_.state.tick())
+              .bits(units.uid(quest.seeker), Purpose("choice of target").numbered(quest.round))};
 
   // Nothing is usually in the way of the best, and then no other needs a look.
-  Candidate favourite{.score = bounds::kAny.max};
+  const Candidate present = rate_present_target(seeker);
+  Candidate favourite = present;
   for_each_cell(seeker, favourite.score,
                 [&](const Census::Cell& cell) { favourite = best_of(seeker, cell, favourite); });
   TargetChoice choice;
@@ -283,17 +332,29 @@ TargetChoice TargetSearch::choose(const Quest& quest, const Sight& sight) {
   try_candidate(seeker, favourite, choice, best);
   if (best == favourite.score) return choice;
 
+  if (present.unit != favourite.unit && present.score < best)
+    try_candidate(seeker, present, choice, best);
+  if (best == present.score && present.unit != kNoUnit && best > seeker.far_subcm) return choice;
+  look_past(seeker, favourite.unit, choice, best);
+  return choice;
+}
+
+// Over a few searches, this finds the one who shows round a corner.
+void TargetSearch::look_past(const Seeker& seeker, Slot tried, TargetChoice& choice,
+                             std::int64_t& best) {
+  std::uint32_t cells = 0;
   for_each_cell(seeker, best, [&](const Census::Cell& cell) {
+    ++cells;
+    const bool is_near = cells <= kCellsAlwaysTried;
+    if (!is_near && (cells + (seeker.dice >> 16)) % kCellsPerTry != 0) return;
     const Candidate leader = best_of(seeker, cell, {.score = best});
     if (leader.unit == kNoUnit) return;
-    if (leader.unit != favourite.unit) try_candidate(seeker, leader, choice, best);
+    if (leader.unit != tried) try_candidate(seeker, leader, choice, best);
     if (best == leader.score) return;
-    // Over a few searches, this finds the one who shows round a corner.
     const std::span<const Census::Member> members = sides_.census().members(cell);
     const auto other = rate(seeker, members[seeker.dice % members.size()], best);
     if (other && other->unit != leader.unit) try_candidate(seeker, *other, choice, best);
   });
-  return choice;
 }
 
 bool TargetSearch::has_room_to_flee(Slot seeker, Slot threat) const {

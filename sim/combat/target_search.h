@@ -7,7 +7,7 @@
 #include "sim/combat/attack.h"
 #include "sim/navigation/reachability.h"
 #include "sim/orders/assignment.h"
-#include "sim/sight/census.h"
+#include "sim/sight/sides.h"
 #include "sim/sight/sight.h"
 
 namespace phalanx::sim {
@@ -29,6 +29,9 @@ inline std::int32_t reach_subcm(const UnitType& attacker, const UnitType& target
 // What a unit is looking for.
 struct Quest {
   Slot seeker{};
+  Slot present_target = kNoUnit;
+  bool had_no_target = false;  // as opposed to having just lost one
+  bool waits = false;  // behind others or in its place, so that any enemy will do among the far
   bool may_chase = false;
   Vec2 post;
   std::int32_t leash_subcm = 0;
@@ -52,32 +55,9 @@ struct TargetChoice {
   bool was_taken = false;     // it had no room for another fighter, or was doomed
 };
 
-// The living units by alliance, layers and size.
-class Sides {
- public:
-  explicit Sides(const Scenario& scenario);
-
-  void take_census(const Units& units);
-  const Census& census() const { return census_; }
-
-  // The sides that a unit of this team and type can hit.
-  std::span<const std::uint16_t> enemies_of(TeamId team, TypeId type) const {
-    return enemies_[raw(team) * type_count_ + raw(type)];
-  }
-  std::int32_t largest_bound_subcm(std::uint16_t side) const { return largest_bounds_[side]; }
-
- private:
-  std::size_t type_count_;
-  std::vector<std::uint16_t> side_by_team_and_type_;
-  std::vector<std::vector<std::uint16_t>> enemies_;  // by team and type
-  std::vector<std::int32_t> largest_bounds_;
-  std::vector<std::uint16_t> side_by_slot_;
-  Census census_;
-};
-
 // One worker's means to choose a target: the nearest enemy that can be seen and got at, counting
-// one that is taken or lies round a corner as further off. It tries one or two enemies in each of
-// the nearest 96 squares of the census.
+// one that is taken or lies round a corner as further off. It weighs every enemy that is near, and
+// only a few of each square of the census that is far.
 class alignas(64) TargetSearch {
  public:
   TargetSearch(const Army& army, const Sides& sides, const Claims& claims, SectorCache& sectors);
@@ -102,7 +82,12 @@ class alignas(64) TargetSearch {
   std::optional<Candidate> rate(const Seeker& seeker, const Census::Member& member,
                                 std::int64_t to_beat) const;
   void weigh_claims(const Seeker& seeker, Candidate& candidate) const;
+  bool is_far(const Seeker& seeker, const Census::Cell& cell) const;
   Candidate best_of(const Seeker& seeker, const Census::Cell& cell, Candidate leader) const;
+  Candidate best_of_a_few(const Seeker& seeker, std::span<const Census::Member> members,
+                          Candidate leader) const;
+  Candidate rate_present_target(const Seeker& seeker) const;
+  void look_past(const Seeker& seeker, Slot tried, TargetChoice& choice, std::int64_t& best);
   // Calls visit(cell) for the nearest cells that could hold a score under `best`, which may fall.
   template <class Visit>
   void for_each_cell(const Seeker& seeker, const std::int64_t& best, const Visit& visit);

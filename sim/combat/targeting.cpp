@@ -6,16 +6,14 @@
 #include "sim/combat/damage.h"
 #include "sim/combat/engagement.h"
 #include "sim/combat/leash.h"
-#include "sim/math/random.h"
-#include "sim/math/stagger.h"
+#include "sim/parallel/small_tasks.h"
 
 namespace phalanx::sim {
 namespace {
 
 constexpr std::int32_t kSearchRounds = 4;
-constexpr std::size_t kSearchesPerTask = 64;
+constexpr std::size_t kSearchesPerTask = 32;
 constexpr std::int32_t kAlarmMs = 2'000;
-constexpr std::int32_t kHeldUpMs = 330;
 constexpr std::int32_t kAlarmSubcm = bounds::cm(800);
 // How far beyond its reach a unit leaves its place for a large enemy, before and after the
 // regiment has come to blows.
@@ -23,8 +21,6 @@ constexpr std::int32_t kLungeSubcm = bounds::cm(300);
 constexpr std::int32_t kWrapRoundSubcm = bounds::cm(1'000);
 // An enemy regiment so many times smaller gets a detachment, and does not turn the whole formation.
 constexpr std::size_t kSmallEnemyRatio = 5;
-// With a target this far out of reach, a unit looks for a better one half as often.
-constexpr std::int32_t kUnhurriedSubcm = bounds::cm(200);
 constexpr std::int32_t kLeastSkirmishSubcm = bounds::cm(400);
 
 bool is_chasing(Pursuit pursuit) {
@@ -33,13 +29,15 @@ bool is_chasing(Pursuit pursuit) {
 
 }  // namespace
 
-Targeting::Targeting(const Army& army, const Ballistics& ballistics, SectorCache& sectors)
+Targeting::Targeting(const Army& army, const Ballistics& ballistics, Sides& sides,
+                     SectorCache& sectors, SimdLevel simd)
     : army_(army),
       ballistics_(ballistics),
       sectors_(sectors),
       has_weapons_(std::ranges::any_of(
           army.scenario.types, [](const UnitType& type) { return type.weapon.has_value(); })),
-      sides_(army.scenario) {}
+      sides_(sides),
+      watch_(army, simd) {}
 
 void Targeting::raise_alarms(std::span<const Event> events) const {
   for (const Event& event : events) {
@@ -56,98 +54,38 @@ void Targeting::raise_alarms(std::span<const Event> events) const {
 
 void Targeting::update(const Sight& sight, Workers& workers) {
   const Units& units = army_.state.units;
-  targets_.assign(units.size(), kNoUnit);
+  targets_.resize(units.size(), kNoUnit);
   if (!has_weapons_) return;
-  const Stagger turns(army_.state.tick(), army_.scenario.combat.retarget_period_ticks);
-  const Stagger rare_turns(army_.state.tick(), 2 * army_.scenario.combat.retarget_period_ticks);
-  // Whose turn comes when differs with the seed, or it would favour one side in every run.
-  const auto shuffle = static_cast<std::int32_t>(
-      Random(army_.scenario.seed, Tick{}).bits({}, Purpose("turns to search")) >> 1);
-  seekers_.fill(workers, units.size(), [&](Slot unit, std::vector<Slot>& seekers) {
-    const Uid uid{units.key()[unit] ^ shuffle};
-    if (!keep_target(unit, {turns.is_due(uid), rare_turns.is_due(uid)}, sight))
-      seekers.push_back(unit);
-  });
+  seekers_.fill_by_chunk(workers, units.size(),
+                         [&](SlotRange slots, std::vector<TargetWatch::Seeker>& seekers) {
+                           watch_.keep_targets(slots, sight, targets_, seekers);
+                         });
   searches_.clear();
-  seekers_.for_each([&](Slot unit) { searches_.push_back({unit}); });
+  seekers_.for_each([&](const TargetWatch::Seeker& seeker) {
+    searches_.push_back({seeker.unit, seeker.had_no_target});
+  });
   if (searches_.empty()) return;
 
+  sides_.take_census(units, workers);
   workers.for_each(3, [&](std::size_t task, std::size_t /*worker*/) {
-    if (task == 0) sides_.take_census(units);
-    if (task == 1) tally_claims();
+    if (task == 0) tally_missiles();
+    if (task == 1) tally_fighters();
     if (task == 2) list_the_hurt();
   });
   near_the_hurt_.resize(workers.count());
   while (means_.size() < workers.count())
     means_.push_back(std::make_unique<TargetSearch>(army_, sides_, claims_, sectors_));
   for (std::int32_t round = 0; round < kSearchRounds && !searches_.empty(); ++round) {
-    workers.for_each((searches_.size() + kSearchesPerTask - 1) / kSearchesPerTask,
-                     [&](std::size_t task, std::size_t worker) {
-                       const std::size_t end =
-                           std::min(searches_.size(), (task + 1) * kSearchesPerTask);
-                       for (std::size_t index = task * kSearchesPerTask; index < end; ++index)
-                         search(searches_[index], round, sight, worker);
-                     });
+    for_each_in_tasks_of(kSearchesPerTask, workers, searches_.size(),
+                         [&](std::size_t index, std::size_t worker) {
+                           search(searches_[index], round, sight, worker);
+                         });
     std::size_t left = 0;
     for (const Search& done : searches_) {
       if (grant(done, round + 1 < kSearchRounds)) searches_[left++] = {done.unit};
     }
     searches_.resize(left);
   }
-}
-
-bool Targeting::is_in_range(Slot unit, Slot target, const Sight& sight) const {
-  const Units& units = army_.state.units;
-  const UnitType& type = army_.type_of(unit);
-  const std::int32_t reach =
-      reach_subcm(type, army_.type_of(target)) +
-      sight.high_ground_subcm(type, units.position[unit], units.position[target]);
-  return length_squared(units.position[target] - units.position[unit]) <= square(reach);
-}
-
-// Returns false if it is time to search.
-bool Targeting::keep_target(Slot unit, Turn turn, const Sight& sight) {
-  Units& units = army_.state.units;
-  UnitConduct& conduct = army_.troops.conduct;
-  const UnitType& type = army_.type_of(unit);
-  if (!type.weapon) {
-    if (units.target[unit] != 0)
-      units.target[unit] = conduct.pursuit[unit] = conduct.shot_blocked[unit] = 0;
-    return true;
-  }
-  const Task task = units.order.task_of(unit);
-  const bool had_target = units.target[unit] != 0;
-  Slot target = had_target ? units.find_key(units.target[unit]).value_or(kNoUnit) : kNoUnit;
-  const bool is_passive =
-      (task == Task::kMove && units.arrived[unit] == 0) ||
-      (conduct.stance_of(unit) == Stance::kHoldFire && task != Task::kAttackUnit);
-  // Friendly fire allows an order to attack a friend, which must not outlast the order.
-  if (is_passive || (target != kNoUnit && task != Task::kAttackUnit &&
-                     army_.alliance_of(target) == army_.alliance_of(unit))) {
-    target = kNoUnit;
-  }
-  targets_[raw(unit)] = target;
-  if (target == kNoUnit) units.target[unit] = conduct.shot_blocked[unit] = 0;
-  if (is_passive) {
-    conduct.pursuit[unit] = raw(Pursuit::kStand);
-    return true;
-  }
-  // ready_tick is 0 until the unit's first search.
-  if (target == kNoUnit)
-    return !had_target && !turn.is_due && units.ready_tick[unit] != 0 && task != Task::kAttackUnit;
-  if (units.strike_tick[unit] != 0) return true;
-  if (shoots(type) && units.ready_tick[unit] <= army_.now() && conduct.shot_blocked[unit] == 0 &&
-      conduct.pursuit_of(unit) != Pursuit::kFlee && is_in_range(unit, target, sight)) {
-    return false;
-  }
-  if (conduct.stance_of(unit) == Stance::kSkirmish) return !turn.is_due;
-  if (conduct.engaged[unit] == raw(Engaged::kInReach))
-    return !turn.is_due || task != Task::kAttackUnit ||
-           units.target[unit] == units.order.quarry[unit];
-  if (turn.is_due == turn.is_due_at_half_rate) return !turn.is_due;
-  const bool is_far = length_squared(units.position[target] - units.position[unit]) >
-                      square(reach_subcm(type, army_.type_of(target)) + kUnhurriedSubcm);
-  return !(is_far && conduct.barred[unit] != 1 ? turn.is_due_at_half_rate : turn.is_due);
 }
 
 // A lob that scatters more widely than its target mostly misses it.
@@ -169,15 +107,33 @@ void Targeting::claim(Slot unit, Slot target, bool draws) {
   }
 }
 
-void Targeting::tally_claims() {
+void Targeting::tally_fighters() {
   const Units& units = army_.state.units;
-  claims_.fighters.assign(units.size(), 0);
+  const UnitConduct& conduct = army_.troops.conduct;
+  // One more, on which those without a claim are counted, since a branch would cost more.
+  claims_.fighters.assign(units.size() + 1, 0);
+  const auto nobody = static_cast<std::uint32_t>(units.size());
+  army_.for_each_alike(units.slots(), [&](SlotRange run, const UnitType& type) {
+    if (!type.weapon || shoots(type)) return;
+    for (const Slot unit : run) {
+      const std::uint32_t target = std::min(raw(targets_[raw(unit)]), nobody);
+      claims_.fighters[target] += flag(conduct.engaged[unit] != raw(Engaged::kFree));
+    }
+  });
+}
+
+void Targeting::tally_missiles() {
+  const Units& units = army_.state.units;
   claims_.incoming_milli.assign(units.size(), 0);
-  for (const Slot unit : units.slots()) {
-    const Slot target = targets_[raw(unit)];
-    if (target == kNoUnit || army_.troops.conduct.engaged[unit] == raw(Engaged::kFree)) continue;
-    claim(unit, target, units.strike_tick[unit] != 0 && shoots(army_.type_of(unit)));
-  }
+  army_.for_each_alike(units.slots(), [&](SlotRange run, const UnitType& type) {
+    if (!shoots(type)) return;
+    for (const Slot unit : run) {
+      const Slot target = targets_[raw(unit)];
+      if (units.strike_tick[unit] != 0 && target != kNoUnit &&
+          army_.troops.conduct.engaged[unit] != raw(Engaged::kFree))
+        claim(unit, target, true);
+    }
+  });
   const Projectiles& projectiles = army_.state.projectiles;
   for (const Slot projectile : projectiles.slots()) {
     const auto target = units.find_key(projectiles.target[projectile]);
@@ -236,6 +192,11 @@ void Targeting::search(Search& search, std::int32_t round, const Sight& sight, s
   // man.
   Quest quest{
       .seeker = unit,
+      .present_target = targets_[raw(unit)],
+      .had_no_target = search.had_no_target,
+      .waits = !shoots(type) &&
+               (units.stalled_ticks[unit] > 0 ||
+                (!search.had_no_target && conduct.engaged[unit] == raw(Engaged::kFree))),
       .post = conduct.post[unit],
       .leash_subcm = leash_subcm(type, stance),
       .draws = search.draws,
@@ -286,7 +247,7 @@ void Targeting::avenge(Search& search, Slot hurt, const Quest& quest, const Sigh
   }
   const Mark mark = sight.mark_of(army_.type_of(enemy), units.position[enemy]);
   search.choice = {.target = enemy,
-                   .shot_blocked = is_in_range(unit, enemy, sight) &&
+                   .shot_blocked = is_in_range(army_, unit, enemy, sight) &&
                                    !sight.has_clear_shot(type, units.position[unit], mark)};
   search.pursuit = Pursuit::kChase;
 }
@@ -306,9 +267,9 @@ void Targeting::search_on_orders(Search& search, Quest quest, const Sight& sight
       targets_[raw(unit)] != kNoUnit && conduct.engaged[unit] == raw(Engaged::kInReach);
   // An enemy that it only brushes past does not bar the way.
   const bool is_held_up =
-      conduct.barred[unit] != 0 && units.stalled_ticks[unit] >= army_.ticks_in_ms(kHeldUpMs);
+      conduct.barred[unit] != 0 && units.stalled_ticks[unit] >= army_.ticks_in_ms(kPatienceMs);
   const bool is_barred = is_held_up || (is_engaged && targets_[raw(unit)] != quarry);
-  const bool has_quarry_in_range = quarry != kNoUnit && is_in_range(unit, quarry, sight);
+  const bool has_quarry_in_range = quarry != kNoUnit && is_in_range(army_, unit, quarry, sight);
   search.pursuit = Pursuit::kChase;
   quest.is_ordered = true;
   quest.regiment = conduct.order.quarry_regiment[unit];

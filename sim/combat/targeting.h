@@ -6,6 +6,7 @@
 
 #include "sim/combat/projectiles.h"
 #include "sim/combat/target_search.h"
+#include "sim/combat/target_watch.h"
 #include "sim/events.h"
 #include "sim/parallel/chunk_lists.h"
 
@@ -17,7 +18,8 @@ namespace phalanx::sim {
 // order, and a shooter whose choice has been doomed meanwhile searches again.
 class Targeting {
  public:
-  Targeting(const Army& army, const Ballistics& ballistics, SectorCache& sectors);
+  Targeting(const Army& army, const Ballistics& ballistics, Sides& sides, SectorCache& sectors,
+            SimdLevel simd);
 
   void update(const Sight& sight, Workers& workers);
   // By slot, or kNoUnit.
@@ -29,19 +31,14 @@ class Targeting {
  private:
   struct Search {
     Slot unit{};
+    bool had_no_target = false;
     TargetChoice choice;
     Pursuit pursuit = Pursuit::kStand;
     bool draws = false;
   };
 
-  struct Turn {
-    bool is_due = false;
-    bool is_due_at_half_rate = false;
-  };
-
-  bool keep_target(Slot unit, Turn turn, const Sight& sight);
-  bool is_in_range(Slot unit, Slot target, const Sight& sight) const;
-  void tally_claims();
+  void tally_fighters();
+  void tally_missiles();
   void claim(Slot unit, Slot target, bool draws);
   std::int32_t expected_damage_milli(const Weapon& weapon, Slot target) const;
 
@@ -64,10 +61,11 @@ class Targeting {
   const Ballistics& ballistics_;
   SectorCache& sectors_;
   bool has_weapons_ = false;
-  Sides sides_;
+  Sides& sides_;
+  TargetWatch watch_;
   Claims claims_;
   std::vector<Slot> targets_;
-  ChunkLists<Slot> seekers_;
+  ChunkLists<TargetWatch::Seeker> seekers_;
   std::vector<Search> searches_;
   std::vector<std::unique_ptr<TargetSearch>> means_;          // by worker
   std::vector<std::vector<Census::NearCell>> near_the_hurt_;  // by worker

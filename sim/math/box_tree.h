@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -20,15 +22,24 @@ class BoxTree {
     if (!items_.empty()) search_below(level_starts_.size() - 2, 0, admits, visit);
   }
 
+  // The same among the boxes that overlap an area, which are found without a branch for each.
+  template <class Admits, class Visit>
+  void search_within(const Rect& area, const Admits& admits, const Visit& visit) const {
+    if (!items_.empty()) search_within_below(level_starts_.size() - 2, 0, area, admits, visit);
+  }
+
   template <class Visit>
   void for_each_overlapping(const Rect& area, const Visit& visit) const {
-    search([&](const Rect& box) { return box.overlaps(area); }, visit);
+    search_within(
+        area, [](const Rect& /*box*/) { return true; }, visit);
   }
 
   // Visits the items whose boxes, grown by `margin`, the segment crosses.
   template <class Visit>
   void for_each_along(Vec2 from, Vec2 to, std::int32_t margin, const Visit& visit) const {
-    search([&](const Rect& box) { return segment_crosses(box.grown(margin), from, to); }, visit);
+    search_within(
+        Rect::spanning(from, to).grown(margin),
+        [&](const Rect& box) { return segment_crosses(box.grown(margin), from, to); }, visit);
   }
 
  private:
@@ -56,9 +67,37 @@ class BoxTree {
     }
   }
 
+  // The same siblings side by side, for vector instructions. A place that is spare overlaps
+  // nothing.
+  struct Node {
+    std::array<std::int32_t, kFanOut> min_x;
+    std::array<std::int32_t, kFanOut> min_y;
+    std::array<std::int32_t, kFanOut> max_x;
+    std::array<std::int32_t, kFanOut> max_y;
+
+    std::uint32_t bits_overlapping(const Rect& area) const;
+  };
+
+  template <class Admits, class Visit>
+  void search_within_below(std::size_t level, std::size_t first, const Rect& area,
+                           const Admits& admits, const Visit& visit) const {
+    const Node& node = nodes_[first_nodes_[level] + first / kFanOut];
+    for (std::uint32_t bits = node.bits_overlapping(area); bits != 0; bits &= bits - 1) {
+      const std::size_t index = first + std::countr_zero(bits);
+      if (!admits(boxes_[level_starts_[level] + index])) continue;
+      if (level == 0) {
+        visit(items_[index]);
+      } else {
+        search_within_below(level - 1, index * kFanOut, area, admits, visit);
+      }
+    }
+  }
+
   std::vector<Rect> boxes_;                // level by level, the items' own first
   std::vector<std::size_t> level_starts_;  // with the end of the last level
   std::vector<std::uint32_t> items_;
+  std::vector<Node> nodes_;
+  std::vector<std::size_t> first_nodes_;  // by level
 };
 
 }  // namespace phalanx::sim

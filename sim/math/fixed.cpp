@@ -30,7 +30,13 @@ Vec2 direction_of(Vec2 v) {
   // A short vector's length is too coarse to divide by.
   const std::int32_t gain = 1 << std::max(0, 20 - static_cast<int>(std::bit_width(largest)));
   const Vec2 enlarged{v.x * gain, v.y * gain};
-  return scale(enlarged, kUnitLength, length(enlarged));
+  // The integer quotient, but quicker: the dividend has at most 45 bits, so a quotient that is not
+  // whole is too far from the next whole number for rounding to reach it.
+  const double whole = length(enlarged);
+  const auto share = [&](double part) {
+    return static_cast<std::int32_t>(part * kUnitLength / whole);
+  };
+  return {share(enlarged.x), share(enlarged.y)};
 }
 
 Vec2 direction_at(std::int32_t angle_q16) {

@@ -53,7 +53,8 @@ Vec2 Anchor::final_facing() const {
   return angle_plus_one != 0 ? direction_at(angle_plus_one - 1) : facing();
 }
 
-void Anchor::step(const Engagements& engagements, std::span<Vec2> place_velocities) {
+void Anchor::step(const Engagements& engagements, const Paces& paces,
+                  std::span<Vec2> place_velocities) {
   UnitConduct& conduct = army_.troops.conduct;
   if (anchors_.has_new_order[regiment_] != 0 || march() == March::kUnformed) take_new_order();
   // Twice a second, on a tick of its own.
@@ -64,7 +65,7 @@ void Anchor::step(const Engagements& engagements, std::span<Vec2> place_velociti
     has_jumped_ = true;
     give_goals();
   }
-  muster_ = call_the_roll(engagements);
+  muster_ = call_the_roll(engagements, paces);
   const std::int32_t front =
       2 * ranks_.half_width_subcm() / default_spacing_subcm(ranks_.type()) + 1;
   anchors_.in_melee[regiment_] = !shoots(ranks_.type()) && 6 * muster_.in_reach >= front ? 1 : 0;
@@ -90,7 +91,7 @@ void Anchor::step(const Engagements& engagements, std::span<Vec2> place_velociti
   }
 }
 
-Anchor::Muster Anchor::call_the_roll(const Engagements& engagements) const {
+Anchor::Muster Anchor::call_the_roll(const Engagements& engagements, const Paces& paces) const {
   Muster muster;
   std::int64_t lag = 0;
   std::int64_t speed = 0;
@@ -112,7 +113,7 @@ Anchor::Muster Anchor::call_the_roll(const Engagements& engagements) const {
     // A few who are far behind do not hold up the rest.
     lag += std::min<std::int64_t>(off, 2 * kLagSubcm.max);
     speed += rough_length(units_.velocity[unit]);
-    top_speed += marching_speed_of(army_, unit, type);
+    top_speed += paces.marching_speeds()[raw(unit)];
   }
   const std::int64_t count = std::max(1, muster.free);
   muster.lag_subcm = static_cast<std::int32_t>(lag / count);

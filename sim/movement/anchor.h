@@ -12,7 +12,7 @@ class Anchor {
          Ranks ranks, PathWishes& wishes);
 
   // Writes how far each unit's place has moved, by slot.
-  void step(const Engagements& engagements, std::span<Vec2> place_velocities);
+  void step(const Engagements& engagements, const Paces& paces, std::span<Vec2> place_velocities);
 
  private:
   // How its units are doing.
@@ -37,7 +37,7 @@ class Anchor {
   Vec2 rally() const { return units_.order.rally[ranks_.leader()]; }
   Vec2 final_facing() const;
 
-  Muster call_the_roll(const Engagements& engagements) const;
+  Muster call_the_roll(const Engagements& engagements, const Paces& paces) const;
   void take_new_order();
   void form_up_here(Vec2 new_facing);
   void begin(March next);

@@ -1,85 +1,123 @@
 #include "sim/movement/crowd.h"
 
 #include <algorithm>
-#include <array>
+#include <bit>
 
-#include "sim/math/stagger.h"
-#include "sim/movement/crowd_look.h"
-#include "sim/movement/navigator.h"
-#include "sim/movement/pace.h"
+#include "sim/kernels/per_level.h"
+#include "sim/kernels/unit_runs.h"
+#include "sim/movement/progress.h"
 
 namespace phalanx::sim {
+
+struct Crowd::Batch {
+  const Army& army;
+  const Engaged* stances;
+  const std::int32_t* company;
+  SlotRange slots;
+};
+
 namespace {
 
-constexpr std::int32_t kCompanySubcm = bounds::cm(400);
 constexpr std::int32_t kSlipMs = 700;
-
+// The shortest time between two looks is about this. All others are multiples of it.
 constexpr std::int32_t kKeenLookMs = 100;
-constexpr std::int32_t kUsualLookMs = 250;
-constexpr std::int32_t kWaitingLookMs = 500;
+constexpr std::int32_t kKeen = 1;
+constexpr std::int32_t kUsual = 2;
+constexpr std::int32_t kWaiting = 4;
+constexpr std::int32_t kQueueing = 8;
+constexpr std::int32_t kLongestWait = 16;
+// So many ranks behind the enemy, or held up for so long, one only queues.
+constexpr std::int32_t kQueueingMs = 2'500;
+constexpr std::int32_t kQueueingRanks = 3;
+
+// Marks those whose turn it is to look round. The more bodies a look takes in, the more it costs
+// and the less can come of it, so those in a throng look less often.
+void mark_lookers(const Crowd::Batch& batch, Lanes& marks) {
+  const Units& units = batch.army.state.units;
+  const UnitConduct& conduct = batch.army.troops.conduct;
+  const Engaged* stances = batch.stances;
+  const std::int32_t* company = batch.company;
+  const SlotRange slots = batch.slots;
+  const std::int32_t now = batch.army.now();
+  const std::int32_t patience_ticks = batch.army.ticks_in_ms(kPatienceMs);
+  const std::int32_t queueing_ticks = batch.army.ticks_in_ms(kQueueingMs);
+  const std::uint32_t keen_ticks =
+      std::bit_ceil(static_cast<std::uint32_t>(batch.army.ticks_in_ms(kKeenLookMs)));
+  PHALANX_INDEPENDENT_ROUNDS
+  for (std::size_t lane = 0; lane < slots.size(); ++lane) {
+    const std::size_t row = slots.first + lane;
+    const std::int32_t chases = flag(stances[row] == Engaged::kChasing);
+    const std::int32_t stalled_ticks = at(units.stalled_ticks, row);
+    const std::int32_t barred = at(conduct.barred, row);
+    const std::int32_t throng = at(conduct.throng, row);
+    const std::int32_t slips = flag(at(conduct.slip_end_tick, row) > now);
+
+    const std::int32_t is_wary = flag(company[row] == Company::kNearAndWary) & flag(throng != 0);
+    const std::int32_t has_cause = flag((company[row] | at(conduct.near_goal_ticks, row)) != 0) &
+                                   flag(at(conduct.course, row) != raw(Course::kPlace)) &
+                                   flag(at(units.order.straight, row) == 0);
+    const std::int32_t on_the_march = has_cause * pick(is_wary, kKeen, kUsual);
+    const std::int32_t waits = flag(stalled_ticks > patience_ticks) & (chases | flag(barred != 0));
+    const std::int32_t queues =
+        flag(barred >= kQueueingRanks) | flag(stalled_ticks > queueing_ticks);
+    const std::int32_t when_held_up = pick(waits, pick(queues, kQueueing, kWaiting), kUsual);
+    const std::int32_t is_held_up =
+        flag(stalled_ticks != 0) | (unless(chases) & (flag(barred != 0) | slips));
+    const std::int32_t urgency =
+        pick(flag(at(conduct.veer, row) != 0), pick(chases, kUsual, kKeen),
+             pick(is_held_up, when_held_up, unless(chases) * on_the_march));
+    const std::int32_t ease = pick(flag(throng == raw(Throng::kDense)), 4, std::max(throng, 1));
+    // A slip must be renewed before it ends.
+    const std::int32_t wait = std::min(urgency * ease, pick(slips, kWaiting, kLongestWait));
+
+    const std::uint32_t phase =
+        static_cast<std::uint32_t>(at(units.key(), row)) * 0x9e37'79b9U >> 16;
+    const std::int32_t is_due = flag(((phase + now) & (keen_ticks * wait - 1)) == 0);
+    marks[lane] = is_due & flag(urgency != 0) & flag(at(units.arrived, row) == 0) &
+                  flag(stances[row] != Engaged::kInReach);
+  }
+}
 
 }  // namespace
 
-void Crowd::note_company() {
-  const Units& units = army_.state.units;
-  const Regiments& regiments = army_.state.regiments;
-  regiment_boxes_.assign(regiments.size(), {});
-  for (const Slot regiment : regiments.slots()) {
-    const SlotRange members = regiments.members(regiment, units);
-    if (members.size() == 0) continue;
-    const auto x =
-        std::ranges::minmax(units.position.x.values().subspan(members.first, members.size()));
-    const auto y =
-        std::ranges::minmax(units.position.y.values().subspan(members.first, members.size()));
-    regiment_boxes_[raw(regiment)] = Rect{{x.min, y.min}, {x.max, y.max}}.grown(
-        kCompanySubcm / 2 + army_.type_of(*members.begin()).bound_subcm());
-  }
-  regiment_tree_.build(regiment_boxes_);
-  has_company_.assign(units.size(), 0);
-  for (const Slot regiment : regiments.slots()) {
-    bool found = false;
-    const Rect& own = regiment_boxes_[raw(regiment)];
-    regiment_tree_.search([&](const Rect& box) { return !found && box.overlaps(own); },
-                          [&](std::uint32_t other) { found = other != raw(regiment); });
-    const SlotRange members = regiments.members(regiment, units);
-    if (found)
-      std::fill_n(has_company_.begin() + static_cast<std::ptrdiff_t>(members.first), members.size(),
-                  1);
-  }
+Crowd::Crowd(const Army& army, const Blockers& blockers, Sides& sides, const Paces& paces,
+             SimdLevel simd)
+    : army_(army),
+      blockers_(blockers),
+      sides_(sides),
+      paces_(paces),
+      company_(army, simd),
+      mark_(PerLevel<mark_lookers>::at(simd)) {}
+
+void Crowd::list_lookers(const Engagements& engagements, Workers& workers) {
+  lookers_.fill_by_chunk(
+      workers, army_.state.units.size(), [&](SlotRange slots, std::vector<Slot>& lookers) {
+        for_each_batch(slots, [&](SlotRange batch) {
+          Lanes marks;
+          mark_({army_, engagements.stance.data(), company_.of_units().data(), batch}, marks);
+          for_each_marked(batch, marks,
+                          [&](Slot unit, std::int32_t /*mark*/) { lookers.push_back(unit); });
+        });
+      });
 }
 
-Crowd::Urgency Crowd::urgency_of(Slot unit, Engaged engaged) const {
+void Crowd::update(const Engagements& engagements, Workers& workers) {
   const Units& units = army_.state.units;
-  const UnitConduct& conduct = army_.troops.conduct;
-  if (units.arrived[unit] != 0 || engaged == Engaged::kInReach) return Urgency::kNone;
-  const std::int32_t stalled_ticks = units.stalled_ticks[unit];
-  if (conduct.veer[unit] != 0)
-    return engaged == Engaged::kChasing ? Urgency::kUsual : Urgency::kKeen;
-  if (engaged == Engaged::kChasing) {
-    if (stalled_ticks == 0) return Urgency::kNone;
-    return stalled_ticks > army_.ticks_in_ms(kPatienceMs) ? Urgency::kWaiting : Urgency::kUsual;
-  }
-  if (stalled_ticks > 0 || conduct.barred[unit] != 0 || conduct.slip_end_tick[unit] > army_.now())
-    return Urgency::kUsual;
-  if (conduct.course_of(unit) == Course::kPlace || units.order.straight[unit] != 0)
-    return Urgency::kNone;
-  if (has_company_[raw(unit)] != 0)
-    return army_.type_of(unit).avoidance ? Urgency::kKeen : Urgency::kUsual;
-  return conduct.near_goal_ticks[unit] > 0 ? Urgency::kUsual : Urgency::kNone;
-}
+  company_.update(workers);
+  list_lookers(engagements, workers);
+  bool has_lookers = false;
+  lookers_.for_each([&](Slot /*unit*/) { has_lookers = true; });
+  if (!has_lookers) return;
 
-void Crowd::update(const Engagements& engagements, const Grid& grid, Workers& workers) {
-  const Units& units = army_.state.units;
-  note_company();
-  const auto every = [&](std::int32_t milliseconds) {
-    return Stagger(army_.state.tick(), army_.ticks_in_ms(milliseconds));
-  };
-  const std::array turns{every(kKeenLookMs), every(kUsualLookMs), every(kWaitingLookMs)};
-  verdicts_.fill(workers, units.size(), [&](Slot unit, std::vector<CrowdVerdict>& verdicts) {
-    const Urgency urgency = urgency_of(unit, engagements.stance_of(unit));
-    if (urgency != Urgency::kNone && turns[raw(urgency)].is_due(units.uid(unit)))
-      verdicts.push_back(look_round(army_, blockers_, grid, engagements, unit));
-  });
+  sides_.take_census(units, workers);
+  scratch_.resize(workers.count());
+  const CrowdScene scene{army_, blockers_, sides_, paces_, engagements};
+  verdicts_.fill_by_chunk_and_worker(
+      workers, units.size(),
+      [&](SlotRange slots, std::size_t worker, std::vector<CrowdVerdict>& verdicts) {
+        for (const Slot unit : lookers_.of_chunk(slots))
+          verdicts.push_back(look_round(scene, unit, scratch_[worker]));
+      });
   verdicts_.for_each([&](const CrowdVerdict& verdict) { apply(verdict); });
 }
 
@@ -89,6 +127,7 @@ void Crowd::apply(const CrowdVerdict& verdict) const {
   const Slot unit = verdict.unit;
   conduct.veer[unit] = verdict.veer;
   conduct.barred[unit] = verdict.barred;
+  conduct.throng[unit] = raw(verdict.throng);
   if (verdict.slips) conduct.slip_end_tick[unit] = army_.now() + army_.ticks_in_ms(kSlipMs);
   if (verdict.is_lost) {
     conduct.lost[unit] = 1;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "sim/math/box_tree.h"
+#include "sim/movement/company.h"
 #include "sim/movement/crowd_look.h"
 #include "sim/parallel/chunk_lists.h"
 
@@ -12,23 +12,26 @@ namespace phalanx::sim {
 // comrade, stops beside a goal that is taken, or as a last resort slips through its friends.
 class Crowd {
  public:
-  Crowd(const Army& army, const Blockers& blockers) : army_(army), blockers_(blockers) {}
+  Crowd(const Army& army, const Blockers& blockers, Sides& sides, const Paces& paces,
+        SimdLevel simd);
 
-  void update(const Engagements& engagements, const Grid& grid, Workers& workers);
+  void update(const Engagements& engagements, Workers& workers);
+
+  struct Batch;
 
  private:
-  // How often a unit needs to look round.
-  enum class Urgency : std::uint8_t { kKeen, kUsual, kWaiting, kNone };
-
-  void note_company();
-  Urgency urgency_of(Slot unit, Engaged engaged) const;
+  void list_lookers(const Engagements& engagements, Workers& workers);
   void apply(const CrowdVerdict& verdict) const;
 
   Army army_;
   const Blockers& blockers_;
-  std::vector<Rect> regiment_boxes_;
-  BoxTree regiment_tree_;
-  std::vector<std::uint8_t> has_company_;  // by unit: another regiment is near its own
+  Sides& sides_;
+  const Paces& paces_;
+  Company company_;
+  void (*mark_)(const Batch& batch, Lanes& marks);
+
+  ChunkLists<Slot> lookers_;
+  std::vector<LookScratch> scratch_;  // by worker
   ChunkLists<CrowdVerdict> verdicts_;
 };
 

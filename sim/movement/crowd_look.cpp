@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "sim/math/turning.h"
-#include "sim/movement/navigator.h"
-#include "sim/movement/pace.h"
-#include "sim/physics/body_rules.h"
+#include "sim/movement/aim.h"
+#include "sim/movement/progress.h"
+#include "sim/physics/body_kind.h"
 
 namespace phalanx::sim {
 namespace {
@@ -37,63 +37,62 @@ constexpr std::int32_t kJamStallMs = 2'000;
 constexpr std::int32_t kSettleStallMs = 1'000;
 constexpr std::int32_t kLongestApproachMs = 12'000;
 
-// As the one who looks will meet it, with x along its way.
-struct Body {
-  Vec2 local;
-  std::int32_t berth = 0;
-  bool would_make_way = false;
-};
+// The most bodies that make each kind of throng, and the most that a look takes in.
+constexpr std::size_t kFewBodies = 6;
+constexpr std::size_t kManyBodies = 24;
+constexpr std::size_t kMostBodies = 128;
+
+Throng throng_of(std::size_t bodies) {
+  if (bodies <= kFewBodies) return bodies == 0 ? Throng::kNobody : Throng::kFew;
+  return bodies <= kManyBodies ? Throng::kMany : Throng::kDense;
+}
 
 class Look {
  public:
-  Look(const Army& army, const Blockers& blockers, const Engagements& engagements, Slot unit)
-      : army_(army),
-        units_(army.state.units),
-        conduct_(army.troops.conduct),
-        blockers_(blockers),
+  Look(const CrowdScene& scene, Slot unit, LookScratch& scratch)
+      : army_(scene.army),
+        units_(army_.state.units),
+        conduct_(army_.troops.conduct),
+        blockers_(scene.blockers),
+        sides_(scene.sides),
         unit_(unit),
-        type_(army.type_of(unit)),
+        type_(army_.body_of(unit)),
         position_(units_.position[unit]),
-        chases_(engagements.stance_of(unit) != Engaged::kFree),
-        aim_(aim_of(army, unit, engagements)),
+        chases_(scene.engagements.stance_of(unit) != Engaged::kFree),
+        aim_(aim_of(units_, conduct_, scene.engagements, raw(unit))),
         heading_(direction_of(aim_)),
         stalled_ticks_(units_.stalled_ticks[unit]),
-        speed_(top_speed_of(army, unit, type_)),
-        horizon_ticks_(army.ticks_in_ms(kLookAheadMs)) {
+        speed_(scene.paces.top_speeds()[raw(unit)]),
+        horizon_ticks_(army_.ticks_in_ms(kLookAheadMs)),
+        nearby_(scratch.nearby),
+        in_the_way_(scratch.in_the_way) {
+    // One that a crowd slows down need not look as far.
+    const std::int32_t pace =
+        std::clamp(extent_along(units_.velocity[unit], heading_) / 4 * 5, speed_ / 4, speed_);
     const bool looks_far = !chases_ && stalled_ticks_ == 0;
     reach_ =
-        std::min(kLeastLookSubcm + type_.bound_subcm() + (looks_far ? speed_ * horizon_ticks_ : 0),
+        std::min(kLeastLookSubcm + type_.bound_subcm() + (looks_far ? pace * horizon_ticks_ : 0),
                  16 * type_.bound_subcm());
-    if (units_.leg_of(unit) != Leg::kVia) reach_ = std::min(reach_, length(aim_));
+    if (units_.leg_of(unit) != Leg::kVia && length_squared(aim_) < square(reach_))
+      reach_ = length(aim_);
+    in_the_way_.clear();
   }
 
-  CrowdVerdict finish(const Grid& grid) {
+  CrowdVerdict finish() {
     CrowdVerdict verdict{unit_};
     if (heading_ == Vec2{}) return verdict;
-    const Vec2 ahead =
-        position_ + along(heading_, stalled_ticks_ == 0 && !chases_ ? reach_ + reach_ / 2 : reach_);
-    const std::int32_t aside =
-        conduct_.veer[unit_] != 0 || stalled_ticks_ > 0 ? reach_ / 2 : type_.radius_subcm;
-    const Rect area = Rect::spanning(position_, ahead).grown(type_.bound_subcm() + aside);
-    // On the open road, its own regiment is going its way.
-    const bool minds_comrades = chases_ || stalled_ticks_ > 0 ||
-                                conduct_.near_goal_ticks[unit_] > 0 ||
-                                length_squared(units_.order.goal[unit_] - position_) <=
-                                    square(std::int64_t{kNearGoalBounds} * type_.bound_subcm());
-    const std::int32_t ignored_regiment = minds_comrades ? 0 : units_.regiment[unit_];
-    grid.for_each_unit_near(area, units_, [&](Slot other) {
-      if (units_.regiment[other] != ignored_regiment &&
-          area.grown(army_.body_of(other).bound_subcm()).contains(units_.position[other]))
-        note(other);
-    });
+    verdict.throng = throng_of(note_bodies_ahead());
     if (stalled_ticks_ > 0 && (touches_enemy_ || !touches_wall_of_friends_) &&
         ranks_from_enemy_ < conduct_.barred.bounds().max)
       verdict.barred = ranks_from_enemy_ + 1;
     verdict.trade_with = trade_with_;
     verdict.meets_traffic = sees_oncoming_;
-    if (!chases_) verdict.stops = settles(grid);
+    if (!chases_) verdict.stops = settles();
     if (units_.order.straight[unit_] != 0)
-      return {.unit = unit_, .stops = verdict.stops, .trade_with = trade_with_};
+      return {.unit = unit_,
+              .stops = verdict.stops,
+              .trade_with = trade_with_,
+              .throng = verdict.throng};
     const bool keeps_place = conduct_.course_of(unit_) == Course::kPlace;
     if (!keeps_place) verdict.veer = choose_veer();
     verdict.slips = slips(verdict, keeps_place);
@@ -106,26 +105,95 @@ class Look {
   bool has_stalled_for(std::int32_t milliseconds) const {
     return stalled_ticks_ >= army_.ticks_in_ms(milliseconds);
   }
+  bool attacks() const { return !chases_ && units_.order.task_of(unit_) != Task::kMove; }
   bool is_held_in_place() const { return conduct_.breach[unit_] != 0 || speed_ == 0; }
 
-  void note(Slot other) {
-    const UnitType& other_type = army_.body_of(other);
-    if (other == unit_ || (other_type.layers & type_.layers) == 0) return;
+  // Calls visit(member) for at least the bodies that reach into the area, but for a regiment's.
+  template <class Visit>
+  void for_each_body_near(const Rect& area, std::int32_t ignored_regiment,
+                          const Visit& visit) const {
+    const Census& census = sides_.census();
+    const auto is_ignored = [&](const Census::Member& member) {
+      return units_.regiment[slot_at(member.row)] == ignored_regiment;
+    };
+    std::size_t count = 0;
+    for (const std::uint16_t side : sides_.on_layers_of(units_.type_of(unit_))) {
+      const Rect centres = area.grown(sides_.largest_bound_subcm(side));
+      const auto width = static_cast<std::uint32_t>(centres.max.x - centres.min.x);
+      const auto height = static_cast<std::uint32_t>(centres.max.y - centres.min.y);
+      census.for_each_cell_over(side, centres, [&](const Census::Cell& cell) {
+        const std::span<const Census::Member> members = census.members(cell);
+        // A regiment's rows lie together, so the first and the last speak for those between.
+        if (!cell.box.overlaps(centres) ||
+            (ignored_regiment != 0 && is_ignored(members.front()) && is_ignored(members.back())))
+          return;
+        if (nearby_.size() < count + members.size()) nearby_.resize(count + members.size());
+        // Listed first, since which are inside is too hard to predict for a branch.
+        const Census::Member** listed = nearby_.data() + count;
+        for (const Census::Member& member : members) {
+          const Vec2 offset = member.position - centres.min;
+          *listed = &member;
+          listed += flag(static_cast<std::uint32_t>(offset.x) <= width) &
+                    flag(static_cast<std::uint32_t>(offset.y) <= height);
+        }
+        count = listed - nearby_.data();
+      });
+    }
+    for (const Census::Member* member : std::span(nearby_).first(count)) {
+      if (member->row != raw(unit_) && (ignored_regiment == 0 || !is_ignored(*member)))
+        visit(*member);
+    }
+  }
+
+  // Returns how many there were.
+  std::size_t note_bodies_ahead() {
+    const bool looks_far = stalled_ticks_ == 0 && !chases_;
+    const std::int32_t far = (looks_far ? reach_ + reach_ / 2 : reach_) + type_.bound_subcm();
+    const std::int32_t wide =
+        type_.radius_subcm +
+        (conduct_.veer[unit_] != 0 || stalled_ticks_ > 0 ? reach_ / 2 : type_.radius_subcm);
+    const Vec2 left = along(left_of(heading_), wide);
+    const Vec2 front = position_ + along(heading_, far);
+    const Vec2 back = position_ - along(heading_, type_.radius_subcm / 2);
+    const Rect area =
+        Rect::spanning(front - left, back + left).joined(Rect::spanning(front + left, back - left));
+    // On the open road, its own regiment is going its way.
+    const bool minds_comrades = !looks_far || conduct_.near_goal_ticks[unit_] > 0 ||
+                                length_squared(units_.order.goal[unit_] - position_) <=
+                                    square(std::int64_t{kNearGoalBounds} * type_.bound_subcm());
+    std::size_t count = 0;
+    for_each_body_near(
+        area, minds_comrades ? 0 : units_.regiment[unit_], [&](const Census::Member& member) {
+          const UnitType& type = army_.body_of(slot_at(member.row));
+          const Vec2 local = unrotate(member.position - position_, heading_);
+          const std::int32_t bound = type.bound_subcm();
+          const std::int32_t is_in_view = flag(local.x >= -type_.radius_subcm / 2 - bound) &
+                                          flag(local.x <= far + bound) &
+                                          flag(std::abs(local.y) <= wide + bound);
+          if (is_in_view != 0 && ++count <= kMostBodies) note(slot_at(member.row), type, local);
+        });
+    return count;
+  }
+
+  // `local` is where its centre lies, with x along the way.
+  void note(Slot other, const UnitType& other_type, Vec2 local) {
     if (chases_ && units_.key()[other] == units_.target[unit_]) return;
-    Vec2 offset = units_.position[other] - position_;
-    if (other_type.half_length_subcm > 0)
-      offset = nearest_point(shaft_of(army_.scenario, units_, other), position_) - position_;
-    const Vec2 local = unrotate(offset, heading_);
+    if (other_type.half_length_subcm > 0) {
+      // The nearest point of its shaft.
+      const Vec2 axis = unrotate(units_.facing[other], heading_);
+      local =
+          local - along(axis, std::clamp(extent_along(local, axis), -other_type.half_length_subcm,
+                                         other_type.half_length_subcm));
+    }
     const std::int32_t clearance = type_.radius_subcm + other_type.radius_subcm;
     const bool is_friend = army_.alliance_of(other) == army_.alliance_of(unit_);
 
     const auto footing = static_cast<Footing>(conduct_.footing[other]);
     const bool walks = footing == Footing::kWalking || footing == Footing::kSlipping;
-    const Vec2 velocity = unrotate(units_.velocity[other], heading_);
     // One that is held up still faces the way that it wants to go.
     const bool is_oncoming = std::abs(conduct_.veer[other]) <= kPoliteVeer && walks &&
                              extent_along(units_.facing[other], heading_) < -kCosine60 / 2;
-    if (is_friend && length_squared(offset) < square(clearance * 3 / 4)) {
+    if (is_friend && length_squared(local) < square(clearance * 3 / 4)) {
       overlaps_friend_ = true;
       is_passing_through_ = is_passing_through_ || !walks || is_oncoming;
     }
@@ -138,11 +206,14 @@ class Look {
     sees_oncoming_ = sees_oncoming_ || (is_friend && is_oncoming && local.x > 0 &&
                                         conduct_.order.group[other] != conduct_.order.group[unit_]);
 
-    const bool is_going_my_way = is_friend && walks && !is_oncoming &&
-                                 (!chases_ || units_.stalled_ticks[other] == 0) &&
-                                 (4 * velocity.x > 3 * speed_ || units_.stalled_ticks[other] > 0 ||
-                                  conduct_.order.group[other] == conduct_.order.group[unit_]);
-    if (is_going_my_way || (is_friend && footing == Footing::kSlipping)) return;
+    if (is_friend && footing == Footing::kSlipping) return;
+    const bool may_go_my_way = is_friend && walks && !is_oncoming;
+    const bool is_held_up = units_.stalled_ticks[other] > 0;
+    if (may_go_my_way &&
+        (is_held_up ? !chases_ : conduct_.order.group[other] == conduct_.order.group[unit_]))
+      return;
+    const Vec2 velocity = unrotate(units_.velocity[other], heading_);
+    if (may_go_my_way && !is_held_up && 4 * velocity.x > 3 * speed_) return;
     // Where it will be by the time they meet.
     const std::int32_t ticks =
         std::clamp((front_gap - clearance) / std::max(1, speed_ - velocity.x), 0, horizon_ticks_);
@@ -162,11 +233,20 @@ class Look {
       ranks_from_enemy_ = 0;
       return;
     }
-    if (is_dead_ahead && !is_oncoming && conduct_.barred[other] != 0)
-      ranks_from_enemy_ = std::min(ranks_from_enemy_, conduct_.barred[other]);
+    // A friend who fights, or waits its turn to, has enemies before it too.
+    const bool is_at_the_fight =
+        extent_along(units_.facing[other], heading_) > 0 &&
+        (footing == Footing::kFighting ||
+         (conduct_.engaged[other] == raw(Engaged::kChasing) && !shoots(army_.type_of(other)) &&
+          units_.stalled_ticks[other] >= army_.ticks_in_ms(kPatienceMs)));
+    const std::int32_t ranks =
+        conduct_.barred[other] != 0 ? conduct_.barred[other] : flag(is_at_the_fight && attacks());
+    if (is_dead_ahead && !is_oncoming && ranks != 0)
+      ranks_from_enemy_ = std::min(ranks_from_enemy_, ranks);
     touches_oncoming_ = touches_oncoming_ || is_oncoming;
-    touches_stranger_ = touches_stranger_ || (units_.regiment[other] != units_.regiment[unit_] &&
-                                              footing != Footing::kFighting);
+    touches_stranger_ =
+        touches_stranger_ || (units_.regiment[other] != units_.regiment[unit_] &&
+                              footing != Footing::kFighting && !(is_at_the_fight && attacks()));
     touches_wall_of_friends_ =
         touches_wall_of_friends_ || footing == Footing::kHolding || footing == Footing::kResting;
     if (units_.arrived[other] != 0) {
@@ -183,7 +263,7 @@ class Look {
 
   bool is_blocked(std::int32_t veer, bool minds_those_at_rest) const {
     const Vec2 direction = veer_direction(veer);
-    return std::ranges::any_of(in_the_way_, [&](const Body& body) {
+    return std::ranges::any_of(in_the_way_, [&](const LookScratch::Body& body) {
       const std::int64_t berth = std::int64_t{body.berth} * kUnitLength;
       // Grazing a body that is already alongside does no harm.
       return (minds_those_at_rest || !body.would_make_way) &&
@@ -228,7 +308,7 @@ class Look {
   }
 
   // Near its goal, it stops if somebody has taken that, or if it cannot get there.
-  bool settles(const Grid& grid) const {
+  bool settles() const {
     const Leg leg = units_.leg_of(unit_);
     if (conduct_.course_of(unit_) == Course::kPlace || has_quarry(units_.order.task_of(unit_)))
       return false;
@@ -242,8 +322,7 @@ class Look {
     if (touches_resting_comrade_ || (is_near && touches_resting_)) {
       if (has_stalled_for(kSettleStallMs)) return true;
       const bool is_beside = distance_squared <= square(6 * type_.bound_subcm());
-      if ((is_beside || touches_resting_comrade_) && !trade_with_ && is_goal_taken(grid))
-        return true;
+      if ((is_beside || touches_resting_comrade_) && !trade_with_ && is_goal_taken()) return true;
     }
     return is_near && has_stalled_for(kJamStallMs) &&
            (touches_enemy_ || distance_squared <= square(2 * type_.bound_subcm()) ||
@@ -252,19 +331,20 @@ class Look {
   }
 
   // By one who has as good a right to it.
-  bool is_goal_taken(const Grid& grid) const {
+  bool is_goal_taken() const {
     const Vec2 goal = position_ + aim_;
     bool is_taken = false;
-    grid.for_each_unit_near(Rect::around(goal, type_.radius_subcm), units_, [&](Slot other) {
-      const UnitType& other_type = army_.body_of(other);
-      const std::int64_t room_squared =
-          square((type_.radius_subcm + other_type.radius_subcm) * 7 / 8);
-      is_taken = is_taken || (other != unit_ && units_.arrived[other] != 0 &&
-                              (other_type.layers & type_.layers) != 0 &&
-                              length_squared(units_.position[other] - goal) < room_squared &&
-                              (units_.returns_left[other] == 0 ||
-                               length_squared(conduct_.post[other] - goal) < room_squared));
-    });
+    for_each_body_near(
+        Rect::around(goal, type_.radius_subcm), 0, [&](const Census::Member& member) {
+          const Slot other = slot_at(member.row);
+          const UnitType& other_type = army_.body_of(other);
+          const std::int64_t room_squared =
+              square((type_.radius_subcm + other_type.radius_subcm) * 7 / 8);
+          is_taken = is_taken || (units_.arrived[other] != 0 &&
+                                  length_squared(units_.position[other] - goal) < room_squared &&
+                                  (units_.returns_left[other] == 0 ||
+                                   length_squared(conduct_.post[other] - goal) < room_squared));
+        });
     return is_taken;
   }
 
@@ -272,6 +352,7 @@ class Look {
   const Units& units_;
   const UnitConduct& conduct_;
   const Blockers& blockers_;
+  const Sides& sides_;
   Slot unit_;
   const UnitType& type_;
   Vec2 position_;
@@ -283,7 +364,8 @@ class Look {
   std::int32_t horizon_ticks_;
   std::int32_t reach_ = 0;
 
-  std::vector<Body> in_the_way_;
+  std::vector<const Census::Member*>& nearby_;
+  std::vector<LookScratch::Body>& in_the_way_;
   bool sees_oncoming_ = false;
   bool overlaps_friend_ = false;
   bool is_passing_through_ = false;  // a friend who is not going its way
@@ -308,9 +390,8 @@ Vec2 veer_direction(std::int32_t veer) {
   return {left.x, veer < 0 ? -left.y : left.y};
 }
 
-CrowdVerdict look_round(const Army& army, const Blockers& blockers, const Grid& grid,
-                        const Engagements& engagements, Slot unit) {
-  return Look(army, blockers, engagements, unit).finish(grid);
+CrowdVerdict look_round(const CrowdScene& scene, Slot unit, LookScratch& scratch) {
+  return Look(scene, unit, scratch).finish();
 }
 
 std::int64_t gain_from_trade(const Army& army, Slot unit, Slot other) {

@@ -33,12 +33,10 @@ void Marching::update(const Engagements& engagements, Workers& workers, PathWish
     taken = members.last;
     formations_.emplace_back(regiment, members);
   }
-  if (formations_.empty()) return;
-  std::ranges::fill(place_velocities_, Vec2{});
   wishes_.resize(std::max(wishes_.size(), formations_.size()));
   workers.for_each(formations_.size(), [&](std::size_t index, std::size_t /*worker*/) {
     const auto& [regiment, members] = formations_[index];
-    wishes_[index].clear();
+    std::fill_n(place_velocities_.data() + members.first, members.size(), Vec2{});
     Ranks ranks(army_, regiment, members);
     if (ranks.empty()) {
       army_.troops.anchors.march[regiment] = raw(March::kUnformed);
@@ -46,12 +44,9 @@ void Marching::update(const Engagements& engagements, Workers& workers, PathWish
       return;
     }
     Anchor(army_, paths_, blockers_, regiment, std::move(ranks), wishes_[index])
-        .step(engagements, place_velocities_);
+        .step(engagements, paces_, place_velocities_);
   });
-  for (const PathWishes& own : std::span(wishes_).first(formations_.size())) {
-    wishes.requests.insert(wishes.requests.end(), own.requests.begin(), own.requests.end());
-    wishes.measures.insert(wishes.measures.end(), own.measures.begin(), own.measures.end());
-  }
+  for (PathWishes& own : std::span(wishes_).first(formations_.size())) wishes.take_from(own);
 }
 
 }  // namespace phalanx::sim

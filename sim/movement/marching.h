@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "sim/combat/engagement.h"
+#include "sim/movement/pace.h"
 #include "sim/navigation/path_book.h"
 #include "sim/orders/assignment.h"
 #include "sim/parallel/chunk_lists.h"
@@ -18,6 +19,11 @@ struct PathWishes {
     requests.clear();
     measures.clear();
   }
+  void take_from(PathWishes& other) {
+    requests.insert(requests.end(), other.requests.begin(), other.requests.end());
+    measures.insert(measures.end(), other.measures.begin(), other.measures.end());
+    other.clear();
+  }
 };
 
 // The path that a unit's order asks for.
@@ -28,18 +34,19 @@ PathKey path_key_of_march(const Army& army, Slot unit);
 // wheel.
 class Marching {
  public:
-  Marching(const Army& army, const PathBook& paths, const Blockers& blockers)
-      : army_(army), paths_(paths), blockers_(blockers) {}
+  Marching(const Army& army, const PathBook& paths, const Blockers& blockers, const Paces& paces)
+      : army_(army), paths_(paths), blockers_(blockers), paces_(paces) {}
 
   void update(const Engagements& engagements, Workers& workers, PathWishes& wishes);
 
-  // How far its place has moved in this tick, for a unit whose anchor leads it.
-  Vec2 place_velocity(Slot unit) const { return place_velocities_[raw(unit)]; }
+  // By slot: how far its place has moved in this tick, for a unit whose anchor leads it.
+  std::span<const Vec2> place_velocities() const { return place_velocities_; }
 
  private:
   Army army_;
   const PathBook& paths_;
   const Blockers& blockers_;
+  const Paces& paces_;
   std::vector<Vec2> place_velocities_;
   std::vector<std::pair<Slot, SlotRange>> formations_;
   std::vector<PathWishes> wishes_;  // by formation

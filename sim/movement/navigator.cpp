@@ -1,90 +1,109 @@
 #include "sim/movement/navigator.h"
 
-#include <cstdlib>
 #include <utility>
 
 #include "sim/combat/striking.h"
 #include "sim/combat/target_search.h"
+#include "sim/kernels/per_level.h"
+#include "sim/kernels/unit_runs.h"
 #include "sim/math/stagger.h"
-#include "sim/movement/crowd_look.h"
-#include "sim/movement/pace.h"
 #include "sim/movement/wayfinder.h"
-#include "sim/physics/body_kind.h"
 
 namespace phalanx::sim {
+
+struct Navigator::Batch {
+  const Army& army;
+  const Engagements& engagements;
+  SlotRange slots;
+  bool is_uneven;
+  Lanes waypoint_radius;
+};
+
 namespace {
 
-constexpr std::int32_t kArrivalSubcm = kSubcmPerCm;
-constexpr std::int32_t kCreepSubcmPerTick = 16;
-// A unit is stalled while it gains ground at less than this part of the speed that it wants.
-constexpr std::int32_t kStallDivisor = 5;
-constexpr std::int32_t kLongestStallMs = 4'000;
-constexpr std::int32_t kGroundPeriodTicks = 4;
+constexpr std::int32_t kGroundPeriodTicks = 8;
+constexpr std::int32_t kTurnsWhileStuck = 4;  // a power of two
 // A loose unit that has arrived lets friends push it this many radii aside before it goes back.
 constexpr std::int32_t kLooseRadii = 4;
 constexpr std::int32_t kLeashMemoryMs = 15'000;
 constexpr std::int32_t kPostCarrySubcm = bounds::cm(100);
 constexpr std::int32_t kSlopeSampleSubcm = bounds::cm(100);
 
-}  // namespace
+// The marks of mark_walkers.
+constexpr std::int32_t kHasTurnToPlan = 1;
+constexpr std::int32_t kHasNewsOfItsWay = 2;
+constexpr std::int32_t kFeelsTheGround = 4;
 
-void arrive(const Army& army, Slot unit) {
-  Units& units = army.state.units;
-  UnitConduct& conduct = army.troops.conduct;
-  const std::optional<Path> path = Path::find(army.troops, conduct.path[unit]);
-  // A move that stopped short of its goal stays in force, in case a way opens.
-  const bool awaits_a_way = path && path->ending() == PathEnding::kAsNearAsCanBe;
-  if (units.order.task_of(unit) == Task::kMove && !awaits_a_way)
-    units.order.task[unit] = raw(Task::kIdle);
-  const bool is_there = length_squared(units.order.goal[unit] - units.position[unit]) <=
-                        square(army.type_of(unit).radius_subcm / 2);
-  units.leg[unit] = raw(is_there ? Leg::kDirect : Leg::kFinal);
-  units.waypoint.set(unit, is_there ? Vec2{} : units.position[unit]);
-  units.arrived[unit] = 1;
-  units.stalled_ticks[unit] = 0;
-  conduct.post.set(unit, units.position[unit]);
-  if (!awaits_a_way) conduct.path[unit] = 0;
-  for (Column* column : {&conduct.course, &conduct.lost, &conduct.breach, &conduct.veer,
-                         &conduct.barred, &conduct.near_goal_ticks, &conduct.waiting_since_tick}) {
-    (*column)[unit] = 0;
+void mark_walkers(const Navigator::Batch& batch, Lanes& marks) {
+  const Units& units = batch.army.state.units;
+  const UnitConduct& conduct = batch.army.troops.conduct;
+  const Engaged* stances = batch.engagements.stance.data();
+  const SlotRange slots = batch.slots;
+  const Stagger turns(batch.army.state.tick(), batch.army.scenario.navigation.replan_period_ticks);
+  const Stagger ground_turns(batch.army.state.tick(), kGroundPeriodTicks);
+  const std::int32_t is_uneven = flag(batch.is_uneven);
+  PHALANX_INDEPENDENT_ROUNDS
+  for (std::size_t lane = 0; lane < slots.size(); ++lane) {
+    const std::size_t row = slots.first + lane;
+    const Uid uid{at(units.key(), row)};
+    const std::int32_t leg = at(units.leg, row);
+    const std::int32_t engaged = raw(stances[row]);
+    const std::int32_t is_under_way = flag(at(units.arrived, row) == 0);
+    const std::int32_t is_planted = flag(engaged == raw(Engaged::kInReach)) &
+                                    flag(at(conduct.breach, row) == 0) &
+                                    flag(at(conduct.course, row) != raw(Course::kPlace));
+    const Vec2 to_waypoint = at(units.waypoint, row) - at(units.position, row);
+    const std::int32_t has_reached =
+        flag(leg == raw(Leg::kVia)) &
+        flag(wide_dot(to_waypoint, to_waypoint) <= wide_square(batch.waypoint_radius[lane]));
+    const std::int32_t needs_a_way = flag(leg >= raw(Leg::kWaiting)) | has_reached;
+    const std::int32_t has_news = flag(engaged != at(conduct.engaged, row)) |
+                                  (is_under_way & unless(is_planted) & needs_a_way);
+    const std::int32_t feels =
+        is_uneven & is_under_way & unless(is_planted) & flag(ground_turns.is_due(uid));
+    marks[lane] = flag(turns.is_due(uid)) * kHasTurnToPlan | has_news * kHasNewsOfItsWay |
+                  feels * kFeelsTheGround;
   }
 }
 
-Vec2 aim_of(const Army& army, Slot unit, const Engagements& engagements) {
-  const Units& units = army.state.units;
-  const Leg leg = units.leg_of(unit);
-  const Engaged engaged = engagements.stance_of(unit);
-  if (engaged == Engaged::kFleeing) return -engagements.to_target(unit);
-  if (leg != Leg::kDirect && leg != Leg::kUnplanned)
-    return units.waypoint[unit] - units.position[unit];
-  if (engaged == Engaged::kChasing) return engagements.to_target(unit);
-  const bool keeps_place = army.troops.conduct.course_of(unit) == Course::kPlace;
-  return (keeps_place ? army.troops.conduct.post[unit] : units.order.goal[unit]) -
-         units.position[unit];
+}  // namespace
+
+Navigator::Navigator(const Army& army, PathBook& paths, const Blockers& blockers,
+                     const Marching& marching, const Paces& paces, SimdLevel simd)
+    : army_(army),
+      paths_(paths),
+      blockers_(blockers),
+      marching_(marching),
+      progress_(army, paces, simd),
+      mark_(PerLevel<mark_walkers>::at(simd)) {}
+
+void Navigator::update_batch(SlotRange slots, const Scene& scene, PathWishes& wishes) const {
+  const Terrain& terrain = blockers_.terrain();
+  Batch batch{
+      army_, scene.engagements, slots, !terrain.tiles.empty() || !terrain.patches.empty(), {}};
+  army_.for_each_alike(slots, [&](SlotRange run, const UnitType& type) {
+    fill_lanes(batch.waypoint_radius, slots, run, waypoint_radius_subcm(type));
+  });
+  Lanes marks;
+  mark_(batch, marks);
+  for_each_marked(slots, marks, [&](Slot unit, std::int32_t mark) {
+    if (mark != kFeelsTheGround) update_unit(unit, (mark & kHasTurnToPlan) != 0, scene, wishes);
+    if ((mark & kFeelsTheGround) != 0) feel_the_ground(unit);
+  });
+  progress_.track(slots, scene.engagements);
 }
 
 void Navigator::update(const Engagements& engagements, const ObstacleMap& obstacles,
                        Workers& workers, PathWishes& wishes) {
   const Units& units = army_.state.units;
   const Scene scene{engagements, obstacles};
-  const Stagger turns(army_.state.tick(), army_.scenario.navigation.replan_period_ticks);
-  const Stagger ground_turns(army_.state.tick(), kGroundPeriodTicks);
-  const bool is_even = blockers_.terrain().tiles.empty() && blockers_.terrain().patches.empty();
   const auto gather = [&](std::size_t chunks) {
-    for (PathWishes& own : std::span(by_chunk_).first(chunks)) {
-      wishes.requests.insert(wishes.requests.end(), own.requests.begin(), own.requests.end());
-      wishes.measures.insert(wishes.measures.end(), own.measures.begin(), own.measures.end());
-      own.clear();
-    }
+    for (PathWishes& own : std::span(by_chunk_).first(chunks)) wishes.take_from(own);
   };
   by_chunk_.resize(std::max(by_chunk_.size(), chunk_count(units.size())));
   for_each_chunk(workers, units.size(), [&](SlotRange slots, std::size_t /*worker*/) {
     PathWishes own = std::move(by_chunk_[chunk_of(slots)]);
-    for (const Slot unit : slots) {
-      update_unit(unit, turns.is_due(units.uid(unit)), scene, own);
-      if (!is_even && units.arrived[unit] == 0 && ground_turns.is_due(units.uid(unit)))
-        feel_the_ground(unit);
-    }
+    for_each_batch(slots, [&](SlotRange batch) { update_batch(batch, scene, own); });
     by_chunk_[chunk_of(slots)] = std::move(own);
   });
   gather(chunk_count(units.size()));
@@ -120,12 +139,17 @@ void Navigator::update_unit(Slot unit, bool is_due, const Scene& scene, PathWish
   const UnitType& type = army_.type_of(unit);
   const bool has_reached =
       leg == Leg::kVia && length_squared(units.waypoint[unit] - units.position[unit]) <=
-                              square(type.radius_subcm / 2 + 2 * type.speed_subcm_per_tick);
+                              square(waypoint_radius_subcm(type));
+  // One who waits its turn in a melee is going nowhere, and needs a new way less often.
+  const bool is_stuck = (engaged == Engaged::kChasing || conduct.barred[unit] != 0) &&
+                        conduct.lost[unit] == 0 && leg == Leg::kDirect &&
+                        units.stalled_ticks[unit] >= army_.ticks_in_ms(kPatienceMs);
+  const std::int32_t turn = army_.now() / army_.scenario.navigation.replan_period_ticks;
+  if (is_stuck && ((turn ^ units.key()[unit]) & (kTurnsWhileStuck - 1)) != 0) return;
   const bool looks_around = is_due || leg == Leg::kUnplanned || has_reached;
   // Those who wait for a path ask on every other tick, a regiment all at once.
   const bool asks_again = leg == Leg::kWaiting && ((army_.now() ^ units.regiment[unit]) & 1) == 0;
   if (looks_around || asks_again) plan(unit, looks_around, scene, wishes);
-  if (engaged != Engaged::kInReach) track(unit, scene.engagements);
 }
 
 void Navigator::note_engagement(Slot unit, Engaged engaged) const {
@@ -159,10 +183,6 @@ void Navigator::note_engagement(Slot unit, Engaged engaged) const {
 void Navigator::rest(Slot unit, bool is_due) const {
   Units& units = army_.state.units;
   const UnitConduct& conduct = army_.troops.conduct;
-  // For the group's wait at a waypoint. It stops, so that a world at rest stays the same.
-  const bool has_group = conduct.order.group[unit] != 0;
-  if (has_group && units.stalled_ticks[unit] < army_.ticks_in_ms(32'000))
-    ++units.stalled_ticks[unit];
   if (!is_due || conduct.engaged[unit] != raw(Engaged::kFree)) return;
   if (conduct.path[unit] != 0) {
     const std::optional<Path> path = Path::find(army_.troops, conduct.path[unit]);
@@ -222,49 +242,6 @@ void Navigator::feel_the_ground(Slot unit) const {
   army_.troops.conduct.ground_drag_milli[unit] = kMilli - static_cast<std::int32_t>(pace_milli);
 }
 
-// A target that flees excuses a chaser from gaining on it. One that is being carried along by the
-// crowd does not.
-Vec2 Navigator::drift_of_target(Slot unit, const Engagements& engagements) const {
-  const Units& units = army_.state.units;
-  if (engagements.stance_of(unit) != Engaged::kChasing) return {};
-  const std::optional<Slot> target = units.find_key(units.target[unit]);
-  if (!target) return {};
-  const Vec2 to_target = engagements.to_target(unit);
-  const bool flees = army_.troops.conduct.footing[*target] == raw(Footing::kWalking) &&
-                     dot(units.facing[*target], to_target) > 0;
-  return flees || dot(units.velocity[*target], to_target) < 0 ? Vec2{} : units.velocity[*target];
-}
-
-void Navigator::track(Slot unit, const Engagements& engagements) const {
-  Units& units = army_.state.units;
-  const UnitConduct& conduct = army_.troops.conduct;
-  const UnitType& type = army_.type_of(unit);
-  const Leg leg = units.leg_of(unit);
-  const bool is_free = engagements.stance_of(unit) == Engaged::kFree;
-  const bool keeps_place = conduct.course_of(unit) == Course::kPlace;
-  const Vec2 aim = aim_of(army_, unit, engagements);
-  const Vec2 velocity = units.velocity[unit];
-  const std::int64_t distance = std::max(std::abs(aim.x), std::abs(aim.y));
-  const bool may_arrive = is_free && !keeps_place && (leg == Leg::kDirect || leg == Leg::kFinal) &&
-                          !has_quarry(units.order.task_of(unit));
-  if (may_arrive && distance <= kArrivalSubcm &&
-      length_squared(velocity) <=
-          square(type.acceleration_subcm_per_tick2 / 2 + kCreepSubcmPerTick)) {
-    return arrive(army_, unit);
-  }
-  std::int32_t& near_goal_ticks = army_.troops.conduct.near_goal_ticks[unit];
-  if (may_arrive && distance <= std::int64_t{kNearGoalBounds} * type.bound_subcm() &&
-      (near_goal_ticks > 0 || conduct.veer[unit] != 0 || units.stalled_ticks[unit] > 0))
-    near_goal_ticks = std::min(near_goal_ticks + 1, conduct.near_goal_ticks.bounds().max);
-  const bool is_stalled = !(keeps_place && distance <= type.radius_subcm) &&
-                          kStallDivisor * dot(velocity - drift_of_target(unit, engagements), aim) <
-                              distance * marching_speed_of(army_, unit, type);
-  // Counting down, not resetting, sees through the jostling.
-  std::int32_t& stalled_ticks = units.stalled_ticks[unit];
-  stalled_ticks =
-      std::clamp(stalled_ticks + (is_stalled ? 1 : -2), 0, army_.ticks_in_ms(kLongestStallMs));
-}
-
 void Navigator::plan(Slot unit, bool looks_around, const Scene& scene, PathWishes& wishes) const {
   Units& units = army_.state.units;
   UnitConduct& conduct = army_.troops.conduct;
@@ -296,7 +273,7 @@ void Navigator::plan(Slot unit, bool looks_around, const Scene& scene, PathWishe
     units.order.goal.set(unit, before_face);
     wayfinder.chase(before_face, 0, {.obstacle = quarry}, looks_around);
   } else if (keeps_place) {
-    wayfinder.keep_place(marching_.place_velocity(unit), looks_around);
+    wayfinder.keep_place(marching_.place_velocities()[raw(unit)], looks_around);
   } else {
     wayfinder.march(looks_around);
   }

@@ -3,41 +3,45 @@
 #include <cstdlib>
 #include <utility>
 
+#include "sim/kernels/unit_runs.h"
 #include "sim/math/turning.h"
 #include "sim/movement/crowd_look.h"
-#include "sim/movement/navigator.h"
-#include "sim/movement/pace.h"
 #include "sim/physics/body_rules.h"
 
 namespace phalanx::sim {
 namespace {
 
-// Efforts, as parts or multiples of a type's acceleration.
-constexpr std::int32_t kLeanDivisor = 12;
-constexpr std::int32_t kDigInFactor = 4;
-constexpr std::int32_t kWaitingSpeedDivisor = 4;
 // A body that cannot walk still has friction, or one shove would send it off for good.
 constexpr std::int32_t kFrictionRadii = 32;
-// A unit in formation makes up the distance to its place in about this long.
-constexpr std::int32_t kCatchUpMs = 400;
-constexpr std::int32_t kInStepSubcm = bounds::cm(250);
 
-// Within half a degree, which spares most units the cost of turning on most ticks.
-bool faces(Vec2 facing, Vec2 look) {
-  return std::abs(cross(facing, look)) * 128 <= dot(facing, look);
+bool has_narrow_arc(const UnitType& type) {
+  for (std::int32_t weapon = 0; weapon < type.weapon_count(); ++weapon) {
+    if (type.weapon_at(weapon).arc_q16 < kFullTurnQ16 / 16) return true;
+  }
+  return false;
 }
 
 }  // namespace
 
 Steering::Steering(const Army& army, const Blockers& blockers, const Marching& marching,
-                   const Kernels& kernels)
-    : army_(army), blockers_(blockers), marching_(marching), kernels_(kernels) {
+                   const Paces& paces, const Kernels& kernels, SimdLevel simd)
+    : army_(army),
+      blockers_(blockers),
+      marching_(marching),
+      paces_(paces),
+      kernels_(kernels),
+      loops_(simd) {
   for (const UnitType& type : army.scenario.types) {
     const bool has_legs = !type.immovable && type.acceleration_subcm_per_tick2 > 0;
     const std::int32_t acceleration =
         has_legs ? type.acceleration_subcm_per_tick2 : type.radius_subcm / kFrictionRadii;
+    const std::int32_t traits = flag(can_walk(type)) * trait::kWalks |
+                                flag(shoots(type)) * trait::kShoots |
+                                flag(type.immovable) * trait::kImmovable |
+                                flag(type.half_length_subcm > 0) * trait::kCapsule |
+                                flag(has_narrow_arc(type)) * trait::kAimsFinely;
     handling_.push_back({acceleration, static_cast<std::int32_t>(square_root(acceleration)),
-                         direction_at(type.turn_q16_per_tick), can_walk(type), shoots(type)});
+                         direction_at(type.turn_q16_per_tick), traits});
   }
 }
 
@@ -47,153 +51,122 @@ void Steering::steer(const Engagements& engagements, Workers& workers) {
   batches_.resize(workers.count());
   unsettled_.fill_by_chunk_and_worker(
       workers, units, [&](SlotRange slots, std::size_t worker, std::vector<Vec2>& unsettled) {
-        for (std::size_t first = slots.first; first < slots.last; first += kBatchSize)
-          steer_batch({first, std::min(slots.last, first + kBatchSize)}, engagements,
+        for_each_batch(slots, [&](SlotRange part) {
+          steer_batch({army_, engagements, paces_, marching_.place_velocities(), kinds_, part},
                       batches_[worker], unsettled);
+        });
       });
 }
 
-void Steering::steer_batch(SlotRange slots, const Engagements& engagements, DriveBatch& batch,
+void Steering::steer_batch(const IntentScene& scene, IntentBatch& batch,
                            std::vector<Vec2>& unsettled) {
-  Units& units = army_.state.units;
-  UnitConduct& conduct = army_.troops.conduct;
-  bool any_moves = false;
-  for (const Slot unit : slots) {
-    const UnitType& type = army_.type_of(unit);
-    Intent intent = intent_of(unit, type, engagements);
-    if (type.half_length_subcm > 0 && intent.aim != Vec2{}) handle_capsule(unit, type, intent);
-    const bool has_turned =
-        !faces(units.facing[unit], intent.look) && turn(unit, type, intent.look);
-    if (conduct.slip_end_tick[unit] > army_.now() && intent.footing == Footing::kWalking)
-      intent.footing = Footing::kSlipping;
-    if (type.immovable) intent.footing = Footing::kPlain;
-    if (std::exchange(conduct.footing[unit], raw(intent.footing)) != raw(intent.footing) ||
-        (has_turned && type.half_length_subcm > 0)) {
-      unsettled.push_back(units.position[unit]);
-    }
-    kinds_[raw(unit)] = body_kind(units.type_of(unit), army_.alliance_of(unit), intent.footing);
-
-    const std::size_t lane = raw(unit) - slots.first;
-    const Vec2 velocity = units.velocity[unit];
-    batch.aim_x[lane] = intent.aim.x;
-    batch.aim_y[lane] = intent.aim.y;
-    batch.least_distance[lane] = intent.brakes ? 0 : kFarAim;
-    batch.top_speed[lane] = intent.speed;
-    batch.acceleration[lane] = effort_of(unit, intent);
-    batch.acceleration_root[lane] = handling_[units.type[unit]].acceleration_root;
-    batch.velocity_x[lane] = velocity.x;
-    batch.velocity_y[lane] = velocity.y;
-    any_moves = any_moves || intent.aim != Vec2{} || velocity != Vec2{};
-  }
+  const SlotRange slots = scene.slots;
+  describe_units(slots, batch);
+  const bool any_moves = loops_.choose_aims(scene, batch);
+  loops_.choose_efforts(scene, batch);
+  for_each_marked(slots, batch.marks, [&](Slot unit, std::int32_t marks) {
+    steer_closely(unit, raw(unit) - slots.first, marks, batch, unsettled);
+  });
   if (!any_moves) return;
-  kernels_.drive(batch, slots.size());
-  // Rounding could otherwise take a unit at the very limit a step past it.
-  const Rect allowed = Rect::around({}, bounds::kVelocity.max);
-  for (const Slot unit : slots) {
-    const std::size_t lane = raw(unit) - slots.first;
-    units.velocity.set(unit, allowed.nearest_to({batch.velocity_x[lane], batch.velocity_y[lane]}));
+  kernels_.drive(batch.drive, slots.size());
+  loops_.store_velocities(scene, batch);
+}
+
+void Steering::describe_units(SlotRange slots, IntentBatch& batch) const {
+  const Units& units = army_.state.units;
+  for_each_equal_run(units.regiment.values(), slots, [&](SlotRange run) {
+    const Slot first = *run.begin();
+    const UnitType& type = army_.body_of(first);
+    const Handling& handling = handling_[units.type[first]];
+    fill_lanes(batch.traits, slots, run, handling.traits);
+    fill_lanes(batch.bound, slots, run, type.bound_subcm());
+    fill_lanes(batch.own_speed, slots, run, type.speed_subcm_per_tick);
+    fill_lanes(batch.alliance, slots, run, raw(army_.alliance_of(first)));
+    fill_lanes(batch.drive.acceleration, slots, run, handling.acceleration);
+    fill_lanes(batch.drive.acceleration_root, slots, run, handling.acceleration_root);
+    for_each_equal_run(units.order.in_formation.values(), run, [&](SlotRange of_formation) {
+      for_each_equal_run(units.order.goal_angle.values(), of_formation, [&](SlotRange part) {
+        const Vec2 look = resting_look(*part.begin());
+        fill_lanes(batch.drive.look_x, slots, part, look.x);
+        fill_lanes(batch.drive.look_y, slots, part, look.y);
+      });
+    });
+  });
+}
+
+void Steering::steer_closely(Slot unit, std::size_t lane, std::int32_t marks, IntentBatch& batch,
+                             std::vector<Vec2>& unsettled) const {
+  const Units& units = army_.state.units;
+  DriveBatch& drive = batch.drive;
+  if ((marks & mark::kVeers) != 0) {
+    const Vec2 aim = Rect::around({}, 2 * kFarAim)
+                         .nearest_to(rotate({drive.aim_x[lane], drive.aim_y[lane]},
+                                            veer_direction(army_.troops.conduct.veer[unit])));
+    drive.aim_x[lane] = aim.x;
+    drive.aim_y[lane] = aim.y;
+    if ((marks & mark::kLooksAhead) != 0) {
+      drive.look_x[lane] = aim.x;
+      drive.look_y[lane] = aim.y;
+    }
   }
+  if ((marks & mark::kIsOutOfStep) != 0) catch_up(unit, lane, drive);
+  const bool is_capsule = (batch.traits[lane] & trait::kCapsule) != 0;
+  if (is_capsule && (marks & mark::kLooksAhead) != 0) handle_capsule(unit, lane, drive);
+  const Vec2 look{drive.look_x[lane], drive.look_y[lane]};
+  const bool has_turned =
+      !faces(units.facing[unit], look, batch.aim_cotangent[lane]) && turn(unit, look);
+  if ((marks & mark::kHasNewFooting) != 0 || (has_turned && is_capsule))
+    unsettled.push_back(units.position[unit]);
+}
+
+// A unit that is far from its place runs there, but no faster than it could stop on that place,
+// were it to stand still.
+void Steering::catch_up(Slot unit, std::size_t lane, DriveBatch& drive) const {
+  const Vec2 to_place = army_.troops.conduct.post[unit] - army_.state.units.position[unit];
+  const Vec2 place_velocity = marching_.place_velocities()[raw(unit)];
+  const Vec2 aim =
+      Rect::around({}, kFarAim)
+          .nearest_to(place_velocity + scale(to_place, 1, army_.ticks_in_ms(kCatchUpMs)));
+  const std::int64_t stoppable =
+      length(place_velocity) +
+      square_root(std::int64_t{army_.body_of(unit).acceleration_subcm_per_tick2} *
+                  length(to_place));
+  drive.aim_x[lane] = aim.x;
+  drive.aim_y[lane] = aim.y;
+  drive.top_speed[lane] =
+      static_cast<std::int32_t>(std::min<std::int64_t>(drive.top_speed[lane], stoppable));
 }
 
 Vec2 Steering::resting_look(Slot unit) const {
-  // A regiment shares one angle, and its sine is slow.
   if (const std::optional<Slot> regiment = army_.formation_of(unit))
     return army_.troops.anchors.facing[*regiment];
   const std::int32_t angle_plus_one = army_.state.units.order.goal_angle[unit];
   return angle_plus_one != 0 ? direction_at(angle_plus_one - 1) : Vec2{};
 }
 
-Steering::Intent Steering::keeping_place(Slot unit, const UnitType& type) const {
-  const Vec2 to_place = army_.troops.conduct.post[unit] - army_.state.units.position[unit];
-  const Vec2 wanted =
-      marching_.place_velocity(unit) + scale(to_place, 1, army_.ticks_in_ms(kCatchUpMs));
-  const bool is_in_step = length_squared(to_place) <= square(kInStepSubcm + type.bound_subcm());
-  // No faster than it could stop on its place, were that to stand still.
-  const std::int64_t stoppable =
-      length(marching_.place_velocity(unit)) +
-      (is_in_step
-           ? kFarAim
-           : square_root(std::int64_t{type.acceleration_subcm_per_tick2} * length(to_place)));
-  return {.aim = Rect::around({}, kFarAim).nearest_to(wanted),
-          .look = is_in_step ? resting_look(unit) : to_place,
-          .brakes = false,
-          .speed = static_cast<std::int32_t>(
-              std::min<std::int64_t>({length(wanted), stoppable, top_speed_of(army_, unit, type)})),
-          .footing = Footing::kWalking,
-          .keeps_step = is_in_step};
-}
-
-Steering::Intent Steering::intent_of(Slot unit, const UnitType& type,
-                                     const Engagements& engagements) const {
-  const Units& units = army_.state.units;
-  const UnitConduct& conduct = army_.troops.conduct;
-  const Handling& handling = handling_[units.type[unit]];
-  const Engaged engaged = engagements.stance_of(unit);
-  const bool keeps_place =
-      conduct.course_of(unit) == Course::kPlace && handling.walks && units.arrived[unit] == 0;
-  if (engaged == Engaged::kInReach) {
-    // Shooters in formation keep their places, and loose ones make room for those behind them.
-    Intent intent = keeps_place && handling.shoots ? keeping_place(unit, type) : Intent{};
-    if (!handling.shoots) intent.footing = Footing::kFighting;
-    if (units.order.task_of(unit) == Task::kHold) intent.footing = Footing::kHolding;
-    intent.look = engagements.to_target(unit);
-    return intent;
-  }
-  if (units.arrived[unit] != 0 || !handling.walks) {
-    const bool holds = units.order.task_of(unit) == Task::kHold;
-    return {.look = resting_look(unit), .footing = holds ? Footing::kHolding : Footing::kResting};
-  }
-  if (keeps_place && engaged == Engaged::kFree) return keeping_place(unit, type);
-  return walking(unit, type, engagements);
-}
-
-Steering::Intent Steering::walking(Slot unit, const UnitType& type,
-                                   const Engagements& engagements) const {
-  const Units& units = army_.state.units;
-  const UnitConduct& conduct = army_.troops.conduct;
-  const Handling& handling = handling_[units.type[unit]];
-  const Engaged engaged = engagements.stance_of(unit);
-  const Leg leg = units.leg_of(unit);
-  Intent intent{.aim = aim_of(army_, unit, engagements),
-                .brakes = leg == Leg::kFinal || (engaged == Engaged::kFree && leg != Leg::kVia),
-                .speed = engaged == Engaged::kFree ? marching_speed_of(army_, unit, type)
-                                                   : top_speed_of(army_, unit, type),
-                .footing = Footing::kWalking};
-  if (conduct.veer[unit] != 0)
-    intent.aim = Rect::around({}, 2 * kFarAim)
-                     .nearest_to(rotate(intent.aim, veer_direction(conduct.veer[unit])));
-  const bool waits_its_turn = engaged == Engaged::kChasing && !handling.shoots &&
-                              units.stalled_ticks[unit] >= army_.ticks_in_ms(kPatienceMs);
-  intent.waits = (waits_its_turn || conduct.barred[unit] != 0) && conduct.veer[unit] == 0 &&
-                 conduct.slip_end_tick[unit] <= army_.now();
-  if (intent.waits) intent.speed /= kWaitingSpeedDivisor;
-  // The last short stretch is shuffled, so that nobody spins around to correct a hand's breadth.
-  intent.keeps_step = intent.brakes && length_squared(intent.aim) <= square(type.bound_subcm());
-  intent.look = intent.keeps_step ? resting_look(unit) : intent.aim;
-  if (engaged == Engaged::kFree && units.order.task_of(unit) == Task::kHold)
-    intent.footing = Footing::kHolding;
-  return intent;
-}
-
 // Full speed is for straight ahead, and sideways a capsule makes a quarter of it. Where it has no
 // room to swing round, it backs out at half speed.
-void Steering::handle_capsule(Slot unit, const UnitType& type, Intent& intent) const {
-  if (intent.keeps_step) return;
+void Steering::handle_capsule(Slot unit, std::size_t lane, DriveBatch& drive) const {
   const Units& units = army_.state.units;
+  const UnitType& type = army_.body_of(unit);
   const Vec2 position = units.position[unit];
-  const std::int32_t alignment = extent_along(units.facing[unit], direction_of(intent.aim));
+  const Vec2 aim{drive.aim_x[lane], drive.aim_y[lane]};
+  if (aim == Vec2{}) return;
+  const std::int32_t alignment = extent_along(units.facing[unit], direction_of(aim));
   const Probe swing{type.bound_subcm() - type.radius_subcm / 4, type.layers};
+  std::int32_t& speed = drive.top_speed[lane];
   if (alignment < 0 && !blockers_.is_clear(position, position, swing)) {
-    intent.look = -intent.aim;
-    intent.speed = scale(intent.speed, std::max(-alignment, kUnitLength / 2), 2 * kUnitLength);
+    drive.look_x[lane] = -aim.x;
+    drive.look_y[lane] = -aim.y;
+    speed = scale(speed, std::max(-alignment, kUnitLength / 2), 2 * kUnitLength);
   } else {
-    intent.speed =
-        scale(intent.speed, std::clamp(alignment, kUnitLength / 4, kUnitLength), kUnitLength);
+    speed = scale(speed, std::clamp(alignment, kUnitLength / 4, kUnitLength), kUnitLength);
   }
 }
 
 // Returns whether it turned.
-bool Steering::turn(Slot unit, const UnitType& type, Vec2 look) const {
+bool Steering::turn(Slot unit, Vec2 look) const {
+  const UnitType& type = army_.body_of(unit);
   Units& units = army_.state.units;
   // An immovable capsule would sweep its neighbours aside with nothing to push back.
   if (!can_turn(type)) return false;
@@ -213,22 +186,6 @@ bool Steering::turn(Slot unit, const UnitType& type, Vec2 look) const {
   }
   units.facing.set(unit, turned);
   return turned != facing;
-}
-
-std::int32_t Steering::effort_of(Slot unit, const Intent& intent) const {
-  const Units& units = army_.state.units;
-  const std::int32_t acceleration = handling_[units.type[unit]].acceleration;
-  const std::int32_t top_speed = army_.type_of(unit).speed_subcm_per_tick;
-  const std::int64_t speed_squared = length_squared(units.velocity[unit]);
-  // One that fights or holds digs in against a slow push; a charge or a blow still carries it off.
-  if (intent.footing == Footing::kFighting || intent.footing == Footing::kHolding) {
-    return speed_squared < square(top_speed / 2)
-               ? std::min(kDigInFactor * acceleration, bounds::kAccelerationSubcmPerTick2.max)
-               : acceleration;
-  }
-  return intent.waits && speed_squared < square(top_speed / kWaitingSpeedDivisor + 1)
-             ? acceleration / kLeanDivisor + 1
-             : acceleration;
 }
 
 }  // namespace phalanx::sim

@@ -38,8 +38,7 @@ Wayfinder::Wayfinder(const Army& army, const PathBook& paths, const Blockers& bl
       wishes_(wishes) {}
 
 bool Wayfinder::has_reached(Vec2 point) const {
-  return length_squared(point - position_) <=
-         square(type_.radius_subcm / 2 + 2 * type_.speed_subcm_per_tick);
+  return length_squared(point - position_) <= square(waypoint_radius_subcm(type_));
 }
 
 void Wayfinder::head_for(Leg leg, Vec2 waypoint, Course course) const {
@@ -296,7 +295,7 @@ void Wayfinder::keep_place(Vec2 place_velocity, bool looks_around) {
         length(place_velocity) * army_.scenario.navigation.replan_period_ticks;
     conduct_.breach[unit_] = 0;
     if (blockers_.is_clear(position_, ahead_by(look), body_) &&
-        blockers_.is_clear(position_, place, body_)) {
+        (has_reached(place) || blockers_.is_clear(position_, place, body_))) {
       conduct_.path[unit_] = conduct_.lost[unit_] = conduct_.waiting_since_tick[unit_] = 0;
       return head_for(Leg::kDirect, {}, Course::kPlace);
     }

@@ -6,6 +6,11 @@
 
 namespace phalanx::sim {
 
+// A unit has reached a waypoint once it is this near.
+inline std::int32_t waypoint_radius_subcm(const UnitType& type) {
+  return type.radius_subcm / 2 + 2 * type.speed_subcm_per_tick;
+}
+
 // Chooses one unit's next waypoint. It goes straight where it can, steps round what is small,
 // follows a shared path round the rest, and asks for a path of its own when it has lost that one.
 class Wayfinder {

@@ -99,7 +99,8 @@ bool Blockers::is_clear(Vec2 from, Vec2 to, const Probe& probe) const {
     return probe.island_subcm == 0 || !is_island(extent, probe);
   };
   bool met = false;
-  tree_.search(
+  tree_.search_within(
+      Rect::spanning(from, to).grown(probe.radius_subcm),
       [&](const Rect& box) {
         return !met && segment_crosses(box.grown(probe.radius_subcm), from, to);
       },

@@ -27,6 +27,11 @@ void set_off(const Army& army, Slot unit) {
 void assign(const Army& army, Slot unit, const Assignment& assignment, const OrderTerms& terms) {
   Units& units = army.state.units;
   UnitConduct& conduct = army.troops.conduct;
+  // Friendly fire allows an order to attack a friend, which must not outlast the order.
+  if (units.order.task_of(unit) == Task::kAttackUnit) {
+    const std::optional<Slot> target = units.find_key(units.target[unit]);
+    if (target && army.alliance_of(*target) == army.alliance_of(unit)) units.target[unit] = 0;
+  }
   units.order.set(unit, assignment);
   conduct.order.set(unit, terms);
   if (const auto regiment = army.formation_of(unit))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "sim/kernels/lanes.h"
 #include "sim/rules/scenario.h"
 #include "sim/state/troop_state.h"
 #include "sim/stats/unit_stats.h"
@@ -22,6 +23,13 @@ struct Army {
   // With the weapon in its hand, and what its statuses make of that.
   const UnitType& type_of(Slot unit) const {
     return stats != nullptr ? stats->of(unit).type : body_of(unit);
+  }
+  // Calls visit(run, type_of(its units)) for each stretch of units that have the same stats.
+  template <class Visit>
+  void for_each_alike(SlotRange slots, const Visit& visit) const {
+    const Column& kinds = stats != nullptr ? stats->profile_numbers() : state.units.type;
+    for_each_equal_run(kinds.values(), slots,
+                       [&](SlotRange run) { visit(run, type_of(*run.begin())); });
   }
   AllianceId alliance_of(Slot unit) const {
     return scenario.alliance_of(state.units.team_of(unit));

@@ -59,6 +59,9 @@ enum class Course : std::uint8_t {
   kPlace,       // nothing: it steers to its place in a moving formation
 };
 
+// How many bodies a unit had to mind when it last looked round.
+enum class Throng : std::uint8_t { kNobody, kFew, kMany, kDense };
+
 struct UnitConduct {
   explicit UnitConduct(Units& table) : units(table) {}
 
@@ -101,6 +104,7 @@ struct UnitConduct {
   // Above 0: how many ranks ahead enemies stand, so that pushing is no use. Counting them keeps a
   // ring of friends from barring each other for good.
   Column barred{units, "barred", {0, 64}};
+  Column throng{units, "throng", {0, raw(Throng::kDense)}};
   Column near_goal_ticks{units, "near_goal_ticks", {0, 1 << 16}};
 };
 

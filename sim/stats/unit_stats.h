@@ -19,9 +19,9 @@ class UnitStats {
   // False if all units of a type are always alike, and then nothing is kept for each.
   bool can_differ() const { return numbers_.has_value(); }
   // It lasts until the end of the tick.
-  const Profile& of(Slot unit) const {
-    return *profiles_[numbers_ ? (*numbers_)[unit] : units_.type[unit]];
-  }
+  const Profile& of(Slot unit) const { return *profiles_[profile_numbers()[unit]]; }
+  // Equal for units that share one.
+  const Column& profile_numbers() const { return numbers_ ? *numbers_ : units_.type; }
 
   void renew(Slot unit);
   void renew(SlotRange units);

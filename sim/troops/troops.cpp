@@ -27,6 +27,7 @@ class Troops final : public Behaviour {
 
   const ChunkLists<Attack>& choose_attacks(const Sight& sight) override {
     sectors_.trim();
+    sides_.forget_census();
     take_in_changes();
     targeting_.update(sight, parts_.workers);
     weapon_choice_.update(targeting_.targets(), sight.obstacles(), parts_.workers);
@@ -54,13 +55,14 @@ class Troops final : public Behaviour {
     take_in_changes();
     targeting_.raise_alarms(events);
     flow_.advance(parts_.workers);
+    paces_.update(parts_.workers);
     marching_.update(engagements, parts_.workers, wishes_);
     navigator_.update(engagements, parts_.landscape.obstacles(), parts_.workers, wishes_);
     paths_.drop_unused(parts_.workers);
   }
 
   void steer() override {
-    crowd_.update(striking_.engagements(), parts_.grid, parts_.workers);
+    crowd_.update(striking_.engagements(), parts_.workers);
     steering_.steer(striking_.engagements(), parts_.workers);
     steering_.unsettled().for_each([&](Vec2 position) { unsettle_at(position, parts_.grid); });
   }
@@ -109,13 +111,15 @@ class Troops final : public Behaviour {
 
   OrderFlow flow_{army_};
   GroupOrders orders_{army_, flow_};
-  Targeting targeting_{army_, parts_.ballistics, sectors_};
+  Sides sides_{parts_.scenario};
+  Targeting targeting_{army_, parts_.ballistics, sides_, sectors_, parts_.simd};
   WeaponChoice weapon_choice_{army_, parts_.stats};
   Striking striking_{army_};
-  Marching marching_{army_, paths_, blockers_};
-  Navigator navigator_{army_, paths_, blockers_, marching_};
-  Crowd crowd_{army_, blockers_};
-  Steering steering_{army_, blockers_, marching_, parts_.kernels};
+  Paces paces_{army_, parts_.simd};
+  Marching marching_{army_, paths_, blockers_, paces_};
+  Navigator navigator_{army_, paths_, blockers_, marching_, paces_, parts_.simd};
+  Crowd crowd_{army_, blockers_, sides_, paces_, parts_.simd};
+  Steering steering_{army_, blockers_, marching_, paces_, parts_.kernels, parts_.simd};
 };
 
 }  // namespace

@@ -3,13 +3,12 @@
 #include <cstdlib>
 
 #include "sim/combat/engagement.h"
-#include "sim/kernels/kernels.h"
+#include "sim/kernels/lanes.h"
 #include "sim/math/stagger.h"
 #include "sim/state/tables.h"
 #include "sim/version1/stall.h"
 
-// What every unit decides on every tick. The loops have no branches, so that they vectorise: their
-// conditions are the numbers 0 and 1, and the rare cases are only marked, for the caller to handle.
+// What every unit decides on every tick, in the style of kernels/lanes.h.
 namespace phalanx::sim::version1 {
 
 // At most kBatchSize units of one type.
@@ -21,30 +20,8 @@ struct UnitRun {
   SlotRange slots;
 };
 
-// By row, since the compiler cannot rule out that a 32-bit Slot wraps within a loop.
-inline std::int32_t at(const Column& column, std::size_t row) { return column.values()[row]; }
-inline Vec2 at(const Vec2Column& column, std::size_t row) {
-  return {at(column.x, row), at(column.y, row)};
-}
-
-constexpr std::int32_t flag(bool condition) { return condition ? 1 : 0; }
-constexpr std::int32_t unless(std::int32_t condition) { return condition ^ 1; }
-constexpr std::int32_t pick(std::int32_t condition, std::int32_t when_set, std::int32_t otherwise) {
-  return condition != 0 ? when_set : otherwise;
-}
-constexpr Vec2 pick(std::int32_t condition, Vec2 when_set, Vec2 otherwise) {
-  return {pick(condition, when_set.x, otherwise.x), pick(condition, when_set.y, otherwise.y)};
-}
-
-// Doubles have vector products and comparisons where 64-bit integers lack them. A sum of two
-// products is exact below 2^53, with or without fused operations, and every use stays below that
-// or only asks whether the sum is above a limit that does.
-inline double wide_dot(Vec2 a, Vec2 b) {
-  return static_cast<double>(a.x) * b.x + static_cast<double>(a.y) * b.y;
-}
 static_assert(kStallDivisor * 2.0 * bounds::kVelocity.max * 2 * bounds::kPositionSubcm.max <
               0x1p53);
-inline double wide_square(std::int32_t value) { return static_cast<double>(value) * value; }
 
 // Within half a degree, which spares most units the cost of turning on most ticks.
 inline bool is_aligned(Vec2 facing, Vec2 look) {

@@ -1,0 +1,163 @@
+#include "sim/combat/target_watch.h"
+
+#include "sim/combat/engagement.h"
+#include "sim/combat/target_search.h"
+#include "sim/kernels/per_level.h"
+#include "sim/kernels/unit_runs.h"
+#include "sim/math/random.h"
+#include "sim/math/stagger.h"
+
+namespace phalanx::sim {
+
+struct TargetWatch::Batch {
+  const Units& units;
+  const UnitConduct& conduct;
+  std::span<const Slot> targets;
+  SlotRange slots;
+  Stagger turns;
+  std::int32_t shuffle;
+  std::int32_t now;
+  Lanes arms;
+};
+
+namespace {
+
+// With a target this far out of reach, a unit looks for a better one half as often. If it is not
+// even gaining on one that is distant, it does so a quarter as often.
+constexpr std::int32_t kUnhurriedSubcm = bounds::cm(200);
+constexpr std::int32_t kDistantSubcm = bounds::cm(400);
+
+// What Batch::arms holds.
+constexpr std::int32_t kUnarmed = 0;
+constexpr std::int32_t kHandToHand = 1;
+constexpr std::int32_t kShooter = 2;
+
+// The marks of mark_watchers.
+constexpr std::int32_t kHasItsTurn = 1;
+constexpr std::int32_t kHasNews = 2;
+
+void mark_watchers(const TargetWatch::Batch& batch, Lanes& marks) {
+  const Units& units = batch.units;
+  const UnitConduct& conduct = batch.conduct;
+  const SlotRange slots = batch.slots;
+  const Slot* targets = batch.targets.data();
+  const Stagger turns = batch.turns;
+  const std::int32_t shuffle = batch.shuffle;
+  const std::int32_t now = batch.now;
+  PHALANX_INDEPENDENT_ROUNDS
+  for (std::size_t lane = 0; lane < slots.size(); ++lane) {
+    const std::size_t row = slots.first + lane;
+    const std::int32_t task = at(units.order.task, row);
+    const std::int32_t is_ordered = flag(task == raw(Task::kAttackUnit));
+    const std::int32_t is_passive =
+        flag(batch.arms[lane] == kUnarmed) |
+        (flag(task == raw(Task::kMove)) & flag(at(units.arrived, row) == 0)) |
+        (flag(at(conduct.stance, row) == raw(Stance::kHoldFire)) & unless(is_ordered));
+    const std::int32_t traces = at(units.target, row) | at(conduct.shot_blocked, row);
+    const std::int32_t ready_tick = at(units.ready_tick, row);
+    const std::int32_t has_target = flag(targets[row] != kNoUnit);
+    const std::int32_t may_draw = flag(batch.arms[lane] == kShooter) & flag(ready_tick <= now) &
+                                  flag(at(units.strike_tick, row) == 0);
+    const std::int32_t has_news =
+        pick(is_passive, flag((traces | at(conduct.pursuit, row)) != 0),
+             pick(has_target, may_draw, flag(traces != 0) | flag(ready_tick == 0) | is_ordered));
+    const std::int32_t has_turn =
+        unless(is_passive) & flag(turns.is_due(Uid{at(units.key(), row) ^ shuffle}));
+    marks[lane] = has_turn * kHasItsTurn | has_news * kHasNews;
+  }
+}
+
+}  // namespace
+
+bool is_in_range(const Army& army, Slot unit, Slot target, const Sight& sight) {
+  const Units& units = army.state.units;
+  const UnitType& type = army.type_of(unit);
+  const std::int32_t reach = reach_subcm(type, army.body_of(target));
+  const std::int64_t distance_squared =
+      length_squared(units.position[target] - units.position[unit]);
+  return distance_squared <= square(reach) ||
+         (distance_squared <= square(reach + sight.most_high_ground_subcm(type)) &&
+          distance_squared <= square(reach + sight.high_ground_subcm(type, units.position[unit],
+                                                                     units.position[target])));
+}
+
+TargetWatch::TargetWatch(const Army& army, SimdLevel simd)
+    : army_(army),
+      shuffle_(static_cast<std::int32_t>(
+          Random(army.scenario.seed, Tick{}).bits({}, Purpose("turns to search")) >> 1)),
+      mark_(PerLevel<mark_watchers>::at(simd)) {}
+
+void TargetWatch::keep_targets(SlotRange slots, const Sight& sight, std::span<Slot> targets,
+                               std::vector<Seeker>& seekers) const {
+  const Units& units = army_.state.units;
+  const Stagger turns(army_.state.tick(), army_.scenario.combat.retarget_period_ticks);
+  Batch batch{units, army_.troops.conduct, targets, {}, turns, shuffle_, army_.now(), {}};
+  for_each_batch(slots, [&](SlotRange part) {
+    batch.slots = part;
+    army_.for_each_alike(part, [&](SlotRange run, const UnitType& type) {
+      fill_lanes(batch.arms, part, run,
+                 !type.weapon ? kUnarmed : pick(flag(shoots(type)), kShooter, kHandToHand));
+    });
+    for (const Slot unit : part) {
+      const std::int32_t uid = units.target[unit];
+      targets[raw(unit)] = uid != 0 ? units.find_key(uid).value_or(kNoUnit) : kNoUnit;
+    }
+    Lanes marks;
+    mark_(batch, marks);
+    for_each_marked(part, marks, [&](Slot unit, std::int32_t mark) {
+      const bool had_no_target = units.target[unit] == 0;
+      if (must_search(unit, targets[raw(unit)], (mark & kHasItsTurn) != 0, sight))
+        seekers.push_back({unit, had_no_target});
+    });
+  });
+}
+
+bool TargetWatch::must_search(Slot unit, Slot& target, bool is_due, const Sight& sight) const {
+  Units& units = army_.state.units;
+  UnitConduct& conduct = army_.troops.conduct;
+  const UnitType& type = army_.type_of(unit);
+  const Task task = units.order.task_of(unit);
+  const bool had_target = units.target[unit] != 0;
+  const bool is_passive =
+      !type.weapon || (task == Task::kMove && units.arrived[unit] == 0) ||
+      (conduct.stance_of(unit) == Stance::kHoldFire && task != Task::kAttackUnit);
+  if (is_passive) {
+    target = kNoUnit;
+    conduct.pursuit[unit] = raw(Pursuit::kStand);
+  }
+  if (target == kNoUnit) {
+    units.target[unit] = conduct.shot_blocked[unit] = 0;
+    // ready_tick is 0 until the unit's first search.
+    return !is_passive &&
+           (had_target || is_due || units.ready_tick[unit] == 0 || task == Task::kAttackUnit);
+  }
+  if (units.strike_tick[unit] != 0) return false;
+  if (shoots(type) && units.ready_tick[unit] <= army_.now() && conduct.shot_blocked[unit] == 0 &&
+      conduct.pursuit_of(unit) != Pursuit::kFlee && is_in_range(army_, unit, target, sight)) {
+    return true;
+  }
+  if (!is_due || conduct.stance_of(unit) == Stance::kSkirmish) return is_due;
+  if (conduct.engaged[unit] == raw(Engaged::kInReach))
+    return task == Task::kAttackUnit && units.target[unit] != units.order.quarry[unit];
+  const auto turn = static_cast<std::uint32_t>(
+      army_.now() / army_.scenario.combat.retarget_period_ticks + (units.key()[unit] ^ shuffle_));
+  return (turn & (turns_between_searches(unit, target) - 1)) == 0;
+}
+
+// A power of two.
+std::uint32_t TargetWatch::turns_between_searches(Slot unit, Slot target) const {
+  const Units& units = army_.state.units;
+  const UnitConduct& conduct = army_.troops.conduct;
+  const std::int32_t reach = reach_subcm(army_.type_of(unit), army_.body_of(target));
+  const std::int64_t distance_squared =
+      length_squared(units.position[target] - units.position[unit]);
+  if (conduct.barred[unit] == 1 || distance_squared <= square(reach + kUnhurriedSubcm)) return 1;
+  const bool is_gaining =
+      conduct.engaged[unit] == raw(Engaged::kChasing) && units.stalled_ticks[unit] == 0;
+  const bool is_hit =
+      conduct.hurt_tick[unit] != 0 &&
+      army_.now() - conduct.hurt_tick[unit] <= 2 * army_.scenario.combat.retarget_period_ticks;
+  return is_gaining || is_hit || distance_squared <= square(reach + kDistantSubcm) ? 2 : 4;
+}
+
+}  // namespace phalanx::sim
