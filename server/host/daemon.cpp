@@ -5,23 +5,20 @@
 #include <random>
 
 #include "protocol/token/token.h"
-#include "server/host/allocation.h"
+#include "server/host/fleet/allocation.h"
+#include "server/host/fleet/fleet_member.h"
+#include "server/host/outputs/result_delivery.h"
 #include "server/host/playback_session.h"
 #include "server/host/startup.h"
 #include "server/host/tick_loop.h"
 #include "server/host/watch/scenario_watch.h"
 #include "server/match/match.h"
-#include "server/outbound/agones.h"
 
 namespace phalanx::host {
 namespace {
 
 using config::ExitStatus;
 
-// Counted from a signal. Both are within StopSignal::kExitWithin, and leave time for the log.
-constexpr auto kWebhookAfterSignal = std::chrono::milliseconds(3500);
-constexpr auto kAgonesAfterSignal = std::chrono::milliseconds(4100);
-constexpr auto kAgonesPatience = std::chrono::seconds(3);
 constexpr auto kPollPeriodWithoutMatch = std::chrono::milliseconds(20);
 constexpr std::size_t kSimulationThreadsPerRenderThread = 4;
 
@@ -49,9 +46,9 @@ class Daemon {
     addresses_ = std::move(*addresses);
     start_serving();
 
-    if (options_.uses_agones) start_agones();
+    if (options_.uses_agones) fleet_.emplace(options_.agones_port, health_, stop_signal_, log_);
     OrFailure<ExitStatus> status = run_chosen_mode();
-    if (agones_) leave_agones();
+    if (fleet_) fleet_->leave();
     return status;
   }
 
@@ -91,7 +88,8 @@ class Daemon {
       if (const auto loaded = load_scenario(options_, extensions_, log_); !loaded)
         return tl::unexpected(loaded.error());
     }
-    const std::optional<outbound::GameServer> server = await_allocation();
+    announce_ports();
+    const std::optional<outbound::GameServer> server = fleet_.value().await_allocation();
     if (!server) return ExitStatus::kSuccess;
 
     const std::string match_id = match_id_of(*server, options_);
@@ -109,29 +107,9 @@ class Daemon {
 
     // The matchmaker waits for a result of each match that it has allocated.
     const wire::MatchEnd ending{.cause = wire::EndCause::kStopped, .detail = match.error().message};
-    post_result_and_linger(result_document({match_id}, ending, {}),
+    post_result_and_linger(result_document({match_id}, ending, {}), options_, stop_signal_, log_,
                            [] { std::this_thread::sleep_for(kPollPeriodWithoutMatch); });
     return tl::unexpected(match.error());
-  }
-
-  // Nothing if a signal comes first.
-  std::optional<outbound::GameServer> await_allocation() {
-    announce_ports();
-    agones_.value().ready();
-    log_.info("waiting to be allocated");
-    for (; !stop_signal_.came_at(); std::this_thread::sleep_for(kPollPeriodWithoutMatch)) {
-      auto server = agones_.value().game_server();
-      if (server && server->is_allocated) return server;
-    }
-    return std::nullopt;
-  }
-
-  // Agones never gave this server a match, nobody played on it, and it is only being cleared away.
-  bool was_never_used(const wire::MatchEnd& ending) const {
-    const auto server = agones_ ? agones_->game_server() : std::nullopt;
-    const auto had_player = [](const wire::SeatResult& seat) { return !seat.player.empty(); };
-    return server && !server->is_allocated && std::ranges::none_of(ending.seats, had_player) &&
-           (stop_signal_.came_at() || ending.cause == wire::EndCause::kNotReady);
   }
 
   // The status is the last match's.
@@ -215,7 +193,7 @@ class Daemon {
     const bool is_recorded = recorder.finish();
     const wire::MatchEnd ending = session.ending().value_or(wire::MatchEnd{});
     const std::string result = result_document(loop.label(), ending, session.status());
-    const bool has_result = !was_never_used(ending);
+    const bool has_result = !fleet_ || !fleet_->was_never_used(ending);
     const bool is_saved = !has_result || save_result(recorder, result);
     ExitStatus status = is_saved && is_recorded ? ExitStatus::kSuccess : ExitStatus::kIoFailure;
     if (ending.cause == wire::EndCause::kDesync) status = ExitStatus::kMismatch;
@@ -228,7 +206,8 @@ class Daemon {
 
     if (watch != nullptr) await_next_match(loop, *watch, ending);
     if (watch != nullptr || !has_result) return status;
-    const bool has_failed_to_post = !post_result_and_linger(result, [&loop] { loop.idle(); });
+    const bool has_failed_to_post =
+        !post_result_and_linger(result, options_, stop_signal_, log_, [&loop] { loop.idle(); });
     return has_failed_to_post && status == ExitStatus::kSuccess ? ExitStatus::kIoFailure : status;
   }
 
@@ -254,53 +233,13 @@ class Daemon {
               (options_.tls ? "tls://" : "") + to_string(addresses_.tcp) +
               (options_.access.secret ? " with a token" : " with no token") + ", or watch at " +
               (options_.tls ? "https://" : "http://") + to_string(addresses_.http) + "/");
-    if (agones_) agones_->ready();
+    if (fleet_) fleet_->ready();
   }
 
   bool save_result(Recorder& recorder, const std::string& result) const {
     const replay::Result<> written = recorder.save_result(result);
     if (!written) log_.error("the result is not saved: " + written.error().message);
     return written.has_value();
-  }
-
-  // Keeps serving HTTP while the result is posted, and for --linger. A signal cuts both short.
-  // False if the webhook's attempts ran out first.
-  bool post_result_and_linger(const std::string& result, const std::function<void()>& idle) {
-    std::optional<outbound::WebhookPost> post;
-    if (!options_.webhook.url.empty()) post.emplace(options_.webhook, result, warner());
-    const auto linger_until = Clock::now() + options_.linger;
-    for (;; idle()) {
-      const auto now = Clock::now();
-      const auto delivery = post ? post->wait_until(now) : outbound::Delivery::kDelivered;
-      const bool is_settled = delivery != outbound::Delivery::kPending;
-      const auto signalled_at = stop_signal_.came_at();
-      if (signalled_at ? is_settled || now >= *signalled_at + kWebhookAfterSignal
-                       : is_settled && now >= linger_until) {
-        if (delivery == outbound::Delivery::kDelivered) {
-          if (post) log_.info("the result has reached the webhook");
-          return true;
-        }
-        log_.error("the result has not reached the webhook");
-        return signalled_at.has_value();
-      }
-    }
-  }
-
-  void start_agones() {
-    agones_.emplace(
-        outbound::AgonesSettings{.port = options_.agones_port},
-        [this] { return !health_.why_unhealthy(Clock::now()); }, warner());
-  }
-
-  void leave_agones() {
-    const auto signalled_at = stop_signal_.came_at();
-    const auto deadline =
-        signalled_at ? *signalled_at + kAgonesAfterSignal : Clock::now() + kAgonesPatience;
-    if (!agones_->shut_down(deadline)) log_.warn("the Agones sidecar has not taken the shutdown");
-  }
-
-  outbound::Warn warner() const {
-    return [this](std::string_view text) { log_.warn(text); };
   }
 
   sim::WorldOptions world_options() {
@@ -332,7 +271,7 @@ class Daemon {
   Health health_{options_.stuck_timeout};
   Monitor monitor_{network_.traffic()};
   Router router_{access_policy_, health_, monitor_, find_file_, log_};
-  std::optional<outbound::Agones> agones_;
+  std::optional<FleetMember> fleet_;
 };
 
 }  // namespace

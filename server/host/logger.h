@@ -34,6 +34,10 @@ class Logger {
   void info(std::string_view text) const;
   void warn(std::string_view text) const;
   void error(std::string_view text) const;
+  // For a part that takes its warnings' way out as a function.
+  auto warner() const {
+    return [this](std::string_view text) { warn(text); };
+  }
 
  private:
   struct Backend;

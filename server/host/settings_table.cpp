@@ -16,7 +16,7 @@ constexpr std::int64_t kKiB = 1024;
 constexpr std::int64_t kGiB = std::int64_t{1} << 30;
 
 // Adds the kinds of setting that state their defaults.
-class Table : public config::Flags {
+class SettingsTable : public config::Flags {
  public:
   template <class Number>
   void count(std::string name, config::NumberRange range, Number& target, const std::string& help) {
@@ -70,7 +70,7 @@ class Table : public config::Flags {
 
 tl::expected<std::string, std::string> any_seat_name(const std::string& name) { return name; }
 
-void declare_match(Table& table, Options& options) {
+void declare_match(SettingsTable& table, Options& options) {
   table.start_group("Match");
   table
       .argument("SCENARIO", options.scenario_path, "A scenario file; by default, a built-in battle")
@@ -91,7 +91,7 @@ void declare_match(Table& table, Options& options) {
   options.simulation.declare(table);
 }
 
-void declare_play(Table& table, match::PlayRules& play) {
+void declare_play(SettingsTable& table, match::PlayRules& play) {
   table.start_group("Play");
   table.list("--required-seats", "SEAT", play.required_seats, any_seat_name,
              "Start once these seats, or `all`, have loaded and are ready");
@@ -113,7 +113,7 @@ void declare_play(Table& table, match::PlayRules& play) {
              "How long play goes on once all players have gone; 0 is for ever");
 }
 
-void declare_access(Table& table, Options& options) {
+void declare_access(SettingsTable& table, Options& options) {
   table.start_group("Network and access");
   table.address("--listen", options.listen,
                 "For TCP clients; port 0 picks a free one (default 127.0.0.1:7777)");
@@ -133,7 +133,7 @@ void declare_access(Table& table, Options& options) {
              "Proxies whose X-Forwarded-For is believed");
 }
 
-void declare_files(Table& table, Options& options) {
+void declare_files(SettingsTable& table, Options& options) {
   table.start_group("Files");
   table.text("--record", "FILE", options.outputs.record, "Record the match as it goes");
   table.toggle("--force", options.outputs.force, "Let --record replace an existing file");
@@ -147,7 +147,7 @@ void declare_files(Table& table, Options& options) {
                "The tick at which --resume forks, or --play starts");
 }
 
-void declare_operation(Table& table, Options& options) {
+void declare_operation(SettingsTable& table, Options& options) {
   table.start_group("Operation");
   table.text("--result", "FILE", options.outputs.result, "Write the result there, as JSON");
   table.text("--result-webhook", "URL", options.webhook.url, "Post the result there");
@@ -173,7 +173,7 @@ void declare_operation(Table& table, Options& options) {
               "The least that is logged");
 }
 
-void declare_connection_limits(Table& table, ConnectionLimits& limits) {
+void declare_connection_limits(SettingsTable& table, ConnectionLimits& limits) {
   table.start_group("Limits on connections");
   table.count("--max-connections", {1, kMaxConnectionCount}, limits.max_connections,
               "TCP and WebSocket connections in all");
@@ -197,7 +197,7 @@ void declare_connection_limits(Table& table, ConnectionLimits& limits) {
               "The same in bytes");
 }
 
-void declare_match_limits(Table& table, Options& options) {
+void declare_match_limits(SettingsTable& table, Options& options) {
   match::Limits& limits = options.match.limits;
   table.start_group("Limits in the match");
   table.count("--max-clients", {1, kMaxConnectionCount}, limits.max_clients,
@@ -234,7 +234,7 @@ void declare_match_limits(Table& table, Options& options) {
 }  // namespace
 
 config::Flags settings_table(Options& options) {
-  Table table;
+  SettingsTable table;
   declare_match(table, options);
   declare_play(table, options.match.play);
   declare_access(table, options);

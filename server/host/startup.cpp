@@ -88,8 +88,8 @@ OrFailure<NewMatch> prepare_match(config::LoadedScenario loaded, sim::WorldOptio
   return NewMatch{std::move(*world), std::move(loaded.presentation), std::move(*files)};
 }
 
-OrFailure<RecordedBattle> load_recording(const Options& options, sim::WorldOptions world_options,
-                                         const Logger& log) {
+OrFailure<LoadedRecording> load_recording(const Options& options, sim::WorldOptions world_options,
+                                          const Logger& log) {
   const bool resumes = !options.resume_path.empty();
   const std::string& path = resumes ? options.resume_path : options.play_path;
   auto playback = replay::Playback::open(path, world_options);
@@ -110,7 +110,7 @@ OrFailure<RecordedBattle> load_recording(const Options& options, sim::WorldOptio
   }
   const sim::Tick start = options.from_tick.value_or(resumes ? reader.last_tick() : sim::Tick{});
   if (const auto sought = playback->seek(start); !sought) return fail(sought.error());
-  return RecordedBattle{std::move(*playback), *presentation};
+  return LoadedRecording{std::move(*playback), *presentation};
 }
 
 bool Addresses::reach_beyond_loopback() const {
@@ -131,7 +131,7 @@ OrFailure<Addresses> listen(Network& network, const Options& options, const Logg
   return Addresses{*tcp, *http};
 }
 
-OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, RecordedBattle& battle) {
+OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, LoadedRecording& battle) {
   replay::Reader& reader = battle.playback.reader();
   const sim::Tick tick = battle.playback.world().tick();
   return open_all(

@@ -22,7 +22,7 @@ struct NewMatch {
   OutputFiles files;
 };
 
-struct RecordedBattle {
+struct LoadedRecording {
   replay::Playback playback;  // at the tick to go on from
   frames::Presentation presentation;
 };
@@ -37,8 +37,8 @@ OrFailure<NewMatch> prepare_match(config::LoadedScenario loaded, sim::WorldOptio
 OrFailure<void> check_seats(const match::PlayRules& rules, const sim::Scenario& scenario);
 
 // For --resume or --play.
-OrFailure<RecordedBattle> load_recording(const Options& options, sim::WorldOptions world_options,
-                                         const Logger& log);
+OrFailure<LoadedRecording> load_recording(const Options& options, sim::WorldOptions world_options,
+                                          const Logger& log);
 
 struct Addresses {
   wire::Address tcp;
@@ -49,6 +49,6 @@ struct Addresses {
 
 OrFailure<Addresses> listen(Network& network, const Options& options, const Logger& log);
 
-OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, RecordedBattle& battle);
+OrFailure<OutputFiles> open_outputs(const OutputPaths& paths, LoadedRecording& battle);
 
 }  // namespace phalanx::host

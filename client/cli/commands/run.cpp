@@ -182,7 +182,7 @@ class RunCommand final : public Command {
   Verdict result_of(const sim::World& world) const {
     const std::size_t alive = world.state().units.size();
     const BattleResult result(world);
-    const TickTimes times = timer_.tick_times();
+    const TickSummary times = timer_.summary();
     const std::string simd(sim::name_of(world.simd_level()));
 
     Verdict verdict;

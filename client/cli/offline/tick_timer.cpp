@@ -8,7 +8,7 @@ namespace phalanx::cli {
 
 using TimerMilliseconds = std::chrono::duration<double, std::milli>;
 
-TickTimes summarise(std::vector<double> samples_ms) {
+TickSummary summarise(std::vector<double> samples_ms) {
   if (samples_ms.empty()) return {};
   std::sort(samples_ms.begin(), samples_ms.end());
   const std::size_t count = samples_ms.size();

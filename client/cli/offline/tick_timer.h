@@ -9,7 +9,7 @@
 
 namespace phalanx::cli {
 
-struct TickTimes {
+struct TickSummary {
   double mean_ms = 0;
   double p50_ms = 0;
   double p99_ms = 0;
@@ -17,7 +17,7 @@ struct TickTimes {
 };
 
 // Percentiles are by nearest rank. No samples give zeros.
-TickTimes summarise(std::vector<double> samples_ms);
+TickSummary summarise(std::vector<double> samples_ms);
 
 // Times whole ticks, from the start of the step to the end of both hashes, and their phases.
 class TickTimer {
@@ -27,7 +27,7 @@ class TickTimer {
   // Once the hashes are done.
   void end_tick();
 
-  TickTimes tick_times() const { return summarise(ticks_ms_); }
+  TickSummary summary() const { return summarise(ticks_ms_); }
   // The mean of each phase, and of "hashes".
   JsonObject phase_means_ms() const;
 

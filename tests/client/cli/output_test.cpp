@@ -79,10 +79,10 @@ TEST(Text, NumbersAndTimesReadAsPeopleWriteThem) {
   EXPECT_EQ(clock_time(65.9), "1:05");
 }
 
-TEST(TickTimes, UseTheNearestRank) {
+TEST(TickSummaries, UseTheNearestRank) {
   std::vector<double> samples_ms(200);
   std::iota(samples_ms.rbegin(), samples_ms.rend(), 1);
-  const TickTimes times = summarise(samples_ms);
+  const TickSummary times = summarise(samples_ms);
   EXPECT_EQ(times.mean_ms, 100.5);
   EXPECT_EQ(times.p50_ms, 100);
   EXPECT_EQ(times.p99_ms, 198);

@@ -1,4 +1,4 @@
-#include "server/host/allocation.h"
+#include "server/host/fleet/allocation.h"
 
 #include <algorithm>
 #include <cctype>
