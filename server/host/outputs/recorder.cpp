@@ -1,7 +1,11 @@
 #include "server/host/outputs/recorder.h"
 
+#include <cassert>
+
 namespace phalanx::host {
 namespace {
+
+constexpr std::int32_t kMaxUnsyncedS = 5;
 
 DiskQueue::OnStop report_as(const char* output, Reporter& reporter) {
   return [output, &reporter](const std::string& cause) { reporter.output_stopped(output, cause); };
@@ -38,35 +42,36 @@ void Recorder::log_hashes(sim::Tick tick, sim::TickHashes hashes) {
 }
 
 void Recorder::record(const match::TickDone& tick, const sim::World& world) {
+  assert(tick.input->tick == world.tick());
   const bool is_checkpoint = raw(world.tick()) % replay::kCheckpointPeriodTicks == 0;
   log_hashes(world.tick(), tick.hashes);
-  if (is_checkpoint) sync_hash_log();
-  if (!files_.recording) return;
-  replay::Writer& writer = *files_.recording;
-  recording_.write(size_in_memory(*tick.input),
-                   [&writer, tick] { return writer.write_tick(*tick.input, tick.hashes); });
-  if (is_checkpoint) {
-    const auto snapshot = std::make_shared<const sim::Snapshot>(world.snapshot());
-    recording_.write(size_in_memory(*snapshot), [&writer, snapshot, hashes = tick.hashes] {
-      return writer.write_checkpoint(*snapshot, hashes).and_then([&writer] {
-        return writer.sync();
+  if (files_.recording) {
+    replay::Writer& writer = *files_.recording;
+    recording_.write(size_in_memory(*tick.input),
+                     [&writer, tick] { return writer.write_tick(*tick.input, tick.hashes); });
+    if (is_checkpoint) {
+      const auto snapshot = std::make_shared<const sim::Snapshot>(world.snapshot());
+      recording_.write(size_in_memory(*snapshot), [&writer, snapshot, hashes = tick.hashes] {
+        return writer.write_checkpoint(*snapshot, hashes);
       });
-    });
+    }
   }
+  // At a low tick rate, checkpoints are minutes apart.
+  if (++unsynced_ticks_ >= kMaxUnsyncedS * world.scenario().tick_rate_hz || is_checkpoint) sync();
 }
 
-void Recorder::sync_hash_log() {
+void Recorder::sync() {
+  unsynced_ticks_ = 0;
+  if (files_.recording)
+    recording_.write(0, [&writer = *files_.recording] { return writer.sync(); });
   if (files_.hash_log) hash_log_.write(0, [&log = *files_.hash_log] { return log.sync(); });
 }
 
 bool Recorder::finish() {
-  sync_hash_log();
-  if (files_.recording) {
-    // The index can be made again from the ticks, so only they need to reach the disk.
-    recording_.write(0, [&writer = *files_.recording] {
-      return writer.sync().and_then([&writer] { return writer.finish(); });
-    });
-  }
+  // The index can be made again from the ticks, so only they need to reach the disk.
+  sync();
+  if (files_.recording)
+    recording_.write(0, [&writer = *files_.recording] { return writer.finish(); });
   const bool has_recording = recording_.finish();
   return hash_log_.finish() && has_recording;
 }

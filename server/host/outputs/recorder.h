@@ -18,7 +18,8 @@ struct OutputFiles {
 };
 
 // Writes the recording and the hash log, each on its own thread. One that fails, or whose disk
-// falls too far behind, stops loudly and alone. Both are synced at each checkpoint and at the end.
+// falls too far behind, stops loudly and alone. Both are synced at each checkpoint, at the end,
+// and at least once in five seconds of play.
 class Recorder {
  public:
   Recorder(OutputFiles files, std::size_t max_backlog_bytes, Reporter& reporter);
@@ -35,9 +36,10 @@ class Recorder {
   }
 
  private:
-  void sync_hash_log();
+  void sync();
 
   OutputFiles files_;
+  std::int32_t unsynced_ticks_ = 0;
   DiskQueue recording_;
   DiskQueue hash_log_;
 };
