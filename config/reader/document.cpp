@@ -69,7 +69,7 @@ tl::expected<void, LoadError> Document::apply_overrides(const std::vector<std::s
 Value Document::root() { return {*this, &root_, root_, "", ""}; }
 
 tl::expected<std::vector<Diagnostic>, LoadError> Document::finish() const {
-  if (!excesses_.empty()) return tl::unexpected(LoadError{with_cut_marked(excesses_)});
+  if (!root_causes_.empty()) return tl::unexpected(LoadError{with_cut_marked(root_causes_)});
   std::vector<Diagnostic> errors;
   find_unknown_keys(root_, "", errors);
   for (const Diagnostic& error : errors_) add_diagnostic(error, errors);
@@ -89,7 +89,7 @@ Location Document::locate(const std::string& key_path) {
 
 void Document::add_error(Diagnostic error) { add_diagnostic(std::move(error), errors_); }
 
-void Document::add_excess(Diagnostic error) { add_diagnostic(std::move(error), excesses_); }
+void Document::add_root_cause(Diagnostic error) { add_diagnostic(std::move(error), root_causes_); }
 
 bool Document::has_room_for_errors() const { return errors_.size() <= kMaxDiagnostics; }
 

@@ -26,8 +26,8 @@ class Document {
 
   [[nodiscard]] Value root();
 
-  // The warnings; or else every key that no reader asked for, and then the readers' errors. If a
-  // list or a table was too long to be read, that is the only error, since the rest follow from it.
+  // The warnings; or else every key that no reader asked for, and then the readers' errors. A root
+  // cause, such as a list too long to be read, hides all other errors, since they follow from it.
   [[nodiscard]] tl::expected<std::vector<Diagnostic>, LoadError> finish() const;
 
   // Where a key path, or the longest start of it that is there, was written.
@@ -38,13 +38,13 @@ class Document {
   explicit Document(Node root) : root_(std::move(root)) {}
 
   void add_error(Diagnostic error);
-  void add_excess(Diagnostic error);
+  void add_root_cause(Diagnostic error);
   void add_warning(Diagnostic warning);
   [[nodiscard]] bool has_room_for_errors() const;
 
   Node root_;
   std::vector<Diagnostic> errors_;
-  std::vector<Diagnostic> excesses_;
+  std::vector<Diagnostic> root_causes_;
   std::vector<Diagnostic> warnings_;
 };
 

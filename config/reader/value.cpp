@@ -219,6 +219,12 @@ void Value::warn(std::string cause) const {
   document_->add_warning({anchor_->location(), path_, std::move(cause)});
 }
 
+void Value::treat_error_as_root_cause() const {
+  for (const Diagnostic& error : document_->errors_) {
+    if (error.key == path_) document_->add_root_cause(error);
+  }
+}
+
 Value Value::item(Node* node, std::size_t index) const {
   return {*document_, node, *anchor_, key_, path_to_item(path_, index)};
 }
@@ -240,9 +246,10 @@ std::optional<double> Value::finite_number() const {
 }
 
 void Value::fail_count(std::string_view of_what, std::size_t max_count) const {
-  document_->add_excess({anchor_->location(), path_,
-                         "has " + std::to_string(node_->children.size()) + " " +
-                             std::string(of_what) + "; the limit is " + std::to_string(max_count)});
+  document_->add_root_cause({anchor_->location(), path_,
+                             "has " + std::to_string(node_->children.size()) + " " +
+                                 std::string(of_what) + "; the limit is " +
+                                 std::to_string(max_count)});
 }
 
 void Value::fail_type(std::string_view expected) const {

@@ -83,6 +83,8 @@ class Value {
   // Records a problem at this value's line, or at its table's if it is absent.
   void fail(std::string cause) const;
   void warn(std::string cause) const;
+  // If an error was recorded for this value, it is the only one shown: the rest follow from it.
+  void treat_error_as_root_cause() const;
 
  private:
   friend class Document;

@@ -17,6 +17,8 @@ std::int32_t read_rules_version(const Value& value) {
     value.fail("this build has rules up to version " + std::to_string(sim::kRulesVersion) +
                ", not " + std::to_string(version));
   }
+  // The version decides which keys there are.
+  value.treat_error_as_root_cause();
   return version;
 }
 

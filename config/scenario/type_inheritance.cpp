@@ -1,6 +1,8 @@
 #include "config/scenario/type_inheritance.h"
 
 #include <algorithm>
+#include <array>
+#include <string_view>
 
 #include "config/reader/key_path.h"
 #include "config/reader/suggestion.h"
@@ -8,6 +10,12 @@
 
 namespace phalanx::config {
 namespace {
+
+// The keys of a type that hold tables.
+constexpr std::array<std::string_view, 8> kTablesOfAType{
+    "armour", "weapon", "weapons", "auras", "morale", "price", "bounty", "income_per_s"};
+
+bool is_false(const Node& node) { return node.kind == Node::Kind::kBoolean && node.integer == 0; }
 
 void inherit(Node& heir, const Node& base) {
   if (heir.kind != Node::Kind::kTable || base.kind != Node::Kind::kTable) return;
@@ -20,8 +28,7 @@ void inherit(Node& heir, const Node& base) {
       continue;
     }
     inherit(*own, inherited);
-    const bool is_dropped = inherited.kind == Node::Kind::kTable &&
-                            own->kind == Node::Kind::kBoolean && own->integer == 0;
+    const bool is_dropped = inherited.kind == Node::Kind::kTable && is_false(*own);
     if (!is_dropped) merged.push_back(std::move(*own));
     heir.children.erase(heir.children.begin() + (own - heir.children.data()));
   }
@@ -77,6 +84,11 @@ tl::expected<void, Diagnostic> extend_types(Node& root) {
   if (types == nullptr || std::ssize(types->children) > sim::bounds::kMaxTypes) return {};
   for (Node& type : types->children) {
     if (auto extended = extend_type(root, *types, type, {}); !extended) return extended;
+    // `false` means none, also where there is none to drop. An entry such as `weapons.bow` must be
+    // there, or a misspelt name would pass.
+    std::erase_if(type.children, [](const Node& child) {
+      return is_false(child) && std::ranges::count(kTablesOfAType, child.key) > 0;
+    });
   }
   return {};
 }

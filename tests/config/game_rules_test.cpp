@@ -37,6 +37,27 @@ morale.level = 70
   EXPECT_EQ(type("yeoman").morale.value().rally_milli, 28'000);
 }
 
+TEST(Extends, FalseMeansNoneAlsoWhereThereIsNoneToDrop) {
+  for (const std::string type :
+       {"[types.a]\nextends = 'footman'\n", "[types.a]\nradius_cm = 9\n"}) {
+    for (const char* key :
+         {"armour", "weapon", "weapons", "auras", "morale", "price", "bounty", "income_per_s"}) {
+      EXPECT_EQ(scenario_of(game_of(type + key + " = false")), scenario_of(game_of(type))) << key;
+    }
+    for (const std::string key : {"weapons.bwo", "health"})
+      EXPECT_THAT(errors_of(game_of(type + key + " = false")), testing::HasSubstr(key));
+  }
+}
+
+TEST(GameRules, AWrongRulesVersionIsTheOnlyError) {
+  for (const std::string version : {"'2'", "2.5", "0", "99"}) {
+    const LoadResult loaded = parse_scenario("rules_version = " + version + "\n" + kSmallest +
+                                             "[types.footman.weapons.bow]\n[yet_to_come]");
+    EXPECT_THAT(errors_of(loaded),
+                testing::MatchesRegex("scenario.toml:1: rules_version: [^\n]*\n?"));
+  }
+}
+
 TEST(GameRules, EachMistakeIsNamed) {
   for (const auto& [tables, message] : std::vector<std::pair<std::string, std::string>>{
            {"[types.a]\nextends = 'fotman'", "footman"},
