@@ -45,7 +45,7 @@ void FramePump::run() {
 std::optional<Clock::time_point> FramePump::serve(ClientId client, Subscriber& subscriber) {
   if (!can_take_frame(subscriber)) return std::nullopt;
   subscriber.overdue_since.reset();
-  if (auto frame = stage_.poll_frame(viewer_id(client), Clock::now())) {
+  if (auto frame = stage_.poll_present_view(viewer_id(client), Clock::now())) {
     network_.send_frame(client, match::make_packet(wire::FrameData{std::move(*frame)}));
     subscriber.has_frame_in_outbox = true;
     subscriber.window.sent(Clock::now());

@@ -12,8 +12,8 @@
 namespace phalanx::render {
 
 // The players' views or the spectators', with the audiences that they reach.
-struct Channel {
-  Channel(Duration delay, std::size_t budget_bytes) : queue(delay, budget_bytes) {}
+struct Broadcast {
+  Broadcast(Duration delay, std::size_t budget_bytes) : queue(delay, budget_bytes) {}
 
   struct Room {
     Room(const StyleBook& book, std::optional<sim::AllianceId> alliance)
@@ -44,15 +44,15 @@ struct Stage::Parts {
       : book(std::move(scenario), presentation),
         delay(std::clamp<Duration>(options.spectator_delay, {}, kMaxSpectatorDelay)),
         game_in_every_frame(options.game_in_every_frame),
-        workshop(options.workers ? std::move(options.workers) : sim::make_thread_pool(1)),
+        scratch(options.workers ? std::move(options.workers) : sim::make_thread_pool(1)),
         live({}, 0),
         delayed(delay, options.delay_budget_bytes) {
     if (book.map && options.sends_map) map_pieces = frames::encode_map(*book.map);
   }
 
-  struct Seat {
-    Channel* channel = nullptr;
-    Channel::Room* room = nullptr;
+  struct Placement {
+    Broadcast* broadcast = nullptr;
+    Broadcast::Room* room = nullptr;
     FrameStream* stream = nullptr;
   };
 
@@ -62,10 +62,10 @@ struct Stage::Parts {
   std::vector<frames::MapPiece> map_pieces;
   const Duration delay;
   const bool game_in_every_frame;
-  Workshop workshop;
-  Channel live;
-  Channel delayed;
-  std::map<ViewerId, Seat> seats;
+  FrameScratch scratch;
+  Broadcast live;
+  Broadcast delayed;
+  std::map<ViewerId, Placement> placements;
   bool finished = false;
 };
 
@@ -86,10 +86,10 @@ void Stage::add_viewer(ViewerId viewer, std::optional<sim::TeamId> team,
   remove_viewer(viewer);
   const StyleBook& book = parts_->book;
   const bool delayed = !team && parts_->delays();
-  Channel& channel = delayed ? parts_->delayed : parts_->live;
+  Broadcast& broadcast = delayed ? parts_->delayed : parts_->live;
   const auto alliance = team ? std::optional(book.scenario.alliance_of(*team)) : std::nullopt;
-  Channel::Room& room = channel.rooms.try_emplace(alliance, book, alliance).first->second;
-  if (room.viewers.empty() && channel.latest.view) room.audience.take(channel.latest);
+  Broadcast::Room& room = broadcast.rooms.try_emplace(alliance, book, alliance).first->second;
+  if (room.viewers.empty() && broadcast.latest.view) room.audience.take(broadcast.latest);
 
   frames::Setup setup = book.setup_for(subscription);
   if (team) setup.team = static_cast<std::uint8_t>(*team);
@@ -102,17 +102,17 @@ void Stage::add_viewer(ViewerId viewer, std::optional<sim::TeamId> team,
                                         subscription, parts_->game_in_every_frame)
                            .first->second;
   if (parts_->finished) added.finish();
-  parts_->seats[viewer] = {&channel, &room, &added};
+  parts_->placements[viewer] = {&broadcast, &room, &added};
 }
 
 void Stage::subscribe(ViewerId viewer, const frames::Subscription& subscription) {
-  parts_->seats.at(viewer).stream->subscribe(subscription);
+  parts_->placements.at(viewer).stream->subscribe(subscription);
 }
 
 void Stage::remove_viewer(ViewerId viewer) {
-  const auto seat = parts_->seats.extract(viewer);
-  if (seat.empty()) return;
-  Channel::Room& room = *seat.mapped().room;
+  const auto placement = parts_->placements.extract(viewer);
+  if (placement.empty()) return;
+  Broadcast::Room& room = *placement.mapped().room;
   room.viewers.erase(viewer);
   if (room.viewers.empty()) room.audience.rest();
 }
@@ -124,18 +124,22 @@ void Stage::advance(Time now) {
 
 std::optional<std::vector<std::uint8_t>> Stage::poll_frame(ViewerId viewer, Time now) {
   advance(now);
-  FrameStream& stream = *parts_->seats.at(viewer).stream;
+  return poll_present_view(viewer, now);
+}
+
+std::optional<std::vector<std::uint8_t>> Stage::poll_present_view(ViewerId viewer, Time now) {
+  FrameStream& stream = *parts_->placements.at(viewer).stream;
   const std::optional<Time> due = stream.next_frame_time();
   if (!due || *due > now) return std::nullopt;
-  return stream.make_frame(parts_->workshop, now);
+  return stream.make_frame(parts_->scratch, now);
 }
 
 std::optional<Time> Stage::next_frame_time(ViewerId viewer, Time now) const {
-  const Parts::Seat& seat = parts_->seats.at(viewer);
-  std::optional<Time> next = seat.stream->next_frame_time();
-  if (const std::optional<Time> view_due = seat.channel->queue.next_due()) {
+  const Parts::Placement& placement = parts_->placements.at(viewer);
+  std::optional<Time> next = placement.stream->next_frame_time();
+  if (const std::optional<Time> view_due = placement.broadcast->queue.next_due()) {
     const Time after_view =
-        parts_->finished ? now : std::max(*view_due, seat.stream->rate_allows_at());
+        parts_->finished ? now : std::max(*view_due, placement.stream->rate_allows_at());
     next = std::min(next.value_or(after_view), after_view);
   }
   return next ? std::optional(std::max(*next, now)) : std::nullopt;
@@ -143,7 +147,7 @@ std::optional<Time> Stage::next_frame_time(ViewerId viewer, Time now) const {
 
 void Stage::finish() {
   parts_->finished = true;
-  for (const auto& [id, seat] : parts_->seats) seat.stream->finish();
+  for (const auto& [id, placement] : parts_->placements) placement.stream->finish();
 }
 
 }  // namespace phalanx::render

@@ -62,6 +62,9 @@ class Stage {
   // The viewer's next frame, if its rate allows one and there is news. Call it only when its last
   // frame has gone, and send every frame it returns: each builds on the one before.
   std::optional<std::vector<std::uint8_t>> poll_frame(ViewerId viewer, Time now);
+  // The same, but without advancing first. Viewers that are served in turn this way share one
+  // view's fog and rows, however many ticks go by meanwhile.
+  std::optional<std::vector<std::uint8_t>> poll_present_view(ViewerId viewer, Time now);
   // When poll_frame may next return one; none if that takes another publish or subscription.
   std::optional<Time> next_frame_time(ViewerId viewer, Time now) const;
 

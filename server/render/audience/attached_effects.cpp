@@ -83,7 +83,7 @@ std::int32_t height_above_ground(const StyleBook& book, const ProjectileRows& pr
                                        (lift_cm * (1 - flown) - ground_cm) * sim::kSubcmPerCm));
 }
 
-void attach_to_projectiles(const StyleBook& book, const RenderView& view, Sight& sight,
+void attach_to_projectiles(const StyleBook& book, const RenderView& view, AllianceSight& sight,
                            EffectRows& rows) {
   const ProjectileRows& projectiles = view.projectiles;
   for (std::size_t row = 0; row < projectiles.id.size(); ++row) {
@@ -110,7 +110,7 @@ void attach_to_projectiles(const StyleBook& book, const RenderView& view, Sight&
 }  // namespace
 
 EffectRows build_effect_rows(const StyleBook& book, const RenderView& view, const AgentRows& agents,
-                             Sight& sight) {
+                             AllianceSight& sight) {
   EffectRows rows;
   attach_to_agents(book, agents, rows);
   attach_to_projectiles(book, view, sight, rows);

@@ -1,6 +1,7 @@
 #include "server/render/audience/audience.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "protocol/wire/text.h"
 #include "server/render/audience/attached_effects.h"
@@ -21,7 +22,7 @@ Happenings Audience::take(const Publication& publication) {
                                               HudWatch(side_), FogSurvey(book_.scenario)});
     ++obstacles_revision_;
   }
-  built_ = std::make_unique<Built>(Built{Sight(book_.scenario, view, sight_limit_)});
+  built_ = std::make_unique<Built>(Built{AllianceSight(book_.scenario, view, sight_limit_)});
 
   Happenings happenings{collect_one_shots(book_, publication, built_->sight),
                         memory_->hud.collect(view_.get(), publication),
@@ -52,6 +53,7 @@ frames::FrameHeader Audience::header() const {
 }
 
 std::span<const std::uint32_t> Audience::seen_units() {
+  assert(has_view());
   if (!built_->seen_units) built_->seen_units = built_->sight.seen_rows(view_->units);
   return *built_->seen_units;
 }

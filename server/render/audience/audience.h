@@ -9,13 +9,13 @@
 
 #include "protocol/frames/frame.h"
 #include "server/render/audience/agent_history.h"
+#include "server/render/audience/alliance_sight.h"
 #include "server/render/audience/fog_survey.h"
 #include "server/render/audience/game_report.h"
 #include "server/render/audience/hud.h"
 #include "server/render/audience/known_obstacles.h"
 #include "server/render/audience/one_shots.h"
 #include "server/render/audience/rows.h"
-#include "server/render/audience/sight.h"
 #include "server/render/feed/view_queue.h"
 
 namespace phalanx::render {
@@ -72,7 +72,7 @@ class Audience {
     FogSurvey fog;
   };
   struct Built {
-    Sight sight;
+    AllianceSight sight;
     std::optional<std::vector<std::uint32_t>> seen_units;
     const AgentRows* agents = nullptr;
     std::optional<EffectRows> effects;

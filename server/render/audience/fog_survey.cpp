@@ -23,7 +23,7 @@ struct Lookout {
 };
 
 std::vector<Lookout> lookouts_of(const sim::Scenario& scenario, const RenderView& view,
-                                 const Sight& sight) {
+                                 const AllianceSight& sight) {
   std::vector<std::int32_t> reaches;
   reaches.reserve(scenario.types.size());
   for (const sim::UnitType& type : scenario.types) {
@@ -115,7 +115,7 @@ std::pair<frames::CellGrid, std::vector<std::uint32_t>> plan_survey(
   }
 }
 
-void survey_block(std::uint32_t first_cell, Sight& sight, frames::Fog& fog) {
+void survey_block(std::uint32_t first_cell, AllianceSight& sight, frames::Fog& fog) {
   constexpr double kWorldEdgeCm = precise_cm(sim::bounds::kPositionSubcm.max);
   const frames::CellGrid& grid = fog.grid;
   const auto centre_subcm = [&](double origin_cm, std::uint32_t cell) {

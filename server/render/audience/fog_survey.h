@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "protocol/frames/reports.h"
-#include "server/render/audience/sight.h"
+#include "server/render/audience/alliance_sight.h"
 #include "server/render/wall_time.h"
 
 namespace phalanx::render {
@@ -18,7 +18,7 @@ class FogSurvey {
   // One tick's view, and what a side sees in it. `revision` rises with each.
   struct Moment {
     const RenderView& view;
-    Sight& sight;
+    AllianceSight& sight;
     std::uint64_t revision = 0;
   };
 

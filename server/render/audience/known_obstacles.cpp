@@ -44,7 +44,7 @@ KnownObstacles::KnownObstacles(const StyleBook& book) : book_(book) {
   }
 }
 
-bool KnownObstacles::update(const RenderView& view, Sight& sight) {
+bool KnownObstacles::update(const RenderView& view, AllianceSight& sight) {
   if (view.obstacles == known_) return false;
   std::vector<ObstacleRow> next;
   auto known = known_.begin();
@@ -67,7 +67,7 @@ bool KnownObstacles::update(const RenderView& view, Sight& sight) {
   return std::exchange(known_, next) != next;
 }
 
-bool KnownObstacles::notices(const ObstacleRow& obstacle, Sight& sight) const {
+bool KnownObstacles::notices(const ObstacleRow& obstacle, AllianceSight& sight) const {
   return (obstacle.owner && sight.is_friend(*obstacle.owner)) ||
          sight.sees(obstacle.position,
                     reach_subcm(book_.scenario.obstacles[obstacle.pattern].shape),

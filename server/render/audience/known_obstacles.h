@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "protocol/frames/reports.h"
-#include "server/render/audience/sight.h"
+#include "server/render/audience/alliance_sight.h"
 #include "server/render/styles/style_book.h"
 
 namespace phalanx::render {
@@ -16,13 +16,13 @@ class KnownObstacles {
   explicit KnownObstacles(const StyleBook& book);
 
   // Whether anything was learnt.
-  bool update(const RenderView& view, Sight& sight);
+  bool update(const RenderView& view, AllianceSight& sight);
   const std::vector<ObstacleRow>& rows() const { return known_; }
   // Without `outlines`, a polygon or a line is several boxes that have its id.
   std::vector<frames::Obstacle> report(bool outlines) const;
 
  private:
-  bool notices(const ObstacleRow& obstacle, Sight& sight) const;
+  bool notices(const ObstacleRow& obstacle, AllianceSight& sight) const;
 
   const StyleBook& book_;
   std::vector<ObstacleRow> known_;

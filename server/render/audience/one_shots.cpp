@@ -12,7 +12,8 @@ using frames::EffectRole;
 
 class OneShotCollector {
  public:
-  OneShotCollector(const StyleBook& book, const RenderView& view, Sight& sight, OneShots& out)
+  OneShotCollector(const StyleBook& book, const RenderView& view, AllianceSight& sight,
+                   OneShots& out)
       : book_(book), view_(view), sight_(sight), out_(out) {}
 
   void add(const sim::Event& event) {
@@ -151,13 +152,14 @@ class OneShotCollector {
 
   const StyleBook& book_;
   const RenderView& view_;
-  Sight& sight_;
+  AllianceSight& sight_;
   OneShots& out_;
 };
 
 }  // namespace
 
-OneShots collect_one_shots(const StyleBook& book, const Publication& publication, Sight& sight) {
+OneShots collect_one_shots(const StyleBook& book, const Publication& publication,
+                           AllianceSight& sight) {
   OneShots one_shots;
   OneShotCollector collector(book, *publication.view, sight, one_shots);
   publication.for_each_event([&](const sim::Event& event) { collector.add(event); });

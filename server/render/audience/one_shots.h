@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "server/render/audience/sight.h"
+#include "server/render/audience/alliance_sight.h"
 #include "server/render/feed/view_queue.h"
 #include "server/render/styles/style_book.h"
 
@@ -32,6 +32,7 @@ struct OneShots {
   std::vector<sim::Uid> hit_units;
 };
 
-OneShots collect_one_shots(const StyleBook& book, const Publication& publication, Sight& sight);
+OneShots collect_one_shots(const StyleBook& book, const Publication& publication,
+                           AllianceSight& sight);
 
 }  // namespace phalanx::render

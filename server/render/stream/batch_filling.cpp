@@ -44,12 +44,12 @@ class Gatherer {
   frames::ColumnTable<Column>& to_;
 };
 
-void choose_lods(const SlotBatch& slots, const AgentRows& rows, const Filling& filling,
+void choose_lods(const SlotBatch& slots, const AgentRows& rows, const FillSettings& settings,
                  std::span<std::int32_t> lods) {
   std::ranges::fill(lods, 0);
-  const auto& camera = filling.subscription.camera;
-  if (!camera || !filling.subscription.arrays.has(Array::kLod)) return;
-  const double step_cm = filling.steps.position_cm;
+  const auto& camera = settings.subscription.camera;
+  if (!camera || !settings.subscription.arrays.has(Array::kLod)) return;
+  const double step_cm = settings.steps.position_cm;
   for (std::size_t slot = 0; slot < lods.size(); ++slot) {
     const std::uint32_t row = slots.rows[slot];
     if (row == rows.empty_row()) continue;
@@ -57,9 +57,9 @@ void choose_lods(const SlotBatch& slots, const AgentRows& rows, const Filling& f
     const double y_cm = rows.columns[AgentColumn::kY][row] * step_cm;
     const double dx = x_cm - camera->x;
     const double dy = y_cm - camera->y;
-    const double dz = frames::ground_cm_at(filling.map, x_cm, y_cm) - camera->z;
+    const double dz = frames::ground_cm_at(settings.map, x_cm, y_cm) - camera->z;
     const double distance_squared = dx * dx + dy * dy + dz * dz;
-    for (const double limit_cm : filling.book.lod_distances_cm) {
+    for (const double limit_cm : settings.book.lod_distances_cm) {
       lods[slot] += static_cast<std::int32_t>(distance_squared > limit_cm * limit_cm);
     }
   }
@@ -72,13 +72,14 @@ bool is_server_interpolated(const EffectRows& rows, std::uint32_t row, const Sty
 
 // From where the slot was a tick ago toward where it is now.
 void interpolate_slot(frames::ColumnTable<EffectColumn>& table, std::size_t slot,
-                      const Filling& filling) {
+                      const FillSettings& settings) {
   using enum EffectColumn;
-  const double back_s = (1 - filling.tick_fraction) / filling.book.scenario.tick_rate_hz;
-  const double ratio = back_s * filling.steps.velocity_cm_s / filling.steps.position_cm;
+  const double back_s = (1 - settings.tick_fraction) / settings.book.scenario.tick_rate_hz;
+  const double ratio = back_s * settings.steps.velocity_cm_s / settings.steps.position_cm;
   const auto ground_steps = [&] {
-    const double step_cm = filling.steps.position_cm;
-    return frames::ground_cm_at(filling.map, table[kX][slot] * step_cm, table[kY][slot] * step_cm) /
+    const double step_cm = settings.steps.position_cm;
+    return frames::ground_cm_at(settings.map, table[kX][slot] * step_cm,
+                                table[kY][slot] * step_cm) /
            step_cm;
   };
   const bool flies = table[kZ][slot] != 0 || table[kVz][slot] != 0;
@@ -92,15 +93,15 @@ void interpolate_slot(frames::ColumnTable<EffectColumn>& table, std::size_t slot
 
 }  // namespace
 
-void fill_batch(const SlotBatch& slots, const AgentRows& rows, const Filling& filling,
+void fill_batch(const SlotBatch& slots, const AgentRows& rows, const FillSettings& settings,
                 frames::AgentColumns& batch) {
   using enum AgentColumn;
-  const frames::ArraySet arrays = filling.subscription.arrays;
+  const frames::ArraySet arrays = settings.subscription.arrays;
   const Gatherer gather(slots, rows, batch.slots);
   gather(true, {kUid, kStyle});
   gather(arrays.has(Array::kDynamicParameters), {kTeam});
   gather(arrays.has_any(kStatusArrays), {kStatus, kHitTick});
-  if (filling.book.has_weapon_or_status_bits && !filling.subscription.game) {
+  if (settings.book.has_weapon_or_status_bits && !settings.subscription.game) {
     for (std::int32_t& status : batch.slots[kStatus]) status &= (1 << frames::kWeaponShift) - 1;
   }
   gather(arrays.has(Array::kVelocity), {kVx, kVy});
@@ -109,13 +110,13 @@ void fill_batch(const SlotBatch& slots, const AgentRows& rows, const Filling& fi
   gather(arrays.has(Array::kAngularVelocity), {kSpin});
   gather(arrays.has(Array::kHealthBar), {kHealth, kHealthBefore});
   std::ranges::copy(slots.reused, batch.slots[kReused].begin());
-  choose_lods(slots, rows, filling, batch.slots[kLod]);
+  choose_lods(slots, rows, settings, batch.slots[kLod]);
 }
 
-void fill_batch(const SlotBatch& slots, const EffectRows& rows, const Filling& filling,
+void fill_batch(const SlotBatch& slots, const EffectRows& rows, const FillSettings& settings,
                 frames::EffectColumns& batch) {
   using enum EffectColumn;
-  const frames::ArraySet arrays = filling.subscription.arrays;
+  const frames::ArraySet arrays = settings.subscription.arrays;
   const bool wants_parents = arrays.has_any(frames::kRelativeArrays);
   const bool placed = wants_parents || arrays.has_any(kPlacingArrays);
   const Gatherer gather(slots, rows, batch.slots);
@@ -130,9 +131,9 @@ void fill_batch(const SlotBatch& slots, const EffectRows& rows, const Filling& f
   for (std::size_t slot = 0; slot < slots.rows.size(); ++slot) {
     batch.slots[kState][slot] = sim::raw(slots.states[slot]);
     batch.slots[kCounter][slot] = static_cast<std::int32_t>(slots.uses[slot]);
-    if (is_server_interpolated(rows, slots.rows[slot], filling.book)) {
+    if (is_server_interpolated(rows, slots.rows[slot], settings.book)) {
       batch.own_world = true;
-      interpolate_slot(batch.slots, slot, filling);
+      interpolate_slot(batch.slots, slot, settings);
     }
   }
 }

@@ -11,7 +11,7 @@
 // Copies an audience's rows into one viewer's slots. Columns that its arrays do not need are zero.
 namespace phalanx::render {
 
-struct Filling {
+struct FillSettings {
   const StyleBook& book;
   const frames::Subscription& subscription;
   frames::Steps steps;
@@ -19,9 +19,9 @@ struct Filling {
   const frames::Map* map = nullptr;  // null if this viewer's ground is flat
 };
 
-void fill_batch(const SlotBatch& slots, const AgentRows& rows, const Filling& filling,
+void fill_batch(const SlotBatch& slots, const AgentRows& rows, const FillSettings& settings,
                 frames::AgentColumns& batch);
-void fill_batch(const SlotBatch& slots, const EffectRows& rows, const Filling& filling,
+void fill_batch(const SlotBatch& slots, const EffectRows& rows, const FillSettings& settings,
                 frames::EffectColumns& batch);
 
 // Whether the server moves one of these slots between ticks.

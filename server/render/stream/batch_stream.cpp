@@ -47,23 +47,24 @@ std::vector<std::uint16_t> BatchStream<Kind>::batches_to_send(bool all) const {
 
 template <class Kind>
 void BatchStream<Kind>::write(std::span<const std::uint16_t> batches, const SlotRows& rows,
-                              const Filling& filling, Workshop& workshop, frames::Frame& frame) {
-  const frames::Expansion expansion{filling.book.setup, filling.steps, frame.header.arrays,
-                                    frame.header.tick, filling.map};
+                              const FillSettings& settings, FrameScratch& scratch,
+                              frames::Frame& frame) {
+  const frames::Expansion expansion{settings.book.setup, settings.steps, frame.header.arrays,
+                                    frame.header.tick, settings.map};
   if (!frame.packed) (frame.*Kind::kPlain).resize(batches.size());
 
-  workshop.workers->for_each(batches.size(), [&](std::size_t task, std::size_t worker) {
-    auto& columns = (workshop.*Kind::kScratch)[worker];
+  scratch.workers->for_each(batches.size(), [&](std::size_t task, std::size_t worker) {
+    auto& columns = (scratch.*Kind::kScratch)[worker];
     Outgoing& out = outgoing_[batches[task]];
     columns.index = batches[task];
     columns.one_shots = out.one_shots;
     out.one_shots.resize(0);
-    fill_batch(slots_.batches()[columns.index], rows, filling, columns);
+    fill_batch(slots_.batches()[columns.index], rows, settings, columns);
     if (!frame.packed) {
       frames::expand(columns, expansion, (frame.*Kind::kPlain)[task]);
       return;
     }
-    coarsen(columns.one_shots, filling.book.scenario.tick_rate_hz);
+    coarsen(columns.one_shots, settings.book.scenario.tick_rate_hz);
     if (frame.packed->keyframe) out.baseline.resize(0);
     out.baseline.reserve(Kind::kSlots);
     out.coded.masks.clear();

@@ -15,8 +15,8 @@
 namespace phalanx::render {
 
 // Scratch columns for each worker, which all viewers share so that they stay in the cache.
-struct Workshop {
-  explicit Workshop(std::shared_ptr<sim::Workers> pool)
+struct FrameScratch {
+  explicit FrameScratch(std::shared_ptr<sim::Workers> pool)
       : workers(std::move(pool)), agents(workers->count()), effects(workers->count()) {}
 
   std::shared_ptr<sim::Workers> workers;
@@ -30,7 +30,7 @@ struct AgentKind {
   using OneShotColumn = frames::PopupColumn;
   static constexpr std::size_t kSlots = frames::kAgentBatchSlots;
   static constexpr std::chrono::milliseconds kCooldown{500};
-  static constexpr auto kScratch = &Workshop::agents;
+  static constexpr auto kScratch = &FrameScratch::agents;
   static constexpr auto kPlain = &frames::Frame::agents;
   static constexpr auto kPacked = &frames::PackedBatches::agents;
   static constexpr auto kRemoved = &frames::Frame::removed_agent_batches;
@@ -42,7 +42,7 @@ struct EffectKind {
   static constexpr std::size_t kSlots = frames::kEffectBatchSlots;
   // Long enough for a renderer's particles to die out.
   static constexpr std::chrono::seconds kCooldown{3};
-  static constexpr auto kScratch = &Workshop::effects;
+  static constexpr auto kScratch = &FrameScratch::effects;
   static constexpr auto kPlain = &frames::Frame::effects;
   static constexpr auto kPacked = &frames::PackedBatches::effects;
   static constexpr auto kRemoved = &frames::Frame::removed_effect_batches;
@@ -67,8 +67,8 @@ class BatchStream {
   std::vector<std::uint16_t> batches_to_send(bool all) const;
 
   // Adds the batches to the frame, filled in parallel from rows in the frame's encoding.
-  void write(std::span<const std::uint16_t> batches, const SlotRows& rows, const Filling& filling,
-             Workshop& workshop, frames::Frame& frame);
+  void write(std::span<const std::uint16_t> batches, const SlotRows& rows,
+             const FillSettings& settings, FrameScratch& scratch, frames::Frame& frame);
 
  private:
   struct Outgoing {

@@ -1,6 +1,7 @@
 #include "server/render/stream/frame_stream.h"
 
 #include <algorithm>
+#include <cassert>
 #include <cmath>
 #include <utility>
 
@@ -125,26 +126,27 @@ std::optional<Time> FrameStream::next_frame_time() const {
   return finished_ ? Time::min() : std::max(next_due_, last_frame_ + kReportPatience);
 }
 
-std::vector<std::uint8_t> FrameStream::make_frame(Workshop& workshop, Time now) {
+std::vector<std::uint8_t> FrameStream::make_frame(FrameScratch& scratch, Time now) {
+  assert(audience_.has_view());
   const int tick_rate_hz = book_.scenario.tick_rate_hz;
   frames::Frame frame = start_frame(now);
   add_map_pieces(frame);
   ++sequence_;
-  if (frame.header.map_only) return workshop.writer.write(frame);
+  if (frame.header.map_only) return scratch.writer.write(frame);
 
   const bool has_heights = has_map_ || subscription_.encoding == Encoding::kPlain;
   const double ticks_since = double{frame.header.time_since_tick_s} * tick_rate_hz;
-  const Filling filling{book_, subscription_, steps_of(subscription_.encoding, tick_rate_hz),
-                        finished_ ? 1 : std::min(ticks_since, 1.0),
-                        has_heights ? book_.map.get() : nullptr};
+  const FillSettings settings{book_, subscription_, steps_of(subscription_.encoding, tick_rate_hz),
+                              finished_ ? 1 : std::min(ticks_since, 1.0),
+                              has_heights ? book_.map.get() : nullptr};
   if (has_new_picture()) {
     choose_level();
-    add_agents(filling, workshop, now, frame);
-    add_effects(filling, workshop, now, frame);
+    add_agents(settings, scratch, now, frame);
+    add_effects(settings, scratch, now, frame);
   } else if (!moving_effect_batches_.empty()) {
-    add_moving_effects(filling, workshop, frame);
+    add_moving_effects(settings, scratch, frame);
   }
-  if (filling.tick_fraction == 1) moving_effect_batches_.clear();
+  if (settings.tick_fraction == 1) moving_effect_batches_.clear();
   frame.header.overview_only = overview_only_;
   add_reports(now, frame);
 
@@ -153,7 +155,7 @@ std::vector<std::uint8_t> FrameStream::make_frame(Workshop& workshop, Time now) 
   has_baseline_ = frame.packed.has_value();
   resubscribed_ = false;
   schedule_next(now);
-  return workshop.writer.write(frame);
+  return scratch.writer.write(frame);
 }
 
 frames::Frame FrameStream::start_frame(Time now) {
@@ -198,7 +200,7 @@ void FrameStream::choose_level() {
   }
 }
 
-void FrameStream::add_agents(const Filling& filling, Workshop& workshop, Time now,
+void FrameStream::add_agents(const FillSettings& settings, FrameScratch& scratch, Time now,
                              frames::Frame& frame) {
   const auto rows = [&](Encoding encoding) -> const AgentRows& {
     return overview_only_ ? no_rows<frames::AgentColumn>() : audience_.agents(encoding);
@@ -212,14 +214,14 @@ void FrameStream::add_agents(const Filling& filling, Workshop& workshop, Time no
   frame.header.dropped_popups = popups_.dropped;
   popups_.clear();
   agents_.close_idle(duration_of(book_.idle_batch_s), now, frame);
-  agents_.write(agents_.batches_to_send(resubscribed_), rows(subscription_.encoding), filling,
-                workshop, frame);
+  agents_.write(agents_.batches_to_send(resubscribed_), rows(subscription_.encoding), settings,
+                scratch, frame);
   if (subscription_.game && audience_.status_sets() != status_sets_) {
     frame.status_sets = status_sets_ = audience_.status_sets();
   }
 }
 
-void FrameStream::add_effects(const Filling& filling, Workshop& workshop, Time now,
+void FrameStream::add_effects(const FillSettings& settings, FrameScratch& scratch, Time now,
                               frames::Frame& frame) {
   const bool shown = !overview_only_ && subscription_.arrays.has(Array::kAttachedEffects);
   const auto rows = [&](Encoding encoding) -> const EffectRows& {
@@ -236,16 +238,16 @@ void FrameStream::add_effects(const Filling& filling, Workshop& workshop, Time n
 
   const EffectRows& encoded = rows(subscription_.encoding);
   moving_effect_batches_ = effects_.batches_to_send(resubscribed_);
-  effects_.write(moving_effect_batches_, encoded, filling, workshop, frame);
+  effects_.write(moving_effect_batches_, encoded, settings, scratch, frame);
   std::erase_if(moving_effect_batches_, [&](std::uint16_t index) {
     return !moves_between_ticks(effects_.slots().batches()[index], encoded, book_);
   });
 }
 
-void FrameStream::add_moving_effects(const Filling& filling, Workshop& workshop,
+void FrameStream::add_moving_effects(const FillSettings& settings, FrameScratch& scratch,
                                      frames::Frame& frame) {
-  effects_.write(moving_effect_batches_, audience_.effects(subscription_.encoding), filling,
-                 workshop, frame);
+  effects_.write(moving_effect_batches_, audience_.effects(subscription_.encoding), settings,
+                 scratch, frame);
 }
 
 void FrameStream::add_reports(Time now, frames::Frame& frame) {
@@ -295,9 +297,11 @@ bool FrameStream::add_fog(Time now, bool urgent, frames::Frame& frame) {
 }
 
 // Frames can only follow ticks, so one that went out late is made up for, but only by one period.
+// Viewers of one rate fall due together, and so share the work on one view.
 void FrameStream::schedule_next(Time now) {
   const Duration period = duration_of(1 / double{subscription_.rate_hz});
-  next_due_ = has_picture_ ? std::max(next_due_ + period, now) : now + period;
+  const Time latest = (has_picture_ ? next_due_ : now) + period;
+  next_due_ = std::max(latest - latest.time_since_epoch() % period, now);
   has_picture_ = true;
   last_frame_ = now;
 }

@@ -29,7 +29,7 @@ class FrameStream {
   Time rate_allows_at() const { return finished_ ? Time::min() : next_due_; }
   // None while there is nothing to tell.
   std::optional<Time> next_frame_time() const;
-  std::vector<std::uint8_t> make_frame(Workshop& workshop, Time now);
+  std::vector<std::uint8_t> make_frame(FrameScratch& scratch, Time now);
 
  private:
   bool has_new_picture() const;
@@ -37,9 +37,12 @@ class FrameStream {
   frames::Frame start_frame(Time now);
   void add_map_pieces(frames::Frame& frame);
   void choose_level();
-  void add_agents(const Filling& filling, Workshop& workshop, Time now, frames::Frame& frame);
-  void add_effects(const Filling& filling, Workshop& workshop, Time now, frames::Frame& frame);
-  void add_moving_effects(const Filling& filling, Workshop& workshop, frames::Frame& frame);
+  void add_agents(const FillSettings& settings, FrameScratch& scratch, Time now,
+                  frames::Frame& frame);
+  void add_effects(const FillSettings& settings, FrameScratch& scratch, Time now,
+                   frames::Frame& frame);
+  void add_moving_effects(const FillSettings& settings, FrameScratch& scratch,
+                          frames::Frame& frame);
   void add_reports(Time now, frames::Frame& frame);
   void add_game(frames::Frame& frame);
   bool add_fog(Time now, bool urgent, frames::Frame& frame);

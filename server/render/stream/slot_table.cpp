@@ -1,6 +1,7 @@
 #include "server/render/stream/slot_table.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "protocol/frames/batches.h"
 
@@ -10,6 +11,7 @@ using frames::SlotState;
 
 void SlotTable::assign(std::span<const RowKey> keys, std::span<const std::uint32_t> shown,
                        Time now) {
+  assert(std::ranges::is_sorted(keys) && std::ranges::is_sorted(shown));
   begin_frame(static_cast<std::uint32_t>(keys.size()), now);
   next_held_.resize(shown.size());
   auto next = next_held_.begin();
@@ -44,6 +46,7 @@ void SlotTable::begin_frame(std::uint32_t empty_row, Time now) {
   for (; !cooling_.empty() && cooling_.front().free_at <= now; cooling_.pop_front()) {
     const Place place = cooling_.front().place;
     SlotBatch& batch = batches_[place.batch];
+    assert(batch.states[place.slot] == SlotState::kCoolingDown && batch.busy > 0);
     batch.states[place.slot] = SlotState::kFree;
     batch.changed = true;
     --batch.busy;
@@ -52,6 +55,7 @@ void SlotTable::begin_frame(std::uint32_t empty_row, Time now) {
 
 void SlotTable::release(Place place, Time now) {
   SlotBatch& batch = batches_[place.batch];
+  assert(batch.states[place.slot] == SlotState::kShown);
   batch.states[place.slot] = SlotState::kCoolingDown;
   batch.changed = true;
   cooling_.push_back({place, now + cooldown_});
@@ -76,6 +80,7 @@ std::optional<SlotTable::Place> SlotTable::take_free_slot() {
   batch.reused[cursor_.slot] = batch.uses[cursor_.slot]++ > 0 ? 1 : 0;
   batch.idle_since.reset();
   ++batch.busy;
+  assert(batch.busy <= batch.states.size() && batch.states.size() <= slots_per_batch_);
   return cursor_;
 }
 

@@ -64,6 +64,32 @@ TEST(Pacing, AStalledViewerIsNotFloodedAfterwards) {
   EXPECT_LE(frames, 2);
 }
 
+TEST(Pacing, ViewersOfOneRateGetTheSameTicksWheneverTheyJoined) {
+  Theatre theatre(parse(made_up_scenario()));
+  std::vector<Watcher*> watchers;
+  std::vector<std::vector<int>> ticks_shown(3);
+  for (int tick = 1; tick <= 60; ++tick) {
+    if (tick <= 3) watchers.push_back(&theatre.add_watcher({.rate_hz = 7}));
+    theatre.show(view_of(tick, {1}));
+    for (std::size_t index = 0; index < watchers.size(); ++index) {
+      if (theatre.poll(*watchers[index]) && tick > 10) ticks_shown[index].push_back(tick);
+    }
+  }
+  EXPECT_GT(ticks_shown[0].size(), 10U);
+  EXPECT_THAT(ticks_shown, testing::Each(ticks_shown[0]));
+}
+
+TEST(Pacing, AViewerThatIsServedLaterInARoundStillGetsThatRoundsView) {
+  Theatre theatre(parse(made_up_scenario()));
+  const Watcher& watcher = theatre.add_watcher({.encoding = Encoding::kPlain});
+  theatre.show(view_of(1, {1}));
+  theatre.stage.advance(theatre.now);
+  theatre.stage.publish(std::make_shared<const RenderView>(view_of(2, {1})), theatre.now);
+  const auto frame = theatre.stage.poll_present_view(watcher.id, theatre.now);
+  EXPECT_EQ(frames::read_frame(frame.value()).value().header.tick, 1U);
+  EXPECT_NE(theatre.stage.next_frame_time(watcher.id, theatre.now), std::nullopt);
+}
+
 TEST(Pacing, TheLastTickArrivesWhateverTheRate) {
   Theatre theatre(parse(made_up_scenario()));
   Watcher& watcher = theatre.add_watcher({.rate_hz = frames::kMinRateHz});

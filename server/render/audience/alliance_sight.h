@@ -11,10 +11,10 @@ namespace phalanx::render {
 
 // What an alliance sees of one view, which must outlive it. With no alliance, everything. One
 // thread may use it at a time.
-class Sight {
+class AllianceSight {
  public:
-  Sight(const sim::Scenario& scenario, const RenderView& view,
-        std::optional<sim::AllianceId> alliance)
+  AllianceSight(const sim::Scenario& scenario, const RenderView& view,
+                std::optional<sim::AllianceId> alliance)
       : scenario_(scenario), view_(view), alliance_(alliance) {}
 
   bool is_friend(sim::TeamId team) const {

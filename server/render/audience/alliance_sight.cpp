@@ -1,8 +1,8 @@
-#include "server/render/audience/sight.h"
+#include "server/render/audience/alliance_sight.h"
 
 namespace phalanx::render {
 
-std::vector<std::uint32_t> Sight::seen_rows(const BodyRows& bodies) {
+std::vector<std::uint32_t> AllianceSight::seen_rows(const BodyRows& bodies) {
   std::vector<std::uint32_t> rows;
   rows.reserve(bodies.size());
   for (std::uint32_t row = 0; row < bodies.size(); ++row) {
@@ -14,7 +14,7 @@ std::vector<std::uint32_t> Sight::seen_rows(const BodyRows& bodies) {
   return rows;
 }
 
-sim::Lookouts& Sight::lookouts() {
+sim::Lookouts& AllianceSight::lookouts() {
   const UnitRows& units = view_.units;
   if (!lookouts_) {
     lookouts_.emplace(
