@@ -1,9 +1,25 @@
 #include "sim/sight/lookouts.h"
 
 #include <algorithm>
+#include <bit>
+#include <limits>
+#include <utility>
 
 namespace phalanx::sim {
 namespace {
+
+constexpr std::int32_t kHalfSquareSubcm = 1 << (Census::kCellShift - 1);
+constexpr std::int32_t kHalfDiagonalSubcm = kHalfSquareSubcm * 3 / 2;  // rounded up
+constexpr std::size_t kTypesNoted = 64;
+
+std::size_t squares_kept_for(std::size_t units) {
+  constexpr std::size_t kUnitsASquare = 16;
+  return std::bit_ceil(std::clamp<std::size_t>(units / kUnitsASquare, 8, 8'192));
+}
+
+bool comes_within(const Census::Cell& cell, Vec2 point, std::int32_t reach_subcm) {
+  return length_squared(cell.box.nearest_to(point) - point) <= square(reach_subcm);
+}
 
 std::int32_t best_sight_subcm(const UnitType& type, const Sight& sight) {
   return Sight::range_of_sight_subcm(type) + sight.most_high_ground_subcm(type);
@@ -13,20 +29,29 @@ std::int32_t best_sight_subcm(const UnitType& type, const Sight& sight) {
 
 Lookouts::Lookouts(const Scenario& scenario, const Sight& sight, AllianceId alliance,
                    const UnitColumns& units)
-    : scenario_(scenario), sight_(sight) {
+    : scenario_(scenario), sight_(sight), squares_(squares_kept_for(units.type.size())) {
   std::vector<std::uint16_t> sides(units.type.size(), Census::kLeftOut);
   for (std::size_t row = 0; row < sides.size(); ++row) {
-    if (scenario.alliance_of(TeamId{units.team[row]}) != alliance) continue;
-    sides[row] = static_cast<std::uint16_t>(units.type[row]);
-    if (units.target.empty() || units.target[row] == 0) continue;
-    watchers_.push_back(
-        {Uid{units.target[row]}, TypeId{units.type[row]}, {units.x[row], units.y[row]}});
+    if (scenario.alliance_of(TeamId{units.team[row]}) == alliance)
+      sides[row] = static_cast<std::uint16_t>(units.type[row]);
   }
-  std::ranges::sort(watchers_, {}, &Watcher::target);
+  add_watchers(units, sides);
   friends_.build(units.x, units.y, sides);
   const auto type_count = static_cast<std::uint16_t>(scenario.types.size());
   for (std::uint16_t type = 0; type < type_count; ++type) {
     if (friends_.has_side(type)) types_.push_back(type);
+  }
+}
+
+void Lookouts::add_watchers(const UnitColumns& units, std::span<const std::uint16_t> sides) {
+  watchers_.resize(1);
+  buckets_.resize(std::bit_ceil(units.target.size() / 4));
+  for (std::size_t row = 0; row < units.target.size(); ++row) {
+    if (sides[row] == Census::kLeftOut || units.target[row] == 0) continue;
+    std::uint32_t& first = buckets_[units.target[row] & (buckets_.size() - 1)];
+    watchers_.push_back(
+        {Uid{units.target[row]}, TypeId{units.type[row]}, {units.x[row], units.y[row]}, first});
+    first = static_cast<std::uint32_t>(watchers_.size() - 1);
   }
 }
 
@@ -38,44 +63,132 @@ std::int32_t Lookouts::furthest_subcm(const Scenario& scenario, const Sight& sig
   return furthest + radius_subcm;
 }
 
+Vec2 Lookouts::nearest_in(const Census::Cell& cell, Vec2 point) const {
+  Vec2 nearest;
+  std::int64_t least = std::numeric_limits<std::int64_t>::max();
+  for (const Census::Member& member : friends_.members(cell)) {
+    const std::int64_t distance_squared = length_squared(member.position - point);
+    nearest = distance_squared < least ? member.position : nearest;
+    least = std::min(least, distance_squared);
+  }
+  return nearest;
+}
+
 bool Lookouts::cell_sees(const Census::Cell& cell, const Mark& mark) {
   const UnitType& type = scenario_.types[cell.side];
   if (last_wall_ != nullptr && sight_.surely_hides(*last_wall_, type, cell.box, mark)) return false;
-  const std::span<const Census::Member> members = friends_.members(cell);
-  const Vec2 nearest = std::ranges::min(members, {}, [&](const Census::Member& member) {
-                         return length_squared(member.position - mark.position);
-                       }).position;
-  const Barrier* const wall = sight_.wall_hiding(type, nearest, mark);
-  if (wall == nullptr) return sight_.sees(type, nearest, mark);
-  last_wall_ = wall;
-  if (Sight::lies_between(*wall, cell.box, mark)) return false;
-  return std::ranges::any_of(members, [&](const Census::Member& member) {
-    return sight_.sees(type, member.position, mark);
+  const Sight::Look first = sight_.look(type, nearest_in(cell, mark.position), mark);
+  if (first.wall == nullptr) return first.sees;
+  last_wall_ = first.wall;
+  if (Sight::lies_between(*first.wall, cell.box, mark)) return false;
+  const Barrier* suspect = first.wall;
+  return std::ranges::any_of(friends_.members(cell), [&](const Census::Member& member) {
+    const Sight::Look look = sight_.look(type, member.position, mark, suspect);
+    if (look.wall != nullptr) suspect = look.wall;
+    return look.sees;
   });
 }
 
-bool Lookouts::see(const Mark& mark) {
-  // Neighbours in UID order stand together, so whoever saw the last one likely sees this one too.
-  if (last_witness_ != nullptr && cell_sees(*last_witness_, mark)) return true;
-  bool seen = false;
-  for (const std::uint16_t& type : types_) {
+Lookouts::Square& Lookouts::square_at(Vec2 position) {
+  const Vec2 centre =
+      Census::whole_cells_over({position, position}).min + Vec2{kHalfSquareSubcm, kHalfSquareSubcm};
+  const auto column = static_cast<std::uint32_t>(position.x >> Census::kCellShift);
+  const auto row = static_cast<std::uint32_t>(position.y >> Census::kCellShift);
+  const std::uint32_t hash = (column * 0x9e37'79b1U + row * 0x85eb'ca6bU) >> 16U;
+  Square& place = squares_[hash & (squares_.size() - 1)];
+  if (place.centre != centre) place = {centre};
+  return place;
+}
+
+// A wall that misses this eye cannot lie between the mark and its whole cell, so the cell sees.
+bool Lookouts::is_in_plain_view(const Square& place, const Mark& mark) {
+  if (!place.eye) return false;
+  const Eye& eye = *place.eye;
+  const auto is_in_the_way = [&](const Barrier* wall) {
+    return segment_crosses(wall->shape.bounds(), eye.position, mark.position) &&
+           wall->shape.meets(eye.position, mark.position, 0);
+  };
+  return length_squared(mark.position - eye.position) <=
+             square(eye.range_subcm + mark.radius_subcm) &&
+         std::none_of(eye.walls.begin(), eye.walls.begin() + eye.wall_count, is_in_the_way);
+}
+
+// On a map the ground hides things too, and only the nearest of a cell looks over it.
+void Lookouts::choose_eye(Square& place, const Mark& mark) {
+  if (std::exchange(place.has_sought_eye, true) || !sight_.terrain().tiles.empty()) return;
+  const Vec2 position = nearest_in(*place.witness, mark.position);
+  sight_.list_walls_along(position, place.centre, kHalfSquareSubcm, walls_);
+  if (walls_.size() > Eye::kMaxWalls) return;
+  Eye eye{position, Sight::range_of_sight_subcm(scenario_.types[place.witness->side]),
+          static_cast<std::int32_t>(walls_.size())};
+  std::ranges::copy(walls_, eye.walls.begin());
+  place.eye = eye;
+}
+
+const Census::Cell* Lookouts::find_witness(const Square& place, const Mark& mark) {
+  const Census::Cell* witness = nullptr;
+  const auto misses = [&](const Census::Cell& cell) {
+    if (cell_sees(cell, mark)) witness = &cell;
+    return witness == nullptr;
+  };
+  const bool is_doubtful = mark.radius_subcm <= place.missed_radius_subcm;
+  for (std::size_t index = 0; index < types_.size() && witness == nullptr; ++index) {
+    const std::uint16_t type = types_[index];
     const std::int32_t reach = best_sight_subcm(scenario_.types[type], sight_) + mark.radius_subcm;
-    friends_.search({&type, 1}, mark.position, reach, near_, [&](const Census::Cell& cell) {
-      seen = cell_sees(cell, mark);
-      if (seen) last_witness_ = &cell;
-      return !seen;
-    });
-    if (seen) break;
+    if (!is_doubtful) {
+      friends_.search({&type, 1}, mark.position, reach, near_, misses);
+    } else if (index >= kTypesNoted || (place.types_too_far >> index & 1U) == 0) {
+      // All will likely have to look, so their order does not matter.
+      friends_.for_each_cell_over(
+          type, Rect::around(mark.position, reach), [&](const Census::Cell& cell) {
+            if (witness == nullptr && comes_within(cell, mark.position, reach)) misses(cell);
+          });
+    }
   }
-  return seen;
+  return witness;
+}
+
+void Lookouts::note_miss(Square& place, std::int32_t radius_subcm) {
+  if (radius_subcm <= place.missed_radius_subcm) return;
+  place.missed_radius_subcm = radius_subcm;
+  place.types_too_far = 0;
+  for (std::size_t index = 0; index < std::min(types_.size(), kTypesNoted); ++index) {
+    const std::uint16_t type = types_[index];
+    const std::int32_t reach =
+        best_sight_subcm(scenario_.types[type], sight_) + radius_subcm + kHalfDiagonalSubcm;
+    bool is_near = false;
+    friends_.for_each_cell_over(type, Rect::around(place.centre, reach),
+                                [&](const Census::Cell& cell) {
+                                  is_near = is_near || comes_within(cell, place.centre, reach);
+                                });
+    if (!is_near) place.types_too_far |= std::uint64_t{1} << index;
+  }
+}
+
+bool Lookouts::see(const Mark& mark) {
+  Square& place = square_at(mark.position);
+  if (is_in_plain_view(place, mark)) return true;
+  if (place.witness != nullptr && cell_sees(*place.witness, mark)) {
+    choose_eye(place, mark);
+    return true;
+  }
+  const Census::Cell* const witness = find_witness(place, mark);
+  if (witness == nullptr) {
+    note_miss(place, mark.radius_subcm);
+    return false;
+  }
+  place.witness = witness;
+  return true;
 }
 
 bool Lookouts::see_unit(Uid uid, TypeId type, Vec2 position) {
   const Mark mark = sight_.mark_of(scenario_.type(type), position);
   if (see(mark)) return true;
-  auto watcher = std::ranges::lower_bound(watchers_, uid, {}, &Watcher::target);
-  for (; watcher != watchers_.end() && watcher->target == uid; ++watcher) {
-    if (sight_.sees(scenario_.type(watcher->type), watcher->position, mark)) return true;
+  for (std::uint32_t index = buckets_[raw(uid) & (buckets_.size() - 1)]; index != 0;
+       index = watchers_[index].next) {
+    const Watcher& watcher = watchers_[index];
+    if (watcher.target == uid && sight_.sees(scenario_.type(watcher.type), watcher.position, mark))
+      return true;
   }
   return false;
 }

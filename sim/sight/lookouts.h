@@ -1,6 +1,8 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -40,17 +42,48 @@ class Lookouts {
     Uid target{};
     TypeId type{};
     Vec2 position;
+    std::uint32_t next = 0;  // in its bucket
   };
 
+  // A friend, and all the walls between it and a square.
+  struct Eye {
+    static constexpr std::size_t kMaxWalls = 10;
+
+    Vec2 position;
+    std::int32_t range_subcm = 0;
+    std::int32_t wall_count = 0;
+    std::array<const Barrier*, kMaxWalls> walls{};
+  };
+
+  // What earlier marks have shown about one square of the census. It saves work on the next mark
+  // there, and never changes an answer.
+  struct Square {
+    Vec2 centre;  // never zero, once it is in use
+    const Census::Cell* witness = nullptr;
+    std::int32_t missed_radius_subcm = -1;  // of the widest mark that nobody saw
+    bool has_sought_eye = false;
+    std::uint64_t types_too_far = 0;  // to see such a mark: a bit for each of the first of types_
+    std::optional<Eye> eye;
+  };
+
+  void add_watchers(const UnitColumns& units, std::span<const std::uint16_t> sides);
+  Square& square_at(Vec2 position);
+  static bool is_in_plain_view(const Square& place, const Mark& mark);
+  void choose_eye(Square& place, const Mark& mark);
+  const Census::Cell* find_witness(const Square& place, const Mark& mark);
+  void note_miss(Square& place, std::int32_t radius_subcm);
+  Vec2 nearest_in(const Census::Cell& cell, Vec2 point) const;
   bool cell_sees(const Census::Cell& cell, const Mark& mark);
 
   const Scenario& scenario_;
   const Sight& sight_;
   Census friends_;  // with a side for each type
   std::vector<std::uint16_t> types_;
-  std::vector<Watcher> watchers_;  // by target
+  std::vector<Watcher> watchers_;       // the first is a blank, which ends each bucket
+  std::vector<std::uint32_t> buckets_;  // by the low bits of the target
+  std::vector<Square> squares_;         // by a hash of the place; a new one replaces an old
   std::vector<Census::NearCell> near_;
-  const Census::Cell* last_witness_ = nullptr;
+  std::vector<const Barrier*> walls_;
   const Barrier* last_wall_ = nullptr;  // only saves work
 };
 

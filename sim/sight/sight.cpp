@@ -107,9 +107,15 @@ bool Sight::has_line_of_sight(const UnitType& type, Vec2 from, const Mark& mark)
          is_clear(gaze_at(type, from, mark), {&Barrier::blocks_sight, type.layers, mark});
 }
 
-const Barrier* Sight::wall_hiding(const UnitType& type, Vec2 from, const Mark& mark) const {
-  if (!is_near_enough(type, from, mark) || is_concealed(from, mark)) return nullptr;
-  return wall_across(gaze_at(type, from, mark), {&Barrier::blocks_sight, type.layers, mark});
+Sight::Look Sight::look(const UnitType& type, Vec2 from, const Mark& mark,
+                        const Barrier* suspect) const {
+  if (!is_near_enough(type, from, mark) || is_concealed(from, mark)) return {};
+  const Trajectory way = gaze_at(type, from, mark);
+  const Screen screen{&Barrier::blocks_sight, type.layers, mark};
+  if (suspect != nullptr && screen.counts(*suspect) && stops(*suspect, way))
+    return {.wall = suspect};
+  if (const Barrier* wall = wall_across(way, screen)) return {.wall = wall};
+  return {.sees = clears_ground(way, screen)};
 }
 
 // The shadow of a convex shape is convex, so the corners speak for the whole area.
@@ -127,6 +133,18 @@ bool Sight::surely_hides(const Barrier& wall, const UnitType& type, const Rect& 
          screen.counts(wall) &&
          raised({}, std::max(eye_height_subcm(type), mark.height_subcm)) <= wall.height_subcm &&
          lies_between(wall, area, mark);
+}
+
+void Sight::list_walls_along(Vec2 from, Vec2 to, std::int32_t margin_subcm,
+                             std::vector<const Barrier*>& walls) const {
+  walls.clear();
+  const auto add = [&](const Barrier& barrier) {
+    if (barrier.blocks_sight) walls.push_back(&barrier);
+  };
+  const Spines& known = spines();
+  known.tree.for_each_along(from, to, margin_subcm,
+                            [&](std::uint32_t index) { add(known.lines[index]); });
+  obstacles_->for_each_along(from, to, margin_subcm, add);
 }
 
 // A lob leaves at 45 degrees and comes down on the middle of a body. A flat shot takes the chest,
@@ -174,9 +192,12 @@ const Barrier* Sight::wall_across(const Trajectory& way, const Screen& screen) c
 }
 
 bool Sight::is_clear(const Trajectory& way, const Screen& screen) const {
-  return wall_across(way, screen) == nullptr &&
-         (screen.is_in_the_air() ||
-          !where_ground_stops(terrain_->tiles, way, screen.layers, kTileMarginSubcm));
+  return wall_across(way, screen) == nullptr && clears_ground(way, screen);
+}
+
+bool Sight::clears_ground(const Trajectory& way, const Screen& screen) const {
+  return screen.is_in_the_air() ||
+         !where_ground_stops(terrain_->tiles, way, screen.layers, kTileMarginSubcm);
 }
 
 // A trajectory is concave, so over a barrier it is lowest where it enters or leaves.

@@ -51,13 +51,21 @@ class Sight {
   // The same at any distance.
   bool has_line_of_sight(const UnitType& type, Vec2 from, const Mark& mark) const;
 
-  // A wall that hides a mark which this eye is near enough to see, if there is one.
-  const Barrier* wall_hiding(const UnitType& type, Vec2 from, const Mark& mark) const;
+  struct Look {
+    bool sees = false;
+    const Barrier* wall = nullptr;  // one that hides a mark which is near enough to be seen
+  };
+  // Like `sees`. A `suspect` is a wall that hid this mark from another eye, and is tried first.
+  Look look(const UnitType& type, Vec2 from, const Mark& mark,
+            const Barrier* suspect = nullptr) const;
   // Whether such a wall lies between a mark and every point of an area, whatever its height.
   static bool lies_between(const Barrier& wall, const Rect& area, const Mark& mark);
   // True only if it hides the mark from this type's eyes anywhere in the area.
   bool surely_hides(const Barrier& wall, const UnitType& type, const Rect& area,
                     const Mark& mark) const;
+  // All that may hide from an eye at `from` a point of the square that reaches so far round `to`.
+  void list_walls_along(Vec2 from, Vec2 to, std::int32_t margin_subcm,
+                        std::vector<const Barrier*>& walls) const;
 
   // The way that this type's blow or missile would take.
   Trajectory shot_at(const UnitType& type, Vec2 from, const Mark& mark) const;
@@ -80,6 +88,7 @@ class Sight {
   Trajectory gaze_at(const UnitType& type, Vec2 from, const Mark& mark) const;
   const Barrier* wall_across(const Trajectory& way, const Screen& screen) const;
   bool is_clear(const Trajectory& way, const Screen& screen) const;
+  bool clears_ground(const Trajectory& way, const Screen& screen) const;
   bool stops(const Barrier& barrier, const Trajectory& way) const;
   const Spines& spines() const;
 

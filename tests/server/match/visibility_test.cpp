@@ -41,6 +41,22 @@ class RandomField {
     return scenario;
   }
 
+  // Two crowds with no map, among walls, rocks and a fence of posts.
+  sim::Scenario crowds() {
+    std::string text = kSentries + walls();
+    for (int post = 0; post < 30; ++post) {
+      text += "[[obstacles]]\nradius_cm = 90\nat_cm = " + point(3000) + "\n";
+      text += "[[obstacles]]\nradius_cm = 50\nat_cm = " + pair(post % 2 * 20, post * 96) + "\n";
+    }
+    for (const std::string team : {"red", "blue"}) {
+      for (const char* type : {"lobber", "gunner", "tower", "hawk"}) {
+        text += "[[regiments]]\nteam = '" + team + "'\ntype = '" + type + "'\n";
+        text += "size = [9, 9]\njitter_cm = 30\nat_cm = " + point(3000) + "\n";
+      }
+    }
+    return config::parse_scenario(text).value().scenario;
+  }
+
  private:
   int between(int low, int high) { return low + static_cast<int>(random_() % (high - low + 1U)); }
   static std::string pair(int x, int y) {
@@ -178,6 +194,29 @@ TEST(Visibility, TargetingFogOrdersAndMissilesAgreeOnRandomGround) {
   }
   EXPECT_GT(shots, 2000);
   EXPECT_GT(hidden, 50);
+}
+
+TEST(Visibility, WhatLookoutsRememberOfEarlierMarksChangesNoAnswer) {
+  std::array<int, 2> answers{};
+  for (std::uint32_t seed = 1; seed <= 16; ++seed) {
+    RandomField field(seed);
+    const auto world =
+        sim::World::create(seed % 4 == 0 ? field.scenario() : field.crowds()).value();
+    const sim::Units& units = world.state().units;
+    const auto sight = world.sight();
+    sim::Lookouts lookouts(world.scenario(), *sight, world.scenario().alliance_of(sim::TeamId{0}),
+                           {units.type.values(), units.team.values(), units.position.x.values(),
+                            units.position.y.values(), units.target.values()});
+    for (const sim::Slot unit : units.slots()) {
+      if (units.team[unit] == 0) continue;
+      const bool seen =
+          lookouts.see_unit(units.uid(unit), units.type_of(unit), units.position[unit]);
+      ASSERT_EQ(seen, is_shown(world, sim::TeamId{0}, unit)) << seed << ": " << raw(unit);
+      ++answers.at(seen ? 1 : 0);
+    }
+  }
+  EXPECT_GT(answers[0], 500);
+  EXPECT_GT(answers[1], 500);
 }
 
 TEST(Visibility, AFoggedSeatMayAttackARegimentOnlyIfItSeesOneOfIt) {
