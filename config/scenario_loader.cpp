@@ -48,6 +48,7 @@ sim::Scenario compile_scenario(const Value& root, const MapFiles& map_files,
   read_map(root, map_files, draft);
   read_game_rules(root, draft);
   read_unit_types(root, draft);
+  fit_grid_to_bodies(root, draft);
   read_extensions(root, extensions, draft);
   read_teams(root, draft);
   read_areas(root, draft);

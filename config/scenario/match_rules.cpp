@@ -52,6 +52,24 @@ void read_match_rules(const Value& root, Draft& draft) {
   read_fields(root["combat"], draft, scenario.combat);
 }
 
+// A body lies in every cell that it covers, so cells far finer than the bodies only cost time.
+void fit_grid_to_bodies(const Value& root, Draft& draft) {
+  constexpr std::int32_t kAlwaysCoarseEnoughCm = 200;
+  constexpr std::int32_t kBoundsInACell = 4;
+  sim::Scenario& scenario = draft.scenario;
+  if (scenario.rules_version < 2) return;
+  std::int32_t largest_cm = 0;
+  for (const sim::UnitType& type : scenario.types)
+    largest_cm = std::max(largest_cm, type.bound_subcm() / sim::kSubcmPerCm);
+  std::int32_t& size_cm = scenario.grid.cell_size_cm;
+  const std::int32_t wanted_cm = size_cm;
+  while (size_cm < std::min(kAlwaysCoarseEnoughCm, kBoundsInACell * largest_cm)) size_cm *= 2;
+  if (size_cm == wanted_cm) return;
+  root["grid"]["cell_size_cm"].warn(std::to_string(wanted_cm) + " is too fine for bodies of " +
+                                    std::to_string(largest_cm) + " cm; using " +
+                                    std::to_string(size_cm));
+}
+
 void read_victory(const Value& root, Draft& draft) {
   const Value table = root["victory"];
   sim::VictoryRules& victory = draft.scenario.victory;

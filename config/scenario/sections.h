@@ -40,6 +40,7 @@ void read_layer_names(const Value& root, Draft& draft);
 void read_names(const Value& root, Draft& draft);
 void read_game_rules(const Value& root, Draft& draft);
 void read_unit_types(const Value& root, Draft& draft);
+void fit_grid_to_bodies(const Value& root, Draft& draft);
 void read_extensions(const Value& root, const sim::Extensions& available, Draft& draft);
 void read_teams(const Value& root, Draft& draft);
 void read_areas(const Value& root, Draft& draft);

@@ -31,6 +31,22 @@ TEST(RulesVersion2, ItsKeysOfTypesAndCombatBecomeIntegers) {
   EXPECT_EQ(type.weapon->brace_milli, 1'500);
 }
 
+TEST(RulesVersion2, CellsFarFinerThanTheBodiesAreWidenedWithAWarning) {
+  const LoadResult widened = version_2_with("", {"grid.cell_size_cm=32"});
+  EXPECT_EQ(scenario_of(widened).grid.cell_size_cm, 256);
+  ASSERT_EQ(widened->warnings.size(), 1U);
+  EXPECT_THAT(to_string(widened->warnings[0]),
+              HasSubstr("grid.cell_size_cm: 32 is too fine for bodies of 40 cm; using 256"));
+
+  for (const auto& [kept, size_cm] : std::vector<std::pair<LoadResult, std::int32_t>>{
+           {smallest_with({"grid.cell_size_cm=32"}), 32},
+           {version_2_with("", {"grid.cell_size_cm=32", "types.footman.radius_cm=8"}), 32},
+           {version_2_with("", {"grid.cell_size_cm=200", "types.footman.radius_cm=300"}), 200}}) {
+    EXPECT_EQ(scenario_of(kept).grid.cell_size_cm, size_cm);
+    EXPECT_TRUE(kept->warnings.empty());
+  }
+}
+
 TEST(RulesVersion2, ItsOrdersAndStancesAreRead) {
   const sim::Scenario scenario = scenario_of(load_scenario(kEveryKeyOfVersion2File));
   EXPECT_EQ(scenario.regiments.at(0).stance, sim::Stance::kAggressive);
