@@ -6,6 +6,7 @@
 #include <chrono>
 #include <cmath>
 
+#include "tests/bench/sections.h"
 #include "tests/bench/workloads.h"
 
 namespace phalanx::bench {
@@ -48,8 +49,6 @@ void steer(const Disc& disc, float top_speed, float most_change) {
                                std::min(wanted_change, most_change) * change);
 }
 
-}  // namespace
-
 Baseline run_box2d(const sim::Scenario& scenario) {
   const sim::UnitType& type = scenario.types[0];
   const auto rate_hz = static_cast<float>(scenario.tick_rate_hz);
@@ -83,6 +82,13 @@ Baseline run_box2d(const sim::Scenario& scenario) {
                          static_cast<std::int32_t>(std::lround(position.y))});
   }
   return {stepping.count() / kPressTicks, measure_overlap(positions, type.radius_subcm)};
+}
+
+}  // namespace
+
+const Baseline& box2d_baseline() {
+  static const Baseline baseline = run_box2d(compile(press_text(kUnits)));
+  return baseline;
 }
 
 }  // namespace phalanx::bench

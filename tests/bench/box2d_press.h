@@ -10,6 +10,7 @@ struct Baseline {
 };
 
 // Starts from the press's discs and goals, steers by the same rule, and times only Box2D's step.
-Baseline run_box2d(const sim::Scenario& scenario);
+// That is done once in a run of the benchmarks.
+const Baseline& box2d_baseline();
 
 }  // namespace phalanx::bench

@@ -19,13 +19,16 @@ struct Section {
 };
 
 void check_overlap(Scoreboard& scores) {
-  TimedWorld press(compile(press_text(8'000)), 1);
-  score_overlap(measure_overlap(press.run(kPressTicks).world()), scores);
+  for (const char* top : {"rules_version = 1\n", "rules_version = 2\n"}) {
+    TimedWorld press(compile(top + press_text(8'000)), 1);
+    score_overlap(measure_overlap(press.run(kPressTicks).world()), scores);
+  }
 }
 
 // Memory comes first, since a child's peak counts that of its parent at the time.
-constexpr std::array<Section, 7> kSections{{{"memory", measure_memory},
-                                            {"speed", measure_speed},
+constexpr std::array<Section, 8> kSections{{{"memory", measure_memory},
+                                            {"war", measure_war},
+                                            {"press", measure_press},
                                             {"scale", measure_scale},
                                             {"cliffs", measure_cliffs},
                                             {"walls", measure_walls},
@@ -38,7 +41,7 @@ int run(const std::vector<std::string_view>& names) {
   };
   if (names.empty() || !std::ranges::all_of(names, is_known)) {
     std::fputs(
-        "usage: speed_bench (memory | speed | scale | cliffs | walls | rules | overlap)...\n",
+        "usage: speed_bench (memory | war | press | scale | cliffs | walls | rules | overlap)...\n",
         stderr);
     return 2;
   }

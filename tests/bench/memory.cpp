@@ -1,46 +1,41 @@
-#include <fcntl.h>
-#include <spawn.h>
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <array>
 #include <fstream>
-#include <stdexcept>
+#include <nlohmann/json.hpp>
 
+#include "tests/bench/child.h"
 #include "tests/bench/sections.h"
+#include "tests/bench/war.h"
 #include "tests/bench/workloads.h"
 
 namespace phalanx::bench {
 namespace {
 
-double peak_mib_of_run(const std::string& scenario_text) {
-  std::array<std::string, 5> words{"build/bin/phalanx", "run", "build/memory_bench.toml", "--ticks",
-                                   std::to_string(kPressTicks)};
-  std::ofstream(words[2]) << scenario_text;
-  std::array<char*, words.size() + 1> arguments{};
-  for (std::size_t index = 0; index < words.size(); ++index) arguments[index] = words[index].data();
+ChildRun run_alone(const std::string& scenario_text, int ticks) {
+  constexpr const char* kPath = "build/memory_bench.toml";
+  std::ofstream(kPath) << scenario_text;
+  return run_child({"build/bin/phalanx", "run", kPath, "--json", "--threads", "2", "--ticks",
+                    std::to_string(ticks)});
+}
 
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-  pid_t child = 0;
-  const int error = posix_spawn(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  int status = 0;
-  rusage usage{};
-  if (error != 0 || wait4(child, &status, 0, &usage) != child || status != 0)
-    throw std::runtime_error(words[0] + " run failed");
-  return static_cast<double>(usage.ru_maxrss) / 1024;
+double mean_ms_of(const ChildRun& run) {
+  return nlohmann::json::parse(run.output).at("tick_ms").at("mean");
 }
 
 }  // namespace
 
 void measure_memory(Scoreboard& scores) {
-  scores.at_most("peak MiB of run: 1,000,000 in the press", peak_mib_of_run(press_text(1'000'000)),
-                 600);
-  scores.at_most("peak MiB of run: 100,000, one to a block",
-                 peak_mib_of_run(scattered_text(kUnits)), 400);
+  const ChildRun usual = run_alone(war_text(kUnits), kWarTicks);
+  const ChildRun huge = run_alone(war_text(10 * kUnits), kWarTicks);
+  std::printf("\nThe war in `phalanx run`, on two threads\n");
+  std::printf("    100,000 units: mean %6.1f ms, peak %4.0f MiB\n", mean_ms_of(usual),
+              usual.peak_mib);
+  std::printf("  1,000,000 units: mean %6.1f ms, peak %4.0f MiB\n", mean_ms_of(huge),
+              huge.peak_mib);
+  scores.at_most("war: time a unit at 1,000,000 against 100,000",
+                 mean_ms_of(huge) / 10 / mean_ms_of(usual), 1.3);
+  scores.at_most("war: peak MiB of 1,000,000", huge.peak_mib, 1'024);
+  scores.at_most("peak MiB of 100,000, one to a block",
+                 run_alone("rules_version = 2\n" + scattered_text(kUnits), kPressTicks).peak_mib,
+                 400);
 }
 
 }  // namespace phalanx::bench

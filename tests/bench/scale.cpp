@@ -3,6 +3,7 @@
 #include <map>
 
 #include "tests/bench/sections.h"
+#include "tests/bench/war.h"
 #include "tests/bench/workloads.h"
 
 namespace phalanx::bench {
@@ -12,9 +13,10 @@ constexpr double kPeriodMs = 1000.0 / 30;
 
 using Curve = std::map<int, double>;  // ms by units
 
-// Both axes are logarithmic: 10,000 to 1,000,000 units, and 0.5 to 200 ms.
-double plot_x(double units) { return 70 + 260 * std::log10(units / 10'000); }
-double plot_y(double ms) { return 320 - 115 * std::log10(ms / 0.5); }
+constexpr int kPlottedUnits = 200'000;
+
+double plot_x(double units) { return 70 + 540 * units / kPlottedUnits; }
+double plot_y(double ms) { return 320 - 6 * ms; }
 
 void write_label(std::ostream& svg, double x, double y, const char* anchor, const char* colour,
                  const std::string& text) {
@@ -29,49 +31,46 @@ void write_line(std::ostream& svg, const Curve& curve, const char* colour, const
   svg << "'/>\n";
 }
 
-void write_plot(const Curve& press, const Curve& battle) {
+void write_plot(const Curve& mean, const Curve& p99) {
   std::ofstream svg("build/scale.svg");
   svg << "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 640 360' font-family='sans-serif' "
          "font-size='13'>\n"
          "<rect width='640' height='360' fill='white'/>\n";
-  for (const int ms : {1, 3, 10, 100}) {
-    write_line(svg, {{10'000, ms}, {1'000'000, ms}}, "#ddd", "");
-    write_label(svg, 62, std::round(plot_y(ms)) + 4, "end", "#444", std::to_string(ms) + " ms");
+  for (const int ms : {0, 10, 20, 30, 40}) {
+    write_line(svg, {{0, ms}, {kPlottedUnits, ms}}, "#ddd", "");
+    write_label(svg, 62, plot_y(ms) + 4, "end", "#444", std::to_string(ms) + " ms");
   }
-  for (const int thousands : {10, 30, 100, 300, 1000}) {
-    write_label(svg, std::round(plot_x(thousands * 1000)), 342, "middle", "#444",
-                (thousands < 1000 ? std::to_string(thousands) + ",000" : "1M units"));
-  }
-  write_line(svg, {{10'000, kPeriodMs}, {1'000'000, kPeriodMs}}, "#444", "stroke-dasharray='5 4'");
+  for (int units = 50'000; units <= kPlottedUnits; units += 50'000)
+    write_label(svg, plot_x(units), 342, "middle", "#444", std::to_string(units / 1'000) + ",000");
+  write_label(svg, 70, 342, "middle", "#444", "units");
+  write_line(svg, {{0, kPeriodMs}, {kPlottedUnits, kPeriodMs}}, "#444", "stroke-dasharray='5 4'");
   write_label(svg, 62, std::round(plot_y(kPeriodMs)) + 4, "end", "#444", "30 Hz");
-  write_line(svg, battle, "#c2410c", "stroke-width='2.5'");
-  write_label(svg, 80, 26, "start", "#c2410c", "the battle on two threads, 99th percentile tick");
-  write_line(svg, press, "#1d4ed8", "stroke-width='2.5'");
-  write_label(svg, 80, 44, "start", "#1d4ed8", "the press on one thread, mean tick");
+  write_line(svg, p99, "#c2410c", "stroke-width='2.5'");
+  write_label(svg, 80, 26, "start", "#c2410c", "the war on two threads, 99th percentile tick");
+  write_line(svg, mean, "#1d4ed8", "stroke-width='2.5'");
+  write_label(svg, 80, 44, "start", "#1d4ed8", "its mean tick");
   svg << "</svg>\n";
 }
 
 }  // namespace
 
 void measure_scale(Scoreboard& scores) {
-  std::printf("\nThe press on one thread\n");
-  Curve press;
-  for (const int units : {10'000, 30'000, kUnits, 300'000, 1'000'000}) {
-    press[units] = median_run([&] { return time_press(press_text(units), 1); }).mean_ms();
-    std::printf("  %9d units: mean %7.2f ms, %4.0f ns a unit\n", units, press[units],
-                1e6 * press[units] / units);
+  std::printf("\nThe war on two threads, until it no longer holds 30 Hz\n");
+  Curve mean;
+  Curve p99;
+  int largest = 0;
+  for (int units = 20'000; units <= 1'000'000; units += units < kUnits ? 40'000 : 12'000) {
+    const sim::Scenario scenario = compile(war_text(units));
+    const Times times = median_run([&] { return time_war(scenario, 2); },
+                                   [](const Times& run) { return run.quantile_ms(0.99); });
+    mean[units] = times.mean_ms();
+    p99[units] = times.quantile_ms(0.99);
+    std::printf("  %9d units: mean %6.2f ms, p99 %6.2f ms\n", units, mean[units], p99[units]);
+    if (p99[units] > kPeriodMs) break;
+    largest = units;
   }
-  scores.at_most("press: time a unit at 1,000,000 against 100,000",
-                 press[1'000'000] / 10 / press[kUnits], 1.3);
-
-  std::printf("\nThe battle on two threads, until it no longer holds 30 Hz\n");
-  Curve battle;
-  for (int units = 20'000; units <= 1'000'000; units += units < kUnits ? 40'000 : 20'000) {
-    battle[units] = median_run([&] { return time_battle(units, 2); }).quantile_ms(0.99);
-    std::printf("  %9d units: p99 %7.2f ms\n", units, battle[units]);
-    if (battle[units] > kPeriodMs) break;
-  }
-  write_plot(press, battle);
+  write_plot(mean, p99);
+  scores.at_least("war: thousands of units that hold 30 Hz", largest / 1'000.0, 100);
 }
 
 }  // namespace phalanx::bench

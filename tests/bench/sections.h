@@ -7,9 +7,11 @@ namespace phalanx::bench {
 
 inline constexpr int kUnits = 100'000;
 
-// The press, the battle and resting units, beside Box2D.
-void measure_speed(Scoreboard& scores);
-// From small armies to a million, with a plot in build/scale.svg.
+// The war beside Box2D, a bare field, a map and one thread.
+void measure_war(Scoreboard& scores);
+// The press under each rules version, beside Box2D and resting units.
+void measure_press(Scoreboard& scores);
+// The largest war that holds 30 Hz, with a plot in build/scale.svg.
 void measure_scale(Scoreboard& scores);
 // The worst ticks of sudden events, and a pile.
 void measure_cliffs(Scoreboard& scores);
@@ -17,7 +19,7 @@ void measure_cliffs(Scoreboard& scores);
 void measure_walls(Scoreboard& scores);
 // The battle with morale, auras and a status, beside the same battle without.
 void measure_studio_rules(Scoreboard& scores);
-// Of `phalanx run`, as a process of its own.
+// The war of a million, and other peaks of memory, in `phalanx run` as a process of its own.
 void measure_memory(Scoreboard& scores);
 
 }  // namespace phalanx::bench

@@ -64,13 +64,7 @@ void measure_studio_rules(Scoreboard& scores) {
   std::printf("\nThe battle without and with a studio's rules, on two threads\n");
   std::printf("  %.0f%% are in an aura, and %.0f%% have the other status\n",
               percent_with_status(ruled.world(), 0), percent_with_status(ruled.world(), 1));
-  for (std::size_t phase = 0; phase <= sim::kPhaseNames.size(); ++phase) {
-    const std::string name(phase < sim::kPhaseNames.size() ? sim::kPhaseNames[phase] : "hashes");
-    std::printf("  %-12s %6.2f %6.2f ms\n", name.c_str(), plain.times().phase_ms()[phase],
-                ruled.times().phase_ms()[phase]);
-  }
-  std::printf("  %-12s %6.2f %6.2f ms\n", "mean tick", plain.times().mean_ms(),
-              ruled.times().mean_ms());
+  print_phases({{"without", &plain.times()}, {"with", &ruled.times()}});
   scores.at_most("morale, auras and a status over none",
                  ruled.times().mean_ms() / plain.times().mean_ms(), 1.15);
 }

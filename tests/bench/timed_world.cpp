@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <numeric>
 #include <utility>
 
@@ -47,6 +48,23 @@ Times::ByPhase Times::phase_ms() const {
   ByPhase means = phase_totals_ms;
   for (double& mean : means) mean /= static_cast<double>(tick_ms.size());
   return means;
+}
+
+void print_phases(const std::vector<std::pair<const char*, const Times*>>& columns) {
+  const auto print_row = [&](std::string_view name, const auto& measure) {
+    std::printf("\n  %-12s", std::string(name).c_str());
+    for (const auto& column : columns) std::printf(" %10.2f", measure(*column.second));
+  };
+  std::printf("  %-12s", "ms a tick");
+  for (const auto& column : columns) std::printf(" %10s", column.first);
+  for (std::size_t phase = 0; phase <= sim::kPhaseNames.size(); ++phase) {
+    print_row(phase < sim::kPhaseNames.size() ? sim::kPhaseNames[phase] : "hashes",
+              [&](const Times& times) { return times.phase_ms()[phase]; });
+  }
+  print_row("mean", [](const Times& times) { return times.mean_ms(); });
+  print_row("p99", [](const Times& times) { return times.quantile_ms(0.99); });
+  print_row("worst", [](const Times& times) { return times.quantile_ms(1); });
+  std::puts("");
 }
 
 double TimedWorld::lap_ms() {

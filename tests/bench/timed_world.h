@@ -20,14 +20,21 @@ struct Times {
 
   std::vector<double> tick_ms;
   ByPhase phase_totals_ms{};
+  std::size_t deaths = 0;  // if the workload counts them
 };
 
+// A table with a column for each, by its name.
+void print_phases(const std::vector<std::pair<const char*, const Times*>>& columns);
+
 // Of three runs, the one in the middle, so that one disturbance of the machine does not count.
-template <class Run, class Measure = decltype(&Times::mean_ms)>
-Times median_run(const Run& run, Measure measure = &Times::mean_ms) {
-  std::array<Times, 3> runs{run(), run(), run()};
+template <class Measure = decltype(&Times::mean_ms)>
+Times median_of(std::array<Times, 3> runs, Measure measure = &Times::mean_ms) {
   std::ranges::sort(runs, {}, measure);
   return runs[1];
+}
+template <class Run, class Measure = decltype(&Times::mean_ms)>
+Times median_run(const Run& run, Measure measure = &Times::mean_ms) {
+  return median_of({run(), run(), run()}, measure);
 }
 
 // A world that times each whole tick, both hashes included.

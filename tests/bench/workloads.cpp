@@ -129,18 +129,6 @@ std::string battle_text(int units) {
   return text;
 }
 
-double share_in_melee(const sim::World& world) {
-  const sim::Units& units = world.state().units;
-  double fighting = 0;
-  for (const sim::Slot unit : units.slots()) {
-    const std::optional<sim::Weapon>& weapon = world.scenario().type(units.type_of(unit)).weapon;
-    if (weapon && weapon->delivery == sim::Delivery::kInstant &&
-        units.ready_tick[unit] > raw(world.tick()))
-      ++fighting;
-  }
-  return fighting / static_cast<double>(units.size());
-}
-
 sim::Scenario compile(const std::string& text) {
   auto loaded = config::parse_scenario(text);
   if (!loaded) throw std::runtime_error(config::to_string(loaded.error()));
@@ -149,12 +137,6 @@ sim::Scenario compile(const std::string& text) {
 
 Times time_press(const std::string& text, std::size_t threads) {
   return TimedWorld(compile(text), threads).run(kPressTicks).times();
-}
-
-Times time_battle(int units, std::size_t threads) {
-  TimedWorld battle(compile(battle_text(units)), threads);
-  battle.run(kBattleWarmUpTicks).forget_times();
-  return battle.run(kBattleTicks).times();
 }
 
 }  // namespace phalanx::bench

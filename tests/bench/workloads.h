@@ -23,12 +23,9 @@ std::string pile_text(int units);
 std::string battle_text(int units);
 inline constexpr int kBattleWarmUpTicks = 60;
 inline constexpr int kBattleTicks = 200;
-// Of the living, those who have swung a hand weapon within its cooldown.
-double share_in_melee(const sim::World& world);
 
 sim::Scenario compile(const std::string& text);
 
 Times time_press(const std::string& text, std::size_t threads);
-Times time_battle(int units, std::size_t threads);
 
 }  // namespace phalanx::bench

@@ -1,11 +1,11 @@
 #include <malloc.h>
 
 #include <algorithm>
-#include <cmath>
 #include <random>
 
 #include "sim/state/troop_state.h"
 #include "sim/terrain/terrain.h"
+#include "tests/bench/country.h"
 #include "tests/bench/timed_world.h"
 #include "tests/path_bench/sections.h"
 
@@ -15,56 +15,14 @@ namespace {
 using sim::Vec2;
 using sim::bounds::cm;
 
-constexpr int kSideTiles = 2'048;
 constexpr int kRegiments = 500;
 constexpr Vec2 kRegimentSize{20, 10};
-enum : std::uint8_t { kOpen, kWoods, kWater, kRock };
-
-// Hills, with woods on a fifth of the ground, lakes, crags, and three rivers with a ford every 200
-// m.
-sim::Map wide_country(std::mt19937& random) {
-  sim::Map map{.size_x = kSideTiles, .size_y = kSideTiles};
-  map.grounds = {{.name = "open"},
-                 {.name = "woods", .cost_milli = {1'500}},
-                 {.name = "water", .blocked_layers = sim::kGroundLayer},
-                 {.name = "rock", .blocked_layers = sim::kGroundLayer, .height_subcm = cm(500)}};
-  map.tiles.resize(std::size_t{kSideTiles} * kSideTiles);
-  const auto blot = [&](Vec2 centre, int radius, std::uint8_t ground) {
-    for (int y = std::max(0, centre.y - radius); y < std::min(kSideTiles, centre.y + radius); ++y) {
-      for (int x = std::max(0, centre.x - radius); x < std::min(kSideTiles, centre.x + radius);
-           ++x) {
-        if (std::hypot(x - centre.x, y - centre.y) < radius) map.tiles[y * kSideTiles + x] = ground;
-      }
-    }
-  };
-  const auto below = [&](int count) { return static_cast<int>(random() % count); };
-  const auto scatter = [&](int count, int largest, std::uint8_t ground) {
-    for (; count > 0; --count)
-      blot({below(kSideTiles), below(kSideTiles)}, largest / 4 + below(largest * 3 / 4), ground);
-  };
-  scatter(200, 60, kWoods);
-  scatter(40, 50, kWater);
-  scatter(600, 10, kRock);
-  for (int river = 1; river <= 3; ++river) {
-    for (int y = 0; y < kSideTiles; ++y) {
-      const int x = river * kSideTiles / 4 + static_cast<int>(60 * std::sin(y / 130.0 + river));
-      if (y % 200 > 30) blot({x, y}, 6, kWater);
-    }
-  }
-  map.heights = {.size_x = 256, .size_y = 256, .highest_subcm = cm(4'000)};
-  for (int pixel = 0; pixel < 256 * 256; ++pixel) {
-    const int row = pixel / 256;
-    map.heights.levels.push_back(static_cast<std::uint16_t>(
-        32'767 * (1 + std::sin(pixel % 256 / 9.0) * std::cos(row / 11.0))));
-  }
-  return map;
-}
 
 // With room for a regiment.
 Vec2 open_place(std::mt19937& random, const sim::TileMap& tiles) {
   for (;;) {
-    const Vec2 place{static_cast<std::int32_t>(random() % cm(100 * kSideTiles)),
-                     static_cast<std::int32_t>(random() % cm(100 * kSideTiles))};
+    const Vec2 place{static_cast<std::int32_t>(random() % cm(100 * kCountrySideTiles)),
+                     static_cast<std::int32_t>(random() % cm(100 * kCountrySideTiles))};
     if (!tiles.may_block(sim::Rect::around(place, cm(1'200)), sim::kGroundLayer)) return place;
   }
 }
