@@ -27,77 +27,22 @@ ObstacleId obstacle_to_break(const Army& army, Slot unit) {
   return ObstacleId{breach == 0 && is_ordered ? units.order.quarry[unit] : breach};
 }
 
-Striking::Striking(const Army& army) : army_(army) {
-  for (const UnitType& type : army.scenario.types)
-    sizes_.push_back({type.radius_subcm, type.half_length_subcm});
-}
+Striking::Striking(const Army& army, SimdLevel simd)
+    : army_(army), has_weapons_(has_weapons(army.scenario)), plain_(army, simd) {}
 
 void Striking::update(std::span<const Slot> targets, const Sight& sight, Workers& workers) {
-  Units& units = army_.state.units;
+  const Units& units = army_.state.units;
   engagements_.resize(units.size());
+  if (!has_weapons_) return;
   attacks_.fill_by_chunk(workers, units.size(), [&](SlotRange slots, std::vector<Attack>& attacks) {
     for_each_batch(slots, [&](SlotRange batch) {
       Lanes marks;
-      army_.for_each_alike(batch, [&](SlotRange run, const UnitType& type) {
-        if (type.weapon)
-          return engage_plainly(run, type, targets, sight, &marks[run.first - batch.first]);
-        // It may have been disarmed in the middle of a blow.
-        std::ranges::fill(units.strike_tick.values().subspan(run.first, run.size()), 0);
-        std::fill_n(&engagements_.stance[run.first], run.size(), Engaged::kFree);
-        fill_lanes(marks, batch, run, 0);
-      });
+      plain_.engage(batch, targets, sight, engagements_, marks);
       for_each_marked(batch, marks, [&](Slot unit, std::int32_t /*mark*/) {
-        update_unit(unit, targets[raw(unit)], sight, attacks);
+        if (army_.type_of(unit).weapon) update_unit(unit, targets[raw(unit)], sight, attacks);
       });
     });
   });
-}
-
-// Most units are plainly in or out of reach, and between blows. The others are marked.
-void Striking::engage_plainly(SlotRange run, const UnitType& type, std::span<const Slot> targets,
-                              const Sight& sight, std::int32_t* marks) {
-  const Units& units = army_.state.units;
-  const UnitConduct& conduct = army_.troops.conduct;
-  const std::int32_t now = army_.now();
-  const std::int32_t own_reach = type.radius_subcm + type.weapon->range_subcm;
-  const std::int32_t own_sight = Sight::range_of_sight_subcm(type);
-  const std::int32_t high_ground = sight.most_high_ground_subcm(type);
-  const std::int32_t has_dead_zone = flag(type.weapon->min_range_subcm > 0);
-  for (const Slot unit : run) {
-    const std::int32_t strike_tick = units.strike_tick[unit];
-    const std::int32_t is_busy = (flag(strike_tick != 0) & flag(strike_tick <= now)) |
-                                 flag(conduct.breach[unit] != 0) |
-                                 flag(units.order.task_of(unit) == Task::kAttackObstacle);
-    const Slot target = targets[raw(unit)];
-    if (target == kNoUnit) {
-      engagements_.stance[raw(unit)] = Engaged::kFree;
-      *marks++ = is_busy;
-      continue;
-    }
-    const Vec2 to_target = units.position[target] - units.position[unit];
-    const std::int64_t distance_squared = length_squared(to_target);
-    const Size size = sizes_[units.type[target]];
-    const std::int32_t reach = own_reach + size.radius_subcm;
-    const std::int32_t bound = size.radius_subcm + size.half_length_subcm;
-    const std::int32_t within_reach = flag(distance_squared <= square(reach));
-    const std::int32_t in_reach = within_reach & flag(conduct.shot_blocked[unit] == 0);
-    const std::int32_t in_sight = flag(distance_squared <= square(own_sight + bound));
-    const Pursuit pursuit = conduct.pursuit_of(unit);
-    const std::int32_t needs_sight = flag(pursuit == Pursuit::kChaseInSight);
-    const std::int32_t chases = flag(pursuit == Pursuit::kChase) | (needs_sight & in_sight);
-    engagements_.stance[raw(unit)] =
-        Engaged{in_reach * raw(Engaged::kInReach) + (chases & ~in_reach) * raw(Engaged::kChasing)};
-    engagements_.to_target_x[raw(unit)] = to_target.x;
-    engagements_.to_target_y[raw(unit)] = to_target.y;
-
-    const std::int32_t leeway = type.half_length_subcm + size.half_length_subcm + high_ground;
-    const std::int32_t is_in_doubt =
-        (unless(within_reach) & flag(distance_squared <= square(reach + leeway))) |
-        (needs_sight & unless(in_sight) & flag(high_ground > 0));
-    const std::int32_t may_begin =
-        in_reach & flag(strike_tick == 0) & flag(units.ready_tick[unit] <= now);
-    *marks++ = is_busy | is_in_doubt | may_begin | has_dead_zone | flag(pursuit == Pursuit::kFlee);
-  }
 }
 
 void Striking::update_unit(Slot unit, Slot target, const Sight& sight,

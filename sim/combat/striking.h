@@ -4,6 +4,7 @@
 
 #include "sim/combat/attack.h"
 #include "sim/combat/engagement.h"
+#include "sim/combat/plain_engagements.h"
 #include "sim/orders/assignment.h"
 #include "sim/parallel/chunk_lists.h"
 #include "sim/sight/sight.h"
@@ -24,7 +25,7 @@ ObstacleId obstacle_to_break(const Army& army, Slot unit);
 // Works out how each unit stands to its target, and runs its wind-up and cooldown.
 class Striking {
  public:
-  explicit Striking(const Army& army);
+  Striking(const Army& army, SimdLevel simd);
 
   // `targets` are by slot.
   void update(std::span<const Slot> targets, const Sight& sight, Workers& workers);
@@ -41,13 +42,6 @@ class Striking {
     bool can_land = false;  // a blow that has been wound up
   };
 
-  struct Size {
-    std::int32_t radius_subcm = 0;
-    std::int32_t half_length_subcm = 0;
-  };
-
-  void engage_plainly(SlotRange run, const UnitType& type, std::span<const Slot> targets,
-                      const Sight& sight, std::int32_t* marks);
   void update_unit(Slot unit, Slot target, const Sight& sight, std::vector<Attack>& attacks);
   void strike(Slot unit, const Aim& aim, std::vector<Attack>& attacks) const;
   Aim aim_at_unit(Slot unit, Slot target, const Sight& sight) const;
@@ -58,7 +52,8 @@ class Striking {
   bool begin_blow(Slot unit, Vec2 to_target) const;
 
   Army army_;
-  std::vector<Size> sizes_;  // by type
+  bool has_weapons_;
+  PlainEngagements plain_;
   Engagements engagements_;
   ChunkLists<Attack> attacks_;
 };

@@ -11,18 +11,21 @@ namespace {
 constexpr std::int32_t kMostCellsTried = 96;
 // When the best enemy is hidden, so many of the nearest squares are always tried, and one in so
 // many of the others.
-constexpr std::uint32_t kCellsAlwaysTried = 6;
+constexpr std::uint32_t kCellsAlwaysTried = 4;
 constexpr std::uint32_t kCellsPerTry = 4;
 // Among enemies this far beyond the reach of a blow, the choice only gives a direction.
 constexpr std::int32_t kFarSubcm = bounds::cm(400);
 // Of a far square, a scattered choice weighs so many that are worth a shot.
-constexpr std::int32_t kFewEnemies = 4;
+constexpr std::int32_t kFewEnemies = 3;
+constexpr std::size_t kMostEnemiesSampled = 12;
 // A unit changes targets only for one that is nearer by this part of the way that it has to go.
 constexpr std::int32_t kLoyaltyDivisor = 8;
+constexpr std::int32_t kWaitingLoyaltyDivisor = 2;
 constexpr std::int32_t kWidestFirstRingSubcm = bounds::cm(6'400);
 // What each drawback counts as, in distance.
 constexpr std::int32_t kCrowdedSubcm = bounds::cm(250);
 constexpr std::int32_t kRoundaboutSubcm = bounds::cm(800);
+constexpr std::int64_t kOutOfRangeRanges = 2;
 // A scattered choice counts each enemy as up to this much further off, out of 1,024.
 constexpr std::int64_t kScatterPart = 320;
 // Rocks up to this size are stepped round, and do not shut a way.
@@ -34,6 +37,17 @@ constexpr std::int32_t kRoomToFleeSubcm = bounds::cm(100);
 std::int64_t scatter_of(std::int32_t gap_subcm, std::uint32_t dice, std::int32_t uid) {
   const std::uint32_t roll = (dice ^ static_cast<std::uint32_t>(uid)) * 0x9e37'79b9U >> 22;
   return std::int64_t{gap_subcm} * roll * kScatterPart >> 20;
+}
+
+const Census::Member& nearest_of(std::span<const Census::Member> members, Vec2 point) {
+  const Census::Member* nearest = members.data();
+  std::int64_t least_squared = INT64_MAX;
+  for (const Census::Member& member : members) {
+    const std::int64_t own_squared = length_squared(member.position - point);
+    nearest = own_squared < least_squared ? &member : nearest;
+    least_squared = std::min(least_squared, own_squared);
+  }
+  return *nearest;
 }
 
 bool can_aim_at(const UnitType& type, Vec2 facing, const UnitType& target, Vec2 to_target,
@@ -129,8 +143,8 @@ void TargetSearch::weigh_claims(const Seeker& seeker, Candidate& candidate) cons
     candidate.is_taken = quest.draws && claims_.incoming_milli[raw(unit)] >= units.health[unit];
     // Any living enemy in range is better than one of the doomed, and that than one out of range.
     if (candidate.is_taken || (quest.draws && !candidate.in_reach))
-      candidate.score +=
-          std::int64_t{seeker.type.weapon->range_subcm} * (candidate.in_reach ? 1 : 2);
+      candidate.score += std::int64_t{seeker.type.weapon->range_subcm} *
+                         (candidate.in_reach ? 1 : kOutOfRangeRanges);
   } else if (!candidate.in_reach && units.target[quest.seeker] != units.key()[unit]) {
     candidate.is_taken =
         claims_.fighters[raw(unit)] >= room_around(army_.type_of(unit), seeker.type);
@@ -185,17 +199,30 @@ void TargetSearch::try_candidate(const Seeker& seeker, Candidate candidate, Targ
   best = candidate.score;
 }
 
+TargetSearch::Candidate TargetSearch::best_of_all(const Seeker& seeker, const Census::Cell& cell,
+                                                  Candidate leader) const {
+  const std::int32_t bound = sides_.largest_bound_subcm(cell.side);
+  std::int64_t limit_squared =
+      square(std::min<std::int64_t>(leader.score, seeker.furthest_subcm) + bound + 1);
+  for (const Census::Member& member : sides_.census().members(cell)) {
+    if (length_squared(member.position - seeker.position) >= limit_squared) continue;
+    if (const auto better = rate(seeker, member, leader.score)) {
+      leader = *better;
+      limit_squared = std::min(limit_squared, square(leader.score + bound + 1));
+    }
+  }
+  return leader;
+}
+
 TargetSearch::Candidate TargetSearch::best_of_a_few(const Seeker& seeker,
                                                     std::span<const Census::Member> members,
                                                     Candidate leader) const {
   std::size_t index = seeker.dice % members.size();
-  const std::int64_t range_squared = square(seeker.type.weapon->range_subcm);
   std::int32_t worthy = 0;
-  for (std::size_t left = members.size(); left > 0 && worthy < kFewEnemies; --left) {
-    const Census::Member& member = members[index];
+  for (std::size_t left = std::min(members.size(), kMostEnemiesSampled);
+       left > 0 && worthy < kFewEnemies; --left) {
+    const std::optional<Candidate> candidate = rate(seeker, members[index], bounds::kAny.max);
     index = index + 1 < members.size() ? index + 1 : 0;
-    if (length_squared(member.position - seeker.position) > range_squared) continue;
-    const std::optional<Candidate> candidate = rate(seeker, member, bounds::kAny.max);
     if (!candidate) continue;
     worthy += flag(candidate->in_reach && !candidate->is_taken);
     if (candidate->score < leader.score) leader = *candidate;
@@ -210,48 +237,21 @@ bool TargetSearch::is_far(const Seeker& seeker, const Census::Cell& cell) const 
 
 TargetSearch::Candidate TargetSearch::best_of(const Seeker& seeker, const Census::Cell& cell,
                                               Candidate leader) const {
+  const Quest& quest = seeker.quest;
+  if (seeker.is_choosy || !is_far(seeker, cell)) return best_of_all(seeker, cell, leader);
   const std::span<const Census::Member> members = sides_.census().members(cell);
-  const auto distance_squared = [&](const Census::Member& member) {
-    return length_squared(member.position - seeker.position);
-  };
-  const std::int32_t bound = sides_.largest_bound_subcm(cell.side);
-  std::int64_t limit_squared =
-      square(std::min<std::int64_t>(leader.score, seeker.furthest_subcm) + bound + 1);
-  if (is_far(seeker, cell)) {
-    const Quest& quest = seeker.quest;
-    // If all who wait chose the nearest, each death at the front would send scores to search again.
-    if (quest.waits && !seeker.is_choosy && !quest.is_ordered) {
-      return rate(seeker, members[seeker.dice % members.size()], leader.score).value_or(leader);
-    }
-    const Census::Member* nearest = nullptr;
-    std::int64_t least_squared = limit_squared;
-    for (const Census::Member& member : members) {
-      const std::int64_t own_squared = distance_squared(member);
-      nearest = own_squared < least_squared ? &member : nearest;
-      least_squared = std::min(least_squared, own_squared);
-    }
-    if (nearest == nullptr) return leader;
-    const bool speaks_for_all =
-        !seeker.is_choosy &&
-        (!quest.is_ordered || army_.state.units.regiment[slot_at(nearest->row)] == quest.regiment);
-    if (speaks_for_all && !quest.draws)
-      return rate(seeker, *nearest, leader.score).value_or(leader);
-    if (quest.scatters && least_squared <= square(seeker.type.weapon->range_subcm))
-      return best_of_a_few(seeker, members, leader);
-    // If the nearest is out of range, all are.
-    if (speaks_for_all && least_squared > square(std::int64_t{seeker.type.weapon->range_subcm} +
-                                                 seeker.type.bound_subcm() + bound +
-                                                 seeker.sight.most_high_ground_subcm(seeker.type)))
-      return rate(seeker, *nearest, leader.score).value_or(leader);
-  }
-  for (const Census::Member& member : members) {
-    if (distance_squared(member) >= limit_squared) continue;
-    if (const auto better = rate(seeker, member, leader.score)) {
-      leader = *better;
-      limit_squared = std::min(limit_squared, square(leader.score + bound + 1));
-    }
-  }
-  return leader;
+  // If all who wait chose the nearest, each death at the front would send scores to search again.
+  const Census::Member& sample =
+      quest.waits ? members[seeker.dice % members.size()] : nearest_of(members, seeker.position);
+  if (quest.is_ordered && army_.state.units.regiment[slot_at(sample.row)] != quest.regiment)
+    return best_of_all(seeker, cell, leader);
+  if (!quest.draws) return rate(seeker, sample, leader.score).value_or(leader);
+
+  const std::optional<Candidate> nearest = rate(seeker, sample, bounds::kAny.max);
+  if (nearest && nearest->score < leader.score) leader = *nearest;
+  if (!nearest || !nearest->in_reach) return leader;
+  return quest.scatters ? best_of_a_few(seeker, members, leader)
+                        : best_of_all(seeker, cell, leader);
 }
 
 // Its score bounds the search from the start.
@@ -265,9 +265,13 @@ TargetSearch::Candidate TargetSearch::rate_present_target(const Seeker& seeker) 
   }
   Candidate present = rate(seeker, {army_.state.units.position[target], raw(target)}, nobody.score)
                           .value_or(nobody);
-  const std::int64_t to_go =
-      present.score - seeker.type.bound_subcm() - seeker.type.weapon->range_subcm;
-  if (present.unit != kNoUnit && to_go > 0) present.score -= to_go / kLoyaltyDivisor;
+  if (present.unit == kNoUnit) return nobody;
+  const auto way_beyond = [&](std::int32_t subcm) {
+    return std::max<std::int64_t>(0, present.score - subcm);
+  };
+  present.score -= std::max(
+      way_beyond(seeker.type.bound_subcm() + seeker.type.weapon->range_subcm) / kLoyaltyDivisor,
+      seeker.quest.waits ? way_beyond(seeker.far_subcm) / kWaitingLoyaltyDivisor : 0);
   return present;
 }
 
@@ -275,23 +279,40 @@ template <class Visit>
 void TargetSearch::for_each_cell(const Seeker& seeker, const std::int64_t& best,
                                  const Visit& visit) {
   const Units& units = army_.state.units;
-  const Slot unit = seeker.quest.seeker;
-  for (const std::uint16_t& side : sides_.enemies_of(units.team_of(unit), units.type_of(unit))) {
+  const Quest& quest = seeker.quest;
+  const std::int32_t range = seeker.type.weapon->range_subcm;
+  const std::int32_t most_high_ground = seeker.sight.most_high_ground_subcm(seeker.type);
+  for (const std::uint16_t& side :
+       sides_.enemies_of(units.team_of(quest.seeker), units.type_of(quest.seeker))) {
+    std::int32_t high_ground = most_high_ground;
     const auto limit = [&] {
-      return static_cast<std::int32_t>(std::min<std::int64_t>(best, seeker.furthest_subcm)) +
+      const std::int64_t in_reach = std::int64_t{seeker.type.bound_subcm()} + range + high_ground;
+      const std::int64_t gap = quest.draws && best > in_reach
+                                   ? std::max(in_reach, best - kOutOfRangeRanges * range)
+                                   : best;
+      return static_cast<std::int32_t>(std::min<std::int64_t>(
+                 gap, seeker.furthest_subcm - most_high_ground + high_ground)) +
              sides_.largest_bound_subcm(side);
     };
     std::int32_t reach = limit();
     std::int32_t cells = 0;
     // With a bound, or with no enemy in sight so far, few cells lie within the whole reach.
-    const bool expects_few = best <= seeker.furthest_subcm || seeker.quest.had_no_target;
+    const bool expects_few = best <= seeker.furthest_subcm || quest.had_no_target;
     sides_.census().search(
         {&side, 1}, seeker.position, reach, near_,
         [&](const Census::Cell& cell) {
           visit(cell);
+          const bool is_cell_far = is_far(seeker, cell);
+          // Those behind the enemies that lie at the end of its range stand about as high as these.
+          if (most_high_ground > 0 && length_squared(cell.box.nearest_to(seeker.position) -
+                                                     seeker.position) > square(range)) {
+            high_ground = std::min(
+                high_ground,
+                kFarSubcm + seeker.sight.high_ground_subcm(seeker.type, seeker.position,
+                                                           cell.box.nearest_to(seeker.position)));
+          }
           reach = limit();
-          const bool is_content =
-              seeker.quest.waits && best <= seeker.furthest_subcm && is_far(seeker, cell);
+          const bool is_content = quest.waits && is_cell_far && best <= seeker.furthest_subcm;
           return !is_content && ++cells < kMostCellsTried;
         },
         expects_few ? std::min(reach, kWidestFirstRingSubcm) : Census::kFirstRingSubcm);
@@ -350,7 +371,7 @@ void TargetSearch::look_past(const Seeker& seeker, Slot tried, TargetChoice& cho
     const Candidate leader = best_of(seeker, cell, {.score = best});
     if (leader.unit == kNoUnit) return;
     if (leader.unit != tried) try_candidate(seeker, leader, choice, best);
-    if (best == leader.score) return;
+    if (best == leader.score || (seeker.quest.waits && is_far(seeker, cell))) return;
     const std::span<const Census::Member> members = sides_.census().members(cell);
     const auto other = rate(seeker, members[seeker.dice % members.size()], best);
     if (other && other->unit != leader.unit) try_candidate(seeker, *other, choice, best);

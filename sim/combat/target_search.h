@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -20,6 +21,11 @@ struct Claims {
 
 // How many of one type find room to strike one of another.
 std::int32_t room_around(const UnitType& target, const UnitType& attacker);
+
+inline bool has_weapons(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.types,
+                             [](const UnitType& type) { return type.weapon.has_value(); });
+}
 
 // How near the shafts of two bodies must be for a blow, on level ground.
 inline std::int32_t reach_subcm(const UnitType& attacker, const UnitType& target) {
@@ -83,6 +89,7 @@ class alignas(64) TargetSearch {
                                 std::int64_t to_beat) const;
   void weigh_claims(const Seeker& seeker, Candidate& candidate) const;
   bool is_far(const Seeker& seeker, const Census::Cell& cell) const;
+  Candidate best_of_all(const Seeker& seeker, const Census::Cell& cell, Candidate leader) const;
   Candidate best_of(const Seeker& seeker, const Census::Cell& cell, Candidate leader) const;
   Candidate best_of_a_few(const Seeker& seeker, std::span<const Census::Member> members,
                           Candidate leader) const;

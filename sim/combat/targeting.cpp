@@ -34,8 +34,7 @@ Targeting::Targeting(const Army& army, const Ballistics& ballistics, Sides& side
     : army_(army),
       ballistics_(ballistics),
       sectors_(sectors),
-      has_weapons_(std::ranges::any_of(
-          army.scenario.types, [](const UnitType& type) { return type.weapon.has_value(); })),
+      has_weapons_(has_weapons(army.scenario)),
       sides_(sides),
       watch_(army, simd) {}
 
@@ -148,16 +147,20 @@ void Targeting::tally_missiles() {
 void Targeting::list_the_hurt() {
   const Units& units = army_.state.units;
   const std::int32_t since = std::max(1, army_.now() - army_.ticks_in_ms(kAlarmMs));
-  std::vector<std::int32_t> x;
-  std::vector<std::int32_t> y;
-  std::vector<std::uint16_t> alliances;
-  hurt_slots_.clear();
+  const Column& hurt_tick = army_.troops.conduct.hurt_tick;
+  hurt_slots_.resize(units.size());
+  std::size_t count = 0;
   for (const Slot unit : units.slots()) {
-    if (army_.troops.conduct.hurt_tick[unit] < since) continue;
-    hurt_slots_.push_back(unit);
-    x.push_back(units.position.x[unit]);
-    y.push_back(units.position.y[unit]);
-    alliances.push_back(static_cast<std::uint16_t>(raw(army_.alliance_of(unit))));
+    hurt_slots_[count] = unit;
+    count += flag(hurt_tick[unit] >= since);
+  }
+  std::vector<std::int32_t> x(count);
+  std::vector<std::int32_t> y(count);
+  std::vector<std::uint16_t> alliances(count);
+  for (std::size_t row = 0; row < count; ++row) {
+    x[row] = units.position.x[hurt_slots_[row]];
+    y[row] = units.position.y[hurt_slots_[row]];
+    alliances[row] = static_cast<std::uint16_t>(raw(army_.alliance_of(hurt_slots_[row])));
   }
   hurt_.build(x, y, alliances);
 }
@@ -373,7 +376,7 @@ bool Targeting::grant(const Search& search, bool may_refuse) {
   if (choice.target != kNoUnit && (choice.in_reach || is_chasing(pursuit)))
     claim(unit, choice.target, draws);
   if (old != choice.target && conduct.engaged[unit] == raw(Engaged::kChasing) &&
-      !sectors_.blockers().is_bare())
+      units.stalled_ticks[unit] == 0 && !sectors_.blockers().is_bare())
     units.leg[unit] = raw(Leg::kUnplanned);
   units.target[unit] = choice.target != kNoUnit ? units.key()[choice.target] : 0;
   units.ready_tick[unit] = std::max(units.ready_tick[unit], 1);

@@ -56,6 +56,10 @@ void for_each_equal_run(std::span<const Key> keys, SlotRange slots, const Visit&
     return differences == 0;
   };
   for (std::size_t first = slots.first, last = 0; first < slots.last; first = last) {
+    // An array equals itself moved by one exactly when all its elements are the same.
+    if (keys[first] == keys[slots.last - 1] &&
+        std::equal(keys.data() + first + 1, keys.data() + slots.last, keys.data() + first))
+      return visit(SlotRange{first, slots.last});
     last = first + 1;
     while (last + kStride <= slots.last && keys[last] == keys[first] &&
            continues_for_a_stride(last))

@@ -12,9 +12,9 @@ namespace {
 
 // The anchor goes at this much of its units' speed, out of 100, so that they can catch up.
 constexpr std::int64_t kPacePercent = 92;
-// Or so much, while more than one in fifty is out of place.
+// Or so much, while more than one in so many is out of place.
 constexpr std::int64_t kEasyPacePercent = 75;
-constexpr std::int32_t kStragglerRatio = 50;
+constexpr std::int32_t kStragglerRatio = 150;
 // Of that, a wheel's outermost file spends so much on turning.
 constexpr std::int64_t kWheelPercent = 60;
 // It slows from full speed to a quarter as its units' mean lag grows through this range.
@@ -81,8 +81,10 @@ void Anchor::step(const Engagements& engagements, const Paces& paces,
     if (march() == March::kMarching) march_on();
   }
   if (!leads_its_units(march())) return;
+  const Vec2 anchor = position();
+  const Vec2 own_facing = facing();
   for (const Slot unit : ranks_.units()) {
-    const Vec2 place = ranks_.place_of(unit, position(), facing());
+    const Vec2 place = ranks_.place_of(unit, anchor, own_facing);
     // A snapshot from elsewhere may have a place that is any distance from where it belongs.
     place_velocities[raw(unit)] =
         Rect::around({}, bounds::kSpeedSubcmPerTick.max)
@@ -99,8 +101,10 @@ Anchor::Muster Anchor::call_the_roll(const Engagements& engagements, const Paces
   const UnitType& type = ranks_.type();
   // Within a few per cent of the length, which is all that a mean needs.
   const auto rough_length = [](Vec2 v) {
-    const auto [small, large] = std::minmax({std::abs(v.x), std::abs(v.y)});
-    return std::int64_t{large} + small / 3;
+    const std::int32_t x = std::abs(v.x);
+    const std::int32_t y = std::abs(v.y);
+    const std::int32_t large = pick(flag(x > y), x, y);
+    return std::int64_t{large} + (x - large + y) / 3;
   };
   const bool fires_on_the_move = shoots(type);
   for (const Slot unit : ranks_.units()) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 #include "sim/kernels/per_level.h"
 #include "sim/kernels/unit_runs.h"
@@ -18,6 +19,7 @@ struct Crowd::Batch {
 
 namespace {
 
+constexpr std::int32_t kOutOfPlaceSubcm = bounds::cm(70);
 constexpr std::int32_t kSlipMs = 700;
 // The shortest time between two looks is about this. All others are multiples of it.
 constexpr std::int32_t kKeenLookMs = 100;
@@ -54,17 +56,24 @@ void mark_lookers(const Crowd::Batch& batch, Lanes& marks) {
 
     const std::int32_t is_wary = flag(company[row] == Company::kNearAndWary) & flag(throng != 0);
     const std::int32_t has_cause = flag((company[row] | at(conduct.near_goal_ticks, row)) != 0) &
-                                   flag(at(conduct.course, row) != raw(Course::kPlace)) &
                                    flag(at(units.order.straight, row) == 0);
-    const std::int32_t on_the_march = has_cause * pick(is_wary, kKeen, kUsual);
+    // It may be caught behind a comrade, with whom it should trade places.
+    const Vec2 to_place = at(conduct.post, row) - at(units.position, row);
+    const std::int32_t is_out_of_place = flag(std::abs(to_place.x) > kOutOfPlaceSubcm) |
+                                         flag(std::abs(to_place.y) > kOutOfPlaceSubcm);
+    const std::int32_t on_the_march =
+        pick(flag(at(conduct.course, row) == raw(Course::kPlace)), is_out_of_place * kQueueing,
+             has_cause * pick(is_wary, kKeen, kUsual));
     const std::int32_t waits = flag(stalled_ticks > patience_ticks) & (chases | flag(barred != 0));
     const std::int32_t queues =
         flag(barred >= kQueueingRanks) | flag(stalled_ticks > queueing_ticks);
     const std::int32_t when_held_up = pick(waits, pick(queues, kQueueing, kWaiting), kUsual);
     const std::int32_t is_held_up =
         flag(stalled_ticks != 0) | (unless(chases) & (flag(barred != 0) | slips));
+    const std::int32_t when_veering =
+        pick(flag(stalled_ticks > patience_ticks), kWaiting, pick(chases, kUsual, kKeen));
     const std::int32_t urgency =
-        pick(flag(at(conduct.veer, row) != 0), pick(chases, kUsual, kKeen),
+        pick(flag(at(conduct.veer, row) != 0), when_veering,
              pick(is_held_up, when_held_up, unless(chases) * on_the_march));
     const std::int32_t ease = pick(flag(throng == raw(Throng::kDense)), 4, std::max(throng, 1));
     // A slip must be renewed before it ends.

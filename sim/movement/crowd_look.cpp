@@ -47,6 +47,12 @@ Throng throng_of(std::size_t bodies) {
   return bodies <= kManyBodies ? Throng::kMany : Throng::kDense;
 }
 
+struct Sighting {
+  Slot unit;
+  std::int32_t ahead_subcm;
+  std::int32_t left_subcm;
+};
+
 class Look {
  public:
   Look(const CrowdScene& scene, Slot unit, LookScratch& scratch)
@@ -69,9 +75,8 @@ class Look {
     // One that a crowd slows down need not look as far.
     const std::int32_t pace =
         std::clamp(extent_along(units_.velocity[unit], heading_) / 4 * 5, speed_ / 4, speed_);
-    const bool looks_far = !chases_ && stalled_ticks_ == 0;
     reach_ =
-        std::min(kLeastLookSubcm + type_.bound_subcm() + (looks_far ? pace * horizon_ticks_ : 0),
+        std::min(kLeastLookSubcm + type_.bound_subcm() + (looks_far() ? pace * horizon_ticks_ : 0),
                  16 * type_.bound_subcm());
     if (units_.leg_of(unit) != Leg::kVia && length_squared(aim_) < square(reach_))
       reach_ = length(aim_);
@@ -105,13 +110,15 @@ class Look {
   bool has_stalled_for(std::int32_t milliseconds) const {
     return stalled_ticks_ >= army_.ticks_in_ms(milliseconds);
   }
+  bool looks_far() const {
+    return !chases_ && stalled_ticks_ == 0 && conduct_.course_of(unit_) != Course::kPlace;
+  }
   bool attacks() const { return !chases_ && units_.order.task_of(unit_) != Task::kMove; }
   bool is_held_in_place() const { return conduct_.breach[unit_] != 0 || speed_ == 0; }
 
-  // Calls visit(member) for at least the bodies that reach into the area, but for a regiment's.
-  template <class Visit>
-  void for_each_body_near(const Rect& area, std::int32_t ignored_regiment,
-                          const Visit& visit) const {
+  // At least the bodies that reach into the area, with its own. Some of a regiment's are left out.
+  std::span<const Census::Member* const> list_bodies_near(const Rect& area,
+                                                          std::int32_t ignored_regiment) const {
     const Census& census = sides_.census();
     const auto is_ignored = [&](const Census::Member& member) {
       return units_.regiment[slot_at(member.row)] == ignored_regiment;
@@ -139,16 +146,12 @@ class Look {
         count = listed - nearby_.data();
       });
     }
-    for (const Census::Member* member : std::span(nearby_).first(count)) {
-      if (member->row != raw(unit_) && (ignored_regiment == 0 || !is_ignored(*member)))
-        visit(*member);
-    }
+    return std::span(nearby_).first(count);
   }
 
   // Returns how many there were.
   std::size_t note_bodies_ahead() {
-    const bool looks_far = stalled_ticks_ == 0 && !chases_;
-    const std::int32_t far = (looks_far ? reach_ + reach_ / 2 : reach_) + type_.bound_subcm();
+    const std::int32_t far = (looks_far() ? reach_ + reach_ / 2 : reach_) + type_.bound_subcm();
     const std::int32_t wide =
         type_.radius_subcm +
         (conduct_.veer[unit_] != 0 || stalled_ticks_ > 0 ? reach_ / 2 : type_.radius_subcm);
@@ -158,25 +161,30 @@ class Look {
     const Rect area =
         Rect::spanning(front - left, back + left).joined(Rect::spanning(front + left, back - left));
     // On the open road, its own regiment is going its way.
-    const bool minds_comrades = !looks_far || conduct_.near_goal_ticks[unit_] > 0 ||
+    const bool minds_comrades = !looks_far() || conduct_.near_goal_ticks[unit_] > 0 ||
                                 length_squared(units_.order.goal[unit_] - position_) <=
                                     square(std::int64_t{kNearGoalBounds} * type_.bound_subcm());
+    const std::int32_t ignored_regiment = minds_comrades ? 0 : units_.regiment[unit_];
+    const auto nearby = list_bodies_near(area, ignored_regiment);
+    std::array<Sighting, kMostBodies + 1> seen;
     std::size_t count = 0;
-    for_each_body_near(
-        area, minds_comrades ? 0 : units_.regiment[unit_], [&](const Census::Member& member) {
-          const UnitType& type = army_.body_of(slot_at(member.row));
-          const Vec2 local = unrotate(member.position - position_, heading_);
-          const std::int32_t bound = type.bound_subcm();
-          const std::int32_t is_in_view = flag(local.x >= -type_.radius_subcm / 2 - bound) &
-                                          flag(local.x <= far + bound) &
-                                          flag(std::abs(local.y) <= wide + bound);
-          if (is_in_view != 0 && ++count <= kMostBodies) note(slot_at(member.row), type, local);
-        });
+    for (std::size_t index = 0; index < nearby.size() && count < kMostBodies; ++index) {
+      const Slot other = slot_at(nearby[index]->row);
+      const Vec2 local = unrotate(nearby[index]->position - position_, heading_);
+      const std::int32_t bound = army_.body_of(other).bound_subcm();
+      seen[count] = {other, local.x, local.y};
+      count += flag(local.x >= -type_.radius_subcm / 2 - bound) & flag(local.x <= far + bound) &
+               flag(std::abs(local.y) <= wide + bound) & flag(other != unit_) &
+               flag(units_.regiment[other] != ignored_regiment);
+    }
+    for (const Sighting& sighting : std::span(seen).first(count))
+      note(sighting.unit, {sighting.ahead_subcm, sighting.left_subcm});
     return count;
   }
 
   // `local` is where its centre lies, with x along the way.
-  void note(Slot other, const UnitType& other_type, Vec2 local) {
+  void note(Slot other, Vec2 local) {
+    const UnitType& other_type = army_.body_of(other);
     if (chases_ && units_.key()[other] == units_.target[unit_]) return;
     if (other_type.half_length_subcm > 0) {
       // The nearest point of its shaft.
@@ -214,6 +222,10 @@ class Look {
       return;
     const Vec2 velocity = unrotate(units_.velocity[other], heading_);
     if (may_go_my_way && !is_held_up && 4 * velocity.x > 3 * speed_) return;
+    // Its right is this unit's left only if it is coming the other way.
+    mirrors_its_dodge_ =
+        mirrors_its_dodge_ ||
+        (local.x > 0 && conduct_.veer[other] < -kPoliteVeer && 2 * velocity.y > speed_);
     // Where it will be by the time they meet.
     const std::int32_t ticks =
         std::clamp((front_gap - clearance) / std::max(1, speed_ - velocity.x), 0, horizon_ticks_);
@@ -275,7 +287,9 @@ class Look {
   // The least that is free, keeping to the side that it has begun on, and otherwise to the right.
   std::int32_t choose_veer() const {
     if (!is_blocked(0, true) || conduct_.slip_end_tick[unit_] > army_.now()) return 0;
-    const std::int32_t begun = conduct_.veer[unit_];
+    // Two who dodge to the same side would run off together, so the one on its left changes over.
+    const std::int32_t begun =
+        mirrors_its_dodge_ ? -std::abs(conduct_.veer[unit_]) : conduct_.veer[unit_];
     const std::int32_t side = begun > 0 ? 1 : -1;
     const auto is_free = [&](std::int32_t veer, bool minds_those_at_rest) {
       if (is_blocked(veer, minds_those_at_rest)) return false;
@@ -333,19 +347,15 @@ class Look {
   // By one who has as good a right to it.
   bool is_goal_taken() const {
     const Vec2 goal = position_ + aim_;
-    bool is_taken = false;
-    for_each_body_near(
-        Rect::around(goal, type_.radius_subcm), 0, [&](const Census::Member& member) {
-          const Slot other = slot_at(member.row);
-          const UnitType& other_type = army_.body_of(other);
-          const std::int64_t room_squared =
-              square((type_.radius_subcm + other_type.radius_subcm) * 7 / 8);
-          is_taken = is_taken || (units_.arrived[other] != 0 &&
-                                  length_squared(units_.position[other] - goal) < room_squared &&
-                                  (units_.returns_left[other] == 0 ||
-                                   length_squared(conduct_.post[other] - goal) < room_squared));
-        });
-    return is_taken;
+    const auto nearby = list_bodies_near(Rect::around(goal, type_.radius_subcm), 0);
+    return std::ranges::any_of(nearby, [&](const Census::Member* member) {
+      const Slot other = slot_at(member->row);
+      const std::int64_t room_squared =
+          square((type_.radius_subcm + army_.body_of(other).radius_subcm) * 7 / 8);
+      return units_.arrived[other] != 0 && length_squared(member->position - goal) < room_squared &&
+             (units_.returns_left[other] == 0 ||
+              length_squared(conduct_.post[other] - goal) < room_squared);
+    });
   }
 
   const Army& army_;
@@ -367,6 +377,7 @@ class Look {
   std::vector<const Census::Member*>& nearby_;
   std::vector<LookScratch::Body>& in_the_way_;
   bool sees_oncoming_ = false;
+  bool mirrors_its_dodge_ = false;
   bool overlaps_friend_ = false;
   bool is_passing_through_ = false;  // a friend who is not going its way
   // These are of the bodies in front of it.

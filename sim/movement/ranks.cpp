@@ -14,12 +14,16 @@ std::vector<Vec2> values_of(const Vec2Column& column, std::span<const Slot> unit
 
 Ranks::Ranks(const Army& army, Slot regiment, SlotRange members)
     : army_(army), regiment_(regiment) {
-  units_.reserve(members.size());
+  units_.resize(members.size());
+  std::size_t count = 0;
+  Rect extent;
   for (const Slot unit : members) {
     if (army.state.units.order.in_formation[unit] == 0) continue;
-    units_.push_back(unit);
-    extent_ = extent_.joined(Rect::around(army.troops.conduct.place[unit], 0));
+    units_[count++] = unit;
+    extent = extent.joined(Rect::around(army.troops.conduct.place[unit], 0));
   }
+  units_.resize(count);
+  extent_ = extent;
 }
 
 Vec2 Ranks::centre() const { return centroid(values_of(army_.state.units.position, units_)); }
@@ -27,10 +31,6 @@ Vec2 Ranks::centre() const { return centroid(values_of(army_.state.units.positio
 Vec2 Ranks::mean_facing() const {
   const Vec2 mean = centroid(values_of(army_.state.units.facing, units_));
   return mean != Vec2{} ? direction_of(mean) : Vec2{kUnitLength, 0};
-}
-
-Vec2 Ranks::place_of(Slot unit, Vec2 anchor, Vec2 facing) const {
-  return bounds::kWorld.nearest_to(anchor + rotate(army_.troops.conduct.place[unit], facing));
 }
 
 FormationShape Ranks::shape() const {

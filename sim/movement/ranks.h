@@ -22,7 +22,9 @@ class Ranks {
   std::int32_t half_width_subcm() const { return std::max(extent_.max.y, -extent_.min.y); }
   Vec2 centre() const;
   Vec2 mean_facing() const;
-  Vec2 place_of(Slot unit, Vec2 anchor, Vec2 facing) const;
+  Vec2 place_of(Slot unit, Vec2 anchor, Vec2 facing) const {
+    return bounds::kWorld.nearest_to(anchor + rotate(army_.troops.conduct.place[unit], facing));
+  }
 
   // Gives out all places anew, by where the units stand.
   void form_up(Vec2 facing);

@@ -319,7 +319,8 @@ class LuaSystem final : public System {
 }  // namespace script
 
 std::string LuaError::message() const {
-  return script::printable(file) + (line > 0 ? ":" + std::to_string(line) : "") + ": " + cause;
+  return script::printable(file) + (line > 0 ? std::string(":").append(std::to_string(line)) : "") +
+         ": " + cause;
 }
 
 tl::expected<std::unique_ptr<System>, LuaError> make_lua_system(const Scenario& scenario,

@@ -94,8 +94,9 @@ class Census {
       const auto ring = static_cast<std::int32_t>(std::min<std::int64_t>(
           reach_subcm, std::max<std::int64_t>(first_ring_subcm, std::int64_t{2} * beyond)));
       gather(sides, point, beyond, ring, scratch);
-      for (const NearCell& near_cell : scratch) {
-        if (near_cell.gap_squared > square(reach_subcm) || !visit(*near_cell.cell)) return;
+      for (std::size_t next = 0; next < scratch.size(); ++next) {
+        put_in_order(scratch, next);
+        if (scratch[next].gap_squared > square(reach_subcm) || !visit(*scratch[next].cell)) return;
       }
       beyond = ring;
     }
@@ -122,12 +123,12 @@ class Census {
     std::array<std::uint32_t, 64> cell_numbers{};  // by that bit
   };
   struct Entry {
-    std::uint32_t key = 0;
+    std::uint32_t key = 0x8000'8000;  // of no place in the world
     std::uint32_t number = kNoPatch;
   };
   struct alignas(64) Side {
-    static constexpr std::uint32_t key_of(Vec2 patch) {
-      return static_cast<std::uint32_t>(patch.x) << 16 | static_cast<std::uint16_t>(patch.y);
+    static constexpr std::uint32_t key_of(Vec2 square) {
+      return static_cast<std::uint32_t>(square.x) << 16 | static_cast<std::uint16_t>(square.y);
     }
     // Where the table has the patch, or would put it.
     std::size_t place_of(Vec2 patch) const {
@@ -138,6 +139,7 @@ class Census {
       return place;
     }
     std::uint32_t add_patch(Vec2 coordinates);
+    std::uint32_t find_or_add_cell(Vec2 cell, std::uint16_t side, std::size_t row);
     void index_patches(std::size_t room);
     void count_members(std::uint16_t side, const std::int32_t* x, const std::int32_t* y,
                        std::uint32_t* cell_by_row);
@@ -160,9 +162,12 @@ class Census {
     return {cell.x >> kPatchShift, cell.y >> kPatchShift};
   }
 
-  // Lists the cells that come within `reach` of the point, but not within `beyond`, nearest first.
+  // Lists the cells that come within `reach` of the point, but not within `beyond`.
   void gather(std::span<const std::uint16_t> sides, Vec2 point, std::int32_t beyond_subcm,
               std::int32_t reach_subcm, std::vector<NearCell>& found) const;
+
+  // Brings the nearest of the cells from `next` on to that place. Call it for each place in turn.
+  static void put_in_order(std::span<NearCell> cells, std::size_t next);
 
   std::vector<Side> sides_;
   std::vector<std::uint32_t> cell_by_row_;

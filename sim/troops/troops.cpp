@@ -114,7 +114,7 @@ class Troops final : public Behaviour {
   Sides sides_{parts_.scenario};
   Targeting targeting_{army_, parts_.ballistics, sides_, sectors_, parts_.simd};
   WeaponChoice weapon_choice_{army_, parts_.stats};
-  Striking striking_{army_};
+  Striking striking_{army_, parts_.simd};
   Paces paces_{army_, parts_.simd};
   Marching marching_{army_, paths_, blockers_, paces_};
   Navigator navigator_{army_, paths_, blockers_, marching_, paces_, parts_.simd};
