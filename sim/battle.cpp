@@ -6,7 +6,10 @@
 
 #include "sim/lifecycle/consistency.h"
 #include "sim/lifecycle/deaths.h"
+#include "sim/lifecycle/free_ground.h"
+#include "sim/physics/sleep.h"
 #include "sim/script/lua_system.h"
+#include "sim/state/state_digests.h"
 
 namespace phalanx::sim {
 namespace {
@@ -25,10 +28,11 @@ Battle::Battle(Scenario scenario, WorldOptions options, SimdLevel simd, const Ke
     : scenario_(std::move(scenario)),
       options_(with_workers(std::move(options))),
       simd_(simd),
+      kernels_(kernels),
       troops_(rules_.make_troops({scenario_, state_, stats_, landscape_, combat_.ballistics(),
                                   grid_, *options_.workers, kernels, simd})),
-      solver_(scenario_, body_rules_, kernels, grid_,
-              [this] { return rules_.make_obstacle_contacts(landscape_.terrain().tiles); }),
+      solver_(
+          rules_.make_solver({scenario_, body_rules_, kernels, landscape_.terrain().tiles, grid_})),
       game_({scenario_, state_, stats_, *troops_, landscape_, combat_.ballistics(), grid_,
              spawn_queue_, events_, *options_.workers},
             systems_, *this, [this](const TeamOrder& order) { return give_for_a_system(order); }) {
@@ -63,10 +67,10 @@ void Battle::step(const TickInput& input) {
   troops_->steer();
   end_phase(Phase::kSteering);
 
-  solver_.find_neighbours(obstacles(), units, troops_->body_kinds(), workers());
+  solver_->find_neighbours(obstacles(), units, troops_->body_kinds(), workers());
   end_phase(Phase::kNeighbours);
 
-  solver_.solve(obstacles(), units, workers());
+  solver_->solve(obstacles(), units, workers());
   end_phase(Phase::kContacts);
 
   remove_old_corpses(scenario_, state_.tick(), state_.corpses, workers());
@@ -111,6 +115,8 @@ tl::expected<void, std::string> Battle::resume(const Snapshot& snapshot) {
   return troops_->on_restored();
 }
 
+std::uint64_t Battle::state_hash() { return hash_state(state_, workers(), kernels_.digest); }
+
 Done Battle::install_systems() {
   Done installed = systems_.install(scenario_, options_.extensions, state_);
   if (!installed || scenario_.lua.empty()) return installed;
@@ -148,8 +154,16 @@ void Battle::spawn_and_update_grid() {
   const std::vector<PendingSpawn> spawns = spawn_queue_.take();
   std::vector<SlotRange> newcomers;
   newcomers.reserve(spawns.size());
-  for (const PendingSpawn& pending : spawns)
-    game_.muster(pending, newcomers.emplace_back(spawn(pending, scenario_, state_, events_)));
+  // The armies of the start stand where the scenario puts them.
+  const bool finds_ground =
+      rules_.spawns_find_free_ground && !spawns.empty() && state_.tick() != Tick{};
+  if (finds_ground) grid_.update(state_.units, workers());
+  FreeGround ground(scenario_, grid_, obstacles(), landscape_.terrain().tiles, state_.units);
+  for (const PendingSpawn& pending : spawns) {
+    newcomers.push_back(
+        spawn(pending, scenario_, state_, finds_ground ? &ground : nullptr, events_));
+    game_.muster(pending, newcomers.back());
+  }
   grid_.update(state_.units, workers());
 
   for (std::size_t index = 0; index < spawns.size(); ++index) {

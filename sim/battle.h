@@ -42,6 +42,7 @@ class Battle final : public SystemContext {
   const Behaviour& troops() const { return *troops_; }
   const Combat& combat() const { return combat_; }
   SimdLevel simd_level() const { return simd_; }
+  std::uint64_t state_hash();
   Grid& grid() { return grid_; }
   State& state_to_break() { return state_; }
 
@@ -72,13 +73,14 @@ class Battle final : public SystemContext {
   const RuleSet rules_{rule_set_of(scenario_)};
   WorldOptions options_;
   SimdLevel simd_;
+  const Kernels& kernels_;
   std::vector<const ScriptedOrder*> script_;  // by tick
 
   State state_;
   std::vector<Event> events_;
   Grid grid_{scenario_};
   Landscape landscape_{scenario_, state_};
-  BodyRules body_rules_{scenario_};
+  BodyRules body_rules_{scenario_, rules_.substeps};
 
   std::shared_ptr<const Sight> sight_;  // of the present obstacles
 
@@ -86,7 +88,7 @@ class Battle final : public SystemContext {
   std::optional<Column> has_given_orders_;  // by team, if a scripted order yields to that
   Combat combat_{scenario_, body_rules_, state_};
   std::unique_ptr<Behaviour> troops_;
-  Solver solver_;
+  std::unique_ptr<Solver> solver_;
   SpawnQueue spawn_queue_{scenario_, state_};
   Referee referee_{scenario_};
   Systems systems_;

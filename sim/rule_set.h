@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "sim/physics/obstacle_contacts.h"
+#include "sim/physics/solver.h"
 #include "sim/troops/behaviour.h"
 
 namespace phalanx::sim {
@@ -14,8 +14,11 @@ struct RuleSet {
   bool bodies_have_height = true;
   // Otherwise a seat may place anything anywhere, and `command` drops an order that takes no units.
   bool has_game_rules = true;
+  // Otherwise a spawn's units stand in their block, whatever is there already.
+  bool spawns_find_free_ground = true;
+  std::int32_t substeps = 0;
   std::unique_ptr<Behaviour> (*make_troops)(const BattleParts& parts) = nullptr;
-  std::unique_ptr<ObstacleContacts> (*make_obstacle_contacts)(const TileMap& tiles) = nullptr;
+  std::unique_ptr<Solver> (*make_solver)(const SolverParts& parts) = nullptr;
 };
 
 // For a valid scenario.

@@ -96,7 +96,7 @@ std::vector<Slot> World::units_in(const Rect& area_subcm) const {
 }
 
 TickHashes World::hashes() const {
-  return {hash_state(state(), battle_->workers()), hash_grid(battle_->grid(), battle_->workers())};
+  return {battle_->state_hash(), hash_grid(battle_->grid(), battle_->workers())};
 }
 
 std::uint64_t World::grid_hash_of(const Rect& cells) const {

@@ -45,7 +45,7 @@ Grid::Grid(const Scenario& scenario)
 }
 
 void Grid::update(const Units& units, Workers& workers) {
-  const bool have_left = note_removals(units);
+  const bool have_left = note_removals(units, workers);
   movers_.resize(workers.count());
   for_each_block(*this, workers, [&](Block& block, std::size_t worker) {
     if (have_left) renumber_members(block);
@@ -80,17 +80,22 @@ void Grid::drop_from_cell(Vec2 cell, Uid uid) {
 }
 
 // New rows come after all old ones, so the last old row keeps its slot unless some were removed.
-bool Grid::note_removals(const Units& units) {
+bool Grid::note_removals(const Units& units, Workers& workers) {
   const std::span<const std::int32_t> uids = units.key().values();
   if (uids_.empty() || (uids.size() >= uids_.size() && uids[uids_.size() - 1] == uids_.back()))
     return false;
 
   new_slots_.resize(uids_.size());
-  std::size_t kept = 0;
-  for (std::size_t row = 0; row < uids_.size(); ++row) {
-    new_slots_[row] = kept < uids.size() && uids[kept] == uids_[row] ? slot_at(kept++) : kGone;
-  }
-  uids_.assign(uids.begin(), uids.begin() + static_cast<std::ptrdiff_t>(kept));
+  const std::span<const std::int32_t> kept(uids.begin(),
+                                           std::ranges::upper_bound(uids, uids_.back()));
+  for_each_chunk(workers, uids_.size(), [&](SlotRange old, std::size_t /*worker*/) {
+    std::size_t next = std::ranges::lower_bound(kept, uids_[old.first]) - kept.begin();
+    for (std::size_t row = old.first; row < old.last; ++row) {
+      const bool stays = next < kept.size() && kept[next] == uids_[row];
+      new_slots_[row] = stays ? slot_at(next++) : kGone;
+    }
+  });
+  uids_.assign(kept.begin(), kept.end());
   for (Giant& giant : giants_) giant.slot = new_slots_[raw(giant.slot)];
   std::erase_if(giants_, [](const Giant& giant) { return giant.slot == kGone; });
   return true;

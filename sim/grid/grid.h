@@ -57,6 +57,15 @@ class Grid {
     return {floor_divide(position.x, cell_subcm_), floor_divide(position.y, cell_subcm_)};
   }
   Rect cells_over(const Rect& area) const { return {cell_at(area.min), cell_at(area.max)}; }
+  Rect area_of(Vec2 cell) const {
+    const Vec2 corner{cell.x * cell_subcm_, cell.y * cell_subcm_};
+    return {corner, corner + Vec2{cell_subcm_ - 1, cell_subcm_ - 1}};
+  }
+  Rect cells_of(const Block& block) const {
+    const std::int32_t side = 1 << block_shift_;
+    const Vec2 corner{block.coordinates.x * side, block.coordinates.y * side};
+    return {corner, corner + Vec2{side - 1, side - 1}};
+  }
 
   // Their order must never reach a result.
   std::span<const std::unique_ptr<Block>> blocks() const { return blocks_; }
@@ -133,7 +142,7 @@ class Grid {
     std::vector<Member> pending;  // those who have left their blocks
   };
 
-  bool note_removals(const Units& units);
+  bool note_removals(const Units& units, Workers& workers);
   void renumber_members(Block& block) const;
   void refile_members(Block& block, const Units& units, Movers& movers) const;
   void add_body(Member member, const Units& units);
@@ -152,10 +161,9 @@ class Grid {
   template <class Visit>
   void visit_cells(const Block& block, const Rect& cells, const Visit& visit) const {
     const std::int32_t side = 1 << block_shift_;
-    const Vec2 corner{block.coordinates.x * side, block.coordinates.y * side};
-    const Rect own{corner, corner + Vec2{side - 1, side - 1}};
-    const Vec2 first = own.nearest_to(cells.min) - corner;
-    const Vec2 last = own.nearest_to(cells.max) - corner;
+    const Rect own = cells_of(block);
+    const Vec2 first = own.nearest_to(cells.min) - own.min;
+    const Vec2 last = own.nearest_to(cells.max) - own.min;
     for (std::int32_t y = first.y; y <= last.y; ++y) {
       for (std::int32_t x = first.x; x <= last.x; ++x) {
         const std::size_t number = block.cell_numbers[y * side + x];

@@ -16,6 +16,12 @@
 #else
 #define PHALANX_INDEPENDENT_ROUNDS
 #endif
+// For a short loop that no vector unit can take.
+#ifdef __GNUC__
+#define PHALANX_UNROLLED _Pragma("GCC unroll 4")
+#else
+#define PHALANX_UNROLLED
+#endif
 
 // The hot loops of a step. Those in motion_loops.h are plain code that is compiled
 // once for each SIMD level. For the others, scalar_kernels.cpp defines the result, and
@@ -120,20 +126,27 @@ constexpr void add_wrapping(Vec2& sum, Vec2 term) {
          static_cast<std::int32_t>(std::int64_t{sum.y} + term.y)};
 }
 
+struct PairKernels;
+
 struct Kernels {
   // Accelerates toward the aim, and brakes in time to stop on it.
   void (*drive)(DriveBatch& batch, std::size_t count);
 
   std::int32_t (*start_motion)(MotionStart start, std::size_t count, std::int32_t substeps);
+  bool (*advance)(Motion motion, std::size_t count);
+  void (*derive_velocities)(const Vec2* before, const Vec2* shoved_limits, Vec2* steps,
+                            std::size_t count, std::int32_t substeps);
+  const PairKernels* pairs;
+  // XXH3, as in state/xxh3.h.
+  std::uint64_t (*digest)(std::span<const std::int32_t> words, std::uint64_t seed);
+
+  // For the solver of rules version 1, which tests groups of discs against their candidates.
   Rect (*join_boxes)(const Vec2* low, const Vec2* high, std::size_t count);
   // Lists the bodies whose boxes overlap the area, and returns how many. `out` has room for
   // kMaxGroupBodies a range.
   std::size_t (*select_bodies)(const Vec2* low, const Vec2* high, std::span<const BodyRange> ranges,
                                const Rect& area, std::uint32_t* out);
   void (*push_discs)(const DiscPushes& job);
-  bool (*advance)(Motion motion, std::size_t count);
-  void (*derive_velocities)(const Vec2* before, const Vec2* shoved_limits, Vec2* steps,
-                            std::size_t count, std::int32_t substeps);
 };
 
 extern const Kernels kScalarKernels;

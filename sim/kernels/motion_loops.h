@@ -24,10 +24,15 @@ constexpr std::int32_t held_to(std::int32_t value, std::int32_t low, std::int32_
   return raised > high ? high : raised;
 }
 
-// The integer quotient, which no vector unit has. Both operands are exact as floats, and a quotient
-// that is not whole is too far from the next whole number for rounding to reach it.
+// The integer quotient, which no vector unit has, for operands below 2^24. Both are exact as
+// floats, and a quotient that is not whole is too far from the next whole number for rounding to
+// reach it.
+inline std::int32_t small_quotient(std::int32_t dividend, std::int32_t divisor) {
+  return static_cast<std::int32_t>(static_cast<float>(dividend) / static_cast<float>(divisor));
+}
+
 inline std::int32_t per_substep(std::int32_t speed, std::int32_t substeps) {
-  return static_cast<std::int32_t>(static_cast<float>(speed) / static_cast<float>(substeps));
+  return small_quotient(speed, substeps);
 }
 
 // A body keeps to the box around its free course, grown by its allowance. Returns the top speed
@@ -46,7 +51,8 @@ inline std::int32_t start_motion(MotionStart start, std::size_t count, std::int3
         held_to(position + std::max(speed, 0) + allowance, kWorld.min, kWorld.max);
     as_ints(start.low)[index] = low;
     as_ints(start.high)[index] = high;
-    as_ints(start.predicted)[index] = held_to(position + per_substep(speed, substeps), low, high);
+    as_ints(start.predicted)[index] =
+        held_to(position + per_substep(speed, substeps), low, high);
     top_speed = std::max(top_speed, std::abs(speed));
   }
   return top_speed;

@@ -1,9 +1,12 @@
 #include <bit>
 #include <cstdlib>
 
+#include "sim/kernels/box_loops.h"
 #include "sim/kernels/kernels.h"
 #include "sim/kernels/motion_loops.h"
+#include "sim/kernels/pair_loops.h"
 #include "sim/math/fixed.h"
+#include "sim/state/state_digests.h"
 
 namespace phalanx::sim {
 namespace {
@@ -109,10 +112,66 @@ void scalar_push_discs(const DiscPushes& job) {
   }
 }
 
+std::size_t scalar_select_pairs(FrameBoxes boxes, std::span<const Window> windows,
+                                std::uint32_t* firsts, std::uint32_t* seconds) {
+  std::size_t count = 0;
+  for (const Window window : windows) {
+    for (std::uint32_t other = window.first; other < window.last; ++other) {
+      const auto gap_on = [&](std::uint32_t (*axis)(FramePoint)) {
+        return std::max({std::int64_t{axis(boxes.low[other])} - axis(boxes.high[window.body]),
+                         std::int64_t{axis(boxes.low[window.body])} - axis(boxes.high[other]),
+                         std::int64_t{0}});
+      };
+      const std::int32_t rest = boxes.radius[window.body] + boxes.radius[other];
+      firsts[count] = window.body;
+      seconds[count] = other;
+      count += square(gap_on(x_of)) + square(gap_on(y_of)) < square(rest) ? 1 : 0;
+    }
+  }
+  return count;
+}
+
+// Two discs at an offset of length d that rest at r push each other by
+//
+//     share * offset * (1 - d^2 / r^2) / 2.
+//
+// Near rest that is their share of the overlap, and it needs no root and no division. It peaks at
+// d = 0.58 r, far deeper than a crowd presses. Each works it out from its own offset, so the order
+// of the pair cannot matter. physics/contact_rules.cpp derives the gain.
+PackedVec2 push_on_disc(Vec2 offset, int scale, std::int32_t rest_squared, std::int32_t gain) {
+  const auto times_fraction = [](std::int32_t value, std::int32_t in_32768ths) {
+    return (value * in_32768ths + (1 << 14)) >> 15;
+  };
+  const Vec2 scaled = at_disc_scale(offset, scale);
+  const std::int32_t depth =
+      std::max(0, rest_squared - ((scaled.x * scaled.x + scaled.y * scaled.y) >> 16));
+  const auto push_of = [&](std::int32_t part) {
+    return times_fraction(times_fraction(part, depth) * (1 << kDiscTermShift), gain);
+  };
+  return packed({push_of(scaled.x), push_of(scaled.y)}) << std::max(0, scale);
+}
+
+void scalar_push_disc_pairs(DiscPairs pairs, PairPushes job) {
+  for (std::size_t pair = 0; pair < pairs.count; ++pair) {
+    const BodyPair bodies = pairs.bodies[pair];
+    const DiscTerms terms = pairs.terms[pair];
+    const Vec2 offset = job.predicted[bodies.first] - job.predicted[bodies.second];
+    job.sums[bodies.first] +=
+        push_on_disc(offset, pairs.scale, terms.rest_squared, terms.first_gain);
+    job.sums[bodies.second] +=
+        push_on_disc(-offset, pairs.scale, terms.rest_squared, terms.second_gain);
+  }
+  if (job.stacked != nullptr) list_stacked_discs(pairs, job);
+}
+
+constexpr PairKernels kScalarPairKernels{
+    cover_bodies,        put_in_frame,   count_extents,          number_bins,
+    scalar_select_pairs, unpack_vectors, scalar_push_disc_pairs, push_capsule_pairs};
+
 }  // namespace
 
-const Kernels kScalarKernels{scalar_drive,         start_motion,      join_boxes,
-                             scalar_select_bodies, scalar_push_discs, advance_motion,
-                             derive_velocities};
+const Kernels kScalarKernels{scalar_drive,      start_motion,         advance_motion,
+                             derive_velocities, &kScalarPairKernels,  portable_digest,
+                             join_boxes,        scalar_select_bodies, scalar_push_discs};
 
 }  // namespace phalanx::sim

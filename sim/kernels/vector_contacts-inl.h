@@ -18,15 +18,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace phalanx::sim::HWY_NAMESPACE {
 
-// A vector holds whole points, x and y side by side. Groups are too small to fill more than four.
-inline constexpr hn::CappedTag<std::int32_t, 8> kPoints;
-inline constexpr hn::Repartition<std::int64_t, decltype(kPoints)> kWholePoints;
-inline constexpr hn::Repartition<std::int16_t, decltype(kPoints)> kShorts;
-inline constexpr hn::Repartition<std::uint16_t, decltype(kPoints)> kUnsignedShorts;
-using Points = hn::Vec<decltype(kPoints)>;
-using Shorts = hn::Vec<decltype(kShorts)>;
-inline constexpr auto kPointsPerVector = static_cast<std::uint32_t>(hn::MaxLanes(kPoints) / 2);
-
 HWY_INLINE Points load_points(const Vec2* points) { return hn::LoadU(kPoints, as_ints(points)); }
 
 HWY_INLINE Points in_every_lane(const Vec2& point) {
@@ -38,18 +29,6 @@ HWY_INLINE auto lanes_in_use(std::size_t first, std::size_t count) {
   return hn::Iota(kPoints, 0) < hn::Set(kPoints, 2 * (static_cast<std::int32_t>(count) -
                                                       static_cast<std::int32_t>(first)));
 }
-
-// For each byte, the numbers of its set bits. Highway 1.0's own Compress copies its table to the
-// stack on every call under GCC.
-inline constexpr auto kSetBits = [] {
-  std::array<std::array<std::uint8_t, 8>, 256> table{};
-  for (std::size_t byte = 0; byte < table.size(); ++byte) {
-    for (std::uint8_t bit = 0, count = 0; bit < 8; ++bit) {
-      if ((byte >> bit & 1) != 0) table[byte][count++] = bit;
-    }
-  }
-  return table;
-}();
 
 // A bit for each of the range's bodies whose box overlaps the area.
 HWY_INLINE unsigned overlapping(const Vec2* low, const Vec2* high, BodyRange range, Points area_min,
@@ -110,19 +89,6 @@ HWY_INLINE Shorts short_offsets(Points own, Points first, Points second,
                            hn::ShiftRightSame(own - second, profile.shift_right));
   const Shorts limit = hn::Set(kShorts, static_cast<std::int16_t>(kMaxShort >> profile.shift_left));
   return hn::ShiftLeftSame(hn::Clamp(offsets, hn::Neg(limit), limit), profile.shift_left);
-}
-
-// The top half of each squared length, in the lanes of both its x and its y.
-HWY_INLINE Shorts lengths_squared(Shorts offsets) {
-  alignas(16) static constexpr std::array<std::uint8_t, 16> kTopHalves{
-      2, 3, 2, 3, 6, 7, 6, 7, 10, 11, 10, 11, 14, 15, 14, 15};
-  Points odd = hn::Zero(kPoints);
-  const Points even =
-      hn::ReorderWidenMulAccumulate(kPoints, offsets, offsets, hn::Zero(kPoints), odd);
-  const hn::Repartition<std::uint8_t, decltype(kPoints)> bytes;
-  return hn::BitCast(kShorts,
-                     hn::TableLookupBytes(hn::BitCast(bytes, hn::RearrangeToOddPlusEven(even, odd)),
-                                          hn::LoadDup128(bytes, kTopHalves.data())));
 }
 
 // Adds the first candidates' lanes to the second's, in the order of the bodies again.

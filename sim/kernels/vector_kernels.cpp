@@ -1,7 +1,10 @@
+#include "sim/kernels/box_loops.h"
 #include "sim/kernels/highway_targets.h"
 #include "sim/kernels/kernels.h"
 #include "sim/kernels/motion_loops.h"
+#include "sim/kernels/pair_loops.h"
 #include "sim/math/fixed.h"
+#include "sim/state/state_digests.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "sim/kernels/vector_kernels.cpp"
@@ -9,9 +12,23 @@
 
 #include <hwy/highway.h>
 
+// xxHash can be included only once in a file, so AVX-512 shares this one. Memory sets the pace.
+#if (HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3) && !defined(XXH_VECTOR)
+HWY_PUSH_ATTRIBUTES("avx2")
+#define XXH_VECTOR 2  // XXH_AVX2, which the header has yet to define
+#include "sim/state/xxh3.h"
+namespace phalanx::sim {
+static std::uint64_t digest_with_avx2(std::span<const std::int32_t> words, std::uint64_t seed) {
+  return digest(words, seed);
+}
+}  // namespace phalanx::sim
+HWY_POP_ATTRIBUTES
+#endif
+
 #if HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
 #include "sim/kernels/vector_contacts-inl.h"
 #include "sim/kernels/vector_math-inl.h"
+#include "sim/kernels/vector_pairs-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace phalanx::sim::HWY_NAMESPACE {
@@ -85,9 +102,30 @@ HWY_FLATTEN Result at_this_level(Arguments... arguments) {
   return kLoop(arguments...);
 }
 
-constexpr Kernels kVectorKernels{
-    drive,      at_this_level<start_motion>,   at_this_level<join_boxes>,       select_bodies,
-    push_discs, at_this_level<advance_motion>, at_this_level<derive_velocities>};
+constexpr PairKernels kVectorPairKernels{at_this_level<cover_bodies>,
+                                         at_this_level<put_in_frame>,
+                                         at_this_level<count_extents>,
+                                         at_this_level<number_bins>,
+                                         select_pairs,
+                                         at_this_level<unpack_vectors>,
+                                         push_disc_pairs,
+                                         at_this_level<push_capsule_pairs>};
+
+#if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
+constexpr Digest kDigest = digest_with_avx2;
+#else
+constexpr Digest kDigest = portable_digest;
+#endif
+
+constexpr Kernels kVectorKernels{drive,
+                                 at_this_level<start_motion>,
+                                 at_this_level<advance_motion>,
+                                 at_this_level<derive_velocities>,
+                                 &kVectorPairKernels,
+                                 kDigest,
+                                 at_this_level<join_boxes>,
+                                 select_bodies,
+                                 push_discs};
 
 }  // namespace
 }  // namespace phalanx::sim::HWY_NAMESPACE

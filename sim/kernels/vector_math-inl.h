@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <cstdint>
 
 HWY_BEFORE_NAMESPACE();
@@ -19,6 +20,41 @@ inline constexpr hn::ScalableTag<std::int32_t> kInts;
 inline constexpr hn::ScalableTag<std::uint32_t> kUnsigneds;
 inline constexpr hn::ScalableTag<float> kFloats;
 using Ints = hn::Vec<hn::ScalableTag<std::int32_t>>;
+
+// A vector holds whole points, x and y side by side. More than four would be no quicker: a group
+// has too few, and a list of pairs must fetch them one by one.
+inline constexpr hn::CappedTag<std::int32_t, 8> kPoints;
+inline constexpr hn::Repartition<std::int64_t, decltype(kPoints)> kWholePoints;
+inline constexpr hn::Repartition<std::int16_t, decltype(kPoints)> kShorts;
+inline constexpr hn::Repartition<std::uint16_t, decltype(kPoints)> kUnsignedShorts;
+using Points = hn::Vec<decltype(kPoints)>;
+using Shorts = hn::Vec<decltype(kShorts)>;
+inline constexpr auto kPointsPerVector = static_cast<std::uint32_t>(hn::MaxLanes(kPoints) / 2);
+
+// The top half of each squared length, in the lanes of both its x and its y.
+HWY_INLINE Shorts lengths_squared(Shorts offsets) {
+  alignas(16) static constexpr std::array<std::uint8_t, 16> kTopHalves{
+      2, 3, 2, 3, 6, 7, 6, 7, 10, 11, 10, 11, 14, 15, 14, 15};
+  Points odd = hn::Zero(kPoints);
+  const Points even =
+      hn::ReorderWidenMulAccumulate(kPoints, offsets, offsets, hn::Zero(kPoints), odd);
+  const hn::Repartition<std::uint8_t, decltype(kPoints)> bytes;
+  return hn::BitCast(kShorts,
+                     hn::TableLookupBytes(hn::BitCast(bytes, hn::RearrangeToOddPlusEven(even, odd)),
+                                          hn::LoadDup128(bytes, kTopHalves.data())));
+}
+
+// For each byte, the numbers of its set bits. Highway 1.0's own Compress copies its table to the
+// stack on every call under GCC.
+inline constexpr auto kSetBits = [] {
+  std::array<std::array<std::uint8_t, 8>, 256> table{};
+  for (std::size_t byte = 0; byte < table.size(); ++byte) {
+    for (std::uint8_t bit = 0, count = 0; bit < 8; ++bit) {
+      if ((byte >> bit & 1) != 0) table[byte][count++] = bit;
+    }
+  }
+  return table;
+}();
 
 HWY_INLINE Ints all(std::int32_t value) { return hn::Set(kInts, value); }
 

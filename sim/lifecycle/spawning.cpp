@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "sim/lifecycle/free_ground.h"
 #include "sim/math/random.h"
 #include "sim/rules/footprint.h"
 #include "sim/unit_events.h"
@@ -104,7 +105,7 @@ std::vector<PendingSpawn> SpawnQueue::take() {
 }
 
 SlotRange spawn(const PendingSpawn& pending, const Scenario& scenario, State& state,
-                std::vector<Event>& events) {
+                FreeGround* ground, std::vector<Event>& events) {
   const Regiment& regiment = pending.regiment;
   std::int32_t& last_uid = state.globals.last_uid[Globals::kRow];
   const std::int32_t id = ++state.globals.last_regiment[Globals::kRow];
@@ -130,9 +131,11 @@ SlotRange spawn(const PendingSpawn& pending, const Scenario& scenario, State& st
                            random.offset_within(regiment.jitter_subcm, units.uid(unit), kJitter));
     units.facing.set(unit, facing);
     units.health[unit] = scenario.type(regiment.type).health_milli;
-    // The first units are there before any step, and so before any event.
-    if (state.tick() != Tick{}) events.push_back(event_about(EventKind::kSpawn, units, unit));
   }
+  if (ground != nullptr) ground->make_room(slots, regiment.at_subcm);
+  // The first units are there before any step, and so before any event.
+  if (state.tick() == Tick{}) return slots;
+  for (const Slot unit : slots) events.push_back(event_about(EventKind::kSpawn, units, unit));
   return slots;
 }
 

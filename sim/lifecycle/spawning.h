@@ -55,8 +55,11 @@ std::int64_t cells_of_units(const Scenario& scenario, const Units& units);
 // The tick of a spawner's last wave.
 std::int64_t last_wave_tick(const Spawner& spawner);
 
-// Adds the regiment and its units, without orders.
+class FreeGround;
+
+// Adds the regiment and its units, without orders. Without `ground` they stand in their block,
+// whatever is there.
 SlotRange spawn(const PendingSpawn& pending, const Scenario& scenario, State& state,
-                std::vector<Event>& events);
+                FreeGround* ground, std::vector<Event>& events);
 
 }  // namespace phalanx::sim

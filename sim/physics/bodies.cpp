@@ -1,212 +1,176 @@
 #include "sim/physics/bodies.h"
 
 #include <algorithm>
+#include <array>
 #include <cassert>
+#include <cstdlib>
 #include <utility>
 
 namespace phalanx::sim {
 namespace {
 
-// Small enough for a chunk's arrays to stay in the core's own cache. Giants have many contacts
-// each.
-constexpr std::uint32_t kChunkBodies = 1024;
-constexpr std::size_t kChunkGiants = 128;
-
-constexpr Vec2 kFarOutside{1 << 30, 1 << 30};
+// Small enough for a chunk's arrays to stay in the core's own cache.
+constexpr std::uint32_t kChunkBodies = 1'024;
+// A fuller block is cut into bands, so that several threads can share it.
+constexpr std::uint32_t kMostPatchBodies = 4'096;
+// The capsules' kernel places a shaft to within a few 16,384ths of the two bodies' bounds.
+constexpr int kRoundingShift = 10;
 
 }  // namespace
 
-void Bodies::gather(const Grid& grid, const Units& units, std::span<const std::int32_t> kinds,
-                    const BodyRules& rules, const Kernels& kernels, Workers& workers) {
+Bodies::Bodies(const SolverParts& parts) : parts_(parts) {
+  for (const UnitType& type : parts.scenario.types) {
+    const auto index = static_cast<std::int32_t>(sizes_.size());
+    const std::int32_t with_margin = type.radius_subcm + (type.bound_subcm() >> kRoundingShift) + 1;
+    sizes_.push_back({with_margin, type.layers == 0 ? 0 : with_margin, type.half_length_subcm,
+                      parts.rules.limits(index).allowance_subcm,
+                      parts.grid.is_giant(TypeId{index})});
+  }
+}
+
+void Bodies::gather(const Units& units, std::span<const std::int32_t> kinds, Workers& workers) {
   assert(kinds.size() == units.size());
   kinds_ = kinds;
-  plan_chunks(grid);
+  plan_chunks();
   make_room();
-  cell_groups_.resize(grid.cell_count());
-  workers.for_each(used_chunks_, [&](std::size_t index, std::size_t /*worker*/) {
+  pile_counts_.resize(workers.count());
+  workers.for_each(chunks_.size(), [&](std::size_t index, std::size_t worker) {
     BodyChunk& chunk = chunks_[index];
-    list_groups(chunk, grid, units);
-    copy_motion(chunk, units, rules, kernels);
+    [[maybe_unused]] const std::uint32_t places = std::exchange(chunk.bodies.count, 0);
+    for (std::size_t patch = chunk.first_patch; patch < chunk.first_patch + chunk.patch_count;
+         ++patch) {
+      patches_[patch].bodies = {chunk.bodies.last(), 0};
+      copy_patch(patches_[patch], units, pile_counts_[worker]);
+      start_motion(chunk, patches_[patch]);
+      chunk.bodies.count += patches_[patch].bodies.count;
+      patch_reaches_[patch] = patches_[patch].cover.reach;
+    }
+    assert(chunk.bodies.count <= places);
     if (index < awake_chunks_) return;
-    std::copy_n(&predicted[chunk.bodies.first], chunk.bodies.count,
-                &next_predicted[chunk.bodies.first]);
+    std::copy_n(predicted.data() + chunk.bodies.first, chunk.bodies.count,
+                next_predicted.data() + chunk.bodies.first);
   });
-  overhang_subcm_ = 0;
-  for (const BodyChunk& chunk : std::span(chunks_).first(used_chunks_)) {
-    overhang_subcm_ = std::max(overhang_subcm_, chunk.overhang_subcm);
-  }
+  patch_tree_.build(patch_reaches_);
 }
 
-const BodyGroup& Bodies::group_of_giant(Slot giant, const Grid& grid) const {
-  const std::span<const Grid::Giant> giants = grid.giants();
-  const std::size_t index =
-      std::ranges::lower_bound(giants, giant, {}, &Grid::Giant::slot) - giants.begin();
-  return chunks_[first_giant_chunk_ + index / kChunkGiants].groups[index % kChunkGiants];
-}
-
-void Bodies::plan_chunks(const Grid& grid) {
-  used_chunks_ = 0;
+void Bodies::plan_chunks() {
+  patches_.clear();
+  chunks_.clear();
   body_count_ = 0;
   last_chunk_is_open_ = false;
-  for (const auto& block : grid.blocks()) {
+  for (const auto& block : parts_.grid.blocks()) {
     if (block->awake) add_block(*block);
   }
-  first_giant_chunk_ = used_chunks_;
-  for (std::span giants = grid.giants(); !giants.empty();) {
-    BodyChunk& chunk = open_chunk();
-    chunk.giants = giants.first(std::min(giants.size(), kChunkGiants));
-    chunk.bodies.count = static_cast<std::uint32_t>(chunk.giants.size());
-    body_count_ += chunk.bodies.count;
-    giants = giants.subspan(chunk.giants.size());
-  }
-  awake_chunks_ = used_chunks_;
+  awake_chunks_ = chunks_.size();
   last_chunk_is_open_ = false;
-  for (const auto& block : grid.blocks()) {
+  for (const auto& block : parts_.grid.blocks()) {
     if (block->on_fringe) add_block(*block);
   }
 }
 
-// Sets aside a place for every member, though giants will not take theirs.
 void Bodies::add_block(Block& block) {
-  const auto add_cell_run = [&](std::span<const Cell> cells, std::uint32_t members) {
-    BodyChunk& chunk = last_chunk_is_open_ ? chunks_[used_chunks_ - 1] : open_chunk();
-    chunk.cell_runs.push_back({&block, cells});
-    chunk.bodies.count += members;
-    body_count_ += members;
-    last_chunk_is_open_ = chunk.bodies.count < kChunkBodies;
-  };
-  std::span<const Cell> cells = block.cells;
-  std::uint32_t left = block.members;
-  while (left > 3 * kChunkBodies) {
-    std::uint32_t members = 0;
-    std::size_t taken = 0;
-    while (members < kChunkBodies)
-      members += static_cast<std::uint32_t>(cells[taken++].members().size());
-    add_cell_run(cells.first(taken), members);
-    cells = cells.subspan(taken);
-    left -= members;
+  const Rect cells = parts_.grid.cells_of(block);
+  if (block.members <= kMostPatchBodies) return add_patch({&block, cells}, block.members);
+
+  std::array<std::uint32_t, bounds::kBlockCells.max> in_row{};
+  for (const Cell& cell : block.cells)
+    in_row[cell.coordinates().y - cells.min.y] += static_cast<std::uint32_t>(cell.members().size());
+  Rect band = cells;
+  std::uint32_t members = 0;
+  for (band.max.y = cells.min.y; band.max.y <= cells.max.y; ++band.max.y) {
+    members += in_row[band.max.y - cells.min.y];
+    if (members < kMostPatchBodies / 2 && band.max.y < cells.max.y) continue;
+    add_patch({&block, band, false}, std::exchange(members, 0));
+    band.min.y = band.max.y + 1;
   }
-  if (left > 0) add_cell_run(cells, left);
 }
 
-BodyChunk& Bodies::open_chunk() {
-  if (used_chunks_ == chunks_.size()) chunks_.emplace_back();
-  BodyChunk& chunk = chunks_[used_chunks_++];
-  chunk.cell_runs.clear();
-  chunk.giants = {};
-  chunk.bodies = {body_count_, 0};
-  return chunk;
+// Sets aside a place for every member, though a giant takes only that of its centre's cell.
+void Bodies::add_patch(const Patch& patch, std::uint32_t members) {
+  if (!last_chunk_is_open_) chunks_.push_back({patches_.size(), 0, {body_count_, 0}});
+  patches_.push_back(patch);
+  BodyChunk& chunk = chunks_.back();
+  ++chunk.patch_count;
+  chunk.bodies.count += members;
+  body_count_ += members;
+  last_chunk_is_open_ = chunk.bodies.count < kChunkBodies;
 }
 
 void Bodies::make_room() {
-  const std::size_t size = body_count_ + 1 + kMaxGroupBodies;
-  if (slot.size() < size) {
-    slot.resize(size);
-    for (auto* array : {&position, &velocity, &predicted, &next_predicted, &low, &high})
-      array->resize(size);
-  }
-  predicted[nobody()] = next_predicted[nobody()] = kFarOutside;
+  cell_bodies_.resize(parts_.grid.cell_count());
+  patch_reaches_.resize(patches_.size());
+  if (slot.size() >= body_count_) return;
+  slot.resize(body_count_);
+  kind.resize(body_count_);
+  radius.resize(body_count_);
+  for (auto* array :
+       {&position, &velocity, &predicted, &next_predicted, &low, &high, &cover_low, &cover_high})
+    array->resize(body_count_);
 }
 
-void Bodies::list_groups(BodyChunk& chunk, const Grid& grid, const Units& units) {
-  chunk.groups.clear();
-  chunk.groups.reserve(std::exchange(chunk.bodies.count, 0));  // so that cells may point into it
-  for (const CellRun& cell_run : chunk.cell_runs) {
-    CellGroups* groups = &cell_groups_[cell_run.block->first_cell +
-                                       (cell_run.cells.data() - cell_run.block->cells.data())];
-    for (const Cell& cell : cell_run.cells) {
-      const std::span<const Member> members = cell.members();
-      const std::int32_t kind = kinds_[raw(members.front().slot())];
-      std::int32_t other_kinds = 0;
-      Slot* next = &slot[chunk.bodies.last()];
-      for (const Member member : members) {
-        *next++ = member.slot();
-        other_kinds |= kinds_[raw(member.slot())] ^ kind;
-      }
-      const std::size_t first_group = chunk.groups.size();
-      const std::uint32_t first_body = chunk.bodies.last();
-      if (other_kinds == 0 && members.size() <= kMaxGroupBodies &&
-          !grid.is_giant(TypeId{type_of_kind(kind)})) {
-        chunk.groups.push_back(
-            {{first_body, static_cast<std::uint32_t>(members.size())}, kind, {}, cell_run.block});
-        chunk.bodies.count += chunk.groups.back().bodies.count;
-      } else {
-        split_cell(chunk, cell_run, members.size(), grid, units);
-      }
-      *groups++ = {chunk.groups.data() + first_group,
-                   static_cast<std::uint32_t>(chunk.groups.size() - first_group),
-                   chunk.bodies.last() - first_body < members.size()};
+void Bodies::copy_patch(Patch& patch, const Units& units, PileCount& piles) {
+  const auto add_cell = [&](const Cell& cell, std::size_t number) {
+    const BodyRange of_cell{patch.bodies.last(), copy_cell(cell, patch.bodies.last(), units)};
+    if (of_cell.count > kMostTouchingInPile) bury_piles(of_cell, units, piles);
+    cell_bodies_[number] = of_cell;
+    patch.bodies.count += of_cell.count;
+  };
+  if (!patch.is_whole_block)
+    return parts_.grid.for_each_cell_in(patch.cells, add_cell, patch.block);
+  std::size_t number = patch.block->first_cell;
+  for (const Cell& cell : patch.block->cells) add_cell(cell, number++);
+}
+
+// Leaves in `low` and `cover_low` what the kernels of start_motion want there. Returns how many.
+std::uint32_t Bodies::copy_cell(const Cell& cell, std::uint32_t first, const Units& units) {
+  std::uint32_t body = first;
+  for (const Member member : cell.members()) {
+    const Slot unit = member.slot();
+    const std::int32_t own_kind = kinds_[raw(unit)];
+    const TypeSize size = sizes_[type_of_kind(own_kind)];
+    const Vec2 centre = units.position[unit];
+    if (size.is_giant && parts_.grid.cell_at(centre) != cell.coordinates()) continue;
+    Vec2 extent{size.radius_subcm, size.radius_subcm};
+    if (size.half_length_subcm > 0) {
+      const Vec2 half = along(units.facing[unit], size.half_length_subcm);
+      extent = extent + Vec2{std::abs(half.x), std::abs(half.y)};
     }
-  }
-  for (const Grid::Giant& giant : chunk.giants) {
-    slot[chunk.bodies.last()] = giant.slot;
-    chunk.groups.push_back({{chunk.bodies.last(), 1}, kinds_[raw(giant.slot)]});
-    ++chunk.bodies.count;
-  }
-}
-
-// The cell's members are the next in `slot`.
-void Bodies::split_cell(BodyChunk& chunk, const CellRun& cell_run, std::size_t members,
-                        const Grid& grid, const Units& units) {
-  Slot* first = &slot[chunk.bodies.last()];
-  Slot* const last = std::remove_if(first, first + members,
-                                    [&](Slot unit) { return grid.is_giant(units.type_of(unit)); });
-  while (first != last) {
-    const std::int32_t kind = kinds_[raw(*first)];
-    Slot* const others =
-        std::partition(first, last, [&](Slot unit) { return kinds_[raw(unit)] == kind; });
-    const auto count = static_cast<std::uint32_t>(others - first);
-    split_crowd(chunk, {{chunk.bodies.last(), count}, kind, {}, cell_run.block}, units);
-    chunk.bodies.count += count;
-    first = others;
-  }
-}
-
-// Halves it across its longer side, which keeps the lists short however large the cells are.
-void Bodies::split_crowd(BodyChunk& chunk, BodyGroup crowd, const Units& units) {
-  if (crowd.bodies.count <= kMaxGroupBodies) return chunk.groups.push_back(crowd);
-  const std::span<Slot> slots = std::span(slot).subspan(crowd.bodies.first, crowd.bodies.count);
-  Rect extent = Rect::around(units.position[slots.front()], 0);
-  for (const Slot unit : slots) extent = extent.joined(Rect::around(units.position[unit], 0));
-  const Vec2 size = extent.max - extent.min;
-  const Column& axis = size.x > size.y ? units.position.x : units.position.y;
-  const std::uint32_t half = (crowd.bodies.count + 7) / 8 * 4;  // whole vectors
-  std::ranges::nth_element(slots, slots.begin() + half, {}, [&](Slot unit) { return axis[unit]; });
-
-  const BodyRange second{crowd.bodies.first + half, crowd.bodies.count - half};
-  crowd.bodies.count = half;
-  split_crowd(chunk, crowd, units);
-  crowd.bodies = second;
-  split_crowd(chunk, crowd, units);
-}
-
-void Bodies::copy_motion(BodyChunk& chunk, const Units& units, const BodyRules& rules,
-                         const Kernels& kernels) {
-  for (std::uint32_t body = chunk.bodies.first, last = chunk.bodies.last(); body < last; ++body) {
-    const Slot unit = slot[body];
-    const std::int32_t allowance = rules.limits(units.type[unit]).allowance_subcm;
-    position[body] = units.position[unit];
+    slot[body] = unit;
+    kind[body] = own_kind;
+    radius[body] = size.touching_radius_subcm;
+    position[body] = centre;
     velocity[body] = units.velocity[unit];
-    low[body] = {allowance, allowance};
+    low[body] = {size.allowance_subcm, size.allowance_subcm};
+    cover_low[body] = extent;
+    ++body;
   }
-  const std::uint32_t first = chunk.bodies.first;
-  const std::int32_t top_speed = kernels.start_motion(
-      {&position[first], &velocity[first], &low[first], &high[first], &predicted[first]},
-      chunk.bodies.count, rules.substeps());
-  chunk.moved = top_speed != 0;
+  return body - first;
+}
 
-  std::int32_t overhang = 0;
-  for (BodyGroup& group : chunk.groups) {
-    const MotionLimits& limits = rules.limits(group.kind);
-    group.reach =
-        kernels.join_boxes(&low[group.bodies.first], &high[group.bodies.first], group.bodies.count)
-            .grown(limits.reach_subcm);
-    // A giant is registered over its whole bound, which is its reach but for rounding.
-    const std::int32_t unregistered =
-        group.block != nullptr ? limits.reach_subcm : 1 + (limits.reach_subcm >> 12);
-    overhang = std::max(overhang, unregistered + limits.allowance_subcm);
+void Bodies::bury_piles(BodyRange of_cell, const Units& units, PileCount& piles) {
+  for (const std::uint32_t index :
+       piles.list_buried(std::span(position).subspan(of_cell.first, of_cell.count),
+                         std::span(radius).subspan(of_cell.first, of_cell.count))) {
+    const std::uint32_t body = of_cell.first + index;
+    radius[body] = 0;
+    velocity[body] = velocity_out_of_pile(
+        units.uid(slot[body]), parts_.rules.limits(kind[body]).shoved_speed_subcm_per_tick);
   }
-  chunk.overhang_subcm = overhang + top_speed;
+}
+
+void Bodies::start_motion(BodyChunk& chunk, Patch& patch) {
+  const auto [first, count] = patch.bodies;
+  if (count == 0) {
+    const Vec2 corner = parts_.grid.area_of(patch.cells.min).min;
+    patch.cover = {{corner, corner}};
+    return;
+  }
+  const std::int32_t top_speed = parts_.kernels.start_motion(
+      {&position[first], &velocity[first], &low[first], &high[first], &predicted[first]}, count,
+      parts_.rules.substeps());
+  chunk.moved = chunk.moved || top_speed != 0;
+  patch.cover = parts_.kernels.pairs->cover_bodies(&position[first], &low[first], &high[first],
+                                                   &cover_low[first], &cover_high[first], count);
 }
 
 }  // namespace phalanx::sim

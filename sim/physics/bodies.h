@@ -4,40 +4,27 @@
 #include <span>
 #include <vector>
 
-#include "sim/grid/grid.h"
-#include "sim/kernels/kernels.h"
-#include "sim/physics/body_rules.h"
+#include "sim/kernels/pair_kernels.h"
+#include "sim/math/box_tree.h"
+#include "sim/physics/piles.h"
+#include "sim/physics/solver.h"
 
 namespace phalanx::sim {
 
-// Up to kMaxGroupBodies bodies of one kind from one cell, or one giant. They share one list of
-// candidates for contact.
-struct BodyGroup {
-  BodyRange bodies;
-  std::int32_t kind = 0;
-  Rect reach;                    // all that its bodies can cover in this tick
-  const Block* block = nullptr;  // none for a giant
-};
-
-struct CellGroups {
-  const BodyGroup* first = nullptr;
-  std::uint32_t count = 0;
-  bool has_giants = false;
-};
-
-// Some or all of a block's cells.
-struct CellRun {
+// The bodies whose centres lie in one block, or in a band of a crowded block's rows.
+struct Patch {
   Block* block = nullptr;
-  std::span<const Cell> cells;
+  Rect cells;
+  bool is_whole_block = true;
+  BodyRange bodies;
+  Cover cover;
 };
 
-// One task's share of the bodies, which lie next to each other in every array.
+// One task's share of the patches, whose bodies lie next to each other in every array.
 struct alignas(64) BodyChunk {
-  std::vector<CellRun> cell_runs;
-  std::span<const Grid::Giant> giants;  // in a chunk without cells
-  std::vector<BodyGroup> groups;
+  std::size_t first_patch = 0;
+  std::size_t patch_count = 0;
   BodyRange bodies;
-  std::int32_t overhang_subcm = 0;
   bool moved = false;  // one of its bodies has had a velocity or taken a step in this tick
 };
 
@@ -45,54 +32,81 @@ struct alignas(64) BodyChunk {
 // the solver so that neighbours are near in memory. The order never reaches a result.
 class Bodies {
  public:
-  void gather(const Grid& grid, const Units& units, std::span<const std::int32_t> kinds,
-              const BodyRules& rules, const Kernels& kernels, Workers& workers);
+  explicit Bodies(const SolverParts& parts);
+
+  void gather(const Units& units, std::span<const std::int32_t> kinds, Workers& workers);
 
   // Those to solve.
   std::span<BodyChunk> chunks() { return std::span(chunks_).first(awake_chunks_); }
   std::span<const BodyChunk> chunks() const { return std::span(chunks_).first(awake_chunks_); }
-  // A body keeps to this box for the tick.
+  std::span<const Patch> patches_of(const BodyChunk& chunk) const {
+    return std::span(patches_).subspan(chunk.first_patch, chunk.patch_count);
+  }
+  // A body's centre keeps to this box for the tick.
   Rect box(std::uint32_t body) const { return {low[body], high[body]}; }
-  const CellGroups& groups_of_cell(std::size_t number) const { return cell_groups_[number]; }
-  const BodyGroup& group_of_giant(Slot giant, const Grid& grid) const;
-  // No body reaches further than this beyond the cells in which it is registered.
-  std::int32_t overhang_subcm() const { return overhang_subcm_; }
-  // A body that touches nothing, to make a list's length even.
-  std::uint32_t nobody() const { return body_count_; }
+  // And all of the body keeps to this one.
+  Rect cover(std::uint32_t body) const { return {cover_low[body], cover_high[body]}; }
 
-  // By body, and padded.
+  // Calls visit(patch) for each whose bodies may reach into the area.
+  template <class Visit>
+  void for_each_patch_near(const Rect& area, const Visit& visit) const {
+    patch_tree_.for_each_overlapping(area, [&](std::uint32_t patch) { visit(patches_[patch]); });
+  }
+  // Calls visit(cell, bodies) for the patch's cells whose bodies may reach into the area.
+  template <class Visit>
+  void for_each_cell_near(const Rect& area, const Patch& patch, const Visit& visit) const {
+    const Rect cells = parts_.grid.cells_over(area.grown(patch.cover.overhang_subcm));
+    if (!cells.overlaps(patch.cells)) return;
+    parts_.grid.for_each_cell_in(
+        {patch.cells.nearest_to(cells.min), patch.cells.nearest_to(cells.max)},
+        [&](const Cell& cell, std::size_t number) { visit(cell, cell_bodies_[number]); },
+        patch.block);
+  }
+
+  // By body.
   std::vector<Slot> slot;
+  std::vector<std::int32_t> kind;
+  std::vector<std::int32_t> radius;  // with a margin for rounding; 0 if it touches no other body
   std::vector<Vec2> position;
   std::vector<Vec2> velocity;  // as the tick began
   std::vector<Vec2> predicted;
   std::vector<Vec2> next_predicted;
   std::vector<Vec2> low;
   std::vector<Vec2> high;
-  // The last two before a pile narrowed them. Kept only in a tick that must search again.
-  std::vector<Vec2> first_low;
-  std::vector<Vec2> first_high;
+  std::vector<Vec2> cover_low;
+  std::vector<Vec2> cover_high;
 
  private:
-  void plan_chunks(const Grid& grid);
-  void add_block(Block& block);
-  BodyChunk& open_chunk();
-  void make_room();
-  void list_groups(BodyChunk& chunk, const Grid& grid, const Units& units);
-  void split_cell(BodyChunk& chunk, const CellRun& cell_run, std::size_t members, const Grid& grid,
-                  const Units& units);
-  void split_crowd(BodyChunk& chunk, BodyGroup crowd, const Units& units);
-  void copy_motion(BodyChunk& chunk, const Units& units, const BodyRules& rules,
-                   const Kernels& kernels);
+  // What the copy needs of a type, close together.
+  struct TypeSize {
+    std::int32_t radius_subcm = 0;  // with the margin
+    std::int32_t touching_radius_subcm = 0;
+    std::int32_t half_length_subcm = 0;
+    std::int32_t allowance_subcm = 0;
+    bool is_giant = false;
+  };
 
+  void plan_chunks();
+  void add_block(Block& block);
+  void add_patch(const Patch& patch, std::uint32_t members);
+  void make_room();
+  void copy_patch(Patch& patch, const Units& units, PileCount& piles);
+  std::uint32_t copy_cell(const Cell& cell, std::uint32_t first, const Units& units);
+  void bury_piles(BodyRange of_cell, const Units& units, PileCount& piles);
+  void start_motion(BodyChunk& chunk, Patch& patch);
+
+  SolverParts parts_;
+  std::vector<TypeSize> sizes_;
   std::span<const std::int32_t> kinds_;  // by slot
-  std::vector<BodyChunk> chunks_;  // the awake, the fringe's, then spares that keep their memory
-  std::size_t first_giant_chunk_ = 0;
+  std::vector<Patch> patches_;
+  std::vector<BodyChunk> chunks_;  // the awake, then the fringe's
   std::size_t awake_chunks_ = 0;
-  std::size_t used_chunks_ = 0;
   bool last_chunk_is_open_ = false;
   std::uint32_t body_count_ = 0;
-  std::vector<CellGroups> cell_groups_;  // by the grid's cell numbers
-  std::int32_t overhang_subcm_ = 0;
+  std::vector<BodyRange> cell_bodies_;  // by the grid's cell numbers
+  std::vector<Rect> patch_reaches_;
+  BoxTree patch_tree_;
+  std::vector<PileCount> pile_counts_;  // by worker
 };
 
 }  // namespace phalanx::sim

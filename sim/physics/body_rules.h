@@ -16,13 +16,16 @@ enum class PairKind : std::uint8_t { kApart, kDiscs, kCapsules };
 
 inline constexpr std::int32_t kWholeShare = 1 << 15;
 
+// Contacts are sure to stop a body that moves at most this part of its radius in a substep.
+inline constexpr std::int32_t kSafeStepDivisor = 4;
+inline constexpr std::int32_t kMaxAllowanceSubcm = bounds::cm(64);
+
 // How one type of body yields to another.
 struct PairRule {
   PairKind kind = PairKind::kApart;
   std::int32_t rest_subcm = 0;  // the sum of the radii
   // Of an overlap, how much the first body yields in one substep, out of kWholeShare.
   std::int32_t share = 0;
-  DiscProfile discs;
 };
 
 // How one type of body may move.
@@ -41,15 +44,13 @@ struct MotionLimits {
 // What the solver derives from a scenario's types.
 class BodyRules {
  public:
-  explicit BodyRules(const Scenario& scenario);
+  BodyRules(const Scenario& scenario, std::int32_t substeps);
 
-  // The scenario's, or more where a type is fast for its size.
   std::int32_t substeps() const { return substeps_; }
   std::span<const MotionLimits> limits() const { return limits_; }
   const MotionLimits& limits(std::int32_t kind) const { return limits_[type_of_kind(kind)]; }
-  const PairRule& pair(std::int32_t first_kind, std::int32_t second_kind) const {
-    const std::size_t types = type_of_kind(first_kind) * limits_.size() + type_of_kind(second_kind);
-    return pairs_[types * kMeetings + raw(meeting_of(first_kind, second_kind))];
+  const PairRule& pair(std::size_t first_type, std::size_t second_type, Meeting meeting) const {
+    return pairs_[(first_type * limits_.size() + second_type) * kMeetings + raw(meeting)];
   }
 
  private:

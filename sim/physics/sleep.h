@@ -11,7 +11,8 @@
 // A block is *settled* if none of its bodies had a velocity or took a step when it was last solved,
 // and nothing has happened to it since. A push travels one body a substep, so a tick can only move
 // bodies within a known distance of an unsettled block. The blocks within it are *awake*. Those
-// around them are the *fringe*, whose bodies are in the way but are not solved.
+// around them are the *fringe*, whose bodies are in the way but are not solved. A block with a
+// giant in it never counts as settled.
 namespace phalanx::sim {
 
 class Sleep {

@@ -1,71 +1,45 @@
 #pragma once
 
 #include <functional>
-#include <vector>
+#include <span>
 
-#include "sim/physics/bodies.h"
-#include "sim/physics/neighbours.h"
-#include "sim/physics/obstacle_contacts.h"
-#include "sim/physics/sleep.h"
+#include "sim/grid/grid.h"
+#include "sim/physics/body_rules.h"
+#include "sim/terrain/obstacle_map.h"
+#include "sim/terrain/tile_map.h"
 
 namespace phalanx::sim {
+
+// What a solver works with. They outlive it.
+struct SolverParts {
+  const Scenario& scenario;
+  const BodyRules& rules;
+  const Kernels& kernels;
+  const TileMap& tiles;
+  Grid& grid;
+};
+
+// What the lists of neighbours may keep for each body. A packed crowd needs a tenth of it. Where
+// they would need more, each substep searches again, which gives the same result.
+inline constexpr std::size_t kMaxListBytesPerBody = 1'024;
 
 // Position-based dynamics. Each substep computes every correction from the predicted positions and
 // only then applies them (Jacobi), so no order of work can show in the result.
 class Solver {
  public:
-  Solver(const Scenario& scenario, const BodyRules& rules, const Kernels& kernels, Grid& grid,
-         MakeObstacleContacts make_obstacle_contacts)
-      : scenario_(scenario),
-        rules_(rules),
-        kernels_(kernels),
-        grid_(grid),
-        make_obstacle_contacts_(std::move(make_obstacle_contacts)),
-        sleep_(grid, rules) {}
+  virtual ~Solver() = default;
 
   // Lists every pair that can touch in this tick, given the units' velocities and kinds.
-  void find_neighbours(const ObstacleMap& obstacles, const Units& units,
-                       std::span<const std::int32_t> kinds, Workers& workers);
+  virtual void find_neighbours(const ObstacleMap& obstacles, const Units& units,
+                               std::span<const std::int32_t> kinds, Workers& workers) = 0;
   // Moves the units through the tick, and leaves them the velocity of its last substep.
-  void solve(const ObstacleMap& obstacles, Units& units, Workers& workers);
+  virtual void solve(const ObstacleMap& obstacles, Units& units, Workers& workers) = 0;
 
   // Calls visit(unit, other) for each other that is listed as able to push the unit.
-  void for_each_neighbour(const Units& units, const std::function<void(Slot, Slot)>& visit);
+  virtual void for_each_neighbour(const Units& units,
+                                  const std::function<void(Slot, Slot)>& visit) = 0;
   // What this tick's lists of neighbours hold.
-  std::size_t listed_bytes() const;
-
- private:
-  struct alignas(64) ChunkContacts {
-    Neighbours neighbours;
-    std::unique_ptr<ObstacleContacts> obstacles;
-  };
-
-  struct WorkerScratch {
-    NeighbourSearch search;
-    std::vector<Vec2> corrections;
-    std::vector<Vec2> spare;
-    std::vector<std::uint32_t> stacked;
-  };
-
-  template <class Visit>
-  void for_each_list(std::size_t index, const Units& units, NeighbourSearch& search,
-                     const Visit& visit) const;
-  void take_substep(std::size_t index, bool is_first, const ObstacleMap& obstacles,
-                    const Units& units, WorkerScratch& scratch);
-  Lookahead look_ahead_of(std::size_t index) const;
-  void unstack(std::uint32_t body, const Units& units, Vec2& correction);
-  void store_motion(const BodyChunk& chunk, WorkerScratch& scratch, Units& units) const;
-  void note_settled_blocks();
-
-  const Scenario& scenario_;
-  const BodyRules& rules_;
-  const Kernels& kernels_;
-  Grid& grid_;
-  MakeObstacleContacts make_obstacle_contacts_;
-  Sleep sleep_;
-  Bodies bodies_;
-  std::vector<ChunkContacts> contacts_;  // by chunk; it only grows
-  std::vector<WorkerScratch> scratch_;
+  virtual std::size_t listed_bytes() const = 0;
 };
 
 }  // namespace phalanx::sim

@@ -8,7 +8,10 @@ namespace phalanx::sim {
 namespace {
 
 // Covers rounding in the distances to a slanted face.
-std::int32_t slack_of(const UnitType& type) { return 32 + (type.bound_subcm() >> 12); }
+constexpr std::int32_t slack_for(std::int32_t bound_subcm) { return 32 + (bound_subcm >> 12); }
+std::int32_t slack_of(const UnitType& type) { return slack_for(type.bound_subcm()); }
+constexpr std::int32_t kMostSlackSubcm =
+    slack_for(bounds::kRadiusSubcm.max + bounds::kHalfLengthSubcm.max);
 
 // In a corner, each wall pushes the body a little into the other.
 constexpr int kPushRounds = 4;
@@ -20,53 +23,85 @@ constexpr std::int32_t kLongestWayOutStepSubcm = bounds::cm(16);
 
 }  // namespace
 
-void WallContacts::find(const BodyChunk& chunk, const Bodies& bodies, const Scenario& scenario,
-                        const Units& units, const ObstacleMap& map) {
+WallContacts::WallContacts(const SolverParts& parts) : parts_(parts) {
+  for (const UnitType& type : parts.scenario.types)
+    (flies(type.layers) ? flying_layers_ : walking_layers_) |= type.layers;
+}
+
+bool WallContacts::may_tiles_block(const Rect& area) const {
+  return parts_.tiles.may_block(area, walking_layers_) ||
+         (flying_layers_ != 0 && parts_.tiles.may_block(area, flying_layers_));
+}
+
+// Most patches have no wall near, and in the others most cells have none. Each search covers the
+// next, so what a body finds cannot depend on its patch.
+void WallContacts::find(const BodyChunk& chunk, const Bodies& bodies, const Units& units,
+                        const ObstacleMap& map) {
   near_bodies_.clear();
   walls_.clear();
-  if (map.empty() && tiles_.empty()) return;
-  for (const BodyGroup& group : chunk.groups) {
-    const UnitType& type = scenario.types[type_of_kind(group.kind)];
-    if (type.immovable) continue;
-    // The group's search covers each body's, so what a body finds cannot depend on its group.
-    const Rect area = group.reach.grown(slack_of(type));
-    near_group_.clear();
-    map.for_each_near(area, [&](const Barrier& barrier) {
-      if ((barrier.layers & type.layers) != 0) near_group_.push_back(&barrier);
-    });
-    if (near_group_.empty() && !tiles_.may_block(area, type.layers)) continue;
-    std::ranges::sort(near_group_);
-    for (std::uint32_t body = group.bodies.first; body < group.bodies.last(); ++body)
-      add_body({body, &type, half_shaft(type, units.facing[bodies.slot[body]])}, bodies, map);
+  if (map.empty() && parts_.tiles.empty()) return;
+  for (const Patch& patch : bodies.patches_of(chunk)) {
+    const Rect reach = patch.cover.reach.grown(kMostSlackSubcm);
+    std::optional<Rect> walled;
+    if (may_tiles_block(reach)) {
+      walled = reach;
+    } else {
+      map.for_each_near(reach, [&](const Barrier& barrier) {
+        walled = walled.value_or(barrier.shape.bounds()).joined(barrier.shape.bounds());
+      });
+    }
+    if (!walled) continue;
+    const Rect searched{reach.nearest_to(walled->min), reach.nearest_to(walled->max)};
+    bodies.for_each_cell_near(
+        searched.grown(kMostSlackSubcm), patch, [&](const Cell& cell, BodyRange of_cell) {
+          const Rect area = parts_.grid.area_of(cell.coordinates());
+          find_for_cell(area.grown(patch.cover.overhang_subcm + kMostSlackSubcm), of_cell, bodies,
+                        units, map);
+        });
   }
 }
 
-void WallContacts::add_body(NearBody entry, const Bodies& bodies, const ObstacleMap& map) {
-  const UnitType& type = *entry.type;
-  const Rect box = bodies.box(entry.body);
-  const Vec2 start = bodies.position[entry.body];
-  const std::int32_t reach = type.bound_subcm() + slack_of(type);
-  const Vec2 furthest{std::max(box.max.x - start.x, start.x - box.min.x),
-                      std::max(box.max.y - start.y, start.y - box.min.y)};
-  entry.first_wall = static_cast<std::uint32_t>(walls_.size());
-  for (const Barrier* barrier : near_group_) {
-    if (barrier->shape.bounds().overlaps(box.grown(reach)) &&
-        barrier->shape.meets(start, start, reach + length(furthest))) {
+void WallContacts::find_for_cell(const Rect& area, BodyRange of_cell, const Bodies& bodies,
+                                 const Units& units, const ObstacleMap& map) {
+  near_cell_.clear();
+  map.for_each_near(area, [&](const Barrier& barrier) { near_cell_.push_back(&barrier); });
+  const bool near_tiles = may_tiles_block(area);
+  if (near_cell_.empty() && !near_tiles) return;
+  std::ranges::sort(near_cell_);
+  for (std::uint32_t body = of_cell.first; body < of_cell.last(); ++body)
+    add_body(body, near_tiles, bodies, units, map);
+}
+
+void WallContacts::add_body(std::uint32_t body, bool near_tiles, const Bodies& bodies,
+                            const Units& units, const ObstacleMap& map) {
+  const UnitType& type = parts_.scenario.types[type_of_kind(bodies.kind[body])];
+  if (type.immovable) return;
+  const Rect cover = bodies.cover(body).grown(slack_of(type));
+  const Vec2 start = bodies.position[body];
+  NearBody entry{
+      .body = body, .type = &type, .first_wall = static_cast<std::uint32_t>(walls_.size())};
+  for (const Barrier* barrier : near_cell_) {
+    if ((barrier->layers & type.layers) == 0 || !barrier->shape.bounds().overlaps(cover)) continue;
+    const Rect box = bodies.box(body);
+    const Vec2 furthest{std::max(box.max.x - start.x, start.x - box.min.x),
+                        std::max(box.max.y - start.y, start.y - box.min.y)};
+    if (barrier->shape.meets(start, start, type.bound_subcm() + slack_of(type) + length(furthest)))
       walls_.push_back(barrier->shape);
-    }
   }
-  tiles_.for_each_blocked_run(box.grown(reach), type.layers, [&](const Rect& run) {
-    const Vec2 half_size = scale(run.max - run.min, 1, 2);
-    walls_.push_back(PlacedShape::box(run.min + half_size, half_size));
-  });
+  if (near_tiles)
+    parts_.tiles.for_each_blocked_run(cover, type.layers, [&](const Rect& run) {
+      const Vec2 half_size = scale(run.max - run.min, 1, 2);
+      walls_.push_back(PlacedShape::box(run.min + half_size, half_size));
+    });
   entry.wall_count = static_cast<std::uint32_t>(walls_.size() - entry.first_wall);
   if (entry.wall_count == 0) return;
 
+  entry.half_shaft = half_shaft(type, units.facing[bodies.slot[body]]);
   entry.gap_subcm = nearest_surface(entry, start).distance_subcm - type.radius_subcm;
   if (entry.gap_subcm < -type.radius_subcm / 2 &&
       std::ranges::any_of(walls_of(entry),
                           [&](const PlacedShape& wall) { return wall.contains(start); })) {
-    entry.way_out = along(way_out_of_walls(start, type, map, tiles_),
+    entry.way_out = along(way_out_of_walls(start, type, map, parts_.tiles),
                           std::min(type.radius_subcm / kWayOutDivisor, kLongestWayOutStepSubcm));
   }
   near_bodies_.push_back(entry);
@@ -119,8 +154,7 @@ Vec2 WallContacts::end_of_step(NearBody& entry, Vec2 from, Vec2 to, const Rect& 
   return to;
 }
 
-bool WallContacts::resolve(const BodyChunk& chunk, const ObstacleMap& /*map*/, Bodies& bodies,
-                           Vec2* steps) {
+bool WallContacts::resolve(const BodyChunk& chunk, Bodies& bodies, Vec2* steps) {
   bool moved = false;
   for (NearBody& entry : near_bodies_) {
     Vec2& position = bodies.position[entry.body];

@@ -5,20 +5,21 @@
 #include <span>
 #include <vector>
 
-#include "sim/physics/obstacle_contacts.h"
-#include "sim/terrain/tile_map.h"
+#include "sim/physics/bodies.h"
 
 namespace phalanx::sim {
 
-// Contacts with obstacles, with the tiles that block, and with the map's edge.
-class WallContacts final : public ObstacleContacts {
+// Keeps one chunk's bodies out of obstacles, out of the tiles that block, and on the map. It has
+// the last word in every substep, so no crowd or knockback can take a body through a wall.
+class WallContacts {
  public:
-  explicit WallContacts(const TileMap& tiles) : tiles_(tiles) {}
+  explicit WallContacts(const SolverParts& parts);
 
-  void find(const BodyChunk& chunk, const Bodies& bodies, const Scenario& scenario,
-            const Units& units, const ObstacleMap& map) override;
-  bool resolve(const BodyChunk& chunk, const ObstacleMap& map, Bodies& bodies,
-               Vec2* steps) override;
+  void find(const BodyChunk& chunk, const Bodies& bodies, const Units& units,
+            const ObstacleMap& map);
+  // Amends the substep just taken. `steps` start at the chunk's first body. Returns whether any of
+  // its bodies moved.
+  bool resolve(const BodyChunk& chunk, Bodies& bodies, Vec2* steps);
 
  private:
   struct NearBody {
@@ -31,17 +32,23 @@ class WallContacts final : public ObstacleContacts {
     std::optional<Vec2> way_out;  // a substep's step, for a body whose centre is in a wall
   };
 
-  void add_body(NearBody entry, const Bodies& bodies, const ObstacleMap& map);
+  bool may_tiles_block(const Rect& area) const;
+  void find_for_cell(const Rect& area, BodyRange of_cell, const Bodies& bodies, const Units& units,
+                     const ObstacleMap& map);
+  void add_body(std::uint32_t body, bool near_tiles, const Bodies& bodies, const Units& units,
+                const ObstacleMap& map);
   SurfaceOffset nearest_surface(const NearBody& entry, Vec2 centre) const;
   Vec2 end_of_step(NearBody& entry, Vec2 from, Vec2 to, const Rect& box) const;
   std::span<const PlacedShape> walls_of(const NearBody& entry) const {
     return std::span(walls_).subspan(entry.first_wall, entry.wall_count);
   }
 
-  const TileMap& tiles_;
+  const SolverParts& parts_;
+  std::int32_t walking_layers_ = 0;  // of all types
+  std::int32_t flying_layers_ = 0;
   std::vector<NearBody> near_bodies_;
   std::vector<PlacedShape> walls_;
-  std::vector<const Barrier*> near_group_;
+  std::vector<const Barrier*> near_cell_;
 };
 
 }  // namespace phalanx::sim

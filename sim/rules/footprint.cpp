@@ -10,7 +10,7 @@ Regiment regiment_for_spawn(const Scenario& scenario, const TeamOrder& order) {
           .at_subcm = order.order.to_subcm,
           .size_x = side,
           .size_y = (order.order.count + side - 1) / side,
-          .spacing_subcm = 2 * type.bound_subcm() + type.radius_subcm / 2,
+          .spacing_subcm = spawn_spacing_subcm(type),
           .facing_q16 = order.order.facing_q16};
 }
 

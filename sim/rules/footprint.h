@@ -7,6 +7,11 @@
 // How much room things take, in the world and in the grid. The checks and the spawning share it.
 namespace phalanx::sim {
 
+// Between the centres of spawned units, which leaves half a radius between them at any facing.
+inline std::int32_t spawn_spacing_subcm(const UnitType& type) {
+  return 2 * type.bound_subcm() + type.radius_subcm / 2;
+}
+
 // The block that a spawn order brings: about square, with its last row cut to the order's count.
 Regiment regiment_for_spawn(const Scenario& scenario, const TeamOrder& order);
 

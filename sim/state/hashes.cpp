@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "sim/parallel/workers.h"
+#include "sim/state/state_digests.h"
 #include "sim/state/xxh3.h"
 
 namespace phalanx::sim {
@@ -31,7 +32,7 @@ bool is_all_zero(std::span<const std::int32_t> values) {
 }
 
 // A field at a time through several runs, since long stretches of one array are fetched fastest.
-std::uint64_t hash_slots(const Table& table, SlotRange slots) {
+std::uint64_t hash_slots(const Table& table, SlotRange slots, Digest digest_of) {
   std::uint64_t sum = 0;
   for (std::size_t first = slots.first; first < slots.last;) {
     std::array<SlotRange, kRunsAtOnce> runs;
@@ -44,7 +45,7 @@ std::uint64_t hash_slots(const Table& table, SlotRange slots) {
     for (const Column* column : table.columns()) {
       for (std::size_t run = 0; run < count; ++run) {
         const auto values = column->values().subspan(runs[run].first, runs[run].size());
-        if (!is_all_zero(values)) sum += digest(values, column->hash_seed() + numbers[run]);
+        if (!is_all_zero(values)) sum += digest_of(values, column->hash_seed() + numbers[run]);
       }
     }
   }
@@ -54,19 +55,27 @@ std::uint64_t hash_slots(const Table& table, SlotRange slots) {
 }  // namespace
 
 std::uint64_t hash_rows(const Table& table, Range keys) {
-  return hash_slots(table, table.slots_of(keys));
+  return hash_slots(table, table.slots_of(keys), portable_digest);
+}
+
+std::uint64_t portable_digest(std::span<const std::int32_t> words, std::uint64_t seed) {
+  return digest(words, seed);
 }
 
 std::uint64_t hash_state(const State& state, Workers& workers) {
+  return hash_state(state, workers, portable_digest);
+}
+
+std::uint64_t hash_state(const State& state, Workers& workers, Digest digest_of) {
   std::atomic<std::uint64_t> sum = 0;
   for (const Table* table : state.tables()) {
     constexpr std::size_t kTaskRows = kRunsAtOnce * kKeysPerDigest / 2;
-    workers.for_each((table->size() + kTaskRows - 1) / kTaskRows,
-                     [&](std::size_t task, std::size_t /*worker*/) {
-                       const SlotRange runs{start_of_run(*table, task * kTaskRows),
-                                            start_of_run(*table, (task + 1) * kTaskRows)};
-                       sum.fetch_add(hash_slots(*table, runs), std::memory_order_relaxed);
-                     });
+    workers.for_each(
+        (table->size() + kTaskRows - 1) / kTaskRows, [&](std::size_t task, std::size_t /*worker*/) {
+          const SlotRange runs{start_of_run(*table, task * kTaskRows),
+                               start_of_run(*table, (task + 1) * kTaskRows)};
+          sum.fetch_add(hash_slots(*table, runs, digest_of), std::memory_order_relaxed);
+        });
   }
   return sum;
 }

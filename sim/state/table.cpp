@@ -7,6 +7,12 @@
 #include "sim/state/xxh3.h"
 
 namespace phalanx::sim {
+namespace {
+
+// When the index is built anew. Appending rows may take it to twice that.
+constexpr std::size_t kMostBucketsPerRow = 2;
+
+}  // namespace
 
 Column::Column(Table& table, std::string name, Range bounds)
     : name_(std::move(name)), bounds_(bounds) {
@@ -32,18 +38,11 @@ Column* Table::find_column(std::string_view name) {
   return nullptr;
 }
 
-std::size_t Table::row_of(std::int32_t key) const {
-  if (key < bucket_base_) return kNoRow;
-  const auto bucket = static_cast<std::size_t>((key - bucket_base_) >> bucket_shift_);
-  if (bucket >= bucket_rows_.size()) return kNoRow;
+std::size_t Table::row_in_bucket(std::int32_t key, std::size_t bucket) const {
   const std::int32_t* keys = key_.values_.data();
-  const std::int32_t* found = keys + bucket_rows_[bucket];
-  if (*found != key) {
-    const std::size_t last = bucket + 1 < bucket_rows_.size() ? bucket_rows_[bucket + 1] : size();
-    found = std::lower_bound(found, keys + last, key);
-    if (found == keys + last || *found != key) return kNoRow;
-  }
-  return found - keys;
+  const std::size_t last = bucket + 1 < bucket_rows_.size() ? bucket_rows_[bucket + 1] : size();
+  const std::int32_t* found = std::lower_bound(keys + bucket_rows_[bucket], keys + last, key);
+  return found != keys + last && *found == key ? found - keys : kNoRow;
 }
 
 SlotRange Table::slots_of(Range keys) const {
@@ -66,10 +65,12 @@ SlotRange Table::append_rows(std::int32_t first_key, std::size_t count) {
   for (std::size_t row = 0; row < count; ++row) {
     key_.values_[added.first + row] = first_key + static_cast<std::int32_t>(row);
   }
-  const bool index_stays_small =
-      added.first > 0 &&
-      static_cast<std::size_t>((last_key() - bucket_base_) >> bucket_shift_) <= 4 * size();
-  index_stays_small ? index_keys_from(added.first) : index_keys();
+  if (added.first == 0 || bucket_of(last_key()) > 2 * kMostBucketsPerRow * size()) {
+    index_keys();
+  } else {
+    bucket_rows_.resize(bucket_of(last_key()) + 1);
+    fill_buckets(added);
+  }
   return added;
 }
 
@@ -107,30 +108,43 @@ void Table::remove_rows(std::span<const Slot> slots, Workers& workers) {
   };
   if (old_size > kChunkRows) {
     workers.for_each(with_derived_.size(), close_gaps);
+    choose_buckets();
+    for_each_chunk(workers, size(),
+                   [&](SlotRange rows, std::size_t /*worker*/) { fill_buckets(rows); });
   } else {
     for (std::size_t column = 0; column < with_derived_.size(); ++column) close_gaps(column, 0);
+    index_keys();
   }
-  index_keys();
+}
+
+std::size_t Table::bucket_of(std::int32_t key) const {
+  assert(key >= bucket_base_);
+  return static_cast<std::size_t>((key - bucket_base_) >> bucket_shift_);
 }
 
 void Table::index_keys() {
-  bucket_rows_.clear();
-  if (size() == 0) return;
-  bucket_base_ = key_.values_.front();
-  bucket_shift_ = 0;
-  while (static_cast<std::size_t>((last_key() - bucket_base_) >> bucket_shift_) > 2 * size()) {
-    ++bucket_shift_;
-  }
-  index_keys_from(0);
+  choose_buckets();
+  fill_buckets(slots());
 }
 
-void Table::index_keys_from(std::size_t first_row) {
-  std::size_t filled = bucket_rows_.size();
-  bucket_rows_.resize(static_cast<std::size_t>((last_key() - bucket_base_) >> bucket_shift_) + 1);
-  for (std::size_t row = first_row; row < size(); ++row) {
-    const auto bucket =
-        static_cast<std::size_t>((key_.values_[row] - bucket_base_) >> bucket_shift_);
-    while (filled <= bucket) bucket_rows_[filled++] = static_cast<std::uint32_t>(row);
+void Table::choose_buckets() {
+  if (size() == 0) return bucket_rows_.clear();
+  bucket_base_ = key_.values_.front();
+  bucket_shift_ = 0;
+  while (bucket_of(last_key()) > kMostBucketsPerRow * size()) ++bucket_shift_;
+  bucket_rows_.resize(bucket_of(last_key()) + 1);
+}
+
+// Each row fills the buckets after that of the row before it, up to its own.
+void Table::fill_buckets(SlotRange rows) {
+  const std::int32_t* keys = key_.values_.data();
+  std::uint32_t* buckets = bucket_rows_.data();
+  const std::int32_t base = bucket_base_;
+  const int shift = bucket_shift_;
+  std::size_t filled = rows.first == 0 ? 0 : bucket_of(keys[rows.first - 1]) + 1;
+  for (std::size_t row = rows.first; row < rows.last; ++row) {
+    const auto bucket = static_cast<std::size_t>((keys[row] - base) >> shift);
+    while (filled <= bucket) buckets[filled++] = static_cast<std::uint32_t>(row);
   }
 }
 

@@ -104,9 +104,20 @@ class Table {
   static constexpr std::size_t kNoRow = ~std::size_t{0};
 
   // A plain number comes back in a register, where an optional would stall on memory.
-  std::size_t row_of(std::int32_t key) const;
+  std::size_t row_of(std::int32_t key) const {
+    // A key below the base wraps, to no bucket or to one that lacks it.
+    const std::size_t bucket =
+        (static_cast<std::uint32_t>(key) - static_cast<std::uint32_t>(bucket_base_)) >>
+        bucket_shift_;
+    if (bucket >= bucket_rows_.size()) return kNoRow;
+    const std::size_t first = bucket_rows_[bucket];
+    return key_.values_[first] == key ? first : row_in_bucket(key, bucket);
+  }
+  std::size_t row_in_bucket(std::int32_t key, std::size_t bucket) const;
+  std::size_t bucket_of(std::int32_t key) const;
+  void choose_buckets();
+  void fill_buckets(SlotRange rows);
   void index_keys();
-  void index_keys_from(std::size_t first_row);
 
   std::string name_;
   std::size_t max_rows_;

@@ -4,17 +4,17 @@
 #include <span>
 #include <vector>
 
-#include "sim/physics/obstacle_contacts.h"
+#include "sim/terrain/obstacle_map.h"
+#include "sim/version1/bodies.h"
 
 namespace phalanx::sim::version1 {
 
 // Contacts with obstacles alone, each in turn.
-class BarrierContacts final : public ObstacleContacts {
+class BarrierContacts {
  public:
   void find(const BodyChunk& chunk, const Bodies& bodies, const Scenario& scenario,
-            const Units& units, const ObstacleMap& map) override;
-  bool resolve(const BodyChunk& chunk, const ObstacleMap& map, Bodies& bodies,
-               Vec2* steps) override;
+            const Units& units, const ObstacleMap& map);
+  bool resolve(const BodyChunk& chunk, const ObstacleMap& map, Bodies& bodies, Vec2* steps);
 
  private:
   struct NearBody {

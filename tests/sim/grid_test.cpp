@@ -6,16 +6,15 @@
 #include <set>
 
 #include "sim/grid/grid_hash.h"
-#include "sim/physics/solver.h"
-#include "sim/version1/barrier_contacts.h"
 #include "tests/sim/battles.h"
+#include "tests/sim/solver_rig.h"
 
 namespace phalanx::sim {
 namespace {
 
 // Discs, capsules and giants on both sides of zero, some fast, and hundreds in one cell.
 struct RandomWorld {
-  explicit RandomWorld(unsigned seed) : random(seed) {
+  explicit RandomWorld(unsigned seed, std::int32_t pile_reach_cm = 15) : random(seed) {
     std::vector<UnitType> types(5, footman());
     types[1].radius_subcm = cm(9);
     types[2].half_length_subcm = cm(90);
@@ -27,7 +26,8 @@ struct RandomWorld {
     for (const Slot unit : units.append_rows(1, 2600)) {
       const bool in_pile = raw(unit) % 8 == 0;
       units.type[unit] = raw(unit) % 300 == 1 ? 3 : std::array{0, 0, 0, 1, 2, 4}[random() % 6];
-      units.position.set(unit, in_pile ? at_cm(-20, -20) + within(cm(15)) : within(cm(3000)));
+      units.position.set(unit,
+                         in_pile ? at_cm(-20, -20) + within(cm(pile_reach_cm)) : within(cm(3000)));
       units.velocity.set(unit, within(raw(unit) % 100 == 0 ? cm(100) : cm(12)));
       units.facing.set(unit, direction_at(static_cast<std::int32_t>(random() % kFullTurnQ16)));
     }
@@ -108,32 +108,28 @@ std::vector<CellMembers> cells_by_definition(const RandomWorld& world) {
   return cells;
 }
 
-TEST(Grid, FindsExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) {
+TEST(Neighbours, AreExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) {
   for (unsigned seed = 0; seed < 8; ++seed) {
-    RandomWorld world(seed);
-    const auto workers = make_thread_pool(1 + seed % 3);
+    // Version 2 buries most of a tighter pile.
+    RandomWorld world(seed, rules_version_under_test() == 1 ? 15 : 350);
     const std::vector<SimdLevel> levels = available_simd_levels();
-    const BodyRules rules(world.scenario);
-    const ObstacleMap obstacles(world.scenario, world.state.obstacles);
-    Grid grid(world.scenario);
-    Solver solver(world.scenario, rules, *kernels_for(levels[seed % levels.size()]), grid,
-                  [] { return std::make_unique<version1::BarrierContacts>(); });
-    grid.update(world.state.units, *workers);
-    solver.find_neighbours(obstacles, world.state.units, world.state.units.type.values(), *workers);
+    SolverRig rig(world.scenario, world.state, 1 + seed % 3,
+                  *kernels_for(levels[seed % levels.size()]));
+    rig.find_neighbours();
 
     for (const char* moment : {"before", "after"}) {
       std::set<std::pair<Slot, Slot>> listed;
       std::set<std::pair<Slot, Slot>> touching;
-      solver.for_each_neighbour(world.state.units, [&](Slot a, Slot b) {
+      rig.solver->for_each_neighbour(world.state.units, [&](Slot a, Slot b) {
         ASSERT_TRUE(listed.emplace(a, b).second) << "a pair is listed twice";
         if (world.touch(a, b)) touching.emplace(a, b);
       });
       const auto expected = world.contacts_by_brute_force();
-      EXPECT_GT(expected.size(), 10'000U);
+      EXPECT_GT(expected.size(), 5'000U);
       ASSERT_TRUE(touching == expected)
           << "seed " << seed << ", " << moment << " the move: " << touching.size() << " of "
           << expected.size();
-      solver.solve(obstacles, world.state.units, *workers);
+      rig.solve();
     }
   }
 }

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "sim/kernels/motion_loops.h"
-#include "sim/physics/body_rules.h"
+#include "sim/version1/group_rules.h"
 #include "tests/sim/battles.h"
 
 namespace phalanx::sim {
@@ -49,13 +49,13 @@ TEST(Kernels, EveryLevelDrivesExactlyAsTheScalarDefinition) {
   }
 }
 
-PairRule rule_between(std::int32_t first_radius, std::int32_t second_radius,
-                      std::int32_t second_mass_milli = 1000) {
+version1::GroupRule rule_between(std::int32_t first_radius, std::int32_t second_radius,
+                                 std::int32_t second_mass_milli = 1000) {
   std::vector<UnitType> types(2, footman());
   types[0].radius_subcm = first_radius;
   types[1].radius_subcm = second_radius;
   types[1].mass_milli = second_mass_milli;
-  return BodyRules(scenario_of(types)).pair(0, 1);
+  return version1::GroupRules(BodyRules(scenario_of(types), 6)).pair(0, 1);
 }
 
 struct Pushed {
@@ -87,7 +87,8 @@ TEST(Kernels, EveryLevelPushesExactlyAsTheScalarDefinition) {
   std::size_t stacked = 0;
   for (int round = 0; round < 2000; ++round) {
     const std::int32_t first_radius = radius();
-    const PairRule rule = rule_between(first_radius, radius(), 1 + of_any_size(random, 1'000'000));
+    const version1::GroupRule rule =
+        rule_between(first_radius, radius(), 1 + of_any_size(random, 1'000'000));
     // Every other round has hundreds on one side of a body, whose pushes overflow 16 bits.
     std::vector<Vec2> points(2 * (8 + random() % (round % 2 == 0 ? 12 : 200)));
     for (Vec2& point : points) {
@@ -110,7 +111,7 @@ TEST(Kernels, EveryLevelPushesExactlyAsTheScalarDefinition) {
 
 TEST(Kernels, ASmallOverlapIsPushedOutByItsShareAtEverySize) {
   for (const std::int32_t radius_cm : {5, 23, 24, 40, 63, 64, 700, 5'000}) {
-    const PairRule rule = rule_between(cm(radius_cm), cm(radius_cm));
+    const version1::GroupRule rule = rule_between(cm(radius_cm), cm(radius_cm));
     const auto push_at = [&](std::int32_t distance) {
       return push(kScalarKernels, rule.discs, {{distance, 0}, {}}, 1).corrections[0].x;
     };

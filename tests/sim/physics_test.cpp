@@ -138,6 +138,39 @@ TEST(Physics, AFastBodyDoesNotStepOverAStandingOne) {
   EXPECT_EQ(position_of(world, 2), Vec2{});
 }
 
+TEST(Physics, AFastTypeThatIsNotOnTheFieldChangesNothingUnderVersion2) {
+  UnitType dart = footman();
+  dart.radius_subcm = cm(5);
+  dart.speed_subcm_per_tick = cm(100);
+  const auto hashes_with = [](std::vector<UnitType> types) {
+    Scenario scenario = scenario_of(std::move(types));
+    scenario.rules_version = 2;
+    add_block(scenario, kRed, 0, {}, {5, 5}, 60);
+    World world = start(scenario);
+    run(world, 10);
+    return world.hashes();
+  };
+  EXPECT_EQ(hashes_with({footman(), dart}), hashes_with({footman()}));
+}
+
+TEST(Physics, SmallFastBodiesKeepTheirSpeedInASwarmAndDoNotPassThroughEachOther) {
+  UnitType dart = footman();
+  dart.radius_subcm = cm(10);
+  dart.speed_subcm_per_tick = cm(100);
+  dart.acceleration_subcm_per_tick2 = cm(20);
+  Scenario scenario = scenario_of({dart});
+  add_block(scenario, kRed, 0, at_cm(0, 9'000), {5, 5}, 22).order = push_to(at_cm(50'000, 9'000));
+  add_block(scenario, kRed, 0, at_cm(-1'000, 0)).order = push_to(at_cm(5'000, 0));
+  add_block(scenario, kBlue, 0, at_cm(1'013, 0)).order = push_to(at_cm(-5'000, 0));
+  World world = start(scenario);
+  for (int tick = 0; tick < 14; ++tick) {
+    world.step();
+    ASSERT_LT(position_of(world, 26).x, position_of(world, 27).x) << tick;
+  }
+  EXPECT_LT(distance_cm(position_of(world, 26), position_of(world, 27)), 60);
+  EXPECT_GT(position_of(world, 13).x, cm(1'150));
+}
+
 TEST(Physics, AGiantWadesThroughInfantryThatStopsALightBodyOfItsSize) {
   const auto progress_cm = [](std::int32_t mass_milli) {
     UnitType giant = footman();

@@ -1,8 +1,7 @@
 #include <algorithm>
 
-#include "sim/physics/solver.h"
-#include "sim/version1/barrier_contacts.h"
 #include "tests/sim/battles.h"
+#include "tests/sim/solver_rig.h"
 
 namespace phalanx::sim {
 namespace {
@@ -19,31 +18,53 @@ void step_beside_a_world_that_never_sleeps(World& world, int ticks,
   }
 }
 
+UnitType giant() {
+  UnitType type = footman();
+  type.radius_subcm = cm(1'500);
+  type.mass_milli = 5'000'000;
+  return type;
+}
+
 TEST(Sleep, BlocksFarFromAnyMovementAreLeftOut) {
-  const Scenario scenario = scenario_of({footman()});
+  const Scenario scenario = scenario_of({footman(), giant()});
   State state;
   Units& units = state.units;
   constexpr std::size_t kUnits = 20'000;  // a line of 20 km
   for (const Slot unit : units.append_rows(1, kUnits)) {
     units.position.set(unit, at_cm(100 * static_cast<std::int32_t>(raw(unit)), 0));
   }
-  const auto workers = make_thread_pool(1);
-  const BodyRules rules(scenario);
-  const ObstacleMap obstacles(scenario, state.obstacles);
-  Grid grid(scenario);
-  Solver solver(scenario, rules, kScalarKernels, grid,
-                [] { return std::make_unique<version1::BarrierContacts>(); });
+  SolverRig rig(scenario, state);
   const auto awake_in_a_tick = [&] {
-    grid.update(units, *workers);
-    solver.find_neighbours(obstacles, units, units.type.values(), *workers);
-    solver.solve(obstacles, units, *workers);
-    return std::ranges::count_if(grid.blocks(), [](const auto& block) { return block->awake; });
+    rig.find_neighbours();
+    rig.solve();
+    return std::ranges::count_if(rig.grid.blocks(), [](const auto& block) { return block->awake; });
   };
   EXPECT_EQ(awake_in_a_tick(), 489);
   EXPECT_EQ(awake_in_a_tick(), 0);
   units.velocity.set(slot_at(kUnits / 2), {0, cm(1)});
   EXPECT_EQ(awake_in_a_tick(), 3);
-  EXPECT_EQ(units.position[slot_at(kUnits / 2)].y, cm(1) / 6 * 6);
+  EXPECT_EQ(units.position[slot_at(kUnits / 2)].y,
+            cm(1) / rig.rules.substeps() * rig.rules.substeps());
+
+  units.velocity.set(slot_at(kUnits / 2), {});
+  const Slot newcomer = units.append_row(kUnits + 1);
+  units.type[newcomer] = 1;
+  units.position.set(newcomer, at_cm(100'000, 2'000));
+  awake_in_a_tick();
+  EXPECT_EQ(awake_in_a_tick(), 3);
+}
+
+TEST(Sleep, AGiantWakesThoseInItsWayInTime) {
+  Scenario scenario = scenario_of({footman(), giant()});
+  scenario.grid.block_cells = 8;
+  add_block(scenario, kRed, 0, at_cm(21'600, 0), {500, 2}, 80);
+  add_block(scenario, kRed, 1, {});
+  World world = start(scenario);
+  run(world, 3);
+  const Order push{.kind = OrderKind::kMove, .pathfind = false, .to_subcm = at_cm(30'000, 0)};
+  const Vec2 at_rest = position_of(world, 1);
+  step_beside_a_world_that_never_sleeps(world, 60, {{kRed, for_regiment(2, push)}});
+  EXPECT_GT(distance_cm(position_of(world, 1), at_rest), 100);
 }
 
 TEST(Sleep, APushThroughATouchingLineWakesItInTime) {

@@ -3,9 +3,11 @@
 #include <cstdint>
 #include <vector>
 
-#include "sim/physics/bodies.h"
+#include "sim/physics/solver.h"
+#include "sim/version1/bodies.h"
+#include "sim/version1/group_rules.h"
 
-namespace phalanx::sim {
+namespace phalanx::sim::version1 {
 
 // Two bodies of which one or both are capsules. The first is of the list's own chunk.
 struct CapsulePair {
@@ -38,15 +40,16 @@ struct Neighbours {
   }
 };
 
-// What a chunk's lists may keep for each of its bodies. A packed crowd needs a tenth of it.
-inline constexpr std::size_t kMaxListBytesPerBody = 1'024;
-
 // One worker's means to find them.
 class alignas(64) NeighbourSearch {
  public:
-  NeighbourSearch(const Scenario& scenario, const BodyRules& rules, const Kernels& kernels,
-                  const Grid& grid, const Bodies& bodies)
-      : scenario_(scenario), rules_(rules), kernels_(kernels), grid_(grid), bodies_(bodies) {}
+  NeighbourSearch(const SolverParts& parts, const GroupRules& pairs, const Bodies& bodies)
+      : scenario_(parts.scenario),
+        rules_(parts.rules),
+        pairs_(pairs),
+        kernels_(parts.kernels),
+        grid_(parts.grid),
+        bodies_(bodies) {}
 
   void find(std::size_t chunk_index, const Units& units, Neighbours& found);
   // For one of the chunk's unlisted groups. The result lasts until the next call.
@@ -64,6 +67,7 @@ class alignas(64) NeighbourSearch {
 
   const Scenario& scenario_;
   const BodyRules& rules_;
+  const GroupRules& pairs_;
   const Kernels& kernels_;
   const Grid& grid_;
   const Bodies& bodies_;
@@ -77,4 +81,4 @@ class alignas(64) NeighbourSearch {
   const Vec2* high_ = nullptr;
 };
 
-}  // namespace phalanx::sim
+}  // namespace phalanx::sim::version1

@@ -1,11 +1,11 @@
-#include "sim/physics/neighbours.h"
+#include "sim/version1/neighbours.h"
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <utility>
 
-namespace phalanx::sim {
+namespace phalanx::sim::version1 {
 namespace {
 
 template <class Element>
@@ -52,7 +52,7 @@ void NeighbourSearch::add_group(const BodyGroup& group, BodyRange chunk, const U
   list_groups_near(group);
   while (near_count_ > 0) {
     const std::int32_t kind = near_[0]->kind;
-    if (rules_.pair(group.kind, kind).kind == PairKind::kCapsules) {
+    if (pairs_.pair(group.kind, kind).kind == PairKind::kCapsules) {
       add_capsule_pairs(group, kind, chunk, units, found);
     } else {
       add_run(group, kind, found);
@@ -107,7 +107,7 @@ std::span<std::uint32_t> NeighbourSearch::select_candidates(const BodyGroup& gro
     left += other->kind == kind ? 0 : 1;
   }
   near_count_ = left;
-  if (rules_.pair(group.kind, kind).kind == PairKind::kApart) return {};
+  if (pairs_.pair(group.kind, kind).kind == PairKind::kApart) return {};
 
   grow_to(found.candidates, found.candidate_count + (ranges + 1) * kMaxGroupBodies);
   std::uint32_t* out = &found.candidates[found.candidate_count];
@@ -116,7 +116,7 @@ std::span<std::uint32_t> NeighbourSearch::select_candidates(const BodyGroup& gro
 }
 
 void NeighbourSearch::add_run(const BodyGroup& group, std::int32_t kind, Neighbours& found) {
-  const PairRule& rule = rules_.pair(group.kind, kind);
+  const GroupRule& rule = pairs_.pair(group.kind, kind);
   auto count = static_cast<std::uint32_t>(select_candidates(group, kind, found).size());
   const bool lists_own = kind == group.kind;
   if (rule.share == 0 || count <= (lists_own ? 1U : 0U)) return;
@@ -132,7 +132,7 @@ void NeighbourSearch::add_run(const BodyGroup& group, std::int32_t kind, Neighbo
 // A pair within the chunk is listed once, and moves both its bodies.
 void NeighbourSearch::add_capsule_pairs(const BodyGroup& group, std::int32_t kind, BodyRange chunk,
                                         const Units& units, Neighbours& found) {
-  const PairRule& rule = rules_.pair(group.kind, kind);
+  const GroupRule& rule = pairs_.pair(group.kind, kind);
   const auto half_shaft_of = [&](std::uint32_t body, std::int32_t body_kind) {
     return half_shaft(scenario_.types[type_of_kind(body_kind)], units.facing[bodies_.slot[body]]);
   };
@@ -155,7 +155,7 @@ void NeighbourSearch::add_capsule_pairs(const BodyGroup& group, std::int32_t kin
       const Vec2 half = own_halves[body - group.bodies.first];
       if (!covered_by(body, half).overlaps(reach)) continue;
       found.capsules.push_back({body, other, half, other_half, rule.rest_subcm, rule.share,
-                                in_chunk ? rules_.pair(kind, group.kind).share : 0});
+                                in_chunk ? pairs_.pair(kind, group.kind).share : 0});
     }
   }
 }
@@ -174,4 +174,4 @@ void NeighbourSearch::order_runs(std::vector<DiscRun>& runs) {
   for (const DiscRun& run : ordered_runs_) runs[starts[shape_of(run)]++] = run;
 }
 
-}  // namespace phalanx::sim
+}  // namespace phalanx::sim::version1

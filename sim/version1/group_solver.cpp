@@ -1,25 +1,24 @@
-#include "sim/physics/solver.h"
+#include "sim/version1/group_solver.h"
 
 #include <algorithm>
 
 #include "sim/math/random.h"
-#include "sim/physics/capsule_contacts.h"
+#include "sim/version1/capsule_contacts.h"
 
-namespace phalanx::sim {
+namespace phalanx::sim::version1 {
 
-void Solver::find_neighbours(const ObstacleMap& obstacles, const Units& units,
-                             std::span<const std::int32_t> kinds, Workers& workers) {
-  sleep_.decide(grid_, units, workers);
-  bodies_.gather(grid_, units, kinds, rules_, kernels_, workers);
-  while (contacts_.size() < bodies_.chunks().size())
-    contacts_.push_back({{}, make_obstacle_contacts_()});
+void GroupSolver::find_neighbours(const ObstacleMap& obstacles, const Units& units,
+                                  std::span<const std::int32_t> kinds, Workers& workers) {
+  sleep_.decide(parts_.grid, units, workers);
+  bodies_.gather(parts_.grid, units, kinds, rules_, kernels_, workers);
+  if (contacts_.size() < bodies_.chunks().size()) contacts_.resize(bodies_.chunks().size());
   while (scratch_.size() < workers.count()) {
-    scratch_.push_back({NeighbourSearch(scenario_, rules_, kernels_, grid_, bodies_)});
+    scratch_.push_back({NeighbourSearch(parts_, pairs_, bodies_)});
   }
   workers.for_each(bodies_.chunks().size(), [&](std::size_t index, std::size_t worker) {
     const BodyChunk& chunk = bodies_.chunks()[index];
     scratch_[worker].search.find(index, units, contacts_[index].neighbours);
-    contacts_[index].obstacles->find(chunk, bodies_, scenario_, units, obstacles);
+    contacts_[index].obstacles.find(chunk, bodies_, parts_.scenario, units, obstacles);
   });
   if (std::ranges::any_of(
           std::span(contacts_).first(bodies_.chunks().size()),
@@ -29,7 +28,7 @@ void Solver::find_neighbours(const ObstacleMap& obstacles, const Units& units,
   }
 }
 
-void Solver::solve(const ObstacleMap& obstacles, Units& units, Workers& workers) {
+void GroupSolver::solve(const ObstacleMap& obstacles, Units& units, Workers& workers) {
   for (std::int32_t substep = 1; substep <= rules_.substeps(); ++substep) {
     workers.for_each(bodies_.chunks().size(), [&](std::size_t index, std::size_t worker) {
       take_substep(index, substep == 1, obstacles, units, scratch_[worker]);
@@ -42,22 +41,23 @@ void Solver::solve(const ObstacleMap& obstacles, Units& units, Workers& workers)
 }
 
 template <class Visit>
-void Solver::for_each_list(std::size_t index, const Units& units, NeighbourSearch& search,
-                           const Visit& visit) const {
+void GroupSolver::for_each_list(std::size_t index, const Units& units, NeighbourSearch& search,
+                                const Visit& visit) const {
   const Neighbours& found = contacts_[index].neighbours;
   visit(found);
   for (const BodyGroup& group : found.unlisted)
     visit(search.find_again(group, bodies_.chunks()[index].bodies, units));
 }
 
-std::size_t Solver::listed_bytes() const {
+std::size_t GroupSolver::listed_bytes() const {
   std::size_t bytes = 0;
   for (const ChunkContacts& contacts : std::span(contacts_).first(bodies_.chunks().size()))
     bytes += contacts.neighbours.bytes();
   return bytes;
 }
 
-void Solver::for_each_neighbour(const Units& units, const std::function<void(Slot, Slot)>& visit) {
+void GroupSolver::for_each_neighbour(const Units& units,
+                                     const std::function<void(Slot, Slot)>& visit) {
   const auto visit_list = [&](const Neighbours& found) {
     for (const DiscRun& run : found.runs) {
       for (const std::uint32_t other :
@@ -77,8 +77,8 @@ void Solver::for_each_neighbour(const Units& units, const std::function<void(Slo
     for_each_list(index, units, scratch_.front().search, visit_list);
 }
 
-void Solver::take_substep(std::size_t index, bool is_first, const ObstacleMap& obstacles,
-                          const Units& units, WorkerScratch& scratch) {
+void GroupSolver::take_substep(std::size_t index, bool is_first, const ObstacleMap& obstacles,
+                               const Units& units, WorkerScratch& scratch) {
   BodyChunk& chunk = bodies_.chunks()[index];
   const std::uint32_t first = chunk.bodies.first;
   scratch.corrections.assign(chunk.bodies.count + kMaxGroupBodies, Vec2{});
@@ -97,11 +97,11 @@ void Solver::take_substep(std::size_t index, bool is_first, const ObstacleMap& o
       {corrections, &bodies_.predicted[first], &bodies_.low[first], &bodies_.high[first],
        &bodies_.position[first], &bodies_.next_predicted[first]},
       chunk.bodies.count);
-  chunk.moved |= contacts_[index].obstacles->resolve(chunk, obstacles, bodies_, corrections);
+  chunk.moved |= contacts_[index].obstacles.resolve(chunk, obstacles, bodies_, corrections);
 }
 
 // What the rest of the chunk's substep reads, and the start of the next chunk's.
-Lookahead Solver::look_ahead_of(std::size_t index) const {
+Lookahead GroupSolver::look_ahead_of(std::size_t index) const {
   Lookahead ahead;
   const BodyRange own = bodies_.chunks()[index].bodies;
   for (const auto* array :
@@ -120,7 +120,7 @@ Lookahead Solver::look_ahead_of(std::size_t index) const {
 
 // A pile's pushes drive its bodies to the very edges of their boxes, where those who started
 // together would meet again. So each also gives up its own share of its allowance.
-void Solver::unstack(std::uint32_t body, const Units& units, Vec2& correction) {
+void GroupSolver::unstack(std::uint32_t body, const Units& units, Vec2& correction) {
   const Slot unit = bodies_.slot[body];
   const std::int32_t half_allowance = rules_.limits(units.type[unit]).allowance_subcm / 2;
   const Vec2 start = bodies_.position[body];
@@ -136,7 +136,7 @@ void Solver::unstack(std::uint32_t body, const Units& units, Vec2& correction) {
 }
 
 // The corrections hold each body's last step.
-void Solver::store_motion(const BodyChunk& chunk, WorkerScratch& scratch, Units& units) const {
+void GroupSolver::store_motion(const BodyChunk& chunk, WorkerScratch& scratch, Units& units) const {
   if (!chunk.moved) return;
   const std::uint32_t first = chunk.bodies.first;
   scratch.spare.resize(std::max(scratch.spare.size(), scratch.corrections.size()));
@@ -156,7 +156,7 @@ void Solver::store_motion(const BodyChunk& chunk, WorkerScratch& scratch, Units&
 }
 
 // A block may have cells in several chunks.
-void Solver::note_settled_blocks() {
+void GroupSolver::note_settled_blocks() {
   for (const bool moved : {false, true}) {
     for (const BodyChunk& chunk : bodies_.chunks()) {
       if (chunk.moved != moved) continue;
@@ -165,4 +165,4 @@ void Solver::note_settled_blocks() {
   }
 }
 
-}  // namespace phalanx::sim
+}  // namespace phalanx::sim::version1

@@ -1,10 +1,10 @@
-#include "sim/physics/capsule_contacts.h"
+#include "sim/version1/capsule_contacts.h"
 
 #include <cstdlib>
 
 #include "sim/math/random.h"
 
-namespace phalanx::sim {
+namespace phalanx::sim::version1 {
 namespace {
 
 // Below this distance, two shafts have no reliable direction between them.
@@ -61,4 +61,4 @@ void push_capsules(std::span<const CapsulePair> pairs, const Bodies& bodies, con
   }
 }
 
-}  // namespace phalanx::sim
+}  // namespace phalanx::sim::version1

@@ -1,0 +1,46 @@
+#include "sim/physics/fast_bodies.h"
+
+#include <algorithm>
+
+namespace phalanx::sim {
+namespace {
+
+// The shortest stride along the way, as a part of the distance at rest.
+constexpr std::int32_t kStrideDivisor = 16;
+
+}  // namespace
+
+// Conservative advancement: no stride is longer than the room that is left. The distance between
+// two shafts is convex along a straight way, so once it grows it never shrinks again.
+std::int32_t share_of_step(const Approach& approach, const Bodies& bodies) {
+  const Vec2 start = bodies.position[approach.body];
+  const Vec2 other_start = bodies.position[approach.other];
+  const Vec2 step = bodies.predicted[approach.body] - start;
+  const Vec2 way = step - (bodies.predicted[approach.other] - other_start);
+  const std::int32_t safe_step = approach.rest_subcm / kSafeStepDivisor;
+  if (length_squared(way) <= square(safe_step)) return kWholeStep;
+
+  const std::int32_t whole = length(way);
+  const Segment other = Segment::around(other_start - start, approach.other_half_shaft);
+  const auto offset_after = [&](std::int32_t covered) {
+    return offset_between(Segment::around(scale(way, covered, whole), approach.half_shaft), other);
+  };
+  const Vec2 offset = offset_after(0);
+  // It is the other that closes in, and stopping would not help.
+  if (dot(step, offset) >= 0) return kWholeStep;
+
+  const std::int32_t nearest = approach.rest_subcm - safe_step;
+  const std::int32_t stride = approach.rest_subcm / kStrideDivisor;
+  for (std::int32_t covered = 0, distance = length(offset);;) {
+    const std::int32_t room = distance - nearest;
+    if (covered == whole || room >= whole - covered) return kWholeStep;
+    const std::int32_t next = std::min(whole, covered + std::max(room, stride));
+    const std::int32_t next_distance = length(offset_after(next));
+    if (next_distance >= distance) return kWholeStep;
+    if (room < stride && next_distance < nearest) return scale(kWholeStep, covered, whole);
+    covered = next;
+    distance = next_distance;
+  }
+}
+
+}  // namespace phalanx::sim
