@@ -33,7 +33,7 @@ else()
   # Just what the C libraries link, so that nothing else's dependencies are looked for.
   set(folders sim protocol/schema protocol/wire protocol/frames protocol/lockstep protocol/desync
     protocol/replay config server/render client/connection client/playout client/session
-    client/thin client/lockstep client/capi)
+    client/tls client/resumable client/thin client/lockstep client/capi)
 endif()
 foreach(folder IN LISTS folders)
   add_subdirectory(${folder})
