@@ -11,7 +11,7 @@ namespace phalanx::client {
 // The clock of an adaptive jitter buffer: it says which moment of the match should be on screen.
 // It runs evenly, and just late enough that nearly every tick or frame has come before it is
 // needed. A single stall does not move it, so the picture is back on time as soon as data is.
-// docs/playing.md gives the method, and client/web/src/battle/clock.ts is its twin.
+// docs/playing.md gives the method, and client/web/library/src/battle/clock.ts is its twin.
 class PlayoutClock {
  public:
   // Learns the tick rate from a Welcome, and pauses and speeds from a MatchStatus. Until it has a

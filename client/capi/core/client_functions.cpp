@@ -1,6 +1,7 @@
 #include "client/capi/core/boundary.h"
 #include "client/capi/core/client.h"
 #include "client/capi/core/frame.h"
+#include "client/capi/core/subscription.h"
 
 namespace phalanx::capi {
 extern "C" {

@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "client/capi/core/boundary.h"
-#include "client/capi/core/frame.h"
 #include "client/capi/core/orders.h"
+#include "client/capi/core/subscription.h"
 #include "client/resumable/resumable_connection.h"
 #include "protocol/wire/codec.h"
 

@@ -195,44 +195,6 @@ class OpenFrame final : public Object {
 
 }  // namespace
 
-frames::Subscription read_subscription(const phalanx_subscription* given) {
-  const phalanx_subscription& wishes = struct_to_read(given, "subscription");
-  check_flags(wishes.flags,
-              PHALANX_SUBSCRIBE_VIEW | PHALANX_SUBSCRIBE_CAMERA | PHALANX_SUBSCRIBE_PLAIN |
-                  PHALANX_SUBSCRIBE_OVERVIEW_ONLY | PHALANX_SUBSCRIBE_FOG |
-                  PHALANX_SUBSCRIBE_NO_MAP | PHALANX_SUBSCRIBE_OUTLINES |
-                  PHALANX_SUBSCRIBE_NO_GAME | PHALANX_SUBSCRIBE_WHOLE_LAST_FRAME,
-              "the subscription's flags");
-  check_flags(wishes.reserved, 0, "the subscription's reserved member");
-  frames::Subscription subscription{
-      .fog = (wishes.flags & PHALANX_SUBSCRIBE_FOG) != 0,
-      .map = (wishes.flags & PHALANX_SUBSCRIBE_NO_MAP) == 0,
-      .outlines = (wishes.flags & PHALANX_SUBSCRIBE_OUTLINES) != 0,
-      .game = (wishes.flags & PHALANX_SUBSCRIBE_NO_GAME) == 0,
-      .whole_last_frame = (wishes.flags & PHALANX_SUBSCRIBE_WHOLE_LAST_FRAME) != 0};
-  if (wishes.arrays != 0) subscription.arrays = frames::ArraySet::from_bits(wishes.arrays);
-  if (wishes.rate_hz != 0) subscription.rate_hz = wishes.rate_hz;
-  if (wishes.max_units != 0) subscription.max_units = wishes.max_units;
-  if ((wishes.flags & PHALANX_SUBSCRIBE_OVERVIEW_ONLY) != 0) subscription.max_units = 0;
-  subscription.overview_cells =
-      static_cast<std::uint16_t>(std::min<std::uint32_t>(wishes.overview_cells, 0xffff));
-  if ((wishes.flags & PHALANX_SUBSCRIBE_PLAIN) != 0) {
-    subscription.encoding = frames::Encoding::kPlain;
-  }
-  if ((wishes.flags & PHALANX_SUBSCRIBE_VIEW) != 0) {
-    const phalanx_area& view = wishes.view;
-    subscription.view = frames::Area{view.min_x_cm, view.min_y_cm, view.max_x_cm, view.max_y_cm};
-  }
-  if ((wishes.flags & PHALANX_SUBSCRIBE_CAMERA) != 0) {
-    const float* camera = wishes.camera_cm;
-    subscription.camera = frames::Vec3{camera[0], camera[1], camera[2]};
-  }
-  if (const auto valid = validate(subscription); !valid) {
-    throw Failure(PHALANX_ERROR_ARGUMENT, valid.error());
-  }
-  return subscription;
-}
-
 phalanx_frame* open_frame(std::shared_ptr<const frames::Picture> picture) {
   return open_handle<OpenFrame>(std::move(picture));
 }

@@ -8,8 +8,6 @@
 
 namespace phalanx::capi {
 
-frames::Subscription read_subscription(const phalanx_subscription* given);
-
 // A handle to a picture, which nothing may change while it is shared.
 phalanx_frame* open_frame(std::shared_ptr<const frames::Picture> picture);
 

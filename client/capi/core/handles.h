@@ -15,10 +15,10 @@ class Object {
   Object& operator=(const Object&) = delete;
   virtual ~Object() = default;
 
-  std::mutex& turn() { return turn_; }
+  std::mutex& mutex() { return mutex_; }
 
  private:
-  std::mutex turn_;
+  std::mutex mutex_;
 };
 
 void* register_object(std::shared_ptr<Object> object);
@@ -39,7 +39,7 @@ class Use {
   explicit Use(const typename Kind::Handle* handle)
       : object_(std::dynamic_pointer_cast<Kind>(find_object(handle, Kind::kKind))) {
     if (!object_) fail_on_other_kind(Kind::kKind);
-    lock_ = std::unique_lock(object_->turn());
+    lock_ = std::unique_lock(object_->mutex());
   }
 
   Kind* operator->() const { return object_.get(); }

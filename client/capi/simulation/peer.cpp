@@ -49,7 +49,7 @@ class PeerSession final : public Client {
     // The caller has had the present tick since the last poll, so its orders are all given.
     if (std::exchange(owes_close_, false))
       connection_thread()->send(wire::CloseOrders{number_of(present_) + 1});
-    for (PeerNews& news : thread_->take_news()) sort_in(std::move(news));
+    for (PeerUpdate& update : thread_->take_updates()) sort_in(std::move(update));
     playout_.advance(now);
     for (; !waiting_.empty(); waiting_.pop_front()) {
       if (auto* tick = std::get_if<CheckedTick>(&waiting_.front())) {
@@ -65,16 +65,16 @@ class PeerSession final : public Client {
   }
 
   // What says nothing about the world need not wait for the ticks before it.
-  void sort_in(PeerNews news) {
-    const auto* message = std::get_if<wire::Message>(&news);
+  void sort_in(PeerUpdate update) {
+    const auto* message = std::get_if<wire::Message>(&update);
     if (message != nullptr && !ends_the_match(*message)) {
       if (is_buffered_) playout_.observe(*message);
       return handle(*message);
     }
-    if (const auto* tick = std::get_if<CheckedTick>(&news)) {
+    if (const auto* tick = std::get_if<CheckedTick>(&update)) {
       playout_.on_arrival(number_of(*tick), tick->ready_at);
     }
-    waiting_.push_back(std::move(news));
+    waiting_.push_back(std::move(update));
   }
 
   void show(CheckedTick tick) {
@@ -94,7 +94,7 @@ class PeerSession final : public Client {
   std::shared_ptr<PeerThread> thread_;
   const bool is_buffered_;
   client::PlayoutClock playout_;
-  std::deque<PeerNews> waiting_;
+  std::deque<PeerUpdate> waiting_;
   CheckedTick present_;
   bool owes_close_ = false;
   frames::Subscription subscription_;

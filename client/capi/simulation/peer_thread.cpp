@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t kMinUnshownTicks = 2;
 constexpr std::size_t kMaxUnshownTicks = 256;
 constexpr std::size_t kMaxUnshownBytes = std::size_t{128} << 20U;
-constexpr std::size_t kMaxUntakenNews = 4'096;
+constexpr std::size_t kMaxUntakenUpdates = 4'096;
 
 client::PeerOptions peer_options_of(const ClientOptions& options, std::size_t threads) {
   return {.name = options.name.empty() ? "peer" : options.name,
@@ -121,13 +121,13 @@ void PeerThread::tell_tick(const sim::World& world, sim::TickHashes hashes) {
                    std::chrono::steady_clock::now()});
 }
 
-void PeerThread::post(PeerNews news) {
+void PeerThread::post(PeerUpdate update) {
   const std::lock_guard lock(mutex_);
-  if (const auto* tick = std::get_if<CheckedTick>(&news)) {
+  if (const auto* tick = std::get_if<CheckedTick>(&update)) {
     ++unshown_ticks_;
     unshown_bytes_ += tick->scene->size_bytes();
   }
-  news_.push_back(std::move(news));
+  updates_.push_back(std::move(update));
 }
 
 bool PeerThread::wait_for_room() {
@@ -135,15 +135,15 @@ bool PeerThread::wait_for_room() {
   has_room_.wait(lock, [this] {
     const bool ticks_fit =
         unshown_ticks_ < (unshown_bytes_ < kMaxUnshownBytes ? kMaxUnshownTicks : kMinUnshownTicks);
-    return is_stopped_ || (ticks_fit && news_.size() < kMaxUntakenNews);
+    return is_stopped_ || (ticks_fit && updates_.size() < kMaxUntakenUpdates);
   });
   return !is_stopped_;
 }
 
-std::vector<PeerNews> PeerThread::take_news() {
+std::vector<PeerUpdate> PeerThread::take_updates() {
   const std::lock_guard lock(mutex_);
   has_room_.notify_one();
-  return std::exchange(news_, {});
+  return std::exchange(updates_, {});
 }
 
 void PeerThread::release(const CheckedTick& shown) {

@@ -20,7 +20,7 @@ struct CheckedTick {
   wire::Instant ready_at;
 };
 
-using PeerNews = std::variant<CheckedTick, Notice, wire::Message>;
+using PeerUpdate = std::variant<CheckedTick, Notice, wire::Message>;
 
 // Restores, steps and checks a peer's world away from the game loop, and hands over a copy of each
 // tick. It waits while too many are not yet shown.
@@ -29,10 +29,10 @@ class PeerThread {
   PeerThread(std::shared_ptr<ConnectionThread> connection_thread, const ClientOptions& options,
              std::size_t threads);
 
-  // The thread's body. The last news is a Goodbye.
+  // The thread's body. The last update is a Goodbye.
   void run() noexcept;
 
-  std::vector<PeerNews> take_news();
+  std::vector<PeerUpdate> take_updates();
   // Makes room for more.
   void release(const CheckedTick& shown);
   void stop();
@@ -44,7 +44,7 @@ class PeerThread {
   void receive(wire::Message message);
   void tell(const client::PeerEvent& event, const sim::World& world);
   void tell_tick(const sim::World& world, sim::TickHashes hashes);
-  void post(PeerNews news);
+  void post(PeerUpdate update);
   // False once it is to stop.
   bool wait_for_room();
 
@@ -59,7 +59,7 @@ class PeerThread {
 
   std::mutex mutex_;
   std::condition_variable has_room_;
-  std::vector<PeerNews> news_;
+  std::vector<PeerUpdate> updates_;
   std::size_t unshown_ticks_ = 0;
   std::size_t unshown_bytes_ = 0;
   bool is_stopped_ = false;

@@ -29,17 +29,17 @@ Renderer::Renderer(const WorldContext& context, std::optional<sim::TeamId> team,
 
 void Renderer::subscribe(const frames::Subscription& subscription) {
   stage_.subscribe(kOnlyViewer, for_local_use(subscription));
-  has_news_ = true;
+  is_stale_ = true;
 }
 
 void Renderer::publish(std::shared_ptr<const render::RenderView> view) {
   now_ += tick_period_;
   stage_.publish(std::move(view), now_);
-  has_news_ = true;
+  is_stale_ = true;
 }
 
 std::shared_ptr<const frames::Picture> Renderer::picture() {
-  if (std::exchange(has_news_, false)) {
+  if (std::exchange(is_stale_, false)) {
     now_ = stage_.next_frame_time(kOnlyViewer, now_).value_or(now_);
     if (const auto frame = stage_.poll_frame(kOnlyViewer, now_)) {
       const auto applied = unshared(decoder_).apply(*frame);

@@ -26,7 +26,7 @@ class Renderer {
   render::Stage stage_;
   render::Duration tick_period_;
   render::Time now_{};
-  bool has_news_ = false;
+  bool is_stale_ = false;
   std::shared_ptr<frames::FrameDecoder> decoder_ = std::make_shared<frames::FrameDecoder>();
 };
 

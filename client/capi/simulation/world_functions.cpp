@@ -1,5 +1,6 @@
 #include "client/capi/core/boundary.h"
 #include "client/capi/core/frame.h"
+#include "client/capi/core/subscription.h"
 #include "client/capi/simulation/order_arrays.h"
 #include "client/capi/simulation/starting_places.h"
 #include "client/capi/simulation/worlds.h"
@@ -97,14 +98,14 @@ PHALANX_API phalanx_error phalanx_world_open_frame(phalanx_world* world, phalanx
 }
 
 PHALANX_API phalanx_error phalanx_world_next_notice(phalanx_world* world, phalanx_notice* notice) {
-  return guarded([&] { offline(Use<AnyWorld>(world)).news().take_notice(notice); });
+  return guarded([&] { offline(Use<AnyWorld>(world)).notices().take_notice(notice); });
 }
 
 PHALANX_API phalanx_error phalanx_world_get_result(phalanx_world* world, phalanx_result* result) {
   return guarded([&] {
     const Use<AnyWorld> used(world);
     OfflineWorld& asked = offline(used);
-    asked.news().describe_result(asked.simulation(), asked.hashes(), result);
+    asked.notices().describe_result(asked.simulation(), asked.hashes(), result);
   });
 }
 

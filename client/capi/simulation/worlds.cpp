@@ -101,7 +101,7 @@ void OfflineWorld::step(std::uint32_t ticks, std::uint32_t flags) {
   for (std::uint32_t tick = 0; tick < ticks; ++tick) {
     if ((flags & PHALANX_STEP_STOP_AT_END) != 0 && is_finished(simulation())) break;
     episode_.step(scratch_);
-    news_.collect(simulation());
+    notices_.collect(simulation());
     if (renderer_) renderer_->publish(render::capture_view(simulation(), {}));
     episode_.report_failure();
   }
@@ -125,8 +125,8 @@ void OfflineWorld::replace(Episode episode) {
   scene_.reset();
   hashes_.reset();
   episode_ = std::move(episode);
-  news_ = WorldNews();
-  news_.collect(simulation());
+  notices_ = WorldNotices();
+  notices_.collect(simulation());
   if (viewing_team_ && raw(*viewing_team_) >= std::ssize(context().scenario.teams)) {
     viewing_team_.reset();
   }

@@ -8,7 +8,7 @@
 #include "client/capi/core/handles.h"
 #include "client/capi/simulation/episode.h"
 #include "client/capi/simulation/renderer.h"
-#include "client/capi/simulation/world_news.h"
+#include "client/capi/simulation/world_notices.h"
 
 // The two things that a phalanx_world may be.
 namespace phalanx::capi {
@@ -62,7 +62,7 @@ class FrozenWorld final : public AnyWorld {
 class OfflineWorld final : public AnyWorld {
  public:
   explicit OfflineWorld(Episode episode) : episode_(std::move(episode)) {
-    news_.collect(episode_.world());
+    notices_.collect(episode_.world());
   }
 
   static phalanx_world* load(const phalanx_world_options& options);
@@ -84,7 +84,7 @@ class OfflineWorld final : public AnyWorld {
   void restore(std::span<const std::uint8_t> bytes);
   void subscribe(std::int32_t team, const frames::Subscription& subscription);
   std::shared_ptr<const frames::Picture> picture();
-  WorldNews& news() { return news_; }
+  WorldNotices& notices() { return notices_; }
 
  private:
   const WorldContext& context() const { return *episode_.context(); }
@@ -93,7 +93,7 @@ class OfflineWorld final : public AnyWorld {
 
   Episode episode_;
   sim::TickInput scratch_;
-  WorldNews news_;
+  WorldNotices notices_;
 
   // Of this tick, once they have been asked for.
   std::optional<Scene> scene_;

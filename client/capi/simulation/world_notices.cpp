@@ -1,16 +1,16 @@
-#include "client/capi/simulation/world_news.h"
+#include "client/capi/simulation/world_notices.h"
 
 #include "protocol/desync/news.h"
 #include "sim/world.h"
 
 namespace phalanx::capi {
 
-void WorldNews::collect(const sim::World& world) {
+void WorldNotices::collect(const sim::World& world) {
   for (const wire::Notice& notice : desync::notices_of(world)) notices_.add(notice);
 }
 
-void WorldNews::describe_result(const sim::World& world, sim::TickHashes hashes,
-                                phalanx_result* result) {
+void WorldNotices::describe_result(const sim::World& world, sim::TickHashes hashes,
+                                   phalanx_result* result) {
   end_.reset();
   if (world.outcome().finished() || raw(world.tick()) >= world.scenario().time_limit_ticks) {
     end_ = desync::result_of(world, hashes, desync::end_cause_of(world));

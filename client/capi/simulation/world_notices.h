@@ -12,7 +12,7 @@ class World;
 namespace phalanx::capi {
 
 // Tells an offline world's caller what a daemon would tell its clients.
-class WorldNews {
+class WorldNotices {
  public:
   // After each step, and for a new world.
   void collect(const sim::World& world);
