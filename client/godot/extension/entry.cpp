@@ -18,7 +18,7 @@ struct Instance {
 };
 
 std::vector<NativeClass>& native_classes() {
-  static std::vector<NativeClass> classes{link_class(), crowd_class(), skinner_class()};
+  static std::vector<NativeClass> classes{native_battle_class(), crowd_class(), skinner_class()};
   return classes;
 }
 

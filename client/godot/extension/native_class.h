@@ -56,7 +56,7 @@ NativeClass::Method method(const char* name, Result (Class::*function)(Parameter
           }};
 }
 
-NativeClass link_class();
+NativeClass native_battle_class();
 NativeClass crowd_class();
 NativeClass skinner_class();
 

@@ -70,7 +70,7 @@ var lag_ticks := 0.0
 ## Null until [signal ended].
 var result: Phalanx.Result
 ## The native object, for the add-on's other nodes.
-var link := PhalanxLink.new()
+var native := PhalanxNativeBattle.new()
 
 var _is_open := false
 var _has_failed := false
@@ -105,7 +105,7 @@ func start() -> bool:
 
 ## Frees the world, or leaves the daemon.
 func stop() -> void:
-	link.close()
+	native.close()
 	_is_open = false
 	_has_failed = false
 	result = null
@@ -119,9 +119,9 @@ func give(order: PhalanxOrder) -> int:
 	if members.team == Phalanx.NO_TEAM:
 		order_refused.emit(NO_SEQUENCE, "not_allowed", "there is no seat to give it from")
 		return NO_SEQUENCE
-	var sequence: Variant = link.order(members)
+	var sequence: Variant = native.order(members)
 	if sequence == null:
-		order_refused.emit(NO_SEQUENCE, "invalid", link.last_error())
+		order_refused.emit(NO_SEQUENCE, "invalid", native.last_error())
 		return NO_SEQUENCE
 	return sequence
 
@@ -134,20 +134,20 @@ func get_regiments() -> Array[Phalanx.HudRegiment]:
 ## Some members of the present frame, by name. The others are left empty.
 func get_frame(members: PackedStringArray) -> Phalanx.FrameInfo:
 	if not _frames.has(members):
-		_frames[members] = Phalanx.FrameInfo.new(link.frame_info(members) if setup else {})
+		_frames[members] = Phalanx.FrameInfo.new(native.frame_info(members) if setup else {})
 	return _frames[members]
 
 
 ## Some members of the state of play, such as "stocks", "queues", "cooldowns" or "objectives".
 func get_game(members: PackedStringArray) -> Phalanx.Game:
 	if not _games.has(members):
-		_games[members] = Phalanx.Game.new(link.game(members) if setup else {})
+		_games[members] = Phalanx.Game.new(native.game(members) if setup else {})
 	return _games[members]
 
 
 ## Some members of the map and the fog, or by default all.
 func get_landscape(members: PackedStringArray = []) -> Phalanx.Landscape:
-	return Phalanx.Landscape.new(link.landscape(members) if setup else {})
+	return Phalanx.Landscape.new(native.landscape(members) if setup else {})
 
 
 ## The number of the team of that name, or -1.
@@ -168,13 +168,13 @@ func find_regiment(regiment_name: String) -> int:
 ## The point of the ground that is above or below [param point].
 func on_ground(point: Vector3) -> Vector3:
 	var place_cm := PhalanxSpace.to_cm(point)
-	var height_cm: float = link.height_cm(place_cm.x, place_cm.y) if setup else 0.0
+	var height_cm: float = native.height_cm(place_cm.x, place_cm.y) if setup else 0.0
 	return Vector3(point.x, height_cm / PhalanxSpace.CM_PER_M, point.z)
 
 
 ## As [code]phalanx run --json[/code] prints it. Empty for a thin client under fog of war.
 func get_state_hash() -> String:
-	var state_hash: Variant = link.state_hash()
+	var state_hash: Variant = native.state_hash()
 	if state_hash == null:
 		state_hash = get_frame(["state_hash"]).state_hash
 	return PhalanxSpace.to_hex(state_hash) if state_hash != 0 else ""
@@ -182,7 +182,7 @@ func get_state_hash() -> String:
 
 ## A column of the simulation, such as "units" and "health". Empty for a thin client.
 func get_field(table: String, column: String) -> PackedInt32Array:
-	var values: Variant = link.field(table, column)
+	var values: Variant = native.field(table, column)
 	return values if values != null else PackedInt32Array()
 
 
@@ -237,20 +237,20 @@ func _send_view() -> bool:
 	if not _has_new_view:
 		return false
 	_has_new_view = false
-	return link.subscribe(team, _subscription()) != null
+	return native.subscribe(team, _subscription()) != null
 
 
 func _take_frame() -> void:
 	if not _is_open:
 		return  # a signal's handler has stopped the battle
-	var is_new: Variant = _checked(link.refresh_frame())
+	var is_new: Variant = _checked(native.refresh_frame())
 	if is_new == null or (setup and not is_new):
 		return
 	_frames.clear()
 	_games.clear()
 	if setup == null:
-		setup = Phalanx.Setup.new(link.setup())
-		catalogue = Phalanx.Catalogue.new(link.catalogue())
+		setup = Phalanx.Setup.new(native.setup())
+		catalogue = Phalanx.Catalogue.new(native.catalogue())
 		started.emit()
 	if setup:
 		frame_arrived.emit()
@@ -262,7 +262,7 @@ func _take_frame() -> void:
 
 func _pass_on_notices() -> void:
 	while _is_open:
-		var notice := Phalanx.Notice.new(link.next_notice())
+		var notice := Phalanx.Notice.new(native.next_notice())
 		if notice.kind == Phalanx.NOTICE_NONE:
 			return
 		_pass_on(notice)
@@ -290,7 +290,7 @@ func _announce_tick(has_world: bool) -> void:
 	if not _is_open:
 		return  # a signal's handler has stopped the battle
 	if has_world and unit_event_happened.has_connections():
-		for event: Dictionary in link.events(unit_event_kinds):
+		for event: Dictionary in native.events(unit_event_kinds):
 			unit_event_happened.emit(Phalanx.Event.new(event))
 	ticked.emit(tick)
 
@@ -298,7 +298,7 @@ func _announce_tick(has_world: bool) -> void:
 ## Passes on a native method's result, which is null if it failed.
 func _checked(value: Variant) -> Variant:
 	if value == null:
-		_fail(link.last_error())
+		_fail(native.last_error())
 	return value
 
 

@@ -42,17 +42,17 @@ var _has_daemon_restarted := false
 
 
 func set_ready(is_ready: bool) -> void:
-	link.set_ready(is_ready)
+	native.set_ready(is_ready)
 
 
 ## Asks the daemon, whose answer comes through [signal noticed].
 func set_paused(is_paused: bool) -> void:
-	link.set_paused(is_paused)
+	native.set_paused(is_paused)
 
 
 ## For a lobby or a score. Null if there is no such team, or not yet.
 func get_seat(seat_team: int) -> Phalanx.Seat:
-	var members: Variant = link.seat(seat_team)
+	var members: Variant = native.seat(seat_team)
 	return Phalanx.Seat.new(members) if members != null else null
 
 
@@ -79,7 +79,7 @@ func _open() -> void:
 	if ca_file and not pem:
 		_fail(ca_file + ": cannot be read")
 		return
-	_checked(link.open_client(_is_peer(), _options().merged({"ca_pem": pem}), _subscription()))
+	_checked(native.open_client(_is_peer(), _options().merged({"ca_pem": pem}), _subscription()))
 
 
 func _advance(_delta: float) -> void:
@@ -102,7 +102,7 @@ func _advance(_delta: float) -> void:
 	if _is_polling():
 		lag_ticks = (1.0 - status.fraction) * maxi(tick - _previous_tick, 0)
 	elif _is_open and result == null and not _has_failed:
-		var members: Variant = link.result()
+		var members: Variant = native.result()
 		_end(members if members != null else {"tick": tick, "cause": status.end_reason})
 
 
@@ -112,7 +112,7 @@ func _is_polling() -> bool:
 
 ## Whether a new tick or frame has come.
 func _poll() -> bool:
-	var members: Dictionary = link.poll()
+	var members: Dictionary = native.poll()
 	var state_before := status.state
 	var polled := Phalanx.ClientStatus.new(members)
 	status = polled

@@ -49,24 +49,24 @@ func step(count := 1) -> void:
 
 ## Lets the bot play a team, or takes the team back from it.
 func set_bot(bot_team: int, plays: bool) -> void:
-	if link.set_bot(bot_team, plays) == null:
-		push_error("Phalanx: " + link.last_error())
+	if native.set_bot(bot_team, plays) == null:
+		push_error("Phalanx: " + native.last_error())
 
 
 ## The whole state, for a saved game.
 func snapshot() -> PackedByteArray:
-	return link.snapshot() if setup else PackedByteArray()
+	return native.snapshot() if setup else PackedByteArray()
 
 
 ## Goes on from a snapshot of the same scenario. If it is damaged, nothing changes.
 func restore(bytes: PackedByteArray) -> bool:
-	if link.restore(bytes) == null:
-		push_error("Phalanx: " + link.last_error())
+	if native.restore(bytes) == null:
+		push_error("Phalanx: " + native.last_error())
 		return false
 	setup = null
 	result = null
 	stopped.emit()
-	tick = link.world_info().tick
+	tick = native.world_info().tick
 	_show()
 	return true
 
@@ -75,19 +75,19 @@ func _open() -> void:
 	var options := {"overrides": overrides, "threads": threads}
 	if scenario:
 		options["path"] = ScenarioFiles.on_disk(scenario)
-	if _checked(link.open_world(options)) == null:
+	if _checked(native.open_world(options)) == null:
 		return
-	var info := Phalanx.WorldInfo.new(link.world_info())
+	var info := Phalanx.WorldInfo.new(native.world_info())
 	for warning in info.warnings.split("\n", false):
 		push_warning("Phalanx: " + warning)
 
 	var names: PackedStringArray = []
 	for each in info.team_count:
-		names.append(link.team(each).name)
-		link.set_bot(each, bots and names[each] != seat)
+		names.append(native.team(each).name)
+		native.set_bot(each, bots and names[each] != seat)
 	if seat and seat not in names:
 		_fail('there is no seat "%s"; the teams are %s' % [seat, ", ".join(names)])
-	elif _checked(link.subscribe(names.find(seat), _subscription())):
+	elif _checked(native.subscribe(names.find(seat), _subscription())):
 		_owed_ticks = 0.0
 		lag_ticks = 0.0
 		_show()
@@ -108,7 +108,12 @@ func _advance(delta: float) -> void:
 
 
 func _simulate_tick() -> bool:
-	if setup == null or _has_failed or link.world_info().is_finished or not _checked(link.step()):
+	if (
+		setup == null
+		or _has_failed
+		or native.world_info().is_finished
+		or not _checked(native.step())
+	):
 		return false
 	tick += 1
 	_announce_tick(true)
@@ -118,8 +123,8 @@ func _simulate_tick() -> bool:
 
 func _show() -> void:
 	_take_frame()
-	if setup and result == null and link.world_info().is_finished:
-		_end(link.result())
+	if setup and result == null and native.world_info().is_finished:
+		_end(native.result())
 
 
 ## A world tells of every team's, the bot's among them.

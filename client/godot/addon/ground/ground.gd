@@ -83,7 +83,7 @@ func _build() -> void:
 
 
 func _take_frame() -> void:
-	if _followed.link.have_obstacles_changed():
+	if _followed.native.have_obstacles_changed():
 		_obstacles.show_those_of(_followed)
 	var frame_tick := _followed.get_frame(["tick"]).tick
 	if absi(frame_tick - _fog_tick) >= FOG_PERIOD_S * _followed.setup.tick_rate_hz:

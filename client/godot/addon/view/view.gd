@@ -83,7 +83,7 @@ func _process(delta: float) -> void:
 ## Fills and uploads the MultiMeshes now. The view does so by itself after each new frame.
 func fill() -> void:
 	_is_stale = false
-	var frame: int = _followed.link.frame_handle()
+	var frame: int = _followed.native.frame_handle()
 	var wanted: Variant = _crowd.count(frame, health_bar_lods)
 	if wanted == null:
 		push_error("Phalanx: " + _crowd.last_error())
@@ -147,7 +147,7 @@ func get_drawn_count() -> int:
 
 func _build() -> void:
 	var setup := _followed.setup
-	_crowd.set_up(_followed.link.frame_handle())
+	_crowd.set_up(_followed.native.frame_handle())
 	_crowd.select(selection)
 	_layers.resize(_first_effect_layer() + setup.effect_styles.size() + setup.popup_styles.size())
 	# A model takes a while to bake, and that is better spent now than when its first unit appears.
@@ -167,7 +167,7 @@ func _clear() -> void:
 func _take_frame() -> void:
 	var camera := _camera()
 	var eye := camera.global_position if camera else Vector3.ZERO
-	_crowd.start_one_shots(_followed.link.frame_handle(), eye, popup_reach if camera else 0.0)
+	_crowd.start_one_shots(_followed.native.frame_handle(), eye, popup_reach if camera else 0.0)
 	_is_stale = true
 
 

@@ -25,7 +25,7 @@ func test_filling_costs_no_more_than_decoding() -> void:
 	var filling_ms: Array[float] = []
 	while true:
 		var start_ms := _cpu_ms()
-		var status: Dictionary = client.link.poll()
+		var status: Dictionary = client.native.poll()
 		var decoded_ms := _cpu_ms()
 		if status.state == Phalanx.CLIENT_ENDED:
 			break

@@ -54,7 +54,9 @@ func _playing() -> void:
 func _use_after_unloading() -> Dictionary[String, int]:
 	unload_current_scene()
 	await process_frame
-	expect(PhalanxLink.new().wait_for_threads(PATIENCE_MS), "closed clients' threads to end")
+	expect(
+		PhalanxNativeBattle.new().wait_for_threads(PATIENCE_MS), "closed clients' threads to end"
+	)
 	await create_timer(0.5).timeout  # a thread is listed for a moment after its end
 	await process_frame
 	return _use()
@@ -64,6 +66,6 @@ static func _use() -> Dictionary[String, int]:
 	return {
 		"threads": DirAccess.get_directories_at("/proc/self/task").size(),
 		"files": DirAccess.get_files_at("/proc/self/fd").size(),
-		"handles": PhalanxLink.new().open_handles(),
+		"handles": PhalanxNativeBattle.new().open_handles(),
 		"objects": int(Performance.get_monitor(Performance.OBJECT_COUNT)),
 	}

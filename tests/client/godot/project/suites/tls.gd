@@ -31,6 +31,8 @@ func test_a_client_comes_back_after_a_cut_and_its_order_is_sealed_once() -> void
 		var sequence := client.give(PhalanxOrder.stop().for_all())
 		await until(func() -> bool: return not seals.is_empty(), "the order's tick")
 		await until(func() -> bool: return client.tick > seals[0][1] + 5, "more play")
-		expect_equal([seals.size(), seals[0][0], losses.size(), returns.size()], [1, sequence, 1, 1])
+		expect_equal(
+			[seals.size(), seals[0][0], losses.size(), returns.size()], [1, sequence, 1, 1]
+		)
 		expect(not units.is_empty(), "units on screen")
 		expect_equal(view.units_in(root.get_visible_rect(), client.team).size(), units.size())

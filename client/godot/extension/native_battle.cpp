@@ -1,4 +1,5 @@
-// PhalanxLink: one offline world or one client, with its present frame. battle.gd is its only user.
+// PhalanxNativeBattle: one offline world or one client, with its present frame. battle.gd is its
+// only user.
 #include <algorithm>
 #include <array>
 #include <atomic>
@@ -50,7 +51,7 @@ std::vector<std::string> strings_of(const Variant& list) {
   return strings;
 }
 
-class Link {
+class NativeBattle {
  public:
   void open_world(const phalanx_world_options& options) {
     close();
@@ -256,39 +257,40 @@ class Link {
 
 }  // namespace
 
-NativeClass link_class() {
-  return native_class<Link>("PhalanxLink",
-                            {method("open_world", &Link::open_world),
-                             method("open_client", &Link::open_client),
-                             method("close", &Link::close),
-                             method("subscribe", &Link::subscribe),
-                             method("order", &Link::order),
-                             method("open_handles", &Link::open_handles),
-                             method("wait_for_threads", &Link::wait_for_threads),
-                             method("set_bot", &Link::set_bot),
-                             method("step", &Link::step),
-                             method("restore", &Link::restore),
-                             method("world_info", &Link::world_info),
-                             method("team", &Link::team),
-                             method("state_hash", &Link::state_hash),
-                             method("events", &Link::events),
-                             method("field", &Link::field),
-                             method("snapshot", &Link::snapshot),
-                             method("poll", &Link::poll),
-                             method("next_notice", &Link::next_notice),
-                             method("set_ready", &Link::set_ready),
-                             method("set_paused", &Link::set_paused),
-                             method("seat", &Link::seat),
-                             method("result", &Link::result),
-                             method("refresh_frame", &Link::refresh_frame),
-                             method("frame_handle", &Link::frame_handle),
-                             method("frame_info", &Link::frame_info),
-                             method("setup", &Link::setup),
-                             method("catalogue", &Link::catalogue),
-                             method("game", &Link::game),
-                             method("landscape", &Link::landscape),
-                             method("have_obstacles_changed", &Link::have_obstacles_changed),
-                             method("height_cm", &Link::height_cm)});
+NativeClass native_battle_class() {
+  return native_class<NativeBattle>(
+      "PhalanxNativeBattle",
+      {method("open_world", &NativeBattle::open_world),
+       method("open_client", &NativeBattle::open_client),
+       method("close", &NativeBattle::close),
+       method("subscribe", &NativeBattle::subscribe),
+       method("order", &NativeBattle::order),
+       method("open_handles", &NativeBattle::open_handles),
+       method("wait_for_threads", &NativeBattle::wait_for_threads),
+       method("set_bot", &NativeBattle::set_bot),
+       method("step", &NativeBattle::step),
+       method("restore", &NativeBattle::restore),
+       method("world_info", &NativeBattle::world_info),
+       method("team", &NativeBattle::team),
+       method("state_hash", &NativeBattle::state_hash),
+       method("events", &NativeBattle::events),
+       method("field", &NativeBattle::field),
+       method("snapshot", &NativeBattle::snapshot),
+       method("poll", &NativeBattle::poll),
+       method("next_notice", &NativeBattle::next_notice),
+       method("set_ready", &NativeBattle::set_ready),
+       method("set_paused", &NativeBattle::set_paused),
+       method("seat", &NativeBattle::seat),
+       method("result", &NativeBattle::result),
+       method("refresh_frame", &NativeBattle::refresh_frame),
+       method("frame_handle", &NativeBattle::frame_handle),
+       method("frame_info", &NativeBattle::frame_info),
+       method("setup", &NativeBattle::setup),
+       method("catalogue", &NativeBattle::catalogue),
+       method("game", &NativeBattle::game),
+       method("landscape", &NativeBattle::landscape),
+       method("have_obstacles_changed", &NativeBattle::have_obstacles_changed),
+       method("height_cm", &NativeBattle::height_cm)});
 }
 
 }  // namespace phalanx::godot
