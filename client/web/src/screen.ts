@@ -251,11 +251,11 @@ export class Screen {
     if (heldAt !== undefined) marks.ring(heldAt, HELD_FINGER_RING_PX);
     if (box !== undefined) marks.selectionBox(box);
     if (box !== undefined || pointer === undefined) return;
-    const sketch = commander?.aiming?.sketch({
+    const preview = commander?.aiming?.preview({
       at: camera.groundAt(pointer),
       px: pointer,
       from: lineStart,
     });
-    if (sketch !== undefined) marks.sketch(sketch, pointer);
+    if (preview !== undefined) marks.preview(preview, pointer);
   }
 }

@@ -1,5 +1,11 @@
 // Which seat the page asks for, with which token, and what it does when it is turned away.
-import { type Client, type Closure, type Identity, randomToken, wallClockS } from "phalanx-client";
+import {
+  type Client,
+  type CloseReason,
+  type Identity,
+  randomToken,
+  wallClockS,
+} from "phalanx-client";
 import { GoodbyeReason, type MatchStatusT, SeatState } from "phalanx-client/wire";
 
 import { type Advice, showAdvice } from "./ui/announcements";
@@ -94,7 +100,7 @@ export class Seating {
     this.client.join(this.asked);
   }
 
-  private turnedAway({ reason, detail }: Closure): void {
+  private turnedAway({ reason, detail }: CloseReason): void {
     const { seat } = this.asked;
     const askAgain = this.sit.bind(this, seat);
     const isTokenMadeUp = reason === GoodbyeReason.TokenInvalid && !this.hasLinkToken;

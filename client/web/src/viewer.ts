@@ -18,7 +18,7 @@ import { describeEnd, describePhase, MatchPanel } from "./ui/match_panel";
 import * as statistics from "./ui/statistics";
 import { Teams } from "./ui/teams";
 import { Timeline } from "./ui/timeline";
-import { Watch } from "./watch";
+import { ScenarioWatch } from "./watch";
 import { sentence } from "./words";
 
 const RESUBSCRIBE_PERIOD_MS = 150;
@@ -34,7 +34,7 @@ export class Viewer {
   private readonly client: Client;
   private readonly screen: Screen;
   private readonly seating: Seating;
-  private readonly watch: Watch;
+  private readonly watch: ScenarioWatch;
   private readonly match: MatchPanel;
   private readonly teams: Teams;
   private readonly timeline: Timeline;
@@ -54,7 +54,7 @@ export class Viewer {
       beforeDrawing: client.advance.bind(client),
     });
     this.seating = new Seating(client, settings.identity);
-    this.watch = new Watch(this.seating.rejoin.bind(this.seating));
+    this.watch = new ScenarioWatch(this.seating.rejoin.bind(this.seating));
     this.match = new MatchPanel(client, this.seating);
     this.teams = new Teams(client, this.seating);
     this.timeline = new Timeline(client.controlPlayback.bind(client));

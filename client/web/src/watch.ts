@@ -9,7 +9,7 @@ interface WatchState {
   readonly error?: string | null;
 }
 
-export class Watch {
+export class ScenarioWatch {
   isOn = false;
   private revision: number | undefined;
 

@@ -38,6 +38,6 @@ test("a whole regiment goes by its number, as do those of an army too large to l
 test("a line faces away from whoever drags it from left to right, with its ranks behind", () => {
   const line = layLine({ x: 0, y: 0 }, { x: 1000, y: 0 }, [{ count: 25, radiusCm: 40 }]);
   assert.equal(line.facingRad, Math.PI / 2);
-  assert.equal(line.sketch.label, "10 m wide, 3 deep");
-  assert.deepEqual(line.sketch.dots?.at(-1), { x: 450, y: -200 });
+  assert.equal(line.preview.label, "10 m wide, 3 deep");
+  assert.deepEqual(line.preview.dots?.at(-1), { x: 450, y: -200 });
 });

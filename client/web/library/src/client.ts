@@ -60,8 +60,8 @@ export class Client extends Session {
       if (this.end !== undefined) resolve(this.end);
       if (this.connection === "closed") reject(new Error("the client is closed"));
       this.on("ended", resolve);
-      this.on("closed", (closure) => {
-        reject(new Error(closure.detail, { cause: closure }));
+      this.on("closed", (closing) => {
+        reject(new Error(closing.detail, { cause: closing }));
       });
     });
   }
@@ -122,7 +122,7 @@ export class Client extends Session {
       this.waiting = [];
       return;
     }
-    this.link.resetBackoff();
+    this.socket.resetBackoff();
     if (this.battle === undefined) this.emit("battle", (this.battle = shown.battle));
     this.emit("frame", shown.battle, shown.changes, shown.frame);
   }

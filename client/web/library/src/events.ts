@@ -10,7 +10,7 @@ import type { DecodedFrame } from "./frames/decoder.js";
 export type Connection = "connecting" | "joined" | "quiet" | "reconnecting" | "closed";
 
 /** Why a session has closed. */
-export interface Closure {
+export interface CloseReason {
   readonly reason: wire.GoodbyeReason;
   readonly detail: string;
 }
@@ -19,7 +19,7 @@ export interface Events {
   /** `resumed` is true if this is the match and the seat of the last connection. */
   joined: [welcome: wire.WelcomeT, resumed: boolean];
   connection: [state: Connection];
-  closed: [closure: Closure];
+  closed: [closing: CloseReason];
   /** The connection was ended for a reason that may pass, and will be tried again. */
   trouble: [explanation: string];
   status: [status: wire.MatchStatusT];

@@ -21,7 +21,7 @@ import { capitalised, spelt } from "../words";
 import type { Commander } from "./commander";
 import { describePrice, type Priced, shortfall } from "./prices";
 import { layRow } from "./row";
-import { type Aim, circleRound, type Outline, type Sketch, type Tool } from "./tool";
+import { type Aim, circleRound, type Outline, type Preview, type Tool } from "./tool";
 
 /** The simulation lets footprints overlap by 10 cm. It has the last word, so this errs toward yes. */
 const FORGIVEN_CM = 15;
@@ -118,7 +118,7 @@ function cornersOnGround(shape: Shape): Point[] {
   return cornersOf(shape).map((corner) => inWorld(shape, corner));
 }
 
-export class Build implements Tool {
+export class BuildTool implements Tool {
   readonly id: string;
   readonly hint: string;
 
@@ -130,7 +130,7 @@ export class Build implements Tool {
     this.hint = `Pick a place for the ${spelt(blueprint.name)}${this.formsRows ? ", or drag out a row" : ""}`;
   }
 
-  sketch(aim: Aim): Sketch {
+  preview(aim: Aim): Preview {
     const { blueprint, commander, allowedArea } = this;
     const sites = this.sitesFor(aim);
     const outlines = sites.map((site) => this.outlineOf(site));
@@ -147,7 +147,7 @@ export class Build implements Tool {
     const sites = this.sitesFor(aim);
     const good = sites.filter(({ objection }) => objection === undefined);
     for (const site of good) {
-      const intent = { sketch: { outlines: [this.outlineOf(site)] }, action: this.id };
+      const intent = { preview: { outlines: [this.outlineOf(site)] }, action: this.id };
       this.commander.give(this.blueprint.order(site.at, site.facingRad), intent);
     }
     return good.length > 0 ? undefined : sites[0].objection;

@@ -17,10 +17,10 @@ import type { Camera } from "../scene/camera";
 import { showNotice } from "../ui/announcements";
 import { sentence } from "../words";
 import { tradeOf } from "./descriptions";
-import { March } from "./marching";
+import { MarchTool } from "./marching";
 import { Picker } from "./picker";
 import { Selection } from "./selection";
-import type { Aim, Modifiers, Sketch, Tool } from "./tool";
+import type { Aim, Modifiers, Preview, Tool } from "./tool";
 
 /** By this long after its tick, the HUD shows what an order did. */
 const HUD_LAG_S = 0.5;
@@ -33,7 +33,7 @@ export interface Intent {
   readonly queued?: boolean;
   readonly goal?: Point;
   readonly isHostile?: boolean;
-  readonly sketch?: Sketch;
+  readonly preview?: Preview;
   readonly formation?: Formation;
   readonly stance?: Stance;
   /** The id of the card's action that gave it. */
@@ -46,7 +46,7 @@ export interface Plan extends Intent {
   sealedTick?: number;
 }
 
-export interface Orderly {
+export interface CommanderHost {
   order(order: OrderT): Promise<OrderOutcome>;
   isQueueKeyHeld(): boolean;
 }
@@ -64,13 +64,13 @@ export class Commander {
   /** Changes whenever the panels should. */
   version = 0;
   picker: Picker;
-  private readonly attack = new March("attack", this);
+  private readonly attack = new MarchTool("attack", this);
 
   constructor(
     readonly team: number,
     private field: Battlefield,
     private readonly camera: Camera,
-    private readonly orderly: Orderly,
+    private readonly host: CommanderHost,
   ) {
     this.picker = new Picker(field, camera);
   }
@@ -107,7 +107,7 @@ export class Commander {
   }
 
   isQueueing({ shiftKey }: Modifiers): boolean {
-    return shiftKey || this.queueing || this.orderly.isQueueKeyHeld();
+    return shiftKey || this.queueing || this.host.isQueueKeyHeld();
   }
 
   resume(field: Battlefield): void {
@@ -195,7 +195,7 @@ export class Commander {
     } else {
       // A line that went off after the first enemy in sight would be no line.
       const onlyMoves = modifiers.ctrlKey || modifiers.altKey || aim.from !== undefined;
-      (onlyMoves ? new March("move", this) : this.attack).use(aim, modifiers);
+      (onlyMoves ? new MarchTool("move", this) : this.attack).use(aim, modifiers);
     }
   }
 
@@ -215,7 +215,7 @@ export class Commander {
     this.plans.push(plan);
     this.ordersGiven++;
     this.version++;
-    void this.orderly.order(order).then((outcome) => {
+    void this.host.order(order).then((outcome) => {
       if (outcome.fate === "sealed") plan.sealedTick = outcome.tick ?? 0;
       else this.dropPlans((each) => each === plan);
     });

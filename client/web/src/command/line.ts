@@ -1,6 +1,6 @@
 import { between, distance, type Point } from "phalanx-client";
 
-import type { Sketch } from "./tool";
+import type { Preview } from "./tool";
 
 /** The simulation's default: a quarter more than a body's width. */
 const SPACING_RADII = 2.5;
@@ -16,7 +16,7 @@ export interface Line {
   readonly middle: Point;
   readonly facingRad: number;
   readonly frontageCm: number;
-  readonly sketch: Sketch;
+  readonly preview: Preview;
 }
 
 /** The line whose front rank runs from its left end to its right. With no troops, only a facing. */
@@ -31,7 +31,7 @@ export function layLine(left: Point, right: Point, troops: readonly Troop[]): Li
   const line = { middle, frontageCm, facingRad: alongRad + Math.PI / 2 };
   const arrow = [middle, place(0, -Math.max(0.2 * frontageCm, 200))] as const;
   const count = troops.reduce((sum, troop) => sum + troop.count, 0);
-  if (count === 0) return { ...line, sketch: { outlines: [], arrow } };
+  if (count === 0) return { ...line, preview: { outlines: [], arrow } };
 
   const spacingCm =
     troops.reduce((sum, it) => sum + it.count * it.radiusCm, 0) * (SPACING_RADII / count);
@@ -48,5 +48,5 @@ export function layLine(left: Point, right: Point, troops: readonly Troop[]): Li
     place(((unit % files) - (files - 1) / 2) * spacingCm, Math.floor(unit / files) * spacingCm),
   );
   const label = `${Math.round(halfCm / 50)} m wide, ${ranks} deep`;
-  return { ...line, sketch: { outlines: [{ corners, kind: "good" }], dots, arrow, label } };
+  return { ...line, preview: { outlines: [{ corners, kind: "good" }], dots, arrow, label } };
 }

@@ -10,7 +10,7 @@ import {
 import { spelt } from "../words";
 import type { Commander } from "./commander";
 import { layLine, type Line } from "./line";
-import type { Aim, Modifiers, Sketch, Tool } from "./tool";
+import type { Aim, Modifiers, Preview, Tool } from "./tool";
 
 const MARCHES = {
   attack: { order: orders.attackMove, doing: "advance", hint: "an enemy or a place to attack" },
@@ -18,14 +18,14 @@ const MARCHES = {
   patrol: { order: orders.patrol, doing: "patrol", hint: "the far end of the patrol" },
 };
 
-interface Foe {
+interface EnemyTarget {
   readonly unit?: Unit;
   readonly regiment?: SeenRegiment;
   readonly obstacle?: Obstacle;
 }
 
 /** Sends the selected troops to a point or into a line; an attack may also be at an enemy. */
-export class March implements Tool {
+export class MarchTool implements Tool {
   readonly hint: string;
 
   constructor(
@@ -35,9 +35,9 @@ export class March implements Tool {
     this.hint = `Pick ${MARCHES[id].hint}, or drag out a line`;
   }
 
-  sketch(aim: Aim): Sketch | undefined {
+  preview(aim: Aim): Preview | undefined {
     const line = this.lineOf(aim);
-    if (line !== undefined) return line.sketch;
+    if (line !== undefined) return line.preview;
     const foe = this.foeAt(aim);
     const name = foe?.regiment?.name ?? foe?.obstacle?.look.style;
     return name === undefined ? undefined : { outlines: [], label: `Attack ${spelt(name)}` };
@@ -56,12 +56,12 @@ export class March implements Tool {
     const goal = line?.middle ?? aim.at;
     const modern = commander.hasRules2 && { frontageCm: line?.frontageCm, walk: commander.walking };
     const how = { queued, facingRad: line?.facingRad, ...modern };
-    const plan = { doing, goal, queued, sketch: line?.sketch };
+    const plan = { doing, goal, queued, preview: line?.preview };
     commander.orderUnits(commander.troops, (units) => order(units, goal, how), plan);
   }
 
   private attack(
-    { unit, regiment, obstacle }: Foe,
+    { unit, regiment, obstacle }: EnemyTarget,
     at: Point,
     queued: boolean,
     single: boolean,
@@ -90,7 +90,7 @@ export class March implements Tool {
     return layLine(from, at, hasRules2 ? sizes : []);
   }
 
-  private foeAt({ px }: Aim): Foe | undefined {
+  private foeAt({ px }: Aim): EnemyTarget | undefined {
     if (this.id !== "attack" || px === undefined) return undefined;
     const { commander } = this;
     const { picker, battle } = commander;

@@ -23,7 +23,7 @@ export interface Outline {
 }
 
 /** What an order would do, for drawing on the ground. */
-export interface Sketch {
+export interface Preview {
   readonly outlines: readonly Outline[];
   readonly dots?: readonly Point[];
   readonly arrow?: readonly [from: Point, to: Point];
@@ -34,7 +34,7 @@ export interface Sketch {
 export interface Tool {
   readonly id: string;
   readonly hint: string;
-  sketch(aim: Aim): Sketch | undefined;
+  preview(aim: Aim): Preview | undefined;
   /** Returns why not, if the order cannot be given there. */
   use(aim: Aim, modifiers: Modifiers): string | undefined;
 }

@@ -1,4 +1,5 @@
-import { type Action, type ActionRow, actionsFor } from "../command/actions";
+import type { Action } from "../command/actions/action";
+import { type ActionRow, actionsFor } from "../command/actions/rows";
 import type { Commander } from "../command/commander";
 import { sentence } from "../words";
 import { showNotice } from "./announcements";

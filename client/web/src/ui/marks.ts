@@ -14,7 +14,7 @@ import { Task } from "phalanx-client/frames";
 import type { Commander, Plan } from "../command/commander";
 import { hasArrived, moraleRatio } from "../command/descriptions";
 import type { Flag } from "../command/picker";
-import type { Outline, Sketch } from "../command/tool";
+import type { Outline, Preview } from "../command/tool";
 import type { Camera } from "../scene/camera";
 import { cssColour } from "./dom";
 
@@ -131,8 +131,8 @@ export class Marks {
       const from = selection.has(building) ? regimentOf(own, building) : undefined;
       if (from !== undefined) this.dashes([from, { x: xCm, y: yCm }]);
     }
-    for (const { sketch, goal, givenS, isHostile } of plans) {
-      if (sketch !== undefined) this.sketch(sketch);
+    for (const { preview, goal, givenS, isHostile } of plans) {
+      if (preview !== undefined) this.preview(preview);
       const px = goal && this.camera.pixelOfGround(goal);
       const radiusPx = Math.max(
         PING_RADIUS_PX.first * (1 - (nowS - givenS) / PING_S),
@@ -143,7 +143,7 @@ export class Marks {
   }
 
   /** Its label goes above `labelPx`. */
-  sketch({ outlines, dots, arrow, label }: Sketch, labelPx?: Point): void {
+  preview({ outlines, dots, arrow, label }: Preview, labelPx?: Point): void {
     const { context, camera } = this;
     for (const outline of outlines) this.outline(outline);
     context.fillStyle = OUTLINE_COLOURS.good;

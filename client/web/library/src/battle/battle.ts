@@ -7,7 +7,7 @@ import { required, type Setup, type Shape } from "../frames/setup.js";
 import { type Clock, LONGEST_STEP_S } from "./clock.js";
 import { readEnemies, readRegiments, type Regiment, type SeenRegiment } from "./roster.js";
 import type { Terrain } from "./terrain.js";
-import { AgentTracks, type Arrival, EffectTracks } from "./tracks.js";
+import { AgentTracks, EffectTracks, type FrameTiming } from "./tracks.js";
 
 export type Obstacle = Omit<fb.ObstacleT, "pack" | "footprint"> & Shape;
 
@@ -22,7 +22,7 @@ export interface Unit {
 }
 
 /** What one frame changed, for the parts of the page that need not redraw every time. */
-export interface Changes extends Arrival {
+export interface Changes extends FrameTiming {
   readonly jumped: boolean;
   readonly obstacles: boolean;
   readonly overview: fb.Overview | null;
@@ -31,11 +31,11 @@ export interface Changes extends Arrival {
   readonly game: fb.GameT | undefined;
 }
 
-function follow<Batch, Tracks extends { update(batch: Batch, arrival: Arrival): void }>(
+function follow<Batch, Tracks extends { update(batch: Batch, timing: FrameTiming): void }>(
   tracks: Map<number, Tracks>,
   batches: ReadonlyMap<number, Batch>,
   open: new (batch: Batch) => Tracks,
-  arrival: Arrival,
+  timing: FrameTiming,
 ): void {
   for (const index of tracks.keys()) {
     if (!batches.has(index)) tracks.delete(index);
@@ -43,7 +43,7 @@ function follow<Batch, Tracks extends { update(batch: Batch, arrival: Arrival): 
   for (const [index, batch] of batches) {
     const track = tracks.get(index) ?? new open(batch);
     tracks.set(index, track);
-    track.update(batch, arrival);
+    track.update(batch, timing);
   }
 }
 
@@ -84,9 +84,9 @@ export class Battle {
       this.agents.clear();
       this.effects.clear();
     }
-    const arrival = { blend, shownS: this.shownS, frameS: this.tick / this.setup.tickRateHz };
-    follow(this.agents, agents, AgentTracks, arrival);
-    follow(this.effects, effects, EffectTracks, arrival);
+    const timing = { blend, shownS: this.shownS, frameS: this.tick / this.setup.tickRateHz };
+    follow(this.agents, agents, AgentTracks, timing);
+    follow(this.effects, effects, EffectTracks, timing);
 
     this.overviewOnly = table.overviewOnly();
     const hud = table.hud()?.unpack();
@@ -101,7 +101,7 @@ export class Battle {
     this.obstacles = obstacles ?? this.obstacles;
     const overview = table.overview();
     return {
-      ...arrival,
+      ...timing,
       jumped,
       obstacles: obstacles !== undefined,
       overview,

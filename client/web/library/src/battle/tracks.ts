@@ -9,7 +9,7 @@ const UID_BITS = 0x7fffffff;
 const FULL_TURN_RAD = 2 * Math.PI;
 
 /** The state of the clock when a frame comes. */
-export interface Arrival {
+export interface FrameTiming {
   /** How much of the last leg had been shown. */
   readonly blend: number;
   /** The battle's time on show, and the frame's. */
@@ -64,7 +64,7 @@ export class AgentTracks {
 
   constructor(public batch: AgentBatch) {}
 
-  update(batch: AgentBatch, { blend, shownS }: Arrival): void {
+  update(batch: AgentBatch, { blend, shownS }: FrameTiming): void {
     this.batch = batch;
     for (let slot = 0; slot < batch.slotCount; slot++) {
       const token = batch.token[slot];
@@ -108,7 +108,7 @@ export class EffectTracks {
 
   constructor(public batch: EffectBatch) {}
 
-  update(batch: EffectBatch, { blend }: Arrival): void {
+  update(batch: EffectBatch, { blend }: FrameTiming): void {
     this.batch = batch;
     for (let slot = 0; slot < batch.slotCount; slot++) {
       const sameEffect =

@@ -2,9 +2,9 @@ import * as wire from "#schema/wire";
 
 import { wallClockS } from "../battle/clock.js";
 import { Emitter } from "../emitter.js";
-import type { Closure, Connection, Events } from "../events.js";
+import type { CloseReason, Connection, Events } from "../events.js";
 import { type OrderOutcome, Outbox } from "../orders/outbox.js";
-import { Link } from "./link.js";
+import { ReconnectingSocket } from "./reconnecting_socket.js";
 import { type Body, decodeMessage, encodeMessage, WIRE_VERSION } from "./messages.js";
 
 const PING_PERIOD_MS = 1_000;
@@ -54,7 +54,7 @@ export abstract class Session extends Emitter<Events> {
   end: wire.MatchEndT | undefined;
   /** Undefined until the daemon has answered a ping. */
   roundTripS: number | undefined;
-  protected readonly link: Link;
+  protected readonly socket: ReconnectingSocket;
   private readonly outbox = new Outbox((submission) => {
     this.send(wire.MessageBody.SubmitOrder, submission);
   });
@@ -70,7 +70,7 @@ export abstract class Session extends Emitter<Events> {
     private readonly persistent: boolean,
   ) {
     super();
-    this.link = new Link(url, {
+    this.socket = new ReconnectingSocket(url, {
       opened: this.greet.bind(this),
       received: this.receive.bind(this),
       quiet: () => {
@@ -81,7 +81,7 @@ export abstract class Session extends Emitter<Events> {
   }
 
   get receivedBytes(): number {
-    return this.link.receivedBytes;
+    return this.socket.receivedBytes;
   }
 
   get isJoined(): boolean {
@@ -97,7 +97,7 @@ export abstract class Session extends Emitter<Events> {
         : { ...identity, token: identity.token ?? randomToken() };
     this.team = undefined;
     this.heardS = wallClockS();
-    this.link.open();
+    this.socket.open();
     clearInterval(this.pingTimer);
     this.pingTimer = setInterval(() => {
       this.send(wire.MessageBody.Ping, new wire.PingT(performance.now() >>> 0));
@@ -144,7 +144,7 @@ export abstract class Session extends Emitter<Events> {
   protected abstract receiveFrame(payload: Uint8Array): void;
 
   protected send(kind: wire.MessageBody, body: Body): void {
-    if (this.isJoined) this.link.send(encodeMessage(kind, body));
+    if (this.isJoined) this.socket.send(encodeMessage(kind, body));
   }
 
   /** Undefined if `read` throws. Each frame builds on the last, so it then connects again. */
@@ -153,7 +153,7 @@ export abstract class Session extends Emitter<Events> {
       return read();
     } catch (error) {
       this.emit("trouble", `The daemon's stream could not be read: ${String(error)}`);
-      this.link.reopen();
+      this.socket.reopen();
       return undefined;
     }
   }
@@ -164,13 +164,13 @@ export abstract class Session extends Emitter<Events> {
     this.emit("connection", state);
   }
 
-  private stop(closure: Closure): void {
+  private stop(closing: CloseReason): void {
     if (this.connection === "closed") return;
-    this.link.close();
+    this.socket.close();
     clearInterval(this.pingTimer);
-    this.outbox.loseAll(closure.detail);
+    this.outbox.loseAll(closing.detail);
     this.become("closed");
-    this.emit("closed", closure);
+    this.emit("closed", closing);
   }
 
   private lose(): void {
@@ -188,7 +188,7 @@ export abstract class Session extends Emitter<Events> {
     hello.token = token ?? null;
     hello.startsUnready = ready === false;
     hello.keepsReadiness = hello.wantsNotices = true;
-    this.link.send(encodeMessage(wire.MessageBody.Hello, hello));
+    this.socket.send(encodeMessage(wire.MessageBody.Hello, hello));
   }
 
   private receive(bytes: Uint8Array): void {
@@ -207,7 +207,7 @@ export abstract class Session extends Emitter<Events> {
 
   private handle(body: Body | null | undefined): void {
     if (body instanceof wire.PingT) {
-      this.link.send(encodeMessage(wire.MessageBody.Pong, new wire.PongT(body.stamp)));
+      this.socket.send(encodeMessage(wire.MessageBody.Pong, new wire.PongT(body.stamp)));
     } else if (body instanceof wire.PongT) {
       const sampleS = ((performance.now() - body.stamp) >>> 0) / 1000;
       const beforeS = this.roundTripS ?? sampleS;
@@ -256,12 +256,12 @@ export abstract class Session extends Emitter<Events> {
 
   private dismissed({ reason, detail }: wire.GoodbyeT): void {
     const isOver = reason === wire.GoodbyeReason.MatchOver;
-    const closure = { reason, detail: detail ?? wire.GoodbyeReason[reason] };
+    const closing = { reason, detail: detail ?? wire.GoodbyeReason[reason] };
     if (FINAL_REASONS.includes(reason) || (isOver && !this.persistent)) {
-      this.stop(closure);
+      this.stop(closing);
       return;
     }
-    if (!isOver) this.emit("trouble", `The daemon closed the connection: ${closure.detail}`);
-    this.link.reopen();
+    if (!isOver) this.emit("trouble", `The daemon closed the connection: ${closing.detail}`);
+    this.socket.reopen();
   }
 }

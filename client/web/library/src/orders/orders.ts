@@ -19,12 +19,12 @@ const FULL_TURN_Q16 = 65_536;
 export type Units =
   { readonly regiment: number } | { readonly uids: Iterable<number> } | { readonly area: Rect };
 
-export interface Manner {
+export interface OrderOptions {
   /** After the units' present orders, not in their place. */
   readonly queued?: boolean;
 }
 
-export interface March extends Manner {
+export interface MarchOptions extends OrderOptions {
   /** From +x toward +y. */
   readonly facingRad?: number;
   /** The units form one line of this width. This and `walk` need rules version 2. */
@@ -61,44 +61,44 @@ function make(kind: OrderKind, fields: Fields = {}): OrderT {
   return Object.assign(new OrderT(kind), fields);
 }
 
-function forUnits(kind: OrderKind, units: Units, fields: Fields, how: Manner = {}): OrderT {
+function forUnits(kind: OrderKind, units: Units, fields: Fields, how: OrderOptions = {}): OrderT {
   return make(kind, { ...selecting(units), ...fields, queued: how.queued ?? false });
 }
 
-function march(kind: OrderKind, units: Units, to: Point, how: March = {}): OrderT {
+function march(kind: OrderKind, units: Units, to: Point, how: MarchOptions = {}): OrderT {
   const shape = { frontageSubcm: subcm(how.frontageCm ?? 0), walk: how.walk ?? false };
   return forUnits(kind, units, { ...place(to, how.facingRad), ...shape }, how);
 }
 
-export function move(units: Units, to: Point, how?: March): OrderT {
+export function move(units: Units, to: Point, how?: MarchOptions): OrderT {
   return march(OrderKind.Move, units, to, how);
 }
 
-export function attackMove(units: Units, to: Point, how?: March): OrderT {
+export function attackMove(units: Units, to: Point, how?: MarchOptions): OrderT {
   return march(OrderKind.AttackMove, units, to, how);
 }
 
-export function patrol(units: Units, to: Point, how?: March): OrderT {
+export function patrol(units: Units, to: Point, how?: MarchOptions): OrderT {
   return march(OrderKind.Patrol, units, to, how);
 }
 
-export function attackUnit(units: Units, uid: number, how?: Manner): OrderT {
+export function attackUnit(units: Units, uid: number, how?: OrderOptions): OrderT {
   return forUnits(OrderKind.AttackUnit, units, { target: uid }, how);
 }
 
-export function attackRegiment(units: Units, targetRegiment: number, how?: Manner): OrderT {
+export function attackRegiment(units: Units, targetRegiment: number, how?: OrderOptions): OrderT {
   return forUnits(OrderKind.AttackRegiment, units, { targetRegiment }, how);
 }
 
-export function attackObstacle(units: Units, obstacle: number, how?: Manner): OrderT {
+export function attackObstacle(units: Units, obstacle: number, how?: OrderOptions): OrderT {
   return forUnits(OrderKind.AttackObstacle, units, { obstacle }, how);
 }
 
-export function stop(units: Units, how?: Manner): OrderT {
+export function stop(units: Units, how?: OrderOptions): OrderT {
   return forUnits(OrderKind.Stop, units, {}, how);
 }
 
-export function hold(units: Units, how?: Manner): OrderT {
+export function hold(units: Units, how?: OrderOptions): OrderT {
   return forUnits(OrderKind.Hold, units, {}, how);
 }
 

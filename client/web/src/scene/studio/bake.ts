@@ -33,7 +33,7 @@ export interface Bake {
   readonly standing: Float32Array;
 }
 
-interface Take {
+interface ClipPlan {
   readonly name: string;
   readonly animation: AnimationClip;
   readonly from: number;
@@ -43,8 +43,8 @@ interface Take {
   frames: number;
 }
 
-function planTakes(animations: AnimationClip[], listed: ListedModel, vertices: number): Take[] {
-  const takes = CLIP_NAMES.flatMap((name): Take[] => {
+function planClips(animations: AnimationClip[], listed: ListedModel, vertices: number): ClipPlan[] {
+  const plans = CLIP_NAMES.flatMap((name): ClipPlan[] => {
     const clip = listed.clips[name];
     if (clip === undefined) return [];
     const { from, to, keeps_its_length: keepsItsLength } = clip;
@@ -53,12 +53,12 @@ function planTakes(animations: AnimationClip[], listed: ListedModel, vertices: n
     const frames = MathUtils.clamp(Math.ceil(lengthS * FRAMES_PER_S) + 1, 2, MAX_FRAMES_OF_CLIP);
     return [{ name, animation, from, to, lengthS, keepsItsLength, frames }];
   });
-  const spare = Math.floor(MAX_TEXELS / vertices) - 1 - 2 * takes.length;
-  const wanted = takes.reduce((sum, { frames }) => sum + frames - 2, 0);
+  const spare = Math.floor(MAX_TEXELS / vertices) - 1 - 2 * plans.length;
+  const wanted = plans.reduce((sum, { frames }) => sum + frames - 2, 0);
   if (wanted > spare) {
-    for (const take of takes) take.frames = 2 + Math.floor(((take.frames - 2) * spare) / wanted);
+    for (const plan of plans) plan.frames = 2 + Math.floor(((plan.frames - 2) * spare) / wanted);
   }
-  return takes;
+  return plans;
 }
 
 function centreOf(positions: Float32Array): Vector3 {
@@ -69,7 +69,7 @@ function centreOf(positions: Float32Array): Vector3 {
 }
 
 /** How far a walk carries the model along the ground. The simulation does that instead. */
-function rootMotionOf(poser: Poser, { animation, from, to }: Take, height: number): Vector3 {
+function rootMotionOf(poser: Poser, { animation, from, to }: ClipPlan, height: number): Vector3 {
   poser.pose(animation, from);
   const start = centreOf(poser.positions);
   poser.pose(animation, to);
@@ -96,13 +96,13 @@ export async function bake(
   model: Parts,
   listed: ListedModel,
 ): Promise<Bake> {
-  const takes = planTakes(animations, listed, model.vertices);
-  const frames = takes.reduce((sum, take) => sum + take.frames, 1);
+  const plans = planClips(animations, listed, model.vertices);
+  const frames = plans.reduce((sum, plan) => sum + plan.frames, 1);
   const rows = Math.ceil((frames * model.vertices) / TEXTURE_WIDTH);
   const texels = new Int16Array(4 * TEXTURE_WIDTH * rows);
   const poser = new Poser(scene, model);
 
-  const idle = takes.find(({ name }) => name === "idle");
+  const idle = plans.find(({ name }) => name === "idle");
   poser.pose(idle?.animation, idle?.from ?? 0);
   const bounds = new Box3().setFromArray(poser.positions);
   // One that is modelled round its middle is stood on the ground. One that hovers stays up.
@@ -115,13 +115,13 @@ export async function bake(
   const clips = new Map<string, BakedClip>();
   let frame = 1;
   let stintSinceMs = performance.now();
-  for (const take of takes) {
-    const ownLengthS = take.keepsItsLength && take.lengthS > 0 ? take.lengthS : undefined;
-    clips.set(take.name, { firstFrame: frame, frames: take.frames, ownLengthS });
-    const motion = take.name === "move" ? rootMotionOf(poser, take, height) : new Vector3();
-    for (let step = 0; step < take.frames; step++, frame++) {
-      const share = step / (take.frames - 1);
-      poser.pose(take.animation, MathUtils.lerp(take.from, take.to, share));
+  for (const plan of plans) {
+    const ownLengthS = plan.keepsItsLength && plan.lengthS > 0 ? plan.lengthS : undefined;
+    clips.set(plan.name, { firstFrame: frame, frames: plan.frames, ownLengthS });
+    const motion = plan.name === "move" ? rootMotionOf(poser, plan, height) : new Vector3();
+    for (let step = 0; step < plan.frames; step++, frame++) {
+      const share = step / (plan.frames - 1);
+      poser.pose(plan.animation, MathUtils.lerp(plan.from, plan.to, share));
       const origin = foot.clone().addScaledVector(motion, share);
       storeFrame(poser, origin, height, texels.subarray(4 * frame * model.vertices));
       if (performance.now() - stintSinceMs < STINT_MS) continue;

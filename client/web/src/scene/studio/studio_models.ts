@@ -4,7 +4,7 @@ import { Frustum, type Group, Matrix4, type PerspectiveCamera, Sphere } from "th
 import type { Materials } from "../materials";
 import { BakedModel } from "./baked_model";
 import { downloadListing, type ListedModel } from "./listing";
-import { Troupe } from "./troupe";
+import { BakedUnits } from "./baked_units";
 
 /** How much farther than a standing unit its weapon, its shadow and its last step may reach. */
 const REACH_MARGIN = 1.5;
@@ -44,7 +44,7 @@ function messageOf(error: unknown): string {
 /** The units whose types have a studio's own model. Until one is baked, the built-in one stands in. */
 export class StudioModels {
   /** By style. */
-  private readonly troupes = new Map<number, Troupe>();
+  private readonly bakedUnitsByType = new Map<number, BakedUnits>();
   private readonly sight = new Frustum();
   private readonly reach = new Sphere();
   private lodDistancesCm: readonly number[] = [];
@@ -73,7 +73,7 @@ export class StudioModels {
       if (typeof model === "string") {
         warnings.push(`${name} has its built-in model, because its own cannot be drawn: ${model}`);
       } else {
-        this.troupes.set(style, new Troupe(model, this.setup, this.group));
+        this.bakedUnitsByType.set(style, new BakedUnits(model, this.setup, this.group));
         onBaked();
       }
     }
@@ -81,7 +81,7 @@ export class StudioModels {
   }
 
   has(style: number): boolean {
-    return this.troupes.has(style);
+    return this.bakedUnitsByType.has(style);
   }
 
   /** Units are streamed from beyond the screen too, and these are too dear to draw unseen. */
@@ -93,28 +93,30 @@ export class StudioModels {
   }
 
   clear(): void {
-    for (const { levels } of this.troupes.values()) for (const level of levels) level.clear();
+    for (const { levels } of this.bakedUnitsByType.values())
+      for (const level of levels) level.clear();
   }
 
   /** False if the unit's type has no such model. */
   put(tracks: AgentTracks, slot: number, distanceCm: number): boolean {
-    const troupe = this.troupes.get(tracks.batch.style[slot]);
-    if (troupe === undefined) return false;
+    const bakedUnits = this.bakedUnitsByType.get(tracks.batch.style[slot]);
+    if (bakedUnits === undefined) return false;
     const { batch, legs } = tracks;
     const { heightCm } = this.setup.agentStyles[batch.style[slot]];
     const { scale } = batch.transforms;
     const size = Math.max(scale[3 * slot], scale[3 * slot + 1], scale[3 * slot + 2]);
     this.reach.center.fromArray(legs.to, 4 * slot);
-    this.reach.radius = REACH_MARGIN * troupe.model.reachInHeights * heightCm * size;
+    this.reach.radius = REACH_MARGIN * bakedUnits.model.reachInHeights * heightCm * size;
     if (!this.sight.intersectsSphere(this.reach)) return true;
     let lod = 0;
     while (lod < this.lodDistancesCm.length && distanceCm >= this.lodDistancesCm[lod]) lod++;
-    troupe.put(tracks, slot, lod);
+    bakedUnits.put(tracks, slot, lod);
     return true;
   }
 
   upload(): void {
-    for (const { levels } of this.troupes.values()) for (const level of levels) level.upload();
+    for (const { levels } of this.bakedUnitsByType.values())
+      for (const level of levels) level.upload();
   }
 
   dispose(): void {

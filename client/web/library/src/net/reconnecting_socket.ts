@@ -8,16 +8,16 @@ const CHECK_PERIOD_MS = 500;
 const CHECKS_UNTIL_QUIET = 3;
 const CHECKS_UNTIL_DEAD = 16;
 
-export interface LinkListener {
+export interface SocketListener {
   opened(): void;
   received(bytes: Uint8Array): void;
-  /** Nothing has come for longer than is normal. The link may yet recover. */
+  /** Nothing has come for longer than is normal. The connection may yet recover. */
   quiet(): void;
   closed(): void;
 }
 
 /** A WebSocket that opens itself again whenever it closes or falls silent. */
-export class Link {
+export class ReconnectingSocket {
   receivedBytes = 0;
   private socket: WebSocket | undefined;
   private retryMs = FIRST_RETRY_MS;
@@ -27,7 +27,7 @@ export class Link {
 
   constructor(
     private readonly url: URL,
-    private readonly listener: LinkListener,
+    private readonly listener: SocketListener,
   ) {}
 
   open(): void {
@@ -60,7 +60,7 @@ export class Link {
     if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(bytes);
   }
 
-  /** The link has proved useful, so the next retry may be quick again. */
+  /** The connection has proved useful, so the next retry may be quick again. */
   resetBackoff(): void {
     this.retryMs = FIRST_RETRY_MS;
   }

@@ -13,7 +13,7 @@ const WEAPON_SHIFT = 5;
 const FLINCH_WEIGHT = 0.8;
 
 /** The units of one type in a studio's model. baked.vert.glsl says what each copy consists of. */
-export class Troupe {
+export class BakedUnits {
   /** By LOD. */
   readonly levels: readonly Instances[];
 
