@@ -12,6 +12,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <cstdio>
 #include <string_view>
 #include <utility>
@@ -70,7 +71,9 @@ CertificateStore read_certificates(const std::string& pem) {
 // With no `authorities`, the system's.
 Chain build_chain(const CERT_CONTEXT& certificate, HCERTSTORE authorities, ChainEngine& engine) {
   if (authorities != nullptr) {
-    CERT_CHAIN_ENGINE_CONFIG config{.cbSize = sizeof config, .hExclusiveRoot = authorities};
+    // Its size in Windows 7, which every later Windows takes. Wine takes no larger one.
+    CERT_CHAIN_ENGINE_CONFIG config{.cbSize = offsetof(CERT_CHAIN_ENGINE_CONFIG, dwExclusiveFlags),
+                                    .hExclusiveRoot = authorities};
     HCERTCHAINENGINE created = nullptr;
     if (!CertCreateCertificateChainEngine(&config, &created)) return nullptr;
     engine.reset(created);
