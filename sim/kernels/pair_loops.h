@@ -8,6 +8,7 @@
 
 #include "sim/kernels/motion_loops.h"
 #include "sim/kernels/pair_kernels.h"
+#include "sim/kernels/prefetch.h"
 #include "sim/math/fixed.h"
 
 // The pushes between listed pairs. They are worked out in vector lanes, a batch at a time, and then
@@ -116,69 +117,88 @@ inline Vec2 gap_between_shafts(const CapsulePage& page, std::size_t pair, Vec2 u
           held_within(kReach, u.y + over_unit_length(s * a.y - t * b.y))};
 }
 
-// Capsules push by their exact overlap, along the gap between their shafts. Returns a number below
-// 0 if the two lie on one point.
-inline std::int32_t push_capsule(const CapsulePage& page, std::size_t pair, Vec2 offset,
-                                 PushBatch& pushes) {
+// A page's work in hand. It is done in several loops, since the CPU cannot overlap the long chains
+// of one.
+struct alignas(64) CapsuleBatch {
+  CapsulePage::Column x;  // first the offset between the centres, and then the way to push
+  CapsulePage::Column y;
+  CapsulePage::Column apart;  // all bits, or none where the shafts cross
+  CapsulePage::Column distance;
+};
+
+// Shafts that cross part along the line between their centres.
+inline void find_headings(const CapsulePage& page, std::size_t count, CapsuleBatch& batch) {
   constexpr int kCrossedShift =
-      5;  // shafts within a 32nd of their distance at rest count as crossed
-  constexpr int kStackedShift = 13;  // and centres within about a 90th of it as on one point
-  constexpr int kNormalBits = 9;     // few, so that small_quotient can take the dividend
+      5;  // within a 32nd of their distance at rest, shafts count as crossed
+  for (std::size_t pair = 0; pair < count; ++pair) {
+    const std::int32_t reach = page.reach_subcm[pair];
+    const auto reciprocal = static_cast<std::uint32_t>(page.reciprocal[pair]);
+    const auto of_reach = [&](std::int32_t part) {
+      const auto size = static_cast<std::uint32_t>(std::min(std::abs(part), reach));
+      return signed_like(size * reciprocal >> (kReciprocalBits - kCapsuleBits), part);
+    };
+    batch.x[pair] = of_reach(batch.x[pair]);
+    batch.y[pair] = of_reach(batch.y[pair]);
+  }
+  for (std::size_t pair = 0; pair < count; ++pair) {
+    const Vec2 u{batch.x[pair], batch.y[pair]};
+    const Vec2 gap = gap_between_shafts(page, pair, u);
+    const std::int32_t least = page.rest[pair] >> kCrossedShift;
+    const std::int32_t apart = (least * least - gap.x * gap.x - gap.y * gap.y) >> 31;
+    batch.x[pair] = (gap.x & apart) | (u.x & ~apart);
+    batch.y[pair] = (gap.y & apart) | (u.y & ~apart);
+    batch.apart[pair] = apart;
+  }
+  for (std::size_t pair = 0; pair < count; ++pair)
+    batch.distance[pair] =
+        small_root(batch.x[pair] * batch.x[pair] + batch.y[pair] * batch.y[pair]);
+}
+
+// Capsules push by their exact overlap, along the gap between their shafts.
+inline void find_pushes(const CapsulePage& page, std::size_t count, const CapsuleBatch& batch,
+                        PushBatch& pushes) {
+  constexpr int kNormalBits = 9;  // few, so that small_quotient can take the dividend
   constexpr int kGainShift = kCapsuleBits - 3;
   static_assert(kCapsuleGainSubcm == 1 << (kCapsuleBits - kGainShift));
-
-  const std::int32_t reach = page.reach_subcm[pair];
-  const auto reciprocal = static_cast<std::uint32_t>(page.reciprocal[pair]);
-  const auto of_reach = [&](std::int32_t part) {
-    const auto size = static_cast<std::uint32_t>(std::min(std::abs(part), reach));
-    return signed_like(size * reciprocal >> (kReciprocalBits - kCapsuleBits), part);
-  };
-  const Vec2 u{of_reach(offset.x), of_reach(offset.y)};
-  const Vec2 gap = gap_between_shafts(page, pair, u);
-
-  // Shafts that cross part along the line between their centres.
-  const std::int32_t rest = page.rest[pair];
-  const std::int32_t least = rest >> kCrossedShift;
-  const std::int32_t apart =
-      (least * least - gap.x * gap.x - gap.y * gap.y) >> 31;  // all bits, or none
-  const Vec2 heading{(gap.x & apart) | (u.x & ~apart), (gap.y & apart) | (u.y & ~apart)};
-  const std::int32_t squared = heading.x * heading.x + heading.y * heading.y;
-  const std::int32_t distance = small_root(squared);
-  const std::int32_t overlap = std::max(0, rest - (distance & apart));
-  const auto term_of = [&](std::int32_t part) {
-    const std::int32_t normal =
-        small_quotient(std::abs(part) << kNormalBits, std::max(1, distance));
-    return static_cast<std::uint32_t>(normal * overlap >> kNormalBits);
-  };
-  const std::uint32_t term_x = term_of(heading.x);
-  const std::uint32_t term_y = term_of(heading.y);
-  const auto store = [&](std::int32_t gain, Vec2 signs, std::int32_t* halves) {
-    const std::int32_t x = signed_like(term_x * gain >> kGainShift, signs.x);
-    halves[0] = x;
-    halves[1] = signed_like(term_y * gain >> kGainShift, signs.y) + (x >> 31);
-  };
-  store(page.first.gain[pair], heading, &pushes.on_first[2 * pair]);
-  store(page.second.gain[pair], {~heading.x, ~heading.y}, &pushes.on_second[2 * pair]);
-  return squared - (rest * rest >> kStackedShift) - 1;
+  for (std::size_t pair = 0; pair < count; ++pair) {
+    const Vec2 heading{batch.x[pair], batch.y[pair]};
+    const std::int32_t distance = batch.distance[pair];
+    const std::int32_t overlap = std::max(0, page.rest[pair] - (distance & batch.apart[pair]));
+    const auto term_of = [&](std::int32_t part) {
+      const std::int32_t normal =
+          small_quotient(std::abs(part) << kNormalBits, std::max(1, distance));
+      return static_cast<std::uint32_t>(normal * overlap >> kNormalBits);
+    };
+    const std::uint32_t term_x = term_of(heading.x);
+    const std::uint32_t term_y = term_of(heading.y);
+    const auto store = [&](std::int32_t gain, Vec2 signs, std::int32_t* halves) {
+      const std::int32_t x = signed_like(term_x * gain >> kGainShift, signs.x);
+      halves[0] = x;
+      halves[1] = signed_like(term_y * gain >> kGainShift, signs.y) + (x >> 31);
+    };
+    store(page.first.gain[pair], heading, &pushes.on_first[2 * pair]);
+    store(page.second.gain[pair], {~heading.x, ~heading.y}, &pushes.on_second[2 * pair]);
+  }
 }
 
 inline void push_capsule_page(const CapsulePage& page, std::size_t count, const PairPushes& job) {
-  alignas(64) CapsulePage::Column offset_x;
-  alignas(64) CapsulePage::Column offset_y;
-  alignas(64) CapsulePage::Column stacked;
-  PushBatch pushes;
+  constexpr int kStackedShift =
+      6;  // within a 64th of their distance at rest, centres are on one point
+  CapsuleBatch batch;
   for (std::size_t pair = 0; pair < count; ++pair) {
+    prefetch(&page + 1, pair * (sizeof page / kPairsAtOnce));
     const Vec2 offset =
         job.predicted[page.bodies[pair].first] - job.predicted[page.bodies[pair].second];
-    offset_x[pair] = offset.x;
-    offset_y[pair] = offset.y;
+    batch.x[pair] = offset.x;
+    batch.y[pair] = offset.y;
   }
-  for (std::size_t pair = 0; pair < count; ++pair)
-    stacked[pair] = push_capsule(page, pair, {offset_x[pair], offset_y[pair]}, pushes);
+  find_headings(page, count, batch);
+  PushBatch pushes;
+  find_pushes(page, count, batch, pushes);
   pushes.add_to(job.sums, page.bodies.data(), count);
   if (job.stacked == nullptr) return;
   for (std::size_t pair = 0; pair < count; ++pair) {
-    if (stacked[pair] >= 0) continue;
+    if (batch.distance[pair] > page.rest[pair] >> kStackedShift) continue;
     job.stacked->push_back(page.bodies[pair].first);
     job.stacked->push_back(page.bodies[pair].second);
   }

@@ -106,6 +106,8 @@ HWY_INLINE bool push_disc_batch(DiscPairs pairs, const Vec2* predicted, PushBatc
   };
   auto nearest = hn::Set(kUnsignedShorts, 1);
   for (std::size_t pair = 0; pair < pairs.count; pair += kPointsPerVector) {
+    prefetch(pairs.bodies + pair, kPairsAtOnce * sizeof(BodyPair));
+    prefetch(pairs.terms + pair, kPairsAtOnce * sizeof(DiscTerms));
     const Shorts offsets = both_offsets<kScaled>(
         points_of<&BodyPair::first>(kPoints, pairs.bodies + pair, predicted) -
             points_of<&BodyPair::second>(kPoints, pairs.bodies + pair, predicted),

@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "sim/kernels/prefetch.h"
+
 namespace phalanx::sim {
 namespace {
 
@@ -13,6 +15,7 @@ namespace {
 constexpr std::uint32_t kChunkBodies = 1'024;
 // A fuller block is cut into bands, so that several threads can share it.
 constexpr std::uint32_t kMostPatchBodies = 4'096;
+constexpr std::size_t kCellsFetchedAhead = 8;
 // The capsules' kernel places a shaft to within a few 16,384ths of the two bodies' bounds.
 constexpr int kRoundingShift = 10;
 
@@ -33,14 +36,14 @@ void Bodies::gather(const Units& units, std::span<const std::int32_t> kinds, Wor
   kinds_ = kinds;
   plan_chunks();
   make_room();
-  pile_counts_.resize(workers.count());
+  scratch_.resize(workers.count());
   workers.for_each(chunks_.size(), [&](std::size_t index, std::size_t worker) {
     BodyChunk& chunk = chunks_[index];
     [[maybe_unused]] const std::uint32_t places = std::exchange(chunk.bodies.count, 0);
     for (std::size_t patch = chunk.first_patch; patch < chunk.first_patch + chunk.patch_count;
          ++patch) {
-      patches_[patch].bodies = {chunk.bodies.last(), 0};
-      copy_patch(patches_[patch], units, pile_counts_[worker]);
+      patches_[patch].bodies.first = chunk.bodies.last();
+      copy_patch(patches_[patch], units, scratch_[worker]);
       start_motion(chunk, patches_[patch]);
       chunk.bodies.count += patches_[patch].bodies.count;
       patch_reaches_[patch] = patches_[patch].cover.reach;
@@ -108,43 +111,66 @@ void Bodies::make_room() {
     array->resize(body_count_);
 }
 
-void Bodies::copy_patch(Patch& patch, const Units& units, PileCount& piles) {
-  const auto add_cell = [&](const Cell& cell, std::size_t number) {
-    const BodyRange of_cell{patch.bodies.last(), copy_cell(cell, patch.bodies.last(), units)};
-    if (of_cell.count > kMostTouchingInPile) bury_piles(of_cell, units, piles);
-    cell_bodies_[number] = of_cell;
-    patch.bodies.count += of_cell.count;
-  };
-  if (!patch.is_whole_block)
-    return parts_.grid.for_each_cell_in(patch.cells, add_cell, patch.block);
-  std::size_t number = patch.block->first_cell;
-  for (const Cell& cell : patch.block->cells) add_cell(cell, number++);
+// Few patches have a giant, so the others are spared the look at each member's type.
+void Bodies::copy_patch(Patch& patch, const Units& units, WorkerScratch& scratch) {
+  list_members(patch, nullptr, scratch.crowded_cells);
+  if (copy_units(patch.bodies, units)) {
+    list_members(patch, &units, scratch.crowded_cells);
+    copy_units(patch.bodies, units);
+  }
+  for (const BodyRange of_cell : scratch.crowded_cells) bury_piles(of_cell, units, scratch.piles);
 }
 
-// Leaves in `low` and `cover_low` what the kernels of start_motion want there. Returns how many.
-std::uint32_t Bodies::copy_cell(const Cell& cell, std::uint32_t first, const Units& units) {
-  std::uint32_t body = first;
-  for (const Member member : cell.members()) {
-    const Slot unit = member.slot();
-    const std::int32_t own_kind = kinds_[raw(unit)];
-    const TypeSize size = sizes_[type_of_kind(own_kind)];
-    const Vec2 centre = units.position[unit];
-    if (size.is_giant && parts_.grid.cell_at(centre) != cell.coordinates()) continue;
+// Given the units, it lists a giant only in the cell of its centre.
+void Bodies::list_members(Patch& patch, const Units* if_giants,
+                          std::vector<BodyRange>& crowded_cells) {
+  const Grid& grid = parts_.grid;
+  std::uint32_t next = patch.bodies.first;
+  crowded_cells.clear();
+  const auto add_cell = [&](const Cell& cell, std::size_t number) {
+    prefetch(&cell, kCellsFetchedAhead * sizeof cell);
+    prefetch(&cell, kCellsFetchedAhead * sizeof cell + kCacheLineBytes);
+    const std::uint32_t first = next;
+    for (const Member member : cell.members()) {
+      if (if_giants == nullptr || !grid.is_giant(if_giants->type_of(member.slot())) ||
+          grid.cell_at(if_giants->position[member.slot()]) == cell.coordinates())
+        slot[next++] = member.slot();
+    }
+    cell_bodies_[number] = {first, next - first};
+    if (next - first > kMostTouchingInPile) crowded_cells.push_back(cell_bodies_[number]);
+  };
+  if (patch.is_whole_block) {
+    std::size_t number = patch.block->first_cell;
+    for (const Cell& cell : patch.block->cells) add_cell(cell, number++);
+  } else {
+    grid.for_each_cell_in(patch.cells, add_cell, patch.block);
+  }
+  patch.bodies.count = next - patch.bodies.first;
+}
+
+// Leaves in `low` and `cover_low` what the kernels of start_motion want there. Returns whether any
+// is a giant.
+bool Bodies::copy_units(BodyRange bodies, const Units& units) {
+  for (std::uint32_t body = bodies.first, last = bodies.last(); body < last; ++body) {
+    const Slot unit = slot[body];
+    kind[body] = kinds_[raw(unit)];
+    position[body] = units.position[unit];
+    velocity[body] = units.velocity[unit];
+  }
+  bool any_giant = false;
+  for (std::uint32_t body = bodies.first, last = bodies.last(); body < last; ++body) {
+    const TypeSize& size = sizes_[type_of_kind(kind[body])];
     Vec2 extent{size.radius_subcm, size.radius_subcm};
     if (size.half_length_subcm > 0) {
-      const Vec2 half = along(units.facing[unit], size.half_length_subcm);
+      const Vec2 half = along(units.facing[slot[body]], size.half_length_subcm);
       extent = extent + Vec2{std::abs(half.x), std::abs(half.y)};
     }
-    slot[body] = unit;
-    kind[body] = own_kind;
     radius[body] = size.touching_radius_subcm;
-    position[body] = centre;
-    velocity[body] = units.velocity[unit];
     low[body] = {size.allowance_subcm, size.allowance_subcm};
     cover_low[body] = extent;
-    ++body;
+    any_giant |= size.is_giant;
   }
-  return body - first;
+  return any_giant;
 }
 
 void Bodies::bury_piles(BodyRange of_cell, const Units& units, PileCount& piles) {

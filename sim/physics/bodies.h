@@ -57,10 +57,18 @@ class Bodies {
   void for_each_cell_near(const Rect& area, const Patch& patch, const Visit& visit) const {
     const Rect cells = parts_.grid.cells_over(area.grown(patch.cover.overhang_subcm));
     if (!cells.overlaps(patch.cells)) return;
-    parts_.grid.for_each_cell_in(
-        {patch.cells.nearest_to(cells.min), patch.cells.nearest_to(cells.max)},
-        [&](const Cell& cell, std::size_t number) { visit(cell, cell_bodies_[number]); },
-        patch.block);
+    const Vec2 first = patch.cells.nearest_to(cells.min);
+    const Vec2 last = patch.cells.nearest_to(cells.max);
+    const Block& block = *patch.block;
+    const Rect whole = parts_.grid.cells_of(block);
+    const std::int32_t side = whole.max.x - whole.min.x + 1;
+    for (Vec2 cell = first; cell.y <= last.y; ++cell.y) {
+      for (cell.x = first.x; cell.x <= last.x; ++cell.x) {
+        const std::size_t number =
+            block.cell_numbers[(cell.y - whole.min.y) * side + cell.x - whole.min.x];
+        if (number != 0) visit(cell, cell_bodies_[block.first_cell + number - 1]);
+      }
+    }
   }
 
   // By body.
@@ -86,12 +94,18 @@ class Bodies {
     bool is_giant = false;
   };
 
+  struct WorkerScratch {
+    PileCount piles;
+    std::vector<BodyRange> crowded_cells;
+  };
+
   void plan_chunks();
   void add_block(Block& block);
   void add_patch(const Patch& patch, std::uint32_t members);
   void make_room();
-  void copy_patch(Patch& patch, const Units& units, PileCount& piles);
-  std::uint32_t copy_cell(const Cell& cell, std::uint32_t first, const Units& units);
+  void copy_patch(Patch& patch, const Units& units, WorkerScratch& scratch);
+  void list_members(Patch& patch, const Units* if_giants, std::vector<BodyRange>& crowded_cells);
+  bool copy_units(BodyRange bodies, const Units& units);
   void bury_piles(BodyRange of_cell, const Units& units, PileCount& piles);
   void start_motion(BodyChunk& chunk, Patch& patch);
 
@@ -106,7 +120,7 @@ class Bodies {
   std::vector<BodyRange> cell_bodies_;  // by the grid's cell numbers
   std::vector<Rect> patch_reaches_;
   BoxTree patch_tree_;
-  std::vector<PileCount> pile_counts_;  // by worker
+  std::vector<WorkerScratch> scratch_;
 };
 
 }  // namespace phalanx::sim

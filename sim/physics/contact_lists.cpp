@@ -4,6 +4,8 @@
 #include <cassert>
 #include <utility>
 
+#include "sim/kernels/prefetch.h"
+
 namespace phalanx::sim {
 
 void DiscList::make_room_for(std::size_t more) {
@@ -33,6 +35,10 @@ void ContactLists::clear_pairs() {
 }
 
 void ContactLists::push(const PairKernels& kernels, const PairPushes& job) const {
+  if (capsule_count > 0) {
+    for (std::size_t bytes = 0; bytes < sizeof(CapsulePage); bytes += kCacheLineBytes)
+      prefetch(capsule_pages.data(), bytes);
+  }
   for (int scale = kLeastDiscScale; scale <= kLargestDiscScale; ++scale) {
     const DiscList& list = discs[scale - kLeastDiscScale];
     if (list.count > 0)
@@ -49,42 +55,52 @@ void ContactLists::for_each_pair(const std::function<void(BodyPair)>& visit) con
     visit(capsule_pages[pair / kPairsAtOnce].bodies[pair % kPairsAtOnce]);
 }
 
-// Most pairs belong in the same list as the first. A pair of two guests belongs in none.
+// Most pairs belong in the same list as the first, and a pair of two guests in none. Which they are
+// is too hard to predict for a branch, so each is written there, and then counted or not. The
+// others are moved to the front of `found` in the same way, and taken afterwards.
 void ContactWriter::add(const FoundPairs& found) {
   assert(!found.firsts.empty() && found.firsts.size() == found.seconds.size());
   const ChunkBody* const bodies = found.bodies;
-  const std::uint32_t* second_index = found.seconds.data();
-  const std::uint8_t usual =
-      rules_.between(bodies[found.firsts.front()].kind, bodies[*second_index].kind).disc_list;
+  std::uint32_t* const firsts = found.firsts.data();
+  std::uint32_t* const seconds = found.seconds.data();
+  const std::uint8_t usual = rules_.between(bodies[*firsts].kind, bodies[*seconds].kind).disc_list;
   DiscList& list = lists_.discs[usual];
   list.make_room_for(found.firsts.size());
   BodyPair* const pairs = list.bodies.data();
   DiscTerms* const terms = list.terms.data();
   const std::uint32_t own_count = chunk_.count;
   std::size_t count = list.count;
-  for (const std::uint32_t first_index : found.firsts) {
+  std::size_t others = 0;
+  for (std::size_t index = 0, last = found.firsts.size(); index < last; ++index) {
+    const std::uint32_t first_index = firsts[index];
+    const std::uint32_t second_index = seconds[index];
     const ChunkBody first = bodies[first_index];
-    const ChunkBody second = bodies[*second_index++];
+    const ChunkBody second = bodies[second_index];
     const ContactRule& rule = rules_.between(first.kind, second.kind);
-    const bool has_own = std::min(first.number, second.number) < own_count;
-    if (rule.only_list == usual) {
-      pairs[count] = {first.number, second.number};
-      terms[count] = rule.discs;
-      count += static_cast<std::size_t>(has_own) &
-               static_cast<std::size_t>(rule.kind == PairKind::kDiscs);
-    } else if (has_own) {
-      list.count = count;
-      add_other(first, second, rule);
-      count = list.count;
-    }
+    const std::size_t has_own = std::min(first.number, second.number) < own_count ? 1 : 0;
+    const std::size_t is_usual = rule.only_list == usual ? 1 : 0;
+    pairs[count] = {first.number, second.number};
+    terms[count] = rule.discs;
+    count += has_own & is_usual;
+    firsts[others] = first_index;
+    seconds[others] = second_index;
+    others += has_own & ~is_usual;
   }
-  assert(pairs == list.bodies.data());
   list.count = count;
   list.pad();
+  for (std::size_t index = 0; index < others; ++index)
+    add_other(bodies[firsts[index]], bodies[seconds[index]]);
 }
 
-void ContactWriter::add_other(ChunkBody first, ChunkBody second, const ContactRule& rule) {
-  if (rule.kind == PairKind::kCapsules) add_capsules(first, second);
+// The lower slot, and so the lower UID, goes first.
+void ContactWriter::add_other(ChunkBody one, ChunkBody another) {
+  assert(one.unit != another.unit);
+  const std::array both{one, another};
+  const std::size_t lower = another.unit < one.unit ? 1 : 0;
+  const ChunkBody first = both[lower];
+  const ChunkBody second = both[1 - lower];
+  const ContactRule& rule = rules_.between(first.kind, second.kind);
+  if (rule.kind == PairKind::kCapsules) add_capsules(first, second, rule);
   if (rule.kind == PairKind::kDiscs) {
     DiscList& list = lists_.discs[rule.disc_list];
     list.make_room_for(1);
@@ -97,16 +113,7 @@ void ContactWriter::add_other(ChunkBody first, ChunkBody second, const ContactRu
   add_approach(second, first, rule.rest_subcm);
 }
 
-// The lower slot, and so the lower UID, goes first.
-void ContactWriter::add_capsules(ChunkBody first, ChunkBody second) {
-  Slot first_unit = bodies_.slot[place_of(first)];
-  Slot second_unit = bodies_.slot[place_of(second)];
-  assert(first_unit != second_unit);
-  if (second_unit < first_unit) {
-    std::swap(first, second);
-    std::swap(first_unit, second_unit);
-  }
-  const ContactRule& rule = rules_.between(first.kind, second.kind);
+void ContactWriter::add_capsules(ChunkBody first, ChunkBody second, const ContactRule& rule) {
   const auto of_reach = [&](std::int64_t length_subcm) {
     return static_cast<std::int32_t>(length_subcm * rule.reciprocal >>
                                      (kReciprocalBits - kCapsuleBits));
@@ -115,19 +122,19 @@ void ContactWriter::add_capsules(ChunkBody first, ChunkBody second) {
   if (page_number == lists_.capsule_pages.size()) lists_.capsule_pages.emplace_back();
   CapsulePage& page = lists_.capsule_pages[page_number];
   const std::size_t pair = lists_.capsule_count++ % kPairsAtOnce;
+  prefetch(&page + 1, pair * (sizeof page / kPairsAtOnce));
   page.bodies[pair] = {first.number, second.number};
   page.reach_subcm[pair] = rule.reach_subcm;
   page.reciprocal[pair] = rule.reciprocal;
   page.rest[pair] = of_reach(rule.rest_subcm);
-  const auto write_side = [&](CapsulePage::Side& side, ChunkBody body, Slot unit,
-                              std::int32_t gain) {
+  const auto write_side = [&](CapsulePage::Side& side, ChunkBody body, std::int32_t gain) {
     side.gain[pair] = gain;
-    side.facing_x[pair] = units_.facing.x[unit];
-    side.facing_y[pair] = units_.facing.y[unit];
+    side.facing_x[pair] = units_.facing.x[body.unit];
+    side.facing_y[pair] = units_.facing.y[body.unit];
     side.half_length[pair] = of_reach(type_of(body).half_length_subcm);
   };
-  write_side(page.first, first, first_unit, rule.first_gain);
-  write_side(page.second, second, second_unit, rule.second_gain);
+  write_side(page.first, first, rule.first_gain);
+  write_side(page.second, second, rule.second_gain);
 }
 
 void ContactWriter::add_approach(ChunkBody own, ChunkBody other, std::int32_t rest_subcm) {
@@ -138,9 +145,8 @@ void ContactWriter::add_approach(ChunkBody own, ChunkBody other, std::int32_t re
   const std::int32_t closing =
       length(bodies_.velocity[body]) + length(bodies_.velocity[other_body]);
   if (closing <= rest_subcm / kSafeStepDivisor * substeps) return;
-  lists_.approaches.push_back(
-      {body, other_body, half_shaft(type_of(own), units_.facing[bodies_.slot[body]]),
-       half_shaft(type_of(other), units_.facing[bodies_.slot[other_body]]), rest_subcm});
+  lists_.approaches.push_back({body, other_body, half_shaft(type_of(own), units_.facing[own.unit]),
+                               half_shaft(type_of(other), units_.facing[other.unit]), rest_subcm});
 }
 
 }  // namespace phalanx::sim

@@ -55,8 +55,8 @@ class ContactWriter {
   void add(const FoundPairs& found);
 
  private:
-  void add_other(ChunkBody first, ChunkBody second, const ContactRule& rule);
-  void add_capsules(ChunkBody first, ChunkBody second);
+  void add_other(ChunkBody one, ChunkBody another);
+  void add_capsules(ChunkBody first, ChunkBody second, const ContactRule& rule);
   void add_approach(ChunkBody own, ChunkBody other, std::int32_t rest_subcm);
   const UnitType& type_of(ChunkBody body) const {
     return parts_.scenario.types[type_of_kind(body.kind)];

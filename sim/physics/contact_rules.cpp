@@ -68,7 +68,7 @@ ContactRule contact_rule(const UnitType& first, const UnitType& second, const Pa
   rule.disc_list = static_cast<std::uint8_t>(scale - kLeastDiscScale);
   rule.may_step_over =
       rule.kind != PairKind::kApart && (is_fast(first, substeps) || is_fast(second, substeps));
-  if (rule.kind != PairKind::kCapsules && !rule.may_step_over) rule.only_list = rule.disc_list;
+  if (rule.kind == PairKind::kDiscs && !rule.may_step_over) rule.only_list = rule.disc_list;
   if (rule.kind == PairKind::kDiscs) rule.discs = disc_terms(forward, backward, scale);
   if (rule.kind != PairKind::kCapsules) return rule;
 

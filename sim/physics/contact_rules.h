@@ -15,8 +15,7 @@ struct ContactRule {
 
   DiscTerms discs;
   std::uint8_t disc_list = 0;  // the scale, counted from the least
-  // The same, if writing to that list is all that there is to do. For bodies that pass through each
-  // other it is written too, and then not counted, which spares a branch.
+  // The same, if writing to that list is all that there is to do.
   std::uint8_t only_list = kNoList;
   PairKind kind = PairKind::kApart;
   bool may_step_over = false;  // at top speeds, one could pass through the other in a substep

@@ -49,9 +49,10 @@ bool PairSearch::find(const Patch& patch, BodyRange chunk, std::vector<std::uint
   put_in_frame(own, own_guests, area);
   ChunkBody* next = unsorted_.body.data();
   for (std::uint32_t body = own.first; body < own.last(); ++body)
-    *next++ = {body - chunk.first, bodies_.kind[body]};
+    *next++ = {body - chunk.first, bodies_.kind[body], bodies_.slot[body]};
   std::uint32_t number = chunk.count + first_guest;
-  for (const std::uint32_t guest : own_guests) *next++ = {number++, bodies_.kind[guest]};
+  for (const std::uint32_t guest : own_guests)
+    *next++ = {number++, bodies_.kind[guest], bodies_.slot[guest]};
   sort_into_bins(choose_bins());
 
   BodyRange sorted{bin_starts_[kFirstBin], 0};
@@ -71,7 +72,7 @@ Rect PairSearch::add_guests(const Patch& patch, std::vector<std::uint32_t>& gues
   const Rect reach = patch.cover.reach;
   const std::size_t first = guests.size();
   std::size_t count = first;
-  const auto add_cell = [&](const Cell& /*cell*/, BodyRange range) {
+  const auto add_cell = [&](Vec2 /*cell*/, BodyRange range) {
     if (guests.size() < count + range.count) guests.resize(count + range.count + kWindowsAtOnce);
     for (std::uint32_t body = range.first; body < range.last(); ++body) {
       guests[count] = body;

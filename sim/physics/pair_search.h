@@ -13,13 +13,15 @@ namespace phalanx::sim {
 struct ChunkBody {
   std::uint32_t number = 0;
   std::int32_t kind = 0;
+  Slot unit{};
 };
 
-// Some of the pairs that the search has found, as indices into `bodies`.
+// Some of the pairs that the search has found, as indices into `bodies`. The taker may write over
+// them.
 struct FoundPairs {
   const ChunkBody* bodies = nullptr;
-  std::span<const std::uint32_t> firsts;
-  std::span<const std::uint32_t> seconds;
+  std::span<std::uint32_t> firsts;
+  std::span<std::uint32_t> seconds;
 };
 
 // One worker's means to find the pairs that can touch in a tick.

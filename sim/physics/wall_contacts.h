@@ -29,6 +29,7 @@ class WallContacts {
     std::uint32_t first_wall = 0;
     std::uint32_t wall_count = 0;
     std::int32_t gap_subcm = 0;   // no wall is nearer to its surface than this; below 0 inside one
+    Vec2 outward;                 // where the gap was last measured; only of use with one wall
     std::optional<Vec2> way_out;  // a substep's step, for a body whose centre is in a wall
   };
 

@@ -99,7 +99,10 @@ void Table::remove_rows(std::span<const Slot> slots, Workers& workers) {
   const std::size_t old_size = size();
   const auto close_gaps = [&](std::size_t column, std::size_t /*worker*/) {
     std::int32_t* values = with_derived_[column]->values_.data();
-    for (std::size_t index = 0; index < slots.size(); ++index) {
+    // Many columns are all 0, and reading one is cheaper than moving it.
+    const std::int32_t* tail = values + raw(slots.front());
+    const bool is_uniform = std::equal(tail + 1, tail + (old_size - raw(slots.front())), tail);
+    for (std::size_t index = 0; !is_uniform && index < slots.size(); ++index) {
       const std::size_t kept_end = index + 1 < slots.size() ? raw(slots[index + 1]) : old_size;
       std::copy(values + raw(slots[index]) + 1, values + kept_end,
                 values + raw(slots[index]) - index);
