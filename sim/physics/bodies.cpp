@@ -26,7 +26,7 @@ Bodies::Bodies(const SolverParts& parts) : parts_(parts) {
     const auto index = static_cast<std::int32_t>(sizes_.size());
     const std::int32_t with_margin = type.radius_subcm + (type.bound_subcm() >> kRoundingShift) + 1;
     sizes_.push_back({with_margin, type.layers == 0 ? 0 : with_margin, type.half_length_subcm,
-                      parts.rules.limits(index).allowance_subcm,
+                      parts.rules.limits(index).allowance_subcm, pile_square_subcm(type),
                       parts.grid.is_giant(TypeId{index})});
   }
 }
@@ -137,7 +137,7 @@ void Bodies::list_members(Patch& patch, const Units* if_giants,
         slot[next++] = member.slot();
     }
     cell_bodies_[number] = {first, next - first};
-    if (next - first > kMostTouchingInPile) crowded_cells.push_back(cell_bodies_[number]);
+    if (next - first > kMostInCellWithoutPile) crowded_cells.push_back(cell_bodies_[number]);
   };
   if (patch.is_whole_block) {
     std::size_t number = patch.block->first_cell;
@@ -174,10 +174,9 @@ bool Bodies::copy_units(BodyRange bodies, const Units& units) {
 }
 
 void Bodies::bury_piles(BodyRange of_cell, const Units& units, PileCount& piles) {
-  for (const std::uint32_t index :
-       piles.list_buried(std::span(position).subspan(of_cell.first, of_cell.count),
-                         std::span(radius).subspan(of_cell.first, of_cell.count))) {
-    const std::uint32_t body = of_cell.first + index;
+  for (std::uint32_t body = of_cell.first; body < of_cell.last(); ++body)
+    piles.add(body, position[body], sizes_[type_of_kind(kind[body])].pile_square_subcm);
+  for (const std::uint32_t body : piles.take_buried()) {
     radius[body] = 0;
     velocity[body] = velocity_out_of_pile(
         units.uid(slot[body]), parts_.rules.limits(kind[body]).shoved_speed_subcm_per_tick);

@@ -91,6 +91,7 @@ class Bodies {
     std::int32_t touching_radius_subcm = 0;
     std::int32_t half_length_subcm = 0;
     std::int32_t allowance_subcm = 0;
+    std::int32_t pile_square_subcm = 0;
     bool is_giant = false;
   };
 

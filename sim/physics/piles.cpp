@@ -3,48 +3,47 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
+#include <utility>
 
 #include "sim/math/random.h"
-#include "sim/rules/bounds.h"
 
 namespace phalanx::sim {
-namespace {
 
-// Bodies of different sizes have different squares.
-std::uint64_t square_under(Vec2 position, std::int32_t radius_subcm) {
-  constexpr int kAxisBits = 24;
-  const auto shift = static_cast<int>(std::bit_width(static_cast<std::uint32_t>(2 * radius_subcm)));
-  const Vec2 from_corner = position - bounds::kWorld.min;
-  const auto x = static_cast<std::uint64_t>(from_corner.x >> shift);
-  const auto y = static_cast<std::uint64_t>(from_corner.y >> shift);
-  return (static_cast<std::uint64_t>(shift) << kAxisBits | y) << kAxisBits | x;
+std::int32_t pile_square_subcm(const UnitType& type) {
+  if (type.layers == 0) return 0;
+  return 2 * static_cast<std::int32_t>(
+                 square_root(std::int64_t{type.radius_subcm} * type.bound_subcm()));
 }
 
-}  // namespace
+void PileCount::add(std::uint32_t body, Vec2 position, std::int32_t square_subcm) {
+  assert(placed_.empty() || placed_.back().body < body);
+  if (square_subcm == 0) return;
+  placed_.push_back({square_subcm, floor_divide(position.x, square_subcm),
+                     floor_divide(position.y, square_subcm), body});
+}
 
-std::span<const std::uint32_t> PileCount::list_buried(std::span<const Vec2> positions,
-                                                      std::span<const std::int32_t> radii_subcm) {
-  assert(positions.size() == radii_subcm.size() && !positions.empty());
+std::span<const std::uint32_t> PileCount::take_buried() {
   // A tally by hash clears nearly every cell of small bodies without a sort.
-  const auto tally_bits = static_cast<int>(std::bit_width(positions.size()));
-  const auto tally_of = [&](const Placed& body) -> std::uint32_t& {
-    return tallies_[body.square * 0x9e3779b97f4a7c15 >> (64 - tally_bits)];
+  const int tally_bits = static_cast<int>(std::bit_width(placed_.size())) + 1;
+  const auto tally_of = [&](const Placed& placed) -> std::uint32_t& {
+    constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
+    const std::uint64_t hash =
+        ((placed.side_subcm * kOdd + placed.column) * kOdd + placed.row) * kOdd;
+    return tallies_[hash >> (64 - tally_bits)];
   };
   tallies_.assign(std::size_t{1} << tally_bits, 0);
-  placed_.clear();
-  for (std::uint32_t index = 0; index < positions.size(); ++index) {
-    if (radii_subcm[index] == 0) continue;
-    placed_.push_back({square_under(positions[index], radii_subcm[index]), index});
-    ++tally_of(placed_.back());
-  }
-  std::erase_if(placed_, [&](const Placed& body) { return tally_of(body) <= kMostTouchingInPile; });
-  std::sort(placed_.begin(), placed_.end());
+  for (const Placed& placed : placed_) ++tally_of(placed);
+  std::erase_if(placed_,
+                [&](const Placed& placed) { return tally_of(placed) <= kMostTouchingInSquare; });
+  std::ranges::sort(placed_, {},
+                    [](const Placed& placed) { return std::pair(placed.square(), placed.body); });
 
   buried_.clear();
-  for (std::size_t rank = kMostTouchingInPile; rank < placed_.size(); ++rank) {
-    if (placed_[rank].square == placed_[rank - kMostTouchingInPile].square)
-      buried_.push_back(placed_[rank].index);
+  for (std::size_t rank = kMostTouchingInSquare; rank < placed_.size(); ++rank) {
+    if (placed_[rank].square() == placed_[rank - kMostTouchingInSquare].square())
+      buried_.push_back(placed_[rank].body);
   }
+  placed_.clear();
   return buried_;
 }
 

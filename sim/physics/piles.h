@@ -2,34 +2,40 @@
 
 #include <cstdint>
 #include <span>
+#include <tuple>
 #include <vector>
 
-#include "sim/math/vec2.h"
-#include "sim/rules/ids.h"
+#include "sim/rules/unit_type.h"
 
 // If all the bodies of a pile touched each other, it would cost the square of their number. So only
 // the first few in each small square do. The others are *buried*: they touch no body, and drift
 // apart until they find room. Walls still stop them.
 namespace phalanx::sim {
 
-// A square's side is the least power of two that is no shorter than the bodies are wide, so a
-// packed crowd has fewer than five centres in one.
-inline constexpr std::uint32_t kMostTouchingInPile = 24;
+// A cell with no more members than this has no pile.
+inline constexpr std::uint32_t kMostInCellWithoutPile = 24;
+// Of one size, in a square as large as one of them. A packed crowd has one or two.
+inline constexpr std::uint32_t kMostTouchingInSquare = 8;
 
-// One worker's means to find the buried.
+// The side of that square. It is 0 for a type that touches nothing.
+std::int32_t pile_square_subcm(const UnitType& type);
+
+// One worker's means to find the buried, a cell at a time.
 class alignas(64) PileCount {
  public:
-  // For the bodies of one cell, in UID order. A radius of 0 does not count. Returns indices, which
-  // last until the next call.
-  std::span<const std::uint32_t> list_buried(std::span<const Vec2> positions,
-                                             std::span<const std::int32_t> radii_subcm);
+  // Bodies' numbers must rise with their UIDs.
+  void add(std::uint32_t body, Vec2 position, std::int32_t square_subcm);
+  // Of those added since the last call. The result lasts until the next.
+  std::span<const std::uint32_t> take_buried();
 
  private:
   struct Placed {
-    std::uint64_t square = 0;
-    std::uint32_t index = 0;
+    std::int32_t side_subcm = 0;
+    std::int32_t column = 0;
+    std::int32_t row = 0;
+    std::uint32_t body = 0;
 
-    friend auto operator<=>(const Placed&, const Placed&) = default;
+    auto square() const { return std::tuple(side_subcm, column, row); }
   };
 
   std::vector<Placed> placed_;

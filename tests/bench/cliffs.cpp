@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "tests/bench/cliffs_ratios.h"
 #include "tests/bench/overlap.h"
 #include "tests/bench/sections.h"
 #include "tests/bench/workloads.h"
@@ -20,7 +21,7 @@ Times time_after(const std::string& text, const sim::Order& order) {
 void report_pile() {
   constexpr int kBodies = 5'000;
   std::printf("\n%d bodies on one point, on two threads\n", kBodies);
-  TimedWorld pile(compile(pile_text(kBodies)), 2);
+  TimedWorld pile(compile("rules_version = 2\n" + pile_text(kBodies)), 2);
   for (const int seconds : {1, 2, 5, 10, 20}) {
     pile.forget_times();
     pile.run(30 * seconds - raw(pile.world().tick()));
@@ -38,7 +39,8 @@ void report_pile() {
 }  // namespace
 
 void measure_cliffs(Scoreboard& scores) {
-  const std::string press = press_text(kUnits);
+  compare_with_plain_battles(scores);
+  const std::string press = "rules_version = 2\n" + press_text(kUnits);
   const double usual_ms = median_run([&] { return time_press(press, 2); }).quantile_ms(0.5);
   std::printf("\nWorst ticks on two threads, where the press's median is %.2f ms\n", usual_ms);
   const auto report = [&](const std::string& name, const auto& run) {
@@ -57,7 +59,8 @@ void measure_cliffs(Scoreboard& scores) {
          [&] { return time_after(press, {.kind = sim::OrderKind::kSurrender}); });
   report("50,000 get a new goal", [&] { return time_after(press, march); });
   report("50,000 get a new goal behind a wall", [&] { return time_after(press + wall, march); });
-  report("one giant among 100,000", [] { return time_press(giant_text(kUnits), 2); });
+  report("one giant among 100,000",
+         [] { return time_press("rules_version = 2\n" + giant_text(kUnits), 2); });
   report("16 threads", [&] { return time_press(press, 16); });
   report_pile();
 }

@@ -111,7 +111,7 @@ std::vector<CellMembers> cells_by_definition(const RandomWorld& world) {
 TEST(Neighbours, AreExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) {
   for (unsigned seed = 0; seed < 8; ++seed) {
     // Version 2 buries most of a tighter pile.
-    RandomWorld world(seed, rules_version_under_test() == 1 ? 15 : 350);
+    RandomWorld world(seed, rules_version_under_test() == 1 ? 15 : 500);
     const std::vector<SimdLevel> levels = available_simd_levels();
     SolverRig rig(world.scenario, world.state, 1 + seed % 3,
                   *kernels_for(levels[seed % levels.size()]));
@@ -125,7 +125,7 @@ TEST(Neighbours, AreExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) 
         if (world.touch(a, b)) touching.emplace(a, b);
       });
       const auto expected = world.contacts_by_brute_force();
-      EXPECT_GT(expected.size(), 5'000U);
+      EXPECT_GT(expected.size(), 3'000U);
       ASSERT_TRUE(touching == expected)
           << "seed " << seed << ", " << moment << " the move: " << touching.size() << " of "
           << expected.size();
