@@ -7,6 +7,9 @@
 namespace phalanx::sim {
 namespace {
 
+// Of one tick. Further hits do their damage all the same.
+constexpr std::size_t kMostHitEvents = 1'000'000;
+
 Event event_of(const Impact& impact, const Units& units) {
   const EventKind kind = impact.projectile != 0 ? EventKind::kImpact : EventKind::kStrike;
   Event event =
@@ -53,26 +56,52 @@ void Combat::resolve(const ChunkLists<Attack>& attacks, std::span<const Attack> 
   std::ranges::for_each(casts, deliver);
   ballistics_.launch(shots_, sight, state, events, workers);
 
-  hits_.fill(workers, impacts_.size(), [&](Slot impact, std::vector<Hit>& hits) {
-    find_hits(impacts_[raw(impact)], grid, sight, units, hits);
-  });
   for (const Impact& impact : impacts_) {
     events.push_back(event_of(impact, units));
     damage_obstacle(impact, landscape, state, events);
   }
-  hits_.for_each([&](const Hit& hit) {
-    const Vec2 front = front_of(hit.unit);
-    if (hit.source.helps(scenario_, units, hit.unit)) {
-      apply_healing(hit, scenario_, units, events);
-    } else {
-      const Ground* ground = sight.terrain().tiles.ground_at(units.position[hit.unit]);
-      const bool covered =
-          ground != nullptr && !flies(scenario_.type(units.type_of(hit.unit)).layers);
-      apply_hit(hit, {front, covered ? ground->cover_milli : 0}, scenario_, bodies_, rules,
-                state.tick(), units, events);
-    }
-    if (rules != nullptr) rules->after_hit(hit, front);
-  });
+  const std::size_t most_events = events.size() + kMostHitEvents;
+  for (std::span<const Impact> left = impacts_; !left.empty();) {
+    const std::span<const Impact> batch = left.first(batch_size(left));
+    left = left.subspan(batch.size());
+    hits_.fill(workers, batch.size(), [&](Slot impact, std::vector<Hit>& hits) {
+      find_hits(batch[raw(impact)], grid, sight, units, hits);
+    });
+    hits_.for_each([&](const Hit& hit) {
+      land(hit, front_of(hit.unit), sight, rules, state, events);
+      if (events.size() > most_events) events.resize(most_events);
+    });
+  }
+}
+
+// Wide blasts are taken a few at a time, since each may have a hit for every unit.
+std::size_t Combat::batch_size(std::span<const Impact> impacts) const {
+  constexpr std::int64_t kMostSquareMetres = 100'000;
+  std::int64_t square_metres = 0;
+  std::size_t count = 0;
+  for (; count < impacts.size() && square_metres < kMostSquareMetres; ++count) {
+    const Weapon& weapon = impacts[count].source.weapon(scenario_);
+    const std::int64_t width = 2 * weapon.area_radius_subcm / bounds::cm(100) + 1;
+    const std::int64_t beam =
+        weapon.area == DamageArea::kBeam ? weapon.range_subcm / bounds::cm(100) : 0;
+    square_metres += width * (width + beam);
+  }
+  return count;
+}
+
+void Combat::land(const Hit& hit, Vec2 front, const Sight& sight, HitRules* rules, State& state,
+                  std::vector<Event>& events) const {
+  Units& units = state.units;
+  if (hit.source.helps(scenario_, units, hit.unit)) {
+    apply_healing(hit, scenario_, units, events);
+  } else {
+    const Ground* ground = sight.terrain().tiles.ground_at(units.position[hit.unit]);
+    const bool covered =
+        ground != nullptr && !flies(scenario_.type(units.type_of(hit.unit)).layers);
+    apply_hit(hit, {front, covered ? ground->cover_milli : 0}, scenario_, bodies_, rules,
+              state.tick(), units, events);
+  }
+  if (rules != nullptr) rules->after_hit(hit, front);
 }
 
 Impact Combat::instant_impact(const Attack& attack, const Sight& sight, const Units& units) const {

@@ -22,6 +22,9 @@ class Combat {
 
  private:
   Impact instant_impact(const Attack& attack, const Sight& sight, const Units& units) const;
+  std::size_t batch_size(std::span<const Impact> impacts) const;
+  void land(const Hit& hit, Vec2 front, const Sight& sight, HitRules* rules, State& state,
+            std::vector<Event>& events) const;
   void find_hits(const Impact& impact, const Grid& grid, const Sight& sight, const Units& units,
                  std::vector<Hit>& hits) const;
   void damage_obstacle(const Impact& impact, Landscape& landscape, const State& state,
