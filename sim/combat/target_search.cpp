@@ -366,7 +366,7 @@ void TargetSearch::look_past(const Seeker& seeker, Slot tried, TargetChoice& cho
   std::uint32_t cells = 0;
   for_each_cell(seeker, best, [&](const Census::Cell& cell) {
     ++cells;
-    const bool is_near = cells <= kCellsAlwaysTried;
+    const bool is_near = cells <= kCellsAlwaysTried || seeker.quest.is_thorough;
     if (!is_near && (cells + (seeker.dice >> 16)) % kCellsPerTry != 0) return;
     const Candidate leader = best_of(seeker, cell, {.score = best});
     if (leader.unit == kNoUnit) return;

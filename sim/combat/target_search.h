@@ -44,6 +44,7 @@ struct Quest {
   // A shooter that is about to draw avoids the doomed, and may scatter its choice.
   bool draws = false;
   bool scatters = false;
+  bool is_thorough = false;  // behind a hidden enemy, it tries every square
   std::int32_t round = 0;
   // Under an order to attack, it has no leash, and wants only those of this regiment, if any.
   // Others count only if they are near enough to bar its way.

@@ -204,6 +204,7 @@ void Targeting::search(Search& search, std::int32_t round, const Sight& sight, s
       .leash_subcm = leash_subcm(type, stance),
       .draws = search.draws,
       .scatters = search.draws && (round > 0 || type.weapon->delivery != Delivery::kInstant),
+      .is_thorough = search.draws && (!search.had_no_target || units.ready_tick[unit] == 0),
       .round = round};
   if (has_quarry(task)) return search_on_orders(search, quest, sight, means);
 

@@ -14,7 +14,7 @@ namespace {
 constexpr std::int64_t kPacePercent = 92;
 // Or so much, while more than one in so many is out of place.
 constexpr std::int64_t kEasyPacePercent = 75;
-constexpr std::int32_t kStragglerRatio = 150;
+constexpr std::int32_t kStragglerRatio = 250;
 // Of that, a wheel's outermost file spends so much on turning.
 constexpr std::int64_t kWheelPercent = 60;
 // It slows from full speed to a quarter as its units' mean lag grows through this range.

@@ -138,6 +138,7 @@ void Crowd::apply(const CrowdVerdict& verdict) const {
   conduct.barred[unit] = verdict.barred;
   conduct.throng[unit] = raw(verdict.throng);
   if (verdict.slips) conduct.slip_end_tick[unit] = army_.now() + army_.ticks_in_ms(kSlipMs);
+  if (verdict.shoves) units.returns_left[*verdict.shoves] = 1;
   if (verdict.is_lost) {
     conduct.lost[unit] = 1;
     units.stalled_ticks[unit] = 0;

@@ -38,12 +38,14 @@ constexpr std::int32_t kSettleStallMs = 1'000;
 constexpr std::int32_t kLongestApproachMs = 12'000;
 
 // The most bodies that make each kind of throng, and the most that a look takes in.
-constexpr std::size_t kFewBodies = 6;
+constexpr std::size_t kFewBodies = 14;
+constexpr std::size_t kFewBodiesInAQueue = 6;
 constexpr std::size_t kManyBodies = 24;
 constexpr std::size_t kMostBodies = 128;
 
-Throng throng_of(std::size_t bodies) {
-  if (bodies <= kFewBodies) return bodies == 0 ? Throng::kNobody : Throng::kFew;
+Throng throng_of(std::size_t bodies, bool queues) {
+  if (bodies <= (queues ? kFewBodiesInAQueue : kFewBodies))
+    return bodies == 0 ? Throng::kNobody : Throng::kFew;
   return bodies <= kManyBodies ? Throng::kMany : Throng::kDense;
 }
 
@@ -86,11 +88,14 @@ class Look {
   CrowdVerdict finish() {
     CrowdVerdict verdict{unit_};
     if (heading_ == Vec2{}) return verdict;
-    verdict.throng = throng_of(note_bodies_ahead());
+    verdict.throng =
+        throng_of(note_bodies_ahead(), chases_ || conduct_.barred[unit_] != 0 ||
+                                           conduct_.course_of(unit_) == Course::kPlace);
     if (stalled_ticks_ > 0 && (touches_enemy_ || !touches_wall_of_friends_) &&
         ranks_from_enemy_ < conduct_.barred.bounds().max)
       verdict.barred = ranks_from_enemy_ + 1;
     verdict.trade_with = trade_with_;
+    verdict.shoves = shoves_;
     verdict.meets_traffic = sees_oncoming_;
     if (!chases_) verdict.stops = settles();
     if (units_.order.straight[unit_] != 0)
@@ -112,6 +117,13 @@ class Look {
   }
   bool looks_far() const {
     return !chases_ && stalled_ticks_ == 0 && conduct_.course_of(unit_) != Course::kPlace;
+  }
+  // As opposed to jostling for a place there.
+  bool is_passing(Slot unit) const {
+    return units_.arrived[unit] == 0 && conduct_.near_goal_ticks[unit] == 0 &&
+           units_.order.task_of(unit) != Task::kIdle &&
+           conduct_.footing[unit] == raw(Footing::kWalking) && conduct_.barred[unit] == 0 &&
+           conduct_.engaged[unit] == raw(Engaged::kFree);
   }
   bool attacks() const { return !chases_ && units_.order.task_of(unit_) != Task::kMove; }
   bool is_held_in_place() const { return conduct_.breach[unit_] != 0 || speed_ == 0; }
@@ -154,7 +166,8 @@ class Look {
     const std::int32_t far = (looks_far() ? reach_ + reach_ / 2 : reach_) + type_.bound_subcm();
     const std::int32_t wide =
         type_.radius_subcm +
-        (conduct_.veer[unit_] != 0 || stalled_ticks_ > 0 ? reach_ / 2 : type_.radius_subcm);
+        (conduct_.veer[unit_] != 0 || stalled_ticks_ > 0 ? reach_ / 2 : type_.radius_subcm) +
+        (type_.avoidance ? type_.radius_subcm / 2 : 0);
     const Vec2 left = along(left_of(heading_), wide);
     const Vec2 front = position_ + along(heading_, far);
     const Vec2 back = position_ - along(heading_, type_.radius_subcm / 2);
@@ -255,6 +268,12 @@ class Look {
         conduct_.barred[other] != 0 ? conduct_.barred[other] : flag(is_at_the_fight && attacks());
     if (is_dead_ahead && !is_oncoming && ranks != 0)
       ranks_from_enemy_ = std::min(ranks_from_enemy_, ranks);
+    if (conduct_.order.group[other] != conduct_.order.group[unit_]) {
+      touches_passer_by_ = touches_passer_by_ || is_passing(other);
+      if (units_.arrived[other] != 0 && units_.returns_left[other] == 0 &&
+          conduct_.order.group[other] != 0 && is_passing(unit_))
+        shoves_ = other;
+    }
     touches_oncoming_ = touches_oncoming_ || is_oncoming;
     touches_stranger_ =
         touches_stranger_ || (units_.regiment[other] != units_.regiment[unit_] &&
@@ -327,6 +346,7 @@ class Look {
     if (conduct_.course_of(unit_) == Course::kPlace || has_quarry(units_.order.task_of(unit_)))
       return false;
     if (conduct_.near_goal_ticks[unit_] >= army_.ticks_in_ms(kLongestApproachMs)) return true;
+    if (touches_passer_by_) return false;
     if (leg != Leg::kDirect && leg != Leg::kFinal)
       return touches_resting_comrade_ && has_stalled_for(kJamStallMs) && !overlaps_friend_;
     if (overlaps_friend_) return false;
@@ -383,6 +403,7 @@ class Look {
   // These are of the bodies in front of it.
   bool touches_anyone_ = false;
   bool touches_enemy_ = false;
+  bool touches_passer_by_ = false;
   bool touches_oncoming_ = false;
   bool touches_stranger_ = false;
   bool touches_wall_of_friends_ = false;
@@ -390,6 +411,7 @@ class Look {
   bool touches_resting_comrade_ = false;
   bool has_someone_ahead_ = false;
   std::int32_t ranks_from_enemy_ = bounds::kAny.max;
+  std::optional<Slot> shoves_;
   std::optional<Slot> trade_with_;
   std::int64_t best_gain_ = square(type_.radius_subcm);
 };

@@ -24,6 +24,7 @@ struct CrowdVerdict {
   bool stops = false;
   bool meets_traffic = false;
   std::optional<Slot> trade_with;
+  std::optional<Slot> shoves;  // one who had given up going back to its place
   Throng throng = Throng::kNobody;
 };
 
