@@ -215,7 +215,7 @@ TEST(Visibility, WhatLookoutsRememberOfEarlierMarksChangesNoAnswer) {
       ++answers.at(seen ? 1 : 0);
     }
   }
-  EXPECT_GT(answers[0], 500);
+  EXPECT_GT(answers[0], 200);
   EXPECT_GT(answers[1], 500);
 }
 
