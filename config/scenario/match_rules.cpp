@@ -47,6 +47,8 @@ void read_match_rules(const Value& root, Draft& draft) {
   draft.scales = TickScales(scenario.tick_rate_hz);
 
   read_grid(root["grid"], draft);
+  // Version 2's troops steer round each other, so its crowds press less.
+  if (scenario.rules_version >= 2) scenario.physics = {.substeps = 4, .relaxation_sixteenths = 7};
   read_fields(root["physics"], draft, scenario.physics);
   read_fields(root["navigation"], draft, scenario.navigation);
   read_fields(root["combat"], draft, scenario.combat);

@@ -31,6 +31,13 @@ TEST(RulesVersion2, ItsKeysOfTypesAndCombatBecomeIntegers) {
   EXPECT_EQ(type.weapon->brace_milli, 1'500);
 }
 
+TEST(RulesVersion2, ItsSolverHasDefaultsOfItsOwn) {
+  EXPECT_EQ(scenario_of(smallest_with({})).physics, (sim::PhysicsRules{6, 6}));
+  EXPECT_EQ(scenario_of(version_2_with("")).physics, (sim::PhysicsRules{4, 7}));
+  EXPECT_EQ(scenario_of(version_2_with("[physics]\nsubsteps = 6")).physics,
+            (sim::PhysicsRules{6, 7}));
+}
+
 TEST(RulesVersion2, CellsFarFinerThanTheBodiesAreWidenedWithAWarning) {
   const LoadResult widened = version_2_with("", {"grid.cell_size_cm=32"});
   EXPECT_EQ(scenario_of(widened).grid.cell_size_cm, 256);

@@ -275,6 +275,9 @@ Json root_keys(const sim::Extensions& extensions) {
   root["lua"] = described(files, "Lua scripts. Needs rules_version = 2.");
   root["areas"]["additionalProperties"] = corners_schema();
   keys_of(root["grid"])["block_cells"] = of_type("integer");
+  // These defaults depend on the rules version.
+  for (const char* key : {"substeps", "relaxation_sixteenths"})
+    keys_of(root["physics"])[key].erase("default");
   add_ground_keys(root);
   add_team_keys(root);
   add_ability_keys(root);
