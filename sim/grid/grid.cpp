@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 
 namespace phalanx::sim {
 namespace {
@@ -59,6 +60,7 @@ void Grid::update(const Units& units, Workers& workers) {
     add_body(Member(units.uid(slot), slot), units);
     uids_.push_back(units.key()[slot]);
   }
+  assert(uids_.size() == units.size());
   for (Giant& giant : giants_) move_giant(giant, units);
   shrink();
 }
@@ -163,6 +165,7 @@ void Grid::move_giant(Giant& giant, const Units& units) {
 }
 
 void Grid::add_member(Block& block, Vec2 cell, Member member) const {
+  assert(block_of(cell) == block.coordinates);
   std::uint16_t& number = block.cell_numbers[place_in_block(cell)];
   if (number == 0) {
     block.cells.emplace_back(cell);
@@ -186,6 +189,7 @@ void Grid::remove_member(Vec2 cell, Uid uid) {
 }
 
 void Grid::drop_cell(Block& block, std::size_t index) const {
+  assert(block.cells[index].members().empty());
   std::swap(block.cells[index], block.cells.back());
   block.cell_numbers[place_in_block(block.cells[index].coordinates())] =
       static_cast<std::uint16_t>(index + 1);
@@ -200,6 +204,7 @@ void Grid::shrink() {
     block->first_cell = static_cast<std::uint32_t>(cell_count_);
     cell_count_ += block->cells.size();
     if (!block->cells.empty()) continue;
+    assert(block->members == 0);
     // Its neighbours may have leant on the bodies that left.
     for_each_block_around(*block, 1, [](Block& neighbour) { neighbour.settled = false; });
     block_map_.erase(block_key(block->coordinates));

@@ -10,7 +10,7 @@
 namespace phalanx::sim {
 namespace {
 
-// A spawn's budget, in bodies looked at. Trying a place counts as a few more.
+// A spawn's budget, in bodies and cells looked at. Trying a place counts as a few more.
 constexpr std::int64_t kWorkPerSpawn = 16'384;
 constexpr std::int64_t kWorkPerUnit = 256;
 constexpr std::int64_t kWorkPerPlace = 8;
@@ -89,6 +89,7 @@ bool FreeGround::has_room(Slot unit) {
   work_left_ -= kWorkPerPlace;
   grid_.for_each_unit_near(area, units_, look_at);
   for_each_cell_key(grid_.cells_over(area), [&](std::uint64_t key) {
+    --work_left_;
     const auto cell = newcomers_.find(key);
     if (cell != newcomers_.end()) std::ranges::for_each(cell->second, look_at);
   });

@@ -1,6 +1,7 @@
 #include "sim/parallel/workers.h"
 
 #include <atomic>
+#include <cassert>
 #include <condition_variable>
 #include <mutex>
 #include <optional>
@@ -56,6 +57,7 @@ class ThreadPool final : public Workers {
       for (std::size_t task = 0; task < tasks; ++task) job(context, task, 0);
       return;
     }
+    assert(unfinished_ == 0 && "one pass at a time, and none from within a job");
     job_ = job;
     context_ = context;
     unfinished_ = tasks;

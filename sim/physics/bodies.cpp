@@ -27,6 +27,8 @@ Bodies::Bodies(const SolverParts& parts) : parts_(parts) {
     const std::int32_t with_margin = type.radius_subcm + (type.bound_subcm() >> kRoundingShift) + 1;
     sizes_.push_back({with_margin, type.layers == 0 ? 0 : with_margin, type.half_length_subcm,
                       parts.rules.limits(index).allowance_subcm, pile_square_subcm(type),
+                      most_in_cell_without_pile(pile_square_subcm(type),
+                                                bounds::cm(parts.scenario.grid.cell_size_cm)),
                       parts.grid.is_giant(TypeId{index})});
   }
 }
@@ -118,7 +120,10 @@ void Bodies::copy_patch(Patch& patch, const Units& units, WorkerScratch& scratch
     list_members(patch, &units, scratch.crowded_cells);
     copy_units(patch.bodies, units);
   }
-  for (const BodyRange of_cell : scratch.crowded_cells) bury_piles(of_cell, units, scratch.piles);
+  for (const BodyRange of_cell : scratch.crowded_cells) {
+    if (of_cell.count > sizes_[type_of_kind(kind[of_cell.first])].most_in_cell)
+      bury_piles(of_cell, units, scratch.piles);
+  }
 }
 
 // Given the units, it lists a giant only in the cell of its centre.
@@ -137,7 +142,7 @@ void Bodies::list_members(Patch& patch, const Units* if_giants,
         slot[next++] = member.slot();
     }
     cell_bodies_[number] = {first, next - first};
-    if (next - first > kMostInCellWithoutPile) crowded_cells.push_back(cell_bodies_[number]);
+    if (next - first > kMostTouchingInSquare) crowded_cells.push_back(cell_bodies_[number]);
   };
   if (patch.is_whole_block) {
     std::size_t number = patch.block->first_cell;

@@ -92,6 +92,7 @@ class Bodies {
     std::int32_t half_length_subcm = 0;
     std::int32_t allowance_subcm = 0;
     std::int32_t pile_square_subcm = 0;
+    std::uint32_t most_in_cell = 0;  // without a pile
     bool is_giant = false;
   };
 

@@ -1,6 +1,7 @@
 #include "sim/physics/body_rules.h"
 
 #include <algorithm>
+#include <cassert>
 
 namespace phalanx::sim {
 namespace {
@@ -9,8 +10,11 @@ namespace {
 constexpr std::int32_t kAllowanceDivisor = 4;
 
 MotionLimits limits_of(const UnitType& type, std::int32_t substeps) {
+  // A facing is a unit long only to within a few 16,384ths, and so is the shaft along it.
+  constexpr int kShaftRoundingShift = 12;
   const std::int32_t reach =
-      type.bound_subcm() + (type.half_length_subcm > 0 ? 1 + (type.half_length_subcm >> 12) : 0);
+      type.bound_subcm() +
+      (type.half_length_subcm > 0 ? 1 + (type.half_length_subcm >> kShaftRoundingShift) : 0);
   if (type.immovable) return {.reach_subcm = reach};
   const std::int32_t allowance =
       std::min(type.radius_subcm / kAllowanceDivisor, kMaxAllowanceSubcm);
@@ -45,13 +49,18 @@ std::int32_t share_of_overlap(const Weighed& own, const Weighed& other) {
   return scale(kWholeShare, other.mass_milli, own.mass_milli + other.mass_milli);
 }
 
-// Jacobi sums a body's corrections, and overshoots when they are many and large. A body can touch
-// about pi * (own bound + other radius) / other radius of the others at once, so a large, light
-// body's contacts are softened until that many together are as stiff as a disc's among its equals,
-// and half as much again.
+// Jacobi sums a body's corrections, and overshoots when they are many and large. A body of bound B
+// can touch about pi * (B + r) / r others of radius r at once. A disc among its equals touches 2
+// pi, each with a share of 1/2, so its shares sum to pi. A large, light body's may sum to half as
+// much again, which holds each to
+//
+//     3/2 * r / (B + r).
+//
+// Returns what the share must be multiplied by for that, out of kWholeShare.
 std::int32_t stable_softening(const UnitType& own, const UnitType& other, std::int32_t share) {
+  constexpr std::int64_t kStiffestHalves = 3;
   if (share == 0) return kWholeShare;
-  const std::int64_t stable_share = std::int64_t{kWholeShare} * 3 * other.radius_subcm / 2 /
+  const std::int64_t stable_share = kWholeShare * kStiffestHalves * other.radius_subcm / 2 /
                                     (own.bound_subcm() + other.radius_subcm);
   return std::max(1, scale(kWholeShare, std::min<std::int64_t>(stable_share, share), share));
 }
@@ -80,6 +89,7 @@ PairRule rule_for(const UnitType& first, const UnitType& second, Meeting meeting
 }  // namespace
 
 BodyRules::BodyRules(const Scenario& scenario, std::int32_t substeps) : substeps_(substeps) {
+  assert(substeps > 0);
   for (const UnitType& first : scenario.types) {
     limits_.push_back(limits_of(first, substeps_));
     for (const UnitType& second : scenario.types) {

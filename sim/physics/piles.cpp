@@ -15,6 +15,14 @@ std::int32_t pile_square_subcm(const UnitType& type) {
                  square_root(std::int64_t{type.radius_subcm} * type.bound_subcm()));
 }
 
+std::uint32_t most_in_cell_without_pile(std::int32_t square_subcm, std::int32_t cell_subcm) {
+  constexpr std::int64_t kTimesPacked = 3;
+  // So that a small first body hides no pile of larger ones.
+  constexpr std::int64_t kMostOfAnySize = 30;
+  const std::int64_t packed = square(cell_subcm) / square(std::max(1, square_subcm));
+  return static_cast<std::uint32_t>(std::min(kTimesPacked * packed, kMostOfAnySize));
+}
+
 void PileCount::add(std::uint32_t body, Vec2 position, std::int32_t square_subcm) {
   assert(placed_.empty() || placed_.back().body < body);
   if (square_subcm == 0) return;

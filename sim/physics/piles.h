@@ -12,13 +12,14 @@
 // apart until they find room. Walls still stop them.
 namespace phalanx::sim {
 
-// A cell with no more members than this has no pile.
-inline constexpr std::uint32_t kMostInCellWithoutPile = 24;
 // Of one size, in a square as large as one of them. A packed crowd has one or two.
-inline constexpr std::uint32_t kMostTouchingInSquare = 8;
+inline constexpr std::uint32_t kMostTouchingInSquare = 4;
 
 // The side of that square. It is 0 for a type that touches nothing.
 std::int32_t pile_square_subcm(const UnitType& type);
+
+// A cell whose first body has this square holds no pile unless it has more members than this.
+std::uint32_t most_in_cell_without_pile(std::int32_t square_subcm, std::int32_t cell_subcm);
 
 // One worker's means to find the buried, a cell at a time.
 class alignas(64) PileCount {

@@ -8,7 +8,11 @@ namespace phalanx::sim {
 namespace {
 
 // Covers rounding in the distances to a slanted face.
-constexpr std::int32_t slack_for(std::int32_t bound_subcm) { return 32 + (bound_subcm >> 12); }
+constexpr std::int32_t slack_for(std::int32_t bound_subcm) {
+  constexpr std::int32_t kLeastSubcm = 32;
+  constexpr std::int32_t kBoundDivisor = 4'096;
+  return kLeastSubcm + bound_subcm / kBoundDivisor;
+}
 std::int32_t slack_of(const UnitType& type) { return slack_for(type.bound_subcm()); }
 constexpr std::int32_t kMostSlackSubcm =
     slack_for(bounds::kRadiusSubcm.max + bounds::kHalfLengthSubcm.max);

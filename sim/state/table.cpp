@@ -96,6 +96,7 @@ void Table::insert_rows(std::span<const std::int32_t> keys) {
 
 void Table::remove_rows(std::span<const Slot> slots, Workers& workers) {
   if (slots.empty()) return;
+  assert(std::ranges::is_sorted(slots) && raw(slots.back()) < size());
   const std::size_t old_size = size();
   const auto close_gaps = [&](std::size_t column, std::size_t /*worker*/) {
     std::int32_t* values = with_derived_[column]->values_.data();

@@ -111,7 +111,7 @@ std::vector<CellMembers> cells_by_definition(const RandomWorld& world) {
 TEST(Neighbours, AreExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) {
   for (unsigned seed = 0; seed < 8; ++seed) {
     // Version 2 buries most of a tighter pile.
-    RandomWorld world(seed, rules_version_under_test() == 1 ? 15 : 500);
+    RandomWorld world(seed, rules_version_under_test() == 1 ? 15 : 800);
     const std::vector<SimdLevel> levels = available_simd_levels();
     SolverRig rig(world.scenario, world.state, 1 + seed % 3,
                   *kernels_for(levels[seed % levels.size()]));
