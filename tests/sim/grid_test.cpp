@@ -6,6 +6,7 @@
 #include <set>
 
 #include "sim/grid/grid_hash.h"
+#include "sim/physics/piles.h"
 #include "tests/sim/battles.h"
 #include "tests/sim/solver_rig.h"
 
@@ -14,7 +15,7 @@ namespace {
 
 // Discs, capsules and giants on both sides of zero, some fast, and hundreds in one cell.
 struct RandomWorld {
-  explicit RandomWorld(unsigned seed, std::int32_t pile_reach_cm = 15) : random(seed) {
+  explicit RandomWorld(unsigned seed) : random(seed) {
     std::vector<UnitType> types(5, footman());
     types[1].radius_subcm = cm(9);
     types[2].half_length_subcm = cm(90);
@@ -26,8 +27,7 @@ struct RandomWorld {
     for (const Slot unit : units.append_rows(1, 2600)) {
       const bool in_pile = raw(unit) % 8 == 0;
       units.type[unit] = raw(unit) % 300 == 1 ? 3 : std::array{0, 0, 0, 1, 2, 4}[random() % 6];
-      units.position.set(unit,
-                         in_pile ? at_cm(-20, -20) + within(cm(pile_reach_cm)) : within(cm(3000)));
+      units.position.set(unit, in_pile ? at_cm(-20, -20) + within(cm(15)) : within(cm(3000)));
       units.velocity.set(unit, within(raw(unit) % 100 == 0 ? cm(100) : cm(12)));
       units.facing.set(unit, direction_at(static_cast<std::int32_t>(random() % kFullTurnQ16)));
     }
@@ -108,10 +108,35 @@ std::vector<CellMembers> cells_by_definition(const RandomWorld& world) {
   return cells;
 }
 
+// Those inside a pile, which touch nobody.
+std::set<Slot> buried_by_definition(const RandomWorld& world) {
+  if (world.scenario.rules_version == 1) return {};
+  const Units& units = world.state.units;
+  const std::int32_t cell_subcm = cm(world.scenario.grid.cell_size_cm);
+  const auto side_of = [&](Slot unit) {
+    return pile_square_subcm(world.scenario.type(units.type_of(unit)));
+  };
+  const auto square_of = [&](Slot unit, std::int32_t side) {
+    return std::array{side, floor_divide(units.position.x[unit], side),
+                      floor_divide(units.position.y[unit], side)};
+  };
+  std::map<std::array<std::int32_t, 3>, std::vector<Slot>> cells;
+  for (const Slot unit : units.slots()) cells[square_of(unit, cell_subcm)].push_back(unit);
+  std::set<Slot> buried;
+  for (const auto& [cell, members] : cells) {
+    if (members.size() <= most_in_cell_without_pile(side_of(members.front()), cell_subcm)) continue;
+    std::map<std::array<std::int32_t, 3>, std::uint32_t> counts;
+    for (const Slot unit : members) {
+      if (++counts[square_of(unit, side_of(unit))] > kMostTouchingInSquare) buried.insert(unit);
+    }
+  }
+  return buried;
+}
+
 TEST(Neighbours, AreExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) {
   for (unsigned seed = 0; seed < 8; ++seed) {
-    // Version 2 buries most of a tighter pile.
-    RandomWorld world(seed, rules_version_under_test() == 1 ? 15 : 800);
+    RandomWorld world(seed);
+    const std::set<Slot> buried = buried_by_definition(world);
     const std::vector<SimdLevel> levels = available_simd_levels();
     SolverRig rig(world.scenario, world.state, 1 + seed % 3,
                   *kernels_for(levels[seed % levels.size()]));
@@ -124,7 +149,10 @@ TEST(Neighbours, AreExactlyTheContactsOfABruteForceOracleBeforeAndAfterTheMove) 
         ASSERT_TRUE(listed.emplace(a, b).second) << "a pair is listed twice";
         if (world.touch(a, b)) touching.emplace(a, b);
       });
-      const auto expected = world.contacts_by_brute_force();
+      auto expected = world.contacts_by_brute_force();
+      std::erase_if(expected, [&](const auto& pair) {
+        return buried.contains(pair.first) || buried.contains(pair.second);
+      });
       EXPECT_GT(expected.size(), 3'000U);
       ASSERT_TRUE(touching == expected)
           << "seed " << seed << ", " << moment << " the move: " << touching.size() << " of "
