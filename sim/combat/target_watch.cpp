@@ -22,10 +22,10 @@ struct TargetWatch::Batch {
 
 namespace {
 
-// With a target this far out of reach, a unit looks for a better one half as often. If it is not
-// even gaining on one that is distant, it does so a quarter as often.
+// A unit looks for a better target half as often beyond each of these from its reach, and half as
+// often again while it is not gaining on its target.
 constexpr std::int32_t kUnhurriedSubcm = bounds::cm(200);
-constexpr std::int32_t kDistantSubcm = bounds::cm(400);
+constexpr std::int32_t kDistantSubcm = bounds::cm(600);
 
 // What Batch::arms holds.
 constexpr std::int32_t kUnarmed = 0;
@@ -151,13 +151,15 @@ std::uint32_t TargetWatch::turns_between_searches(Slot unit, Slot target) const 
   const std::int32_t reach = reach_subcm(army_.type_of(unit), army_.body_of(target));
   const std::int64_t distance_squared =
       length_squared(units.position[target] - units.position[unit]);
-  if (conduct.barred[unit] == 1 || distance_squared <= square(reach + kUnhurriedSubcm)) return 1;
-  const bool is_gaining =
-      conduct.engaged[unit] == raw(Engaged::kChasing) && units.stalled_ticks[unit] == 0;
   const bool is_hit =
       conduct.hurt_tick[unit] != 0 &&
-      army_.now() - conduct.hurt_tick[unit] <= 2 * army_.scenario.combat.retarget_period_ticks;
-  return is_gaining || is_hit || distance_squared <= square(reach + kDistantSubcm) ? 2 : 4;
+      army_.now() - conduct.hurt_tick[unit] <= army_.scenario.combat.retarget_period_ticks;
+  if (conduct.barred[unit] == 1 || is_hit) return 1;
+  const bool is_gaining =
+      conduct.engaged[unit] == raw(Engaged::kChasing) && units.stalled_ticks[unit] == 0;
+  const auto turns = static_cast<std::uint32_t>(is_gaining ? 1 : 2);
+  if (distance_squared <= square(reach + kUnhurriedSubcm)) return turns;
+  return distance_squared <= square(reach + kDistantSubcm) ? 2 * turns : 4 * turns;
 }
 
 }  // namespace phalanx::sim

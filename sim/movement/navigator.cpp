@@ -22,7 +22,8 @@ struct Navigator::Batch {
 namespace {
 
 constexpr std::int32_t kGroundPeriodTicks = 8;
-constexpr std::int32_t kTurnsWhileStuck = 4;  // a power of two
+// One who waits its turn in a melee is going nowhere, and seldom needs a new way. A power of two.
+constexpr std::int32_t kTurnsWhileStuck = 8;
 // A loose unit that has arrived lets friends push it this many radii aside before it goes back.
 constexpr std::int32_t kLooseRadii = 4;
 constexpr std::int32_t kLeashMemoryMs = 15'000;
@@ -140,12 +141,13 @@ void Navigator::update_unit(Slot unit, bool is_due, const Scene& scene, PathWish
   const bool has_reached =
       leg == Leg::kVia && length_squared(units.waypoint[unit] - units.position[unit]) <=
                               square(waypoint_radius_subcm(type));
-  // One who waits its turn in a melee is going nowhere, and needs a new way less often.
-  const bool is_stuck = (engaged == Engaged::kChasing || conduct.barred[unit] != 0) &&
-                        conduct.lost[unit] == 0 && leg == Leg::kDirect &&
-                        units.stalled_ticks[unit] >= army_.ticks_in_ms(kPatienceMs);
-  const std::int32_t turn = army_.now() / army_.scenario.navigation.replan_period_ticks;
-  if (is_stuck && ((turn ^ units.key()[unit]) & (kTurnsWhileStuck - 1)) != 0) return;
+  if (leg == Leg::kDirect && conduct.lost[unit] == 0 && conduct.breach[unit] == 0) {
+    const bool is_stuck = (engaged == Engaged::kChasing || conduct.barred[unit] != 0) &&
+                          units.stalled_ticks[unit] >= army_.ticks_in_ms(kPatienceMs);
+    const std::int32_t turn = army_.now() / army_.scenario.navigation.replan_period_ticks;
+    const std::int32_t turns = is_stuck ? kTurnsWhileStuck : kTurnsOnAClearWay;
+    if (((turn ^ units.key()[unit]) & (turns - 1)) != 0) return;
+  }
   const bool looks_around = is_due || leg == Leg::kUnplanned || has_reached;
   // Those who wait for a path ask on every other tick, a regiment all at once.
   const bool asks_again = leg == Leg::kWaiting && ((army_.now() ^ units.regiment[unit]) & 1) == 0;

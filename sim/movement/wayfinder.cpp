@@ -292,7 +292,7 @@ void Wayfinder::keep_place(Vec2 place_velocity, bool looks_around) {
     };
     const std::int32_t look =
         kLookAheadSubcm / 4 + type_.bound_subcm() +
-        length(place_velocity) * army_.scenario.navigation.replan_period_ticks;
+        length(place_velocity) * kTurnsOnAClearWay * army_.scenario.navigation.replan_period_ticks;
     conduct_.breach[unit_] = 0;
     if (blockers_.is_clear(position_, ahead_by(look), body_) &&
         (has_reached(place) || blockers_.is_clear(position_, place, body_))) {

@@ -6,6 +6,9 @@
 
 namespace phalanx::sim {
 
+// A unit whose straight way was clear looks again after so many of its turns to plan.
+inline constexpr std::int32_t kTurnsOnAClearWay = 2;
+
 // A unit has reached a waypoint once it is this near.
 inline std::int32_t waypoint_radius_subcm(const UnitType& type) {
   return type.radius_subcm / 2 + 2 * type.speed_subcm_per_tick;
