@@ -162,7 +162,7 @@ void Crowd::apply(const CrowdVerdict& verdict) const {
     }
   } else if (verdict.stops && units.leg_of(unit) != Leg::kUnplanned) {
     arrive(army_, unit);
-    units.returns_left[unit] = 0;
+    if (units.leg_of(unit) == Leg::kFinal) units.returns_left[unit] = 0;
   }
 }
 

@@ -24,8 +24,10 @@ namespace {
 constexpr std::int32_t kGroundPeriodTicks = 8;
 // One who waits its turn in a melee is going nowhere, and seldom needs a new way. A power of two.
 constexpr std::int32_t kTurnsWhileStuck = 8;
-// A loose unit that has arrived lets friends push it this many radii aside before it goes back.
+// A loose unit that has arrived lets friends push it this many radii aside before it goes back,
+// but no further than its width and this much.
 constexpr std::int32_t kLooseRadii = 4;
+constexpr std::int32_t kLooseSubcm = bounds::cm(100);
 constexpr std::int32_t kLeashMemoryMs = 15'000;
 constexpr std::int32_t kPostCarrySubcm = bounds::cm(100);
 constexpr std::int32_t kSlopeSampleSubcm = bounds::cm(100);
@@ -196,7 +198,7 @@ void Navigator::rest(Slot unit, bool is_due) const {
   const bool is_exact = holds || units.order.in_formation[unit] != 0;
   const std::int32_t allowed = is_exact && units.leg_of(unit) == Leg::kDirect
                                    ? radius / 2 + kArrivalSubcm
-                                   : kLooseRadii * radius;
+                                   : std::min(kLooseRadii * radius, 2 * radius + kLooseSubcm);
   if (length_squared(units.position[unit] - conduct.post[unit]) <= square(allowed)) return;
   units.returns_left[unit] = std::max(0, units.returns_left[unit] - 1);
   set_off(army_, unit);
