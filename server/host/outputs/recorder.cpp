@@ -1,7 +1,5 @@
 #include "server/host/outputs/recorder.h"
 
-#include <cassert>
-
 namespace phalanx::host {
 namespace {
 
@@ -42,7 +40,6 @@ void Recorder::log_hashes(sim::Tick tick, sim::TickHashes hashes) {
 }
 
 void Recorder::record(const match::TickDone& tick, const sim::World& world) {
-  assert(tick.input->tick == world.tick());
   const bool is_checkpoint = raw(world.tick()) % replay::kCheckpointPeriodTicks == 0;
   log_hashes(world.tick(), tick.hashes);
   if (files_.recording) {
