@@ -50,9 +50,9 @@ TEST(Extends, FalseMeansNoneAlsoWhereThereIsNoneToDrop) {
 }
 
 TEST(GameRules, AWrongRulesVersionIsTheOnlyError) {
-  for (const std::string version : {"'2'", "2.5", "0", "99"}) {
-    const LoadResult loaded = parse_scenario("rules_version = " + version + "\n" + kSmallest +
-                                             "[types.footman.weapons.bow]\n[yet_to_come]");
+  const std::string rest = "\n" + kSmallest + "[types.footman.weapons.bow]\n[yet_to_come]";
+  for (const char* version : {"'2'", "2.5", "0", "99"}) {
+    const LoadResult loaded = parse_scenario(std::string("rules_version = ") + version + rest);
     EXPECT_THAT(errors_of(loaded),
                 testing::MatchesRegex("scenario.toml:1: rules_version: [^\n]*\n?"));
   }
