@@ -41,7 +41,7 @@ class JoinCommand final : public Command {
                         .example =
                             "phalanx join 127.0.0.1:7777 --seat red --bot\n"
                             "phalanx join 127.0.0.1:7777 --inject-fault 120:17:health"};
-    usage.flags.argument("HOST:PORT", address_, CommandConnection::kAddressHelp);
+    usage.flags.argument("ADDRESS", address_, CommandConnection::kAddressHelp);
     usage.flags.text("--seat", "TEAM", seat_,
                      "Take this seat, or a free one of this alliance; with none, the token's, or "
                      "only check hashes");

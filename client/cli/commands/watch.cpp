@@ -44,7 +44,7 @@ class WatchCommand final : public Command {
  public:
   config::Usage usage() override {
     config::Flags flags;
-    flags.argument("HOST:PORT", address_, CommandConnection::kAddressHelp);
+    flags.argument("ADDRESS", address_, CommandConnection::kAddressHelp);
     flags.custom(
         "--view", "X0,Y0,X1,Y1", [this](const std::string& text) { return set_view(text); },
         "Two opposite corners of what to see, in cm (default: everything)");

@@ -18,7 +18,7 @@ class CommandConnection {
     bool starts_over = false;
   };
 
-  static constexpr const char* kAddressHelp = "The daemon's TCP address, or tls://HOST:PORT";
+  static constexpr const char* kAddressHelp = "The daemon's HOST:PORT, or tls://HOST:PORT";
 
   void declare_tls(config::Flags& flags);
   void declare_reconnection(config::Flags& flags);
