@@ -131,10 +131,13 @@ void expect_names_within(const Stored* /*stored*/, const Value* /*value*/) {
   }
 }
 
+template <class Entry>
+concept NamesAMember = std::is_member_pointer_v<decltype(Entry::member)>;
+
 template <class Table, class Struct, std::size_t Index>
 void expect_name_of_field() {
   constexpr auto kEntry = entry_for<Table, Struct, Index>();
-  if constexpr (requires { requires std::is_member_pointer_v<decltype(kEntry.member)>; }) {
+  if constexpr (NamesAMember<decltype(kEntry)>) {
     EXPECT_THAT(spelling_of<kEntry.member>(),
                 testing::ContainsRegex(std::string(Table::Traits::name) +
                                        "::" + Table::Traits::field_names[Index] + "[];]"));
