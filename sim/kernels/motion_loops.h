@@ -51,8 +51,7 @@ inline std::int32_t start_motion(MotionStart start, std::size_t count, std::int3
         held_to(position + std::max(speed, 0) + allowance, kWorld.min, kWorld.max);
     as_ints(start.low)[index] = low;
     as_ints(start.high)[index] = high;
-    as_ints(start.predicted)[index] =
-        held_to(position + per_substep(speed, substeps), low, high);
+    as_ints(start.predicted)[index] = held_to(position + per_substep(speed, substeps), low, high);
     top_speed = std::max(top_speed, std::abs(speed));
   }
   return top_speed;
@@ -68,16 +67,18 @@ inline Rect join_boxes(const Vec2* low, const Vec2* high, std::size_t count) {
   return joined;
 }
 
+// Far beyond any box, and small enough to add to a position.
+inline constexpr std::int32_t kMaxCorrectionSubcm = 1 << 24;
+
 // Returns whether any body took a step.
 inline bool advance_motion(Motion motion, std::size_t count) {
-  constexpr std::int32_t kMaxCorrection = 1 << 24;
   std::int32_t any_step = 0;
   PHALANX_INDEPENDENT_ROUNDS
   for (std::size_t index = 0; index < 2 * count; ++index) {
     const std::int32_t low = as_ints(motion.low)[index];
     const std::int32_t high = as_ints(motion.high)[index];
     const std::int32_t correction =
-        held_to(as_ints(motion.corrections)[index], -kMaxCorrection, kMaxCorrection);
+        held_to(as_ints(motion.corrections)[index], -kMaxCorrectionSubcm, kMaxCorrectionSubcm);
     const std::int32_t position = held_to(as_ints(motion.predicted)[index] + correction, low, high);
     const std::int32_t step = position - as_ints(motion.position)[index];
     as_ints(motion.corrections)[index] = step;

@@ -15,6 +15,10 @@ namespace phalanx::sim {
 // A Vec2 as the number x + 2^32 y, so that one instruction adds or subtracts both axes.
 using PackedVec2 = std::uint64_t;
 
+constexpr PackedVec2 packed(Vec2 v) {
+  return static_cast<PackedVec2>(v.x) + (static_cast<PackedVec2>(v.y) << 32);
+}
+
 // A point of the search's own frame, as x + 2^16 y. Both are below kFrameSize.
 using FramePoint = std::uint32_t;
 inline constexpr std::int32_t kFrameSize = 32'000;
@@ -119,6 +123,10 @@ struct alignas(64) CapsulePage {
   } first, second;
 };
 
+// A body that stands still takes no step as short as this. Rounding would otherwise keep a packed
+// crowd trembling for good.
+inline constexpr std::int32_t kStickingStepSubcm = 3;
+
 // One substep's pushes. A pair that does not touch adds exactly zero, so it cannot matter which of
 // those are listed.
 struct PairPushes {
@@ -145,9 +153,10 @@ struct PairKernels {
   std::size_t (*select_pairs)(FrameBoxes boxes, std::span<const Window> windows,
                               std::uint32_t* firsts, std::uint32_t* seconds);
 
-  void (*unpack)(const PackedVec2* packed, std::size_t count, Vec2* vectors);
   void (*push_discs)(DiscPairs pairs, PairPushes job);
   void (*push_capsules)(const CapsulePage* pages, std::size_t pairs, PairPushes job);
+  // As Kernels::advance, but from the sums, and with friction for those whose velocity is 0.
+  bool (*advance)(const PackedVec2* sums, const Vec2* velocity, Motion motion, std::size_t count);
 };
 
 }  // namespace phalanx::sim

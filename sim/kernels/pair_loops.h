@@ -15,16 +15,33 @@
 // added to the bodies' sums one by one.
 namespace phalanx::sim {
 
-constexpr PackedVec2 packed(Vec2 v) {
-  return static_cast<PackedVec2>(v.x) + (static_cast<PackedVec2>(v.y) << 32);
-}
-
-inline void unpack_vectors(const PackedVec2* sums, std::size_t count, Vec2* out) {
+inline bool advance_with_friction(const PackedVec2* sums, const Vec2* velocity, Motion motion,
+                                  std::size_t count) {
   PHALANX_INDEPENDENT_ROUNDS
-  for (std::size_t index = 0; index < count; ++index) {
-    const PackedVec2 bits = sums[index] + ((sums[index] & 0x8000'0000) << 1);
-    std::memcpy(static_cast<void*>(&out[index]), &bits, sizeof bits);
+  for (std::size_t body = 0; body < count; ++body) {
+    const PackedVec2 unpacked = sums[body] + ((sums[body] & 0x8000'0000) << 1);
+    std::memcpy(static_cast<void*>(&motion.corrections[body]), &unpacked, sizeof unpacked);
   }
+  std::int32_t any_step = 0;
+  PHALANX_INDEPENDENT_ROUNDS
+  for (std::size_t index = 0; index < 2 * count; ++index) {
+    const std::int32_t low = as_ints(motion.low)[index];
+    const std::int32_t high = as_ints(motion.high)[index];
+    const std::int32_t start = as_ints(motion.position)[index];
+    const std::int32_t correction =
+        held_to(as_ints(motion.corrections)[index], -kMaxCorrectionSubcm, kMaxCorrectionSubcm);
+    const std::int32_t pushed =
+        held_to(as_ints(motion.predicted)[index] + correction, low, high) - start;
+    // All bits, or none.
+    const std::int32_t slides =
+        ((kStickingStepSubcm - std::abs(pushed)) | -std::abs(as_ints(velocity)[index])) >> 31;
+    const std::int32_t step = pushed & slides;
+    as_ints(motion.corrections)[index] = step;
+    as_ints(motion.position)[index] = start + step;
+    as_ints(motion.next_predicted)[index] = held_to(start + 2 * step, low, high);
+    any_step |= step;
+  }
+  return any_step != 0;
 }
 
 // The pushes of a batch, as the two halves of each PackedVec2.

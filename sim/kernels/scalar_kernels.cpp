@@ -165,8 +165,8 @@ void scalar_push_disc_pairs(DiscPairs pairs, PairPushes job) {
 }
 
 constexpr PairKernels kScalarPairKernels{
-    cover_bodies,        put_in_frame,   count_extents,          number_bins,
-    scalar_select_pairs, unpack_vectors, scalar_push_disc_pairs, push_capsule_pairs};
+    cover_bodies,        put_in_frame,           count_extents,      number_bins,
+    scalar_select_pairs, scalar_push_disc_pairs, push_capsule_pairs, advance_with_friction};
 
 }  // namespace
 

@@ -107,9 +107,9 @@ constexpr PairKernels kVectorPairKernels{at_this_level<cover_bodies>,
                                          at_this_level<count_extents>,
                                          at_this_level<number_bins>,
                                          select_pairs,
-                                         at_this_level<unpack_vectors>,
                                          push_disc_pairs,
-                                         at_this_level<push_capsule_pairs>};
+                                         at_this_level<push_capsule_pairs>,
+                                         at_this_level<advance_with_friction>};
 
 #if HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_AVX3
 constexpr Digest kDigest = digest_with_avx2;

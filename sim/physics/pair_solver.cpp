@@ -59,7 +59,7 @@ class PairSolver final : public Solver {
   void sum_pushes(std::size_t index, bool is_first, const Units& units,
                   WorkerScratch& scratch) const;
   void take_substep(std::size_t index, bool is_first, const Units& units, WorkerScratch& scratch);
-  void unstack(std::uint32_t body, const Units& units, Vec2& correction);
+  Vec2 unstack(std::uint32_t body, const Units& units);
   void store_motion(const BodyChunk& chunk, WorkerScratch& scratch, Units& units) const;
   void note_settled_blocks();
 
@@ -173,7 +173,7 @@ void PairSolver::hold_back_fast_bodies(const Units& units, Workers& workers) {
   });
 }
 
-// Into the scratch's `steps`. In the first substep it also lists the stacked.
+// Into the scratch's `sums`. In the first substep it also lists the stacked.
 void PairSolver::sum_pushes(std::size_t index, bool is_first, const Units& units,
                             WorkerScratch& scratch) const {
   const BodyRange own = bodies_.chunks()[index].bodies;
@@ -198,7 +198,6 @@ void PairSolver::sum_pushes(std::size_t index, bool is_first, const Units& units
     std::sort(stacked.begin(), stacked.end());
     stacked.erase(std::unique(stacked.begin(), stacked.end()), stacked.end());
   });
-  kernels_.unpack(scratch.sums.data(), own.count, scratch.steps.data());
 }
 
 void PairSolver::take_substep(std::size_t index, bool is_first, const Units& units,
@@ -209,17 +208,19 @@ void PairSolver::take_substep(std::size_t index, bool is_first, const Units& uni
   sum_pushes(index, is_first, units, scratch);
   Vec2* steps = scratch.steps.data();
   // Bodies on one point push each other nowhere, so once a tick they are given a way to go.
-  for (const std::uint32_t number : scratch.stacked) unstack(first + number, units, steps[number]);
-  chunk.moved |= parts_.kernels.advance(
-      {steps, &bodies_.predicted[first], &bodies_.low[first], &bodies_.high[first],
-       &bodies_.position[first], &bodies_.next_predicted[first]},
-      count);
+  for (const std::uint32_t number : scratch.stacked)
+    scratch.sums[number] += packed(unstack(first + number, units));
+  chunk.moved |=
+      kernels_.advance(scratch.sums.data(), &bodies_.velocity[first],
+                       {steps, &bodies_.predicted[first], &bodies_.low[first], &bodies_.high[first],
+                        &bodies_.position[first], &bodies_.next_predicted[first]},
+                       count);
   chunk.moved |= contacts_[index].walls.resolve(chunk, bodies_, steps);
 }
 
 // A pile's pushes drive its bodies to the very edges of their boxes, where those who started
-// together would meet again. So each also gives up its own share of its allowance.
-void PairSolver::unstack(std::uint32_t body, const Units& units, Vec2& correction) {
+// together would meet again. So each also gives up its own share of its allowance. Returns a nudge.
+Vec2 PairSolver::unstack(std::uint32_t body, const Units& units) {
   constexpr std::int32_t kNudgeDivisor = 4;
   const std::int32_t half_allowance = parts_.rules.limits(bodies_.kind[body]).allowance_subcm / 2;
   const Vec2 start = bodies_.position[body];
@@ -227,12 +228,12 @@ void PairSolver::unstack(std::uint32_t body, const Units& units, Vec2& correctio
   const Purpose purpose = Purpose("way out of a pile").numbered(start.x).numbered(start.y);
   const Vec2 place =
       Random(0, Tick{}).offset_within(half_allowance, units.uid(bodies_.slot[body]), purpose);
-  add_wrapping(correction, scale(place, 1, kNudgeDivisor));
 
   const Rect course = Rect::spanning(start, start + bodies_.velocity[body]).grown(half_allowance);
   const Rect box = bodies_.box(body);
   bodies_.low[body] = box.nearest_to(course.min + place);
   bodies_.high[body] = box.nearest_to(course.max + place);
+  return scale(place, 1, kNudgeDivisor);
 }
 
 // The scratch holds each body's last step.

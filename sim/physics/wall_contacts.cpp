@@ -226,6 +226,9 @@ bool WallContacts::resolve(const BodyChunk& chunk, Bodies& bodies, Vec2* steps) 
       position = box.contains(from + *entry.way_out) ? from + *entry.way_out : from;
     } else {
       position = end_of_step(entry, from, position, box);
+      if (bodies.velocity[entry.body] == Vec2{} &&
+          Rect::around(from, kStickingStepSubcm).contains(position))
+        position = from;
     }
     step = position - from;
     bodies.next_predicted[entry.body] = box.nearest_to(position + step);

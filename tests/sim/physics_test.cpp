@@ -171,6 +171,25 @@ TEST(Physics, SmallFastBodiesKeepTheirSpeedInASwarmAndDoNotPassThroughEachOther)
   EXPECT_GT(position_of(world, 13).x, cm(1'150));
 }
 
+TEST(Physics, ACrowdWedgedInAPenComesToACompleteRestUnderVersion2) {
+  for (std::uint64_t seed = 1; seed <= 4; ++seed) {
+    Scenario scenario = scenario_of({footman()});
+    scenario.rules_version = 2;
+    scenario.seed = seed;
+    for (const std::int32_t side : {-1, 1}) {
+      add_wall(scenario, at_cm(side * 350, 0), {100, 800});
+      add_wall(scenario, at_cm(0, side * 350), {800, 100});
+    }
+    add_block(scenario, kRed, 0, {}, {8, 8}, 70).jitter_subcm = cm(10);
+    World world = start(scenario);
+    run(world, 600);
+    const std::vector<Vec2> before = positions(world);
+    run(world, 7);
+    EXPECT_GT(worst_overlap_cm(world, 40), 1) << seed;
+    EXPECT_EQ(positions(world), before) << seed;
+  }
+}
+
 TEST(Physics, AGiantWadesThroughInfantryThatStopsALightBodyOfItsSize) {
   const auto progress_cm = [](std::int32_t mass_milli) {
     UnitType giant = footman();
