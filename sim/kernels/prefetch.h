@@ -12,9 +12,9 @@ inline constexpr std::size_t kCacheLineBytes = 64;
 inline void prefetch([[maybe_unused]] const void* address,
                      [[maybe_unused]] std::size_t bytes_on = 0) {
 #ifdef __GNUC__
+  const std::uintptr_t place = reinterpret_cast<std::uintptr_t>(address) + bytes_on;
   // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not pass the end of its array.
-  __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + bytes_on));
+  __builtin_prefetch(reinterpret_cast<const void*>(place));
 #endif
 }
 

@@ -95,7 +95,8 @@ TEST(Kernels, APairIsPushedApartByItsShareOfTheOverlapAtEverySizeAndAngle) {
     const std::int32_t wanted = std::min(scale(overlap, rule.share, kWholeShare),
                                          huddle.scenario.types[0].radius_subcm / 4);
     if (wanted == huddle.scenario.types[0].radius_subcm / 4) continue;
-    ASSERT_LE(length(moved - along(normal, wanted)), wanted / 8 + rule.rest_subcm / 16'384 + 3) << seed;
+    ASSERT_LE(length(moved - along(normal, wanted)), wanted / 8 + rule.rest_subcm / 16'384 + 3)
+        << seed;
     ++touching;
   }
   EXPECT_GT(touching, 700);
