@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "sim/combat/target_search.h"
-#include "sim/kernels/unit_runs.h"
+#include "sim/kernels/lanes.h"
 #include "sim/physics/body_rules.h"
 
 namespace phalanx::sim {

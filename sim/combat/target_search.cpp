@@ -9,6 +9,7 @@ namespace phalanx::sim {
 namespace {
 
 constexpr std::int32_t kMostCellsTried = 96;
+constexpr std::int32_t kMostEnemiesRated = 256;  // of one square
 // When the best enemy is hidden, so many of the nearest squares are always tried, and one in so
 // many of the others.
 constexpr std::uint32_t kCellsAlwaysTried = 4;
@@ -140,14 +141,13 @@ void TargetSearch::weigh_claims(const Seeker& seeker, Candidate& candidate) cons
   const Quest& quest = seeker.quest;
   const Slot unit = candidate.unit;
   if (seeker.is_shooter) {
-    candidate.is_taken = quest.draws && claims_.incoming_milli[raw(unit)] >= units.health[unit];
+    candidate.is_taken = quest.draws && claims_.is_doomed(unit);
     // Any living enemy in range is better than one of the doomed, and that than one out of range.
     if (candidate.is_taken || (quest.draws && !candidate.in_reach))
       candidate.score += std::int64_t{seeker.type.weapon->range_subcm} *
                          (candidate.in_reach ? 1 : kOutOfRangeRanges);
   } else if (!candidate.in_reach && units.target[quest.seeker] != units.key()[unit]) {
-    candidate.is_taken =
-        claims_.fighters[raw(unit)] >= room_around(army_.type_of(unit), seeker.type);
+    candidate.is_taken = claims_.fighters_at(unit) >= room_around(army_.type_of(unit), seeker.type);
     if (candidate.is_taken) candidate.score += kCrowdedSubcm;
   }
 }
@@ -204,8 +204,10 @@ TargetSearch::Candidate TargetSearch::best_of_all(const Seeker& seeker, const Ce
   const std::int32_t bound = sides_.largest_bound_subcm(cell.side);
   std::int64_t limit_squared =
       square(std::min<std::int64_t>(leader.score, seeker.furthest_subcm) + bound + 1);
-  for (const Census::Member& member : sides_.census().members(cell)) {
+  std::int32_t rated = 0;
+  for (const Census::Member& member : sides_.census().members_to_search(cell)) {
     if (length_squared(member.position - seeker.position) >= limit_squared) continue;
+    if (++rated > kMostEnemiesRated) break;
     if (const auto better = rate(seeker, member, leader.score)) {
       leader = *better;
       limit_squared = std::min(limit_squared, square(leader.score + bound + 1));
@@ -239,7 +241,7 @@ TargetSearch::Candidate TargetSearch::best_of(const Seeker& seeker, const Census
                                               Candidate leader) const {
   const Quest& quest = seeker.quest;
   if (seeker.is_choosy || !is_far(seeker, cell)) return best_of_all(seeker, cell, leader);
-  const std::span<const Census::Member> members = sides_.census().members(cell);
+  const std::span<const Census::Member> members = sides_.census().members_to_search(cell);
   // If all who wait chose the nearest, each death at the front would send scores to search again.
   const Census::Member& sample =
       quest.waits ? members[seeker.dice % members.size()] : nearest_of(members, seeker.position);
@@ -372,7 +374,7 @@ void TargetSearch::look_past(const Seeker& seeker, Slot tried, TargetChoice& cho
     if (leader.unit == kNoUnit) return;
     if (leader.unit != tried) try_candidate(seeker, leader, choice, best);
     if (best == leader.score || (seeker.quest.waits && is_far(seeker, cell))) return;
-    const std::span<const Census::Member> members = sides_.census().members(cell);
+    const std::span<const Census::Member> members = sides_.census().members_to_search(cell);
     const auto other = rate(seeker, members[seeker.dice % members.size()], best);
     if (other && other->unit != leader.unit) try_candidate(seeker, *other, choice, best);
   });
@@ -408,7 +410,7 @@ Slot TargetSearch::nearest_threat(Slot seeker, std::int32_t within_subcm, const 
   const Census& census = sides_.census();
   census.search(sides_.enemies_of(units.team_of(seeker), units.type_of(seeker)), position,
                 within_subcm, near_, [&](const Census::Cell& cell) {
-                  std::ranges::for_each(census.members(cell), consider);
+                  std::ranges::for_each(census.members_to_search(cell), consider);
                   return true;
                 });
   return threat;

@@ -6,18 +6,13 @@
 #include <vector>
 
 #include "sim/combat/attack.h"
+#include "sim/combat/claims.h"
 #include "sim/navigation/reachability.h"
 #include "sim/orders/assignment.h"
 #include "sim/sight/sides.h"
 #include "sim/sight/sight.h"
 
 namespace phalanx::sim {
-
-// What attackers have spoken for, by the slot of their target.
-struct Claims {
-  std::vector<std::int32_t> fighters;        // who are at it hand to hand, or on their way
-  std::vector<std::int32_t> incoming_milli;  // the damage that missiles are expected to do to it
-};
 
 // How many of one type find room to strike one of another.
 std::int32_t room_around(const UnitType& target, const UnitType& attacker);

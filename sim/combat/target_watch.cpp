@@ -2,8 +2,8 @@
 
 #include "sim/combat/engagement.h"
 #include "sim/combat/target_search.h"
+#include "sim/kernels/lanes.h"
 #include "sim/kernels/per_level.h"
-#include "sim/kernels/unit_runs.h"
 #include "sim/math/random.h"
 #include "sim/math/stagger.h"
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "sim/combat/damage.h"
 #include "sim/combat/engagement.h"
 #include "sim/combat/leash.h"
 #include "sim/parallel/small_tasks.h"
@@ -13,8 +12,6 @@ namespace {
 
 constexpr std::int32_t kSearchRounds = 4;
 constexpr std::size_t kSearchesPerTask = 32;
-constexpr std::int32_t kAlarmMs = 2'000;
-constexpr std::int32_t kAlarmSubcm = bounds::cm(800);
 // How far beyond its reach a unit leaves its place for a large enemy, before and after the
 // regiment has come to blows.
 constexpr std::int32_t kLungeSubcm = bounds::cm(300);
@@ -32,24 +29,12 @@ bool is_chasing(Pursuit pursuit) {
 Targeting::Targeting(const Army& army, const Ballistics& ballistics, Sides& sides,
                      SectorCache& sectors, SimdLevel simd)
     : army_(army),
-      ballistics_(ballistics),
       sectors_(sectors),
       has_weapons_(has_weapons(army.scenario)),
       sides_(sides),
-      watch_(army, simd) {}
-
-void Targeting::raise_alarms(std::span<const Event> events) const {
-  for (const Event& event : events) {
-    if (event.kind != EventKind::kHit || army_.scenario.alliance_of(event.unit_team) ==
-                                             army_.scenario.alliance_of(event.source_team)) {
-      continue;
-    }
-    if (const auto unit = army_.state.units.find(event.unit)) {
-      army_.troops.conduct.hurt_tick[*unit] = army_.now();
-      army_.troops.conduct.aggressor[*unit] = raw(event.source);
-    }
-  }
-}
+      watch_(army, simd),
+      claims_(army, ballistics),
+      alarms_(army) {}
 
 void Targeting::update(const Sight& sight, Workers& workers) {
   const Units& units = army_.state.units;
@@ -67,9 +52,9 @@ void Targeting::update(const Sight& sight, Workers& workers) {
 
   sides_.take_census(units, workers);
   workers.for_each(3, [&](std::size_t task, std::size_t /*worker*/) {
-    if (task == 0) tally_missiles();
-    if (task == 1) tally_fighters();
-    if (task == 2) list_the_hurt();
+    if (task == 0) claims_.tally_missiles(targets_);
+    if (task == 1) claims_.tally_fighters(targets_);
+    if (task == 2) alarms_.list_the_hurt();
   });
   near_the_hurt_.resize(workers.count());
   while (means_.size() < workers.count())
@@ -85,100 +70,6 @@ void Targeting::update(const Sight& sight, Workers& workers) {
     }
     searches_.resize(left);
   }
-}
-
-// A lob that scatters more widely than its target mostly misses it.
-std::int32_t Targeting::expected_damage_milli(const Weapon& weapon, Slot target) const {
-  const UnitType& victim = army_.type_of(target);
-  const std::int32_t damage = after_armour(weapon.damage_milli, weapon, victim);
-  const std::int32_t size = victim.radius_subcm + weapon.area_radius_subcm;
-  return weapon.scatter_subcm > size ? scale(damage, size, weapon.scatter_subcm) : damage;
-}
-
-void Targeting::claim(Slot unit, Slot target, bool draws) {
-  if (draws) {
-    std::int32_t& incoming = claims_.incoming_milli[raw(target)];
-    incoming =
-        std::min(incoming + expected_damage_milli(army_.type_of(unit).weapon.value(), target),
-                 bounds::kHealthMilli.max);
-  } else if (!shoots(army_.type_of(unit))) {
-    ++claims_.fighters[raw(target)];
-  }
-}
-
-void Targeting::tally_fighters() {
-  const Units& units = army_.state.units;
-  const UnitConduct& conduct = army_.troops.conduct;
-  // One more, on which those without a claim are counted, since a branch would cost more.
-  claims_.fighters.assign(units.size() + 1, 0);
-  const auto nobody = static_cast<std::uint32_t>(units.size());
-  army_.for_each_alike(units.slots(), [&](SlotRange run, const UnitType& type) {
-    if (!type.weapon || shoots(type)) return;
-    for (const Slot unit : run) {
-      const std::uint32_t target = std::min(raw(targets_[raw(unit)]), nobody);
-      claims_.fighters[target] += flag(conduct.engaged[unit] != raw(Engaged::kFree));
-    }
-  });
-}
-
-void Targeting::tally_missiles() {
-  const Units& units = army_.state.units;
-  claims_.incoming_milli.assign(units.size(), 0);
-  army_.for_each_alike(units.slots(), [&](SlotRange run, const UnitType& type) {
-    if (!shoots(type)) return;
-    for (const Slot unit : run) {
-      const Slot target = targets_[raw(unit)];
-      if (units.strike_tick[unit] != 0 && target != kNoUnit &&
-          army_.troops.conduct.engaged[unit] != raw(Engaged::kFree))
-        claim(unit, target, true);
-    }
-  });
-  const Projectiles& projectiles = army_.state.projectiles;
-  for (const Slot projectile : projectiles.slots()) {
-    const auto target = units.find_key(projectiles.target[projectile]);
-    if (!target) continue;
-    const Weapon& weapon = ballistics_.source_of(projectile).weapon(army_.scenario);
-    std::int32_t& incoming = claims_.incoming_milli[raw(*target)];
-    incoming =
-        std::min(incoming + expected_damage_milli(weapon, *target), bounds::kHealthMilli.max);
-  }
-}
-
-void Targeting::list_the_hurt() {
-  const Units& units = army_.state.units;
-  const std::int32_t since = std::max(1, army_.now() - army_.ticks_in_ms(kAlarmMs));
-  const Column& hurt_tick = army_.troops.conduct.hurt_tick;
-  hurt_slots_.resize(units.size());
-  std::size_t count = 0;
-  for (const Slot unit : units.slots()) {
-    hurt_slots_[count] = unit;
-    count += flag(hurt_tick[unit] >= since);
-  }
-  std::vector<std::int32_t> x(count);
-  std::vector<std::int32_t> y(count);
-  std::vector<std::uint16_t> alliances(count);
-  for (std::size_t row = 0; row < count; ++row) {
-    x[row] = units.position.x[hurt_slots_[row]];
-    y[row] = units.position.y[hurt_slots_[row]];
-    alliances[row] = static_cast<std::uint16_t>(raw(army_.alliance_of(hurt_slots_[row])));
-  }
-  hurt_.build(x, y, alliances);
-}
-
-Slot Targeting::alarm_near(Slot unit, std::vector<Census::NearCell>& scratch) const {
-  const auto alliance = static_cast<std::uint16_t>(raw(army_.alliance_of(unit)));
-  const Vec2 position = army_.state.units.position[unit];
-  std::int32_t earshot = kAlarmSubcm + army_.type_of(unit).bound_subcm();
-  Slot nearest = kNoUnit;
-  hurt_.search({&alliance, 1}, position, earshot, scratch, [&](const Census::Cell& cell) {
-    for (const Census::Member& member : hurt_.members(cell)) {
-      if (length_squared(member.position - position) >= square(earshot)) continue;
-      nearest = hurt_slots_[member.row];
-      earshot = length(member.position - position);
-    }
-    return true;
-  });
-  return nearest;
 }
 
 void Targeting::search(Search& search, std::int32_t round, const Sight& sight, std::size_t worker) {
@@ -213,12 +104,13 @@ void Targeting::search(Search& search, std::int32_t round, const Sight& sight, s
   const bool is_keen = task == Task::kAttackMove || task == Task::kPatrol ||
                        stance == Stance::kAggressive || is_chasing(conduct.pursuit_of(unit)) ||
                        foe_of_formation(unit) != kNoUnit;
-  const Slot alarm = is_free && !is_keen ? alarm_near(unit, near_the_hurt_[worker]) : kNoUnit;
+  const Slot alarm = is_free && !is_keen ? alarms_.heard_by(unit, near_the_hurt_[worker]) : kNoUnit;
   quest.may_chase = is_free && (is_keen || alarm != kNoUnit);
   search.choice = means.choose(quest, sight);
   search.pursuit = search.choice.may_chase ? Pursuit::kChaseInSight : Pursuit::kStand;
   if (!search.choice.in_sight && quest.may_chase)
-    avenge(search, is_keen ? alarm_near(unit, near_the_hurt_[worker]) : alarm, quest, sight, means);
+    avenge(search, is_keen ? alarms_.heard_by(unit, near_the_hurt_[worker]) : alarm, quest, sight,
+           means);
 }
 
 Slot Targeting::foe_of_formation(Slot unit) const {
@@ -350,7 +242,7 @@ Pursuit Targeting::pursuit_in_formation(const Search& search, Slot regiment) con
   const bool may_go = length_squared(units.position[target] - conduct.post[unit]) <=
                       square(std::int64_t{tether} + reach_subcm(type, army_.type_of(target)));
   const bool has_room = search.choice.in_reach ||
-                        claims_.fighters[raw(target)] < room_around(army_.type_of(target), type);
+                        claims_.fighters_at(target) < room_around(army_.type_of(target), type);
   return may_go && has_room ? search.pursuit : Pursuit::kStand;
 }
 
@@ -363,19 +255,19 @@ bool Targeting::grant(const Search& search, bool may_refuse) {
   const bool chose_freely =
       units.order.task_of(unit) != Task::kAttackUnit || conduct.order.quarry_regiment[unit] != 0;
   if (draws && may_refuse && chose_freely && !choice.was_taken &&
-      claims_.incoming_milli[raw(choice.target)] >= units.health[choice.target]) {
+      claims_.is_doomed(choice.target)) {
     return true;
   }
   const Slot old = std::exchange(targets_[raw(unit)], choice.target);
   if (old != kNoUnit && conduct.engaged[unit] != raw(Engaged::kFree) &&
       !shoots(army_.type_of(unit)))
-    --claims_.fighters[raw(old)];
+    claims_.remove_fighter(old);
 
   Pursuit pursuit = choice.target != kNoUnit ? search.pursuit : Pursuit::kStand;
   if (const auto regiment = is_chasing(pursuit) ? army_.formation_of(unit) : std::nullopt)
     pursuit = pursuit_in_formation(search, *regiment);
   if (choice.target != kNoUnit && (choice.in_reach || is_chasing(pursuit)))
-    claim(unit, choice.target, draws);
+    claims_.add(unit, choice.target, draws);
   if (old != choice.target && conduct.engaged[unit] == raw(Engaged::kChasing) &&
       units.stalled_ticks[unit] == 0 && !sectors_.blockers().is_bare())
     units.leg[unit] = raw(Leg::kUnplanned);

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "sim/combat/projectiles.h"
+#include "sim/combat/alarms.h"
 #include "sim/combat/target_search.h"
 #include "sim/combat/target_watch.h"
 #include "sim/events.h"
@@ -25,8 +25,7 @@ class Targeting {
   // By slot, or kNoUnit.
   std::span<const Slot> targets() const { return targets_; }
 
-  // Notes who has been hit, and by whom, so that they and those beside them strike back.
-  void raise_alarms(std::span<const Event> events) const;
+  void raise_alarms(std::span<const Event> events) const { alarms_.raise(events); }
 
  private:
   struct Search {
@@ -37,14 +36,6 @@ class Targeting {
     bool draws = false;
   };
 
-  void tally_fighters();
-  void tally_missiles();
-  void claim(Slot unit, Slot target, bool draws);
-  std::int32_t expected_damage_milli(const Weapon& weapon, Slot target) const;
-
-  void list_the_hurt();
-  // The nearest friend that has just been hit, or the unit itself.
-  Slot alarm_near(Slot unit, std::vector<Census::NearCell>& scratch) const;
   void search(Search& search, std::int32_t round, const Sight& sight, std::size_t worker);
   // The foe of its formation, while that is closing with one.
   Slot foe_of_formation(Slot unit) const;
@@ -58,20 +49,17 @@ class Targeting {
   Pursuit pursuit_in_formation(const Search& search, Slot regiment) const;
 
   Army army_;
-  const Ballistics& ballistics_;
   SectorCache& sectors_;
   bool has_weapons_ = false;
   Sides& sides_;
   TargetWatch watch_;
   Claims claims_;
+  Alarms alarms_;
   std::vector<Slot> targets_;
   ChunkLists<TargetWatch::Seeker> seekers_;
   std::vector<Search> searches_;
   std::vector<std::unique_ptr<TargetSearch>> means_;          // by worker
   std::vector<std::vector<Census::NearCell>> near_the_hurt_;  // by worker
-
-  Census hurt_;  // with a side for each alliance
-  std::vector<Slot> hurt_slots_;
 };
 
 }  // namespace phalanx::sim

@@ -69,6 +69,20 @@ void for_each_equal_run(std::span<const Key> keys, SlotRange slots, const Visit&
   }
 }
 
+// Calls visit(unit, mark) for the units whose marks are not 0.
+template <class Visit>
+void for_each_marked(SlotRange run, const Lanes& marks, const Visit& visit) {
+  // Listed first, since which units are marked is too hard to predict for a branch.
+  BatchArray<std::uint32_t> lanes;
+  std::size_t count = 0;
+  for (std::uint32_t lane = 0; lane < run.size(); ++lane) {
+    lanes[count] = lane;
+    count += marks[lane] != 0 ? 1 : 0;
+  }
+  for (const std::uint32_t lane : std::span(lanes).first(count))
+    visit(slot_at(run.first + lane), marks[lane]);
+}
+
 inline void fill_lanes(Lanes& lanes, SlotRange batch, SlotRange run, std::int32_t value) {
   std::fill_n(&lanes[run.first - batch.first], run.size(), value);
 }

@@ -8,6 +8,11 @@
 #include "sim/math/segment.h"
 
 namespace phalanx::sim {
+namespace {
+
+constexpr Vec2 kUnturned{kUnitLength, 0};
+
+}  // namespace
 
 PlacedShape::PlacedShape(Vec2 centre, Vec2 half_size, std::int32_t rim_subcm,
                          std::int32_t angle_q16)
@@ -28,7 +33,7 @@ PlacedShape PlacedShape::box(Vec2 centre, Vec2 half_size) {
   PlacedShape shape;
   shape.centre_ = centre;
   shape.half_size_ = half_size;
-  shape.axis_ = {kUnitLength, 0};
+  shape.axis_ = kUnturned;
   shape.bounds_ = {centre - half_size, centre + half_size};
   return shape;
 }
@@ -80,7 +85,9 @@ bool PlacedShape::meets_hull(Vec2 from, Vec2 to, std::int32_t radius_subcm) cons
   return hull_contains(from);
 }
 
-Vec2 PlacedShape::to_local(Vec2 point) const { return unrotate(point - centre_, axis_); }
+Vec2 PlacedShape::to_local(Vec2 point) const {
+  return axis_ == kUnturned ? point - centre_ : unrotate(point - centre_, axis_);
+}
 
 SurfaceOffset PlacedShape::offset_of(Vec2 point) const {
   if (edges_ != 0) return offset_from_hull(point);
@@ -115,6 +122,7 @@ bool PlacedShape::meets(Vec2 from, Vec2 to, std::int32_t radius_subcm) const {
   }
   for (const Vec2 corner : {box.min, box.max, {box.min.x, box.max.y}, {box.max.x, box.min.y}}) {
     if (within_reach(corner - nearest_point(way, corner))) return true;
+    if (half_size_ == Vec2{}) break;  // a circle's corners are one point
   }
   return false;
 }

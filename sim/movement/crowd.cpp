@@ -4,8 +4,8 @@
 #include <bit>
 #include <cstdlib>
 
+#include "sim/kernels/lanes.h"
 #include "sim/kernels/per_level.h"
-#include "sim/kernels/unit_runs.h"
 #include "sim/movement/progress.h"
 
 namespace phalanx::sim {

@@ -1,13 +1,8 @@
 #pragma once
 
 #include <optional>
-#include <vector>
 
-#include "sim/combat/engagement.h"
-#include "sim/movement/pace.h"
-#include "sim/navigation/blockers.h"
-#include "sim/orders/assignment.h"
-#include "sim/sight/sides.h"
+#include "sim/movement/surroundings.h"
 
 namespace phalanx::sim {
 
@@ -28,33 +23,7 @@ struct CrowdVerdict {
   Throng throng = Throng::kNobody;
 };
 
-// What a look takes in.
-struct CrowdScene {
-  const Army& army;
-  const Blockers& blockers;
-  const Sides& sides;
-  const Paces& paces;
-  const Engagements& engagements;
-};
-
-// One worker's room for the lists of a look.
-struct alignas(64) LookScratch {
-  // As the one who looks will meet it, with x along its way.
-  struct Body {
-    Vec2 local;
-    std::int32_t berth = 0;
-    bool would_make_way = false;
-  };
-
-  std::vector<const Census::Member*> nearby;
-  std::vector<Body> in_the_way;
-};
-
 // It changes nothing, so all units can look at once.
 CrowdVerdict look_round(const CrowdScene& scene, Slot unit, LookScratch& scratch);
-
-// The fall in the sum of squared distances to go, if two units swapped goals; 0 if they may not. As
-// each trade lowers that sum, trading ends.
-std::int64_t gain_from_trade(const Army& army, Slot unit, Slot other);
 
 }  // namespace phalanx::sim

@@ -4,8 +4,8 @@
 
 #include "sim/combat/striking.h"
 #include "sim/combat/target_search.h"
+#include "sim/kernels/lanes.h"
 #include "sim/kernels/per_level.h"
-#include "sim/kernels/unit_runs.h"
 #include "sim/math/stagger.h"
 #include "sim/movement/wayfinder.h"
 

@@ -3,8 +3,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "sim/kernels/lanes.h"
 #include "sim/kernels/per_level.h"
-#include "sim/kernels/unit_runs.h"
 #include "sim/movement/aim.h"
 #include "sim/navigation/path.h"
 #include "sim/physics/body_kind.h"

@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <utility>
 
-#include "sim/kernels/unit_runs.h"
+#include "sim/kernels/lanes.h"
 #include "sim/math/turning.h"
 #include "sim/movement/crowd_look.h"
 #include "sim/physics/body_rules.h"

@@ -53,6 +53,12 @@ class Census {
   std::span<const Member> members(const Cell& cell) const {
     return std::span(sides_[cell.side].members).subspan(cell.first, cell.count);
   }
+  // The same, but only the first of a pile, so that a search in it does not cost its whole size.
+  // Bodies of radius 6 cm or more never have so many in a square unless they overlap.
+  std::span<const Member> members_to_search(const Cell& cell) const {
+    constexpr std::uint32_t kMostSearched = 2'048;
+    return members(cell).first(std::min(cell.count, kMostSearched));
+  }
   bool has_side(std::uint16_t side) const {
     return side < sides_.size() && !sides_[side].cells.empty();
   }

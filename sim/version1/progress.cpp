@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "sim/kernels/unit_runs.h"
 #include "sim/physics/body_rules.h"
 #include "sim/version1/assign.h"
 #include "sim/version1/unit_loops.h"
+#include "sim/version1/unit_runs.h"
 
 namespace phalanx::sim::version1 {
 namespace {

@@ -4,11 +4,11 @@
 #include <bit>
 #include <cstdlib>
 
-#include "sim/kernels/unit_runs.h"
 #include "sim/math/turning.h"
 #include "sim/physics/body_rules.h"
 #include "sim/version1/avoidance.h"
 #include "sim/version1/unit_loops.h"
+#include "sim/version1/unit_runs.h"
 
 namespace phalanx::sim::version1 {
 namespace {

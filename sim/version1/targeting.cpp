@@ -2,10 +2,10 @@
 
 #include <utility>
 
-#include "sim/kernels/unit_runs.h"
 #include "sim/math/random.h"
 #include "sim/physics/body_rules.h"
 #include "sim/version1/stall.h"
+#include "sim/version1/unit_runs.h"
 
 namespace phalanx::sim::version1 {
 namespace {
