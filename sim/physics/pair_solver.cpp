@@ -59,6 +59,7 @@ class PairSolver final : public Solver {
   void sum_pushes(std::size_t index, bool is_first, const Units& units,
                   WorkerScratch& scratch) const;
   void take_substep(std::size_t index, bool is_first, const Units& units, WorkerScratch& scratch);
+  void leave_out_the_cornered(std::size_t index, std::vector<std::uint32_t>& stacked) const;
   Vec2 unstack(std::uint32_t body, const Units& units);
   void store_motion(const BodyChunk& chunk, WorkerScratch& scratch, Units& units) const;
   void note_settled_blocks();
@@ -207,6 +208,7 @@ void PairSolver::take_substep(std::size_t index, bool is_first, const Units& uni
   if (count == 0) return;
   sum_pushes(index, is_first, units, scratch);
   Vec2* steps = scratch.steps.data();
+  if (!scratch.stacked.empty()) leave_out_the_cornered(index, scratch.stacked);
   // Bodies on one point push each other nowhere, so once a tick they are given a way to go.
   for (const std::uint32_t number : scratch.stacked)
     scratch.sums[number] += packed(unstack(first + number, units));
@@ -216,6 +218,18 @@ void PairSolver::take_substep(std::size_t index, bool is_first, const Units& uni
                         &bodies_.position[first], &bodies_.next_predicted[first]},
                        count);
   chunk.moved |= contacts_[index].walls.resolve(chunk, bodies_, steps);
+}
+
+// Those whom a crowd has squeezed into each other against a wall have nowhere to go, and would
+// tremble for good if they were nudged while they stand.
+void PairSolver::leave_out_the_cornered(std::size_t index,
+                                        std::vector<std::uint32_t>& stacked) const {
+  const std::uint32_t first = bodies_.chunks()[index].bodies.first;
+  contacts_[index].walls.for_each_touching([&](std::uint32_t body) {
+    const auto found = std::ranges::lower_bound(stacked, body - first);
+    if (found != stacked.end() && *found == body - first && bodies_.velocity[body] == Vec2{})
+      stacked.erase(found);
+  });
 }
 
 // A pile's pushes drive its bodies to the very edges of their boxes, where those who started

@@ -20,8 +20,17 @@ class WallContacts {
   // Amends the substep just taken. `steps` start at the chunk's first body. Returns whether any of
   // its bodies moved.
   bool resolve(const BodyChunk& chunk, Bodies& bodies, Vec2* steps);
+  // Calls visit(body) for those that touch a wall.
+  template <class Visit>
+  void for_each_touching(const Visit& visit) const {
+    for (const NearBody& entry : near_bodies_) {
+      if (entry.gap_subcm <= kTouchingSubcm) visit(entry.body);
+    }
+  }
 
  private:
+  static constexpr std::int32_t kTouchingSubcm = 32;
+
   struct NearBody {
     std::uint32_t body = 0;
     const UnitType* type = nullptr;
