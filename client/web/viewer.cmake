@@ -23,12 +23,16 @@ add_custom_command(OUTPUT ${workspace}/packages.stamp
   WORKING_DIRECTORY ${workspace}
   COMMENT "Installing the viewer's npm packages")
 
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+set(generator ${PROJECT_SOURCE_DIR}/scripts/generate_protocol)
 set(schemas frame.fbs message.fbs order.fbs)
-list(TRANSFORM schemas PREPEND ${PROJECT_SOURCE_DIR}/protocol/schema/)
+list(TRANSFORM schemas PREPEND ${PROJECT_SOURCE_DIR}/protocol/schema/ OUTPUT_VARIABLE schema_paths)
 add_custom_command(OUTPUT ${workspace}/generated.stamp
-  COMMAND ${NODE_PROGRAM} ${here}/tools/generate.js ${FLATC_PROGRAM} ${schemas}
+  COMMAND ${CMAKE_COMMAND} -E rm -rf library/generated
+  COMMAND ${CMAKE_COMMAND} -E env FLATC=${FLATC_PROGRAM}
+          ${Python3_EXECUTABLE} ${generator} typescript library/generated --only ${schemas}
   COMMAND ${CMAKE_COMMAND} -E touch generated.stamp
-  DEPENDS ${schemas} ${here}/tools/generate.js
+  DEPENDS ${schema_paths} ${generator}
   WORKING_DIRECTORY ${workspace}
   COMMENT "Generating the schemas' TypeScript")
 
