@@ -16,8 +16,10 @@ constexpr std::uint32_t kCellsAlwaysTried = 4;
 constexpr std::uint32_t kCellsPerTry = 4;
 // Among enemies this far beyond the reach of a blow, the choice only gives a direction.
 constexpr std::int32_t kFarSubcm = bounds::cm(400);
-// Of a far square, a scattered choice weighs so many that are worth a shot.
-constexpr std::int32_t kFewEnemies = 3;
+// Of a far square, a scattered choice weighs so many that are worth a shot, and it is content with
+// so many squares.
+constexpr std::int32_t kFewEnemies = 2;
+constexpr std::int32_t kFewCells = 3;
 constexpr std::size_t kMostEnemiesSampled = 12;
 // A unit changes targets only for one that is nearer by this part of the way that it has to go.
 constexpr std::int32_t kLoyaltyDivisor = 8;
@@ -80,6 +82,7 @@ struct TargetSearch::Seeker {
   std::int32_t closing_subcm;
   std::int32_t furthest_subcm;
   std::int32_t far_subcm;
+  std::int32_t most_high_ground_subcm;
   std::uint32_t dice;
 };
 
@@ -277,46 +280,48 @@ TargetSearch::Candidate TargetSearch::rate_present_target(const Seeker& seeker) 
   return present;
 }
 
+// How far off the surface of an enemy may be that scores under `best`.
+std::int32_t TargetSearch::furthest_gap_subcm(const Seeker& seeker, std::int64_t best,
+                                              std::int32_t high_ground_subcm) {
+  const std::int32_t range = seeker.type.weapon->range_subcm;
+  const std::int64_t in_reach = std::int64_t{seeker.type.bound_subcm()} + range + high_ground_subcm;
+  if (seeker.quest.draws && best > in_reach)
+    best = std::max(in_reach, best - kOutOfRangeRanges * range);
+  return static_cast<std::int32_t>(std::min<std::int64_t>(
+      best, seeker.furthest_subcm - seeker.most_high_ground_subcm + high_ground_subcm));
+}
+
 template <class Visit>
 void TargetSearch::for_each_cell(const Seeker& seeker, const std::int64_t& best,
                                  const Visit& visit) {
   const Units& units = army_.state.units;
   const Quest& quest = seeker.quest;
-  const std::int32_t range = seeker.type.weapon->range_subcm;
-  const std::int32_t most_high_ground = seeker.sight.most_high_ground_subcm(seeker.type);
   for (const std::uint16_t& side :
        sides_.enemies_of(units.team_of(quest.seeker), units.type_of(quest.seeker))) {
-    std::int32_t high_ground = most_high_ground;
-    const auto limit = [&] {
-      const std::int64_t in_reach = std::int64_t{seeker.type.bound_subcm()} + range + high_ground;
-      const std::int64_t gap = quest.draws && best > in_reach
-                                   ? std::max(in_reach, best - kOutOfRangeRanges * range)
-                                   : best;
-      return static_cast<std::int32_t>(std::min<std::int64_t>(
-                 gap, seeker.furthest_subcm - most_high_ground + high_ground)) +
-             sides_.largest_bound_subcm(side);
-    };
-    std::int32_t reach = limit();
+    const std::int32_t bound = sides_.largest_bound_subcm(side);
+    std::int32_t high_ground = seeker.most_high_ground_subcm;
+    std::int32_t reach = furthest_gap_subcm(seeker, best, high_ground) + bound;
     std::int32_t cells = 0;
+    const auto visit_cell = [&](const Census::Cell& cell) {
+      visit(cell);
+      ++cells;
+      const Vec2 nearest = cell.box.nearest_to(seeker.position);
+      // Those behind the enemies that lie at the end of its range stand about as high as these.
+      if (high_ground > 0 &&
+          length_squared(nearest - seeker.position) > square(seeker.type.weapon->range_subcm)) {
+        high_ground = std::min(high_ground, kFarSubcm + seeker.sight.high_ground_subcm(
+                                                            seeker.type, seeker.position, nearest));
+      }
+      reach = furthest_gap_subcm(seeker, best, high_ground) + bound;
+      const bool has_seen_enough = quest.waits || (quest.scatters && cells >= kFewCells);
+      const bool is_content =
+          has_seen_enough && is_far(seeker, cell) && best <= seeker.furthest_subcm;
+      return !is_content && cells < kMostCellsTried;
+    };
     // With a bound, or with no enemy in sight so far, few cells lie within the whole reach.
     const bool expects_few = best <= seeker.furthest_subcm || quest.had_no_target;
     sides_.census().search(
-        {&side, 1}, seeker.position, reach, near_,
-        [&](const Census::Cell& cell) {
-          visit(cell);
-          const bool is_cell_far = is_far(seeker, cell);
-          // Those behind the enemies that lie at the end of its range stand about as high as these.
-          if (most_high_ground > 0 && length_squared(cell.box.nearest_to(seeker.position) -
-                                                     seeker.position) > square(range)) {
-            high_ground = std::min(
-                high_ground,
-                kFarSubcm + seeker.sight.high_ground_subcm(seeker.type, seeker.position,
-                                                           cell.box.nearest_to(seeker.position)));
-          }
-          reach = limit();
-          const bool is_content = quest.waits && is_cell_far && best <= seeker.furthest_subcm;
-          return !is_content && ++cells < kMostCellsTried;
-        },
+        {&side, 1}, seeker.position, reach, near_, visit_cell,
         expects_few ? std::min(reach, kWidestFirstRingSubcm) : Census::kFirstRingSubcm);
   }
 }

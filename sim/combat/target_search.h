@@ -91,6 +91,8 @@ class alignas(64) TargetSearch {
                           Candidate leader) const;
   Candidate rate_present_target(const Seeker& seeker) const;
   void look_past(const Seeker& seeker, Slot tried, TargetChoice& choice, std::int64_t& best);
+  static std::int32_t furthest_gap_subcm(const Seeker& seeker, std::int64_t best,
+                                         std::int32_t high_ground_subcm);
   // Calls visit(cell) for the nearest cells that could hold a score under `best`, which may fall.
   template <class Visit>
   void for_each_cell(const Seeker& seeker, const std::int64_t& best, const Visit& visit);

@@ -125,6 +125,10 @@ bool TargetWatch::must_search(Slot unit, Slot& target, bool is_due, const Sight&
     target = kNoUnit;
     conduct.pursuit[unit] = raw(Pursuit::kStand);
   }
+  if (target == kNoUnit && had_target && !is_passive) {
+    target = stand_in_for_the_fallen(unit, sight);
+    if (target != kNoUnit) units.target[unit] = units.key()[target];
+  }
   if (target == kNoUnit) {
     units.target[unit] = conduct.shot_blocked[unit] = 0;
     // ready_tick is 0 until the unit's first search.
@@ -142,6 +146,37 @@ bool TargetWatch::must_search(Slot unit, Slot& target, bool is_due, const Sight&
   const auto turn = static_cast<std::uint32_t>(
       army_.now() / army_.scenario.combat.retarget_period_ticks + (units.key()[unit] ^ shuffle_));
   return (turn & (turns_between_searches(unit, target) - 1)) == 0;
+}
+
+// Scores of units may have had their eye on one enemy, and most cannot strike for a while yet.
+// Those make do with the next man in his ranks until their next search.
+Slot TargetWatch::stand_in_for_the_fallen(Slot unit, const Sight& sight) const {
+  const Units& units = army_.state.units;
+  const UnitConduct& conduct = army_.troops.conduct;
+  const UnitType& type = army_.type_of(unit);
+  const auto engaged = static_cast<Engaged>(conduct.engaged[unit]);
+  const bool can_wait =
+      shoots(type) ? engaged == Engaged::kInReach && units.ready_tick[unit] > army_.now() &&
+                         units.strike_tick[unit] == 0
+                   : engaged == Engaged::kFree ||
+                         (engaged == Engaged::kChasing && units.stalled_ticks[unit] > 0);
+  if (!can_wait || has_quarry(units.order.task_of(unit)) || conduct.barred[unit] == 1 ||
+      conduct.shot_blocked[unit] != 0 || type.weapon->min_range_subcm > 0)
+    return kNoUnit;
+
+  constexpr std::int32_t kMostFallenInARow = 4;
+  std::optional<Slot> next;
+  for (std::int32_t step = 1; !next && step <= kMostFallenInARow; ++step)
+    next = units.find_key(std::min(units.target[unit], bounds::kId.max - step) + step);
+  if (!next || army_.alliance_of(*next) == army_.alliance_of(unit) ||
+      (army_.body_of(*next).layers & type.weapon->target_layers) == 0)
+    return kNoUnit;
+  if (shoots(type)) return is_in_range(army_, unit, *next, sight) ? *next : kNoUnit;
+  const std::int64_t distance_squared =
+      length_squared(units.position[*next] - units.position[unit]);
+  const bool is_far =
+      distance_squared > square(reach_subcm(type, army_.body_of(*next)) + kUnhurriedSubcm);
+  return is_far && distance_squared <= square(Sight::range_of_sight_subcm(type)) ? *next : kNoUnit;
 }
 
 // A power of two.

@@ -29,6 +29,7 @@ class TargetWatch {
 
  private:
   bool must_search(Slot unit, Slot& target, bool is_due, const Sight& sight) const;
+  Slot stand_in_for_the_fallen(Slot unit, const Sight& sight) const;
   std::uint32_t turns_between_searches(Slot unit, Slot target) const;
 
   Army army_;

@@ -23,6 +23,7 @@ class BoxTree {
   }
 
   // The same among the boxes that overlap an area, which are found without a branch for each.
+  // `admits` may be asked only about the items' own boxes.
   template <class Admits, class Visit>
   void search_within(const Rect& area, const Admits& admits, const Visit& visit) const {
     if (!items_.empty()) search_within_below(level_starts_.size() - 2, 0, area, admits, visit);
@@ -81,8 +82,14 @@ class BoxTree {
   template <class Admits, class Visit>
   void search_within_below(std::size_t level, std::size_t first, const Rect& area,
                            const Admits& admits, const Visit& visit) const {
-    const Node& node = nodes_[first_nodes_[level] + first / kFanOut];
-    for (std::uint32_t bits = node.bits_overlapping(area); bits != 0; bits &= bits - 1) {
+    std::uint32_t bits = nodes_[first_nodes_[level] + first / kFanOut].bits_overlapping(area);
+    // While there is only one way down, asking `admits` would cost more than it saves.
+    while (level > 0 && bits != 0 && (bits & (bits - 1)) == 0) {
+      first += std::countr_zero(bits);
+      bits = nodes_[first_nodes_[--level] + first].bits_overlapping(area);
+      first *= kFanOut;
+    }
+    for (; bits != 0; bits &= bits - 1) {
       const std::size_t index = first + std::countr_zero(bits);
       if (!admits(boxes_[level_starts_[level] + index])) continue;
       if (level == 0) {

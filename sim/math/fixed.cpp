@@ -1,8 +1,5 @@
 #include "sim/math/fixed.h"
 
-#include <bit>
-#include <cstdlib>
-
 namespace phalanx::sim {
 namespace {
 
@@ -23,21 +20,6 @@ std::int32_t quarter_sine(std::int32_t angle_q16) {
 }
 
 }  // namespace
-
-Vec2 direction_of(Vec2 v) {
-  const auto largest = static_cast<std::uint32_t>(std::max(std::abs(v.x), std::abs(v.y)));
-  if (largest == 0) return {};
-  // A short vector's length is too coarse to divide by.
-  const std::int32_t gain = 1 << std::max(0, 20 - static_cast<int>(std::bit_width(largest)));
-  const Vec2 enlarged{v.x * gain, v.y * gain};
-  // The integer quotient, but quicker: the dividend has at most 45 bits, so a quotient that is not
-  // whole is too far from the next whole number for rounding to reach it.
-  const double whole = length(enlarged);
-  const auto share = [&](double part) {
-    return static_cast<std::int32_t>(part * kUnitLength / whole);
-  };
-  return {share(enlarged.x), share(enlarged.y)};
-}
 
 Vec2 direction_at(std::int32_t angle_q16) {
   const std::int32_t within_quarter = angle_q16 & (kQuarterTurnQ16 - 1);

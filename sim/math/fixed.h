@@ -1,7 +1,9 @@
 #pragma once
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <cstdlib>
 
 #include "sim/math/vec2.h"
 
@@ -24,9 +26,11 @@ constexpr std::int32_t floor_divide(std::int32_t value, std::int32_t positive_di
   return quotient * positive_divisor > value ? quotient - 1 : quotient;
 }
 
-// The floor of the root, for values up to 2^62. The hardware's root is only a first guess.
+// The floor of the root, for values up to 2^62. From 2^52 on, the hardware's root is only a first
+// guess.
 inline std::int64_t square_root(std::int64_t value) {
   auto root = static_cast<std::int64_t>(std::sqrt(static_cast<double>(value)));
+  if (value >> 52 == 0) return root;
   while (root * root > value) --root;
   while ((root + 1) * (root + 1) <= value) ++root;
   return root;
@@ -47,7 +51,20 @@ constexpr Vec2 scale(Vec2 v, std::int64_t numerator, std::int64_t denominator) {
 }
 
 // Zero stays zero.
-Vec2 direction_of(Vec2 v);
+inline Vec2 direction_of(Vec2 v) {
+  const auto largest = static_cast<std::uint32_t>(std::max(std::abs(v.x), std::abs(v.y)));
+  if (largest == 0) return {};
+  // A short vector's length is too coarse to divide by.
+  const std::int32_t gain = 1 << std::max(0, 20 - static_cast<int>(std::bit_width(largest)));
+  const Vec2 enlarged{v.x * gain, v.y * gain};
+  // The integer quotient, but quicker: the dividend has at most 45 bits, so a quotient that is not
+  // whole is too far from the next whole number for rounding to reach it.
+  const double whole = length(enlarged);
+  const auto share = [&](double part) {
+    return static_cast<std::int32_t>(part * kUnitLength / whole);
+  };
+  return {share(enlarged.x), share(enlarged.y)};
+}
 
 constexpr Vec2 along(Vec2 direction, std::int32_t distance) {
   return scale(direction, distance, kUnitLength);

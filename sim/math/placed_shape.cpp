@@ -93,7 +93,10 @@ SurfaceOffset PlacedShape::offset_of(Vec2 point) const {
   if (edges_ != 0) return offset_from_hull(point);
   const Vec2 local = to_local(point);
   const Vec2 beyond = local - Rect{-half_size_, half_size_}.nearest_to(local);
-  if (beyond != Vec2{}) return {length(beyond) - rim_subcm_, rotate(direction_of(beyond), axis_)};
+  if (beyond != Vec2{}) {
+    const Vec2 outward = direction_of(beyond);
+    return {length(beyond) - rim_subcm_, axis_ == kUnturned ? outward : rotate(outward, axis_)};
+  }
 
   const Vec2 depth{half_size_.x - std::abs(local.x), half_size_.y - std::abs(local.y)};
   if (depth.x <= depth.y) return {-depth.x - rim_subcm_, local.x < 0 ? -axis_ : axis_};

@@ -54,6 +54,7 @@ void mark_lookers(const Crowd::Batch& batch, Lanes& marks) {
     const std::int32_t throng = at(conduct.throng, row);
     const std::int32_t slips = flag(at(conduct.slip_end_tick, row) > now);
 
+    const std::int32_t keeps_place = flag(at(conduct.course, row) == raw(Course::kPlace));
     const std::int32_t is_wary = flag(company[row] == Company::kNearAndWary) & flag(throng != 0);
     const std::int32_t has_cause = flag((company[row] | at(conduct.near_goal_ticks, row)) != 0) &
                                    flag(at(units.order.straight, row) == 0);
@@ -62,9 +63,10 @@ void mark_lookers(const Crowd::Batch& batch, Lanes& marks) {
     const std::int32_t is_out_of_place = flag(std::abs(to_place.x) > kOutOfPlaceSubcm) |
                                          flag(std::abs(to_place.y) > kOutOfPlaceSubcm);
     const std::int32_t on_the_march =
-        pick(flag(at(conduct.course, row) == raw(Course::kPlace)), is_out_of_place * kQueueing,
-             has_cause * pick(is_wary, kKeen, kUsual));
-    const std::int32_t waits = flag(stalled_ticks > patience_ticks) & (chases | flag(barred != 0));
+        pick(keeps_place, is_out_of_place * kQueueing, has_cause * pick(is_wary, kKeen, kUsual));
+    const std::int32_t is_hemmed_in = keeps_place & flag(throng >= raw(Throng::kMany));
+    const std::int32_t waits =
+        flag(stalled_ticks > patience_ticks) & (chases | flag(barred != 0) | is_hemmed_in);
     const std::int32_t queues =
         flag(barred >= kQueueingRanks) | flag(stalled_ticks > queueing_ticks);
     const std::int32_t when_held_up = pick(waits, pick(queues, kQueueing, kWaiting), kUsual);
@@ -162,7 +164,9 @@ void Crowd::apply(const CrowdVerdict& verdict) const {
     }
   } else if (verdict.stops && units.leg_of(unit) != Leg::kUnplanned) {
     arrive(army_, unit);
-    if (units.leg_of(unit) == Leg::kFinal) units.returns_left[unit] = 0;
+    // It will jostle no more, but may come back once if it is swept away.
+    if (units.leg_of(unit) == Leg::kFinal)
+      units.returns_left[unit] = std::min(units.returns_left[unit], 1);
   }
 }
 

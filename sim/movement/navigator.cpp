@@ -143,7 +143,14 @@ void Navigator::update_unit(Slot unit, bool is_due, const Scene& scene, PathWish
   const bool has_reached =
       leg == Leg::kVia && length_squared(units.waypoint[unit] - units.position[unit]) <=
                               square(waypoint_radius_subcm(type));
-  if (leg == Leg::kDirect && conduct.lost[unit] == 0 && conduct.breach[unit] == 0) {
+  const std::int64_t stride = std::int64_t{kTurnsOnAClearWay + 1} * type.speed_subcm_per_tick *
+                              army_.scenario.navigation.replan_period_ticks;
+  const bool has_far_waypoint =
+      leg == Leg::kVia && engaged == Engaged::kFree && conduct.course_of(unit) == Course::kOwn &&
+      units.stalled_ticks[unit] == 0 && !has_reached &&
+      length_squared(units.waypoint[unit] - units.position[unit]) > square(stride);
+  if ((leg == Leg::kDirect || has_far_waypoint) && conduct.lost[unit] == 0 &&
+      conduct.breach[unit] == 0) {
     const bool is_stuck = (engaged == Engaged::kChasing || conduct.barred[unit] != 0) &&
                           units.stalled_ticks[unit] >= army_.ticks_in_ms(kPatienceMs);
     const std::int32_t turn = army_.now() / army_.scenario.navigation.replan_period_ticks;
@@ -196,9 +203,9 @@ void Navigator::rest(Slot unit, bool is_due) const {
   if ((!holds && units.returns_left[unit] == 0) || units.velocity[unit] != Vec2{}) return;
   const std::int32_t radius = army_.type_of(unit).radius_subcm;
   const bool is_exact = holds || units.order.in_formation[unit] != 0;
-  const std::int32_t allowed = is_exact && units.leg_of(unit) == Leg::kDirect
-                                   ? radius / 2 + kArrivalSubcm
-                                   : std::min(kLooseRadii * radius, 2 * radius + kLooseSubcm);
+  const std::int32_t loose = std::min(kLooseRadii * radius, 2 * radius + kLooseSubcm);
+  std::int32_t allowed = is_exact ? radius / 2 + kArrivalSubcm : loose;
+  if (units.leg_of(unit) != Leg::kDirect) allowed = loose + 2 * radius;
   if (length_squared(units.position[unit] - conduct.post[unit]) <= square(allowed)) return;
   units.returns_left[unit] = std::max(0, units.returns_left[unit] - 1);
   set_off(army_, unit);

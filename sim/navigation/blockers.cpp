@@ -112,7 +112,8 @@ bool Blockers::is_clear(Vec2 from, Vec2 to, const Probe& probe) const {
         met = !ignored && blocker.shape.meets(from, to, probe.radius_subcm) &&
               counts(blocker.shape.bounds());
       });
-  return !met && !terrain_.tiles.any_meets(from, to, probe.radius_subcm, probe.layers, counts);
+  return !met && (terrain_.tiles.empty() ||
+                  !terrain_.tiles.any_meets(from, to, probe.radius_subcm, probe.layers, counts));
 }
 
 Vec2 Blockers::last_clear_point(Vec2 from, Vec2 to, const Probe& probe) const {
