@@ -5,8 +5,6 @@ enable_language(C)
 find_package(Threads REQUIRED)
 
 set(LIBRARY_SOURCES "" CACHE PATH "Holds the releases that scripts/fetch_source unpacks")
-set(LUA_SOURCE_DIR ${LIBRARY_SOURCES}/lua5.4)
-set(ZSTD_SOURCE_DIR ${LIBRARY_SOURCES}/libzstd)
 
 # The rest of the host's include folder would shadow a cross compiler's C library.
 set(borrowed ${PROJECT_BINARY_DIR}/borrowed)
@@ -16,12 +14,29 @@ foreach(name IN ITEMS boost flatbuffers hwy nlohmann tl toml++ xxhash.h)
 endforeach()
 include_directories(SYSTEM ${borrowed})
 
-include(${CMAKE_CURRENT_LIST_DIR}/lua_from_source.cmake)
-include(${CMAKE_CURRENT_LIST_DIR}/zstd_from_source.cmake)
+# Like Debian's liblua5.4-c++, Lua is compiled as C++, so that its errors run destructors.
+file(GLOB lua_sources ${LIBRARY_SOURCES}/lua5.4/src/*.c)
+# Not the programs, nor the libraries that scripts never get.
+list(FILTER lua_sources EXCLUDE REGEX "/(luac?|linit|loadlib|l(coro|db|io|os|utf8)lib)\\.c$")
+set_source_files_properties(${lua_sources} PROPERTIES LANGUAGE CXX)
+add_library(lua STATIC ${lua_sources})
+# Windows' own printf spells exponents and infinity differently.
+target_compile_definitions(lua PRIVATE LUA_COMPAT_5_3 __USE_MINGW_ANSI_STDIO=1)
+target_include_directories(lua SYSTEM PUBLIC ${LIBRARY_SOURCES}/lua5.4/src)
+add_library(PkgConfig::LUA ALIAS lua)
+
+set(ZSTD_INCLUDE_DIR ${LIBRARY_SOURCES}/libzstd/lib)
+set(ZSTD_LIBRARY zstd)
+file(GLOB zstd_sources ${ZSTD_INCLUDE_DIR}/common/*.c ${ZSTD_INCLUDE_DIR}/*compress/*.c)
+add_library(zstd STATIC ${zstd_sources})
+target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_NO_INLINE DYNAMIC_BMI2=0)
+target_include_directories(zstd SYSTEM PUBLIC ${ZSTD_INCLUDE_DIR})
+add_library(PkgConfig::ZSTD ALIAS zstd)
 
 file(GLOB zlib_sources ${LIBRARY_SOURCES}/zlib/*.c)
 list(FILTER zlib_sources EXCLUDE REGEX "/gz[a-z]*\\.c$")
 add_library(zlib STATIC ${zlib_sources})
+target_compile_options(zlib PRIVATE -w)  # Clang warns of each of its old-style functions
 target_include_directories(zlib SYSTEM PUBLIC ${LIBRARY_SOURCES}/zlib)
 add_library(ZLIB::ZLIB ALIAS zlib)
 
@@ -41,9 +56,6 @@ endmacro()
 macro(pkg_check_modules)
 endmacro()
 set(XXHASH_INCLUDE_DIR ${borrowed})
-set(ZSTD_INCLUDE_DIR ${ZSTD_SOURCE_DIR}/lib)
-set(ZSTD_LIBRARY zstd)
-add_library(PkgConfig::ZSTD ALIAS zstd)
 foreach(library IN ITEMS Boost::headers hwy::hwy nlohmann_json::nlohmann_json tl::expected
     tomlplusplus::tomlplusplus)
   add_library(${library} INTERFACE IMPORTED)

@@ -53,24 +53,24 @@ std::vector<Pin> wanted_pins() {
   }
   std::sort(files.begin(), files.end());
 
-  const std::filesystem::path folder = kPinnedFolder;
+  const std::string folder = kPinnedFolder;
   std::vector<Pin> pins;
   for (const std::filesystem::path& file : files) {
     const sim::Scenario scenario = load_or_throw(file);
-    const std::filesystem::path name = file.filename().replace_extension(".phx");
+    const std::string quick = folder + "/quick/" + file.stem().string() + ".phx";
+    const std::string full = folder + "/full/" + file.stem().string() + ".phx";
     if (!scenario.lua.empty()) {
-      pins.push_back(
-          {folder / "quick" / name, cut_down(scenario, kQuickGameUnits), kQuickGameTicks});
-      pins.push_back({folder / "full" / name, cut_down(scenario, kQuickUnits), kFullGameTicks});
+      pins.push_back({quick, cut_down(scenario, kQuickGameUnits), kQuickGameTicks});
+      pins.push_back({full, cut_down(scenario, kQuickUnits), kFullGameTicks});
       continue;
     }
     const std::int64_t units = std::max<std::int64_t>(starting_units(scenario), 1);
     const auto full_ticks = static_cast<sim::Tick>(std::min(kFullUnitTicks / units, kFullTicks));
-    pins.push_back({folder / "quick" / name, cut_down(scenario, kQuickUnits), kQuickTicks});
-    pins.push_back({folder / "full" / name, scenario, full_ticks});
+    pins.push_back({quick, cut_down(scenario, kQuickUnits), kQuickTicks});
+    pins.push_back({full, scenario, full_ticks});
   }
   pins.push_back(
-      {folder / "broken.phx", load_or_throw("tests/determinism/flawed.toml"), sim::Tick{30}});
+      {folder + "/broken.phx", load_or_throw("tests/determinism/flawed.toml"), sim::Tick{30}});
   return pins;
 }
 

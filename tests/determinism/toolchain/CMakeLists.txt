@@ -1,53 +1,26 @@
-# The verifier alone, for scripts/determinism to build with each toolchain. It takes only headers
-# from the host and builds zstd and Lua from source, so a cross compiler needs only its own libraries.
+# The verifiers alone, for scripts/determinism to build with each toolchain.
 cmake_minimum_required(VERSION 3.25)
-project(phalanx_verifier LANGUAGES CXX)
+project(phalanx_verifiers VERSION 0 LANGUAGES CXX)
 
 get_filename_component(root ../../.. ABSOLUTE)
-add_subdirectory(${root}/protocol/schema schema)
-find_package(Threads REQUIRED)
+set(PROJECT_SOURCE_DIR ${root})
+include(${root}/cmake/libraries_from_source.cmake)
 
-# The rest of the host's include folder would shadow a cross compiler's C library.
-set(borrowed ${PROJECT_BINARY_DIR}/borrowed)
-file(MAKE_DIRECTORY ${borrowed})
-foreach(name IN ITEMS flatbuffers hwy tl xxhash.h)
-  file(CREATE_LINK /usr/include/${name} ${borrowed}/${name} SYMBOLIC)
-endforeach()
-
-file(GLOB_RECURSE sim_sources CONFIGURE_DEPENDS ${root}/sim/*.cpp)
-# A recording holds the bots' orders.
-list(FILTER sim_sources EXCLUDE REGEX "/sim/bots/(version1/)?[^/]+$")
-set(reader_sources
-  lockstep/compression.cpp lockstep/orders.cpp lockstep/scenarios.cpp
-  replay/file.cpp replay/layout.cpp replay/reader.cpp replay/records.cpp
-  replay/system_file.cpp)
-list(TRANSFORM reader_sources PREPEND ${root}/protocol/)
-
-add_library(sim OBJECT ${sim_sources})
-add_executable(verifier ../verifier_main.cpp ../flawed_extension.cpp ${reader_sources})
-target_link_libraries(verifier PRIVATE sim phalanx::schema zstd Threads::Threads)
-target_include_directories(sim PUBLIC ${root})
-target_include_directories(sim SYSTEM PUBLIC ${borrowed})
-target_compile_features(sim PUBLIC cxx_std_20)
-# As in sim/CMakeLists.txt, so that the same loops are vectorised.
-target_compile_options(sim PRIVATE -fno-math-errno -fno-trapping-math)
-
-# A few large units build several times faster. Highway includes its file again for each target.
-set_target_properties(sim verifier PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 32)
-set_source_files_properties(${root}/sim/kernels/vector_kernels.cpp PROPERTIES
-  SKIP_UNITY_BUILD_INCLUSION ON)
-
-if(CMAKE_CROSSCOMPILING)
-  # Debian has Highway's CPU detection for the host only, so the flags choose the one SIMD level.
-  target_compile_definitions(sim PRIVATE HWY_COMPILE_ONLY_STATIC)
-  target_link_options(verifier PRIVATE -static)
-  enable_language(C)
-  include(${root}/cmake/lua_from_source.cmake)
-  include(${root}/cmake/zstd_from_source.cmake)
-else()
-  find_package(hwy REQUIRED)
-  target_link_libraries(sim PUBLIC hwy::hwy)
-  find_package(PkgConfig REQUIRED)
-  pkg_check_modules(LUA REQUIRED IMPORTED_TARGET lua5.4-c++)
+set(OTHER_HIGHWAY "" CACHE PATH "A release of Highway to use in place of the host's")
+if(OTHER_HIGHWAY)
+  include_directories(BEFORE SYSTEM ${OTHER_HIGHWAY})
 endif()
-target_link_libraries(sim PUBLIC PkgConfig::LUA)
+if(CMAKE_CROSSCOMPILING)
+  add_link_options(-static)
+endif()
+
+# A few large units build several times faster.
+set(CMAKE_UNITY_BUILD ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 32)
+include(${root}/cmake/parts.cmake)
+foreach(folder IN ITEMS sim config
+    protocol/schema protocol/wire protocol/frames protocol/lockstep protocol/desync protocol/replay
+    client/connection client/session client/lockstep)
+  add_subdirectory(${root}/${folder} ${folder})
+endforeach()
+include(../verifiers.cmake)
