@@ -1,2 +1,2 @@
 phalanx_add_tests(determinism pins phalanx::replay phalanx::harness)
-add_dependencies(determinism_tests phalanx flawed_phalanx pinned_verifier)
+add_dependencies(determinism_tests client_verifier phalanx flawed_phalanx pinned_verifier)

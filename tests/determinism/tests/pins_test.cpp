@@ -55,5 +55,14 @@ TEST(Pins, TheVerifierNamesTheTickOnWhichTheBrokenExtensionStrays) {
       harness::run_to_end("../test_bin/pinned_verifier", {"7", "scalar", "16", broken}), 1, "@20"));
 }
 
+TEST(Pins, TheClientVerifierPlaysOnFromSnapshotsAndFailsWithoutTheirExtension) {
+  const auto verdict_on = [](const char* name) {
+    return harness::run_to_end("../test_bin/client_verifier",
+                               {"snapshots", kPinnedFolder + std::string(name)});
+  };
+  EXPECT_TRUE(harness::exits(verdict_on("/quick/skirmish_1k.phx"), 0, "ok"));
+  EXPECT_TRUE(harness::exits(verdict_on("/broken.phx"), 1, "error"));
+}
+
 }  // namespace
 }  // namespace phalanx::determinism
