@@ -13,7 +13,7 @@ FROM debian:12-slim
 RUN apt-get update \
  && apt-get install -y --no-install-recommends ca-certificates curl \
       libhwy1 liblua5.4-0 libprometheus-cpp-core1.0 libpugixml1v5 libsodium23 libspdlog1.10 \
-      libspng0 libtomlplusplus3 libzstd1 zlib1g \
+      libspng0 libssl3 libtomlplusplus3 libzstd1 zlib1g \
  && rm -rf /var/lib/apt/lists/* \
  && useradd --uid 10001 --user-group --home-dir /data phalanx \
  && install -d -o phalanx -g phalanx /data
