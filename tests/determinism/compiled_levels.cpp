@@ -2,4 +2,8 @@
 
 #include "sim/kernels/highway_targets.h"
 
-static_assert((HWY_TARGETS & ~(HWY_EMU128 | HWY_SCALAR)) == (WANTED_TARGETS));
+#ifndef WANTED_TARGETS
+#define WANTED_TARGETS (HWY_SSE4 | HWY_AVX2 | HWY_AVX3)
+#endif
+
+static_assert((HWY_TARGETS & ~(HWY_EMU128 | HWY_SCALAR)) == WANTED_TARGETS);
