@@ -15,7 +15,7 @@ constexpr std::int32_t kMostEnemiesRated = 256;  // of one square
 constexpr std::uint32_t kCellsAlwaysTried = 4;
 constexpr std::uint32_t kCellsPerTry = 4;
 // Among enemies this far beyond the reach of a blow, the choice only gives a direction.
-constexpr std::int32_t kFarSubcm = bounds::cm(400);
+constexpr std::int32_t kFarEnemySubcm = bounds::cm(400);
 // Of a far square, a scattered choice weighs so many that are worth a shot, and it is content with
 // so many squares.
 constexpr std::int32_t kFewEnemies = 2;
@@ -309,8 +309,9 @@ void TargetSearch::for_each_cell(const Seeker& seeker, const std::int64_t& best,
       // Those behind the enemies that lie at the end of its range stand about as high as these.
       if (high_ground > 0 &&
           length_squared(nearest - seeker.position) > square(seeker.type.weapon->range_subcm)) {
-        high_ground = std::min(high_ground, kFarSubcm + seeker.sight.high_ground_subcm(
-                                                            seeker.type, seeker.position, nearest));
+        high_ground = std::min(
+            high_ground,
+            kFarEnemySubcm + seeker.sight.high_ground_subcm(seeker.type, seeker.position, nearest));
       }
       reach = furthest_gap_subcm(seeker, best, high_ground) + bound;
       const bool has_seen_enough = quest.waits || (quest.scatters && cells >= kFewCells);
@@ -332,22 +333,22 @@ TargetChoice TargetSearch::choose(const Quest& quest, const Sight& sight) {
   const auto closing = static_cast<std::int32_t>(
       std::int64_t{type.speed_subcm_per_tick + top_speed_subcm_per_tick_} *
       army_.scenario.combat.retarget_period_ticks);
-  const Seeker seeker{
-      .quest = quest,
-      .sight = sight,
-      .type = type,
-      .position = units.position[quest.seeker],
-      .is_shooter = shoots(type),
-      .is_choosy = type.weapon->min_range_subcm > 0 || !can_turn(type) ||
-                   !army_.body_of(quest.seeker).other_weapons.empty(),
-      .closing_subcm = closing,
-      .furthest_subcm = std::max(type.bound_subcm() + type.weapon->range_subcm,
-                                 quest.may_chase ? type.sight_subcm : 0) +
-                        sight.most_high_ground_subcm(type) + closing,
-      .far_subcm = kFarSubcm + type.bound_subcm() + (shoots(type) ? 0 : type.weapon->range_subcm),
-      .dice =
-          Random(army_.scenario.seed, army_.state.tick())
-              .bits(units.uid(quest.seeker), Purpose("choice of target").numbered(quest.round))};
+  const Seeker seeker{.quest = quest,
+                      .sight = sight,
+                      .type = type,
+                      .position = units.position[quest.seeker],
+                      .is_shooter = shoots(type),
+                      .is_choosy = type.weapon->min_range_subcm > 0 || !can_turn(type) ||
+                                   !army_.body_of(quest.seeker).other_weapons.empty(),
+                      .closing_subcm = closing,
+                      .furthest_subcm = std::max(type.bound_subcm() + type.weapon->range_subcm,
+                                                 quest.may_chase ? type.sight_subcm : 0) +
+                                        sight.most_high_ground_subcm(type) + closing,
+                      .far_subcm = kFarEnemySubcm + type.bound_subcm() +
+                                   (shoots(type) ? 0 : type.weapon->range_subcm),
+                      .dice = Random(army_.scenario.seed, army_.state.tick())
+                                  .bits(units.uid(quest.seeker),
+                                        Purpose("choice of target").numbered(quest.round))};
 
   // Nothing is usually in the way of the best, and then no other needs a look.
   const Candidate present = rate_present_target(seeker);

@@ -21,7 +21,8 @@ PathKey path_key_of_march(const Army& army, Slot unit) {
 
 void Marching::update(const Engagements& engagements, Workers& workers, PathWishes& wishes) {
   const Regiments& regiments = army_.state.regiments;
-  place_velocities_.resize(army_.state.units.size());
+  // A unit may still keep its place on the tick that its regiment gives up its formation.
+  place_velocities_.assign(army_.state.units.size(), {});
   formations_.clear();
   std::size_t taken = 0;
   for (const Slot regiment : regiments.slots()) {
@@ -36,7 +37,6 @@ void Marching::update(const Engagements& engagements, Workers& workers, PathWish
   wishes_.resize(std::max(wishes_.size(), formations_.size()));
   workers.for_each(formations_.size(), [&](std::size_t index, std::size_t /*worker*/) {
     const auto& [regiment, members] = formations_[index];
-    std::fill_n(place_velocities_.data() + members.first, members.size(), Vec2{});
     Ranks ranks(army_, regiment, members);
     if (ranks.empty()) {
       army_.troops.anchors.march[regiment] = raw(March::kUnformed);
