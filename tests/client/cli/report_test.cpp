@@ -119,10 +119,11 @@ TEST_F(BattleReport, ItsKillsAndDamageAreThoseOfTheEvents) {
 }
 
 TEST_F(BattleReport, ItFollowsStrengthResourcesAndEachRegimentToTheLastTick) {
-  const json result = json_from({"run", ambush, "--ticks", "271", "--report", page});
+  const json result =
+      json_from({"run", ambush, "--set", "tick_rate_hz=60", "--ticks", "301", "--report", page});
   const json& report = result["report"];
   EXPECT_LE(report["times_s"].size(), 257);
-  EXPECT_EQ(report["times_s"].back(), 9.033);
+  EXPECT_EQ(report["times_s"].back(), 5.017);
   const json& red = report["teams"][0];
   EXPECT_EQ(red["timeline"]["units"].front(), 12);
   EXPECT_EQ(red["timeline"]["health"].front(), 480);
@@ -130,14 +131,14 @@ TEST_F(BattleReport, ItFollowsStrengthResourcesAndEachRegimentToTheLastTick) {
   EXPECT_EQ(red["alive"].get<int>() + report["teams"][1]["alive"].get<int>(),
             result["units_alive"]);
   EXPECT_EQ(red["timeline"]["resources"]["gold"].front(), 10);
-  EXPECT_EQ(red["timeline"]["resources"]["gold"].back(), 28);
+  EXPECT_EQ(red["timeline"]["resources"]["gold"].back(), 20);
 
   const json& regiments = report["regiments"];
   ASSERT_EQ(regiments.size(), 4);
   EXPECT_EQ(regiments[0]["path_cm"].front(), json({-900, 0}));
   EXPECT_GT(regiments[0]["path_cm"].back()[0], -500);
   EXPECT_EQ(regiments[3]["name"], "relief, wave 2");
-  EXPECT_EQ(regiments[3]["arrived_tick"], 61);
+  EXPECT_EQ(regiments[3]["arrived_tick"], 121);
   for (const json& regiment : regiments) {
     EXPECT_EQ(regiment["destroyed_tick"].is_null(), regiment["alive"] > 0);
   }
