@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "sim/physics/body_kind.h"
+#include "sim/state/troop_state.h"
+
 namespace phalanx::compatibility {
 
 using sim::raw;
@@ -11,6 +14,7 @@ void Census::observe(const sim::World& world, const sim::TickInput& input) {
   observe_units(world);
   for (const sim::TeamOrder& order : input.orders) observe_order(world, order);
   observe_match(world);
+  if (world.troop_state() != nullptr) observe_conduct(world);
   note("hits", std::ranges::count(world.events(), sim::EventKind::kHit, &sim::Event::kind) > 0);
   note("orders", !input.orders.empty());
 }
@@ -33,7 +37,9 @@ void Census::note_one_of(const std::string& what, Enum shown, Enum last) {
 }
 
 void Census::observe_event(const sim::Scenario& scenario, const sim::Event& event) {
-  note_one_of("event kind", event.kind, sim::EventKind::kObstacleDestroyed);
+  note_one_of(
+      "event kind", event.kind,
+      scenario.rules_version == 1 ? sim::EventKind::kObstacleDestroyed : sim::EventKind::kUpgrade);
   if (event.kind != sim::EventKind::kHit || event.source == sim::Uid{}) return;
   const sim::Weapon weapon = scenario.type(event.source_type).weapon.value_or(sim::Weapon{});
   const sim::UnitType& victim = scenario.type(event.unit_type);
@@ -76,6 +82,26 @@ void Census::observe_units(const sim::World& world) {
     note_one_of("march in formation",
                 static_cast<sim::Formation>(world.state().regiments.formation[*regiment]),
                 sim::Formation::kBox);
+  }
+}
+
+void Census::observe_conduct(const sim::World& world) {
+  const sim::TroopState& troops = *world.troop_state();
+  const sim::UnitConduct& conduct = troops.conduct;
+  const sim::Units& units = world.state().units;
+  if (units.size() == 0) return;
+  const sim::Slot unit = sim::slot_at(raw(world.tick()) % units.size());
+  note_one_of("stance", conduct.stance_of(unit), sim::Stance::kHoldFire);
+  note_one_of("pursuit", conduct.pursuit_of(unit), sim::Pursuit::kFlee);
+  note_one_of("course", conduct.course_of(unit), sim::Course::kPlace);
+  note_one_of("footing", static_cast<sim::Footing>(conduct.footing[unit]), sim::Footing::kSlipping);
+  note_one_of("throng", static_cast<sim::Throng>(conduct.throng[unit]), sim::Throng::kDense);
+  for (const sim::Slot regiment : world.state().regiments.slots())
+    note_one_of("march", troops.anchors.march_of(regiment), sim::March::kLoose);
+  for (const sim::Column* column :
+       {&conduct.veer, &conduct.barred, &conduct.breach, &conduct.lost, &conduct.shot_blocked,
+        &conduct.charge_speed, &conduct.extra_blows, &conduct.ground_drag_milli}) {
+    note(column->name(), std::ranges::count(column->values(), 0) < std::ssize(column->values()));
   }
 }
 

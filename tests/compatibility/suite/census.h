@@ -13,7 +13,7 @@ class Census {
   // Call it before each step.
   void observe(const sim::World& world, const sim::TickInput& input);
 
-  // Those of rules version 1 that no battle has shown.
+  // Those of their rules version that no battle has shown.
   std::set<std::string> missing() const;
 
  private:
@@ -23,6 +23,7 @@ class Census {
   void observe_event(const sim::Scenario& scenario, const sim::Event& event);
   void observe_units(const sim::World& world);
   void observe_order(const sim::World& world, const sim::TeamOrder& order);
+  void observe_conduct(const sim::World& world);
   void observe_match(const sim::World& world);
 
   std::set<std::string> wanted_;

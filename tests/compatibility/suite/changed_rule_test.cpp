@@ -45,36 +45,40 @@ class ChangedRule final : public sim::Extension {
   AfterHit after_hit_;
 };
 
-bool drill_fails(const std::string& drill, const AfterHit& after_hit) {
-  Recording recording(std::filesystem::path(kFrozenVersion1) / "drills" / (drill + ".phx"));
+bool drill_fails(std::int32_t version, const std::string& drill, const AfterHit& after_hit) {
+  Recording recording(frozen_folder(version) / "drills" / (drill + ".phx"));
   recording.scenario.extensions.push_back({.name = "changed"});
   return first_differing_tick(recording, {},
                               {.extensions = {std::make_shared<ChangedRule>(after_hit)}})
       .has_value();
 }
 
-TEST(ChangedRule, AThousandthMoreDamageFromHomingMissilesFailsTheirDrill) {
+class ChangedRules : public testing::TestWithParam<std::int32_t> {};
+INSTANTIATE_TEST_SUITE_P(Version, ChangedRules, testing::Values(1, 2),
+                         testing::PrintToStringParamName());
+
+TEST_P(ChangedRules, AThousandthMoreDamageFromHomingMissilesFailsTheirDrill) {
   const AfterHit change = [](auto& context, auto& /*hit*/, auto& weapon, sim::Slot victim) {
     if (weapon.delivery == sim::Delivery::kHoming) context.change_health(victim, -1);
   };
-  EXPECT_TRUE(drill_fails("homing_shots", change));
-  EXPECT_FALSE(drill_fails("straight_shots", change));
+  EXPECT_TRUE(drill_fails(GetParam(), "homing_shots", change));
+  EXPECT_FALSE(drill_fails(GetParam(), "straight_shots", change));
 }
 
-TEST(ChangedRule, AThousandthLessDamageFromCriticalHitsFailsTheirDrill) {
+TEST_P(ChangedRules, AThousandthLessDamageFromCriticalHitsFailsTheirDrill) {
   const AfterHit change = [](auto& context, auto& hit, auto& /*weapon*/, sim::Slot victim) {
     if (hit.critical) context.change_health(victim, 1);
   };
-  EXPECT_TRUE(drill_fails("criticals", change));
-  EXPECT_FALSE(drill_fails("melee", change));
+  EXPECT_TRUE(drill_fails(GetParam(), "criticals", change));
+  EXPECT_FALSE(drill_fails(GetParam(), "melee", change));
 }
 
-TEST(ChangedRule, ALittleMoreKnockbackFailsItsDrill) {
+TEST_P(ChangedRules, ALittleMoreKnockbackFailsItsDrill) {
   const AfterHit change = [](auto& context, auto& /*hit*/, auto& weapon, sim::Slot victim) {
     if (weapon.knockback_subcm_per_tick > 0) context.push(victim, {1, 0});
   };
-  EXPECT_TRUE(drill_fails("knockback", change));
-  EXPECT_FALSE(drill_fails("melee", change));
+  EXPECT_TRUE(drill_fails(GetParam(), "knockback", change));
+  EXPECT_FALSE(drill_fails(GetParam(), "melee", change));
 }
 
 }  // namespace

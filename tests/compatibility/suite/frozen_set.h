@@ -11,7 +11,9 @@
 
 namespace phalanx::compatibility {
 
-inline constexpr const char* kFrozenVersion1 = "tests/fixtures/frozen/v1";
+inline std::filesystem::path frozen_folder(std::int32_t rules_version) {
+  return "tests/fixtures/frozen/v" + std::to_string(rules_version);
+}
 
 // Those at or below the folder, sorted. An empty extension matches all.
 std::vector<std::filesystem::path> files_in(const std::filesystem::path& folder,

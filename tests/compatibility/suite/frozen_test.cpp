@@ -1,5 +1,5 @@
-// The release wrote these hashes. If one differs, a change has reached rules version 1: put it
-// behind a newer version, and leave the files alone.
+// Releases wrote these hashes. If one differs, a change has reached a released rules version: put
+// it behind a newer version, and leave the files alone.
 
 #include <gmock/gmock.h>
 #include <sodium.h>
@@ -20,13 +20,28 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The list may grow at its end. Its start is fixed here, so that a file cannot be replaced or
-// dropped together with its line.
-constexpr std::size_t kFirstListBytes = 10'598;
-constexpr const char* kFirstListSha256 =
-    "cddc141c44a2d0ba20ee2d0ee4e4f05886d1291a2f7414779ddea94f1aab1148";
+struct Release {
+  std::int32_t rules_version = 0;
+  // The list of files may grow at its end. Its start is fixed here, so that a file cannot be
+  // replaced or dropped together with its line.
+  std::size_t first_list_bytes = 0;
+  const char* first_list_sha256 = nullptr;
+  std::vector<const char*> folders;  // of small recordings that have a checkpoint
+};
 
-fs::path frozen(const std::string& name) { return fs::path(kFrozenVersion1) / name; }
+const std::array<Release, 2> kReleases{
+    {{1,
+      10'598,
+      "cddc141c44a2d0ba20ee2d0ee4e4f05886d1291a2f7414779ddea94f1aab1148",
+      {"drills", "random"}},
+     {2,
+      14'789,
+      "22c5a4d0de3638c15046cd51f01d2af688ea33170f36844852cca9cd8276da3f",
+      {"drills", "random", "cases", "games"}}}};
+
+fs::path frozen(const std::string& name, std::int32_t rules_version = 1) {
+  return frozen_folder(rules_version) / name;
+}
 
 std::string contents_of(const fs::path& path) {
   return (std::ostringstream() << std::ifstream(path, std::ios::binary).rdbuf()).str();
@@ -40,30 +55,44 @@ std::string sha256_of(const std::string& text) {
   return sodium_bin2hex(hex.data(), hex.size(), digest.data(), digest.size());
 }
 
-TEST(FrozenVersion1, NoFileIsMissingChangedOrUnlisted) {
-  const std::string list = contents_of(frozen("SHA256SUMS"));
-  EXPECT_EQ(sha256_of(list.substr(0, kFirstListBytes)), kFirstListSha256);
+class Frozen : public testing::TestWithParam<std::int32_t> {
+ protected:
+  static const Release& release() { return kReleases.at(GetParam() - 1); }
+  static fs::path file(const std::string& name) { return frozen(name, GetParam()); }
 
-  std::vector<fs::path> listed{frozen("SHA256SUMS")};
+  static std::vector<fs::path> recordings() {
+    std::vector<fs::path> paths;
+    for (const char* folder : release().folders) {
+      for (const fs::path& path : files_in(file(folder))) paths.push_back(path);
+    }
+    return paths;
+  }
+};
+
+INSTANTIATE_TEST_SUITE_P(Version, Frozen, testing::Values(1, 2), testing::PrintToStringParamName());
+
+TEST_P(Frozen, NoFileIsMissingChangedOrUnlisted) {
+  const std::string list = contents_of(file("SHA256SUMS"));
+  EXPECT_EQ(sha256_of(list.substr(0, release().first_list_bytes)), release().first_list_sha256);
+
+  std::vector<fs::path> listed{file("SHA256SUMS")};
   std::istringstream lines(list);
   for (std::string sum, name; lines >> sum >> name;) {
-    EXPECT_EQ(sha256_of(contents_of(frozen(name))), sum) << name;
-    listed.push_back(frozen(name));
+    EXPECT_EQ(sha256_of(contents_of(file(name))), sum) << name;
+    listed.push_back(file(name));
   }
   std::sort(listed.begin(), listed.end());
-  EXPECT_EQ(files_in(kFrozenVersion1), listed);
+  EXPECT_EQ(files_in(frozen_folder(GetParam())), listed);
 }
 
-TEST(FrozenVersion1, TheRecordingsKeepTheirHashesAndShowEveryMechanic) {
+TEST_P(Frozen, TheRecordingsKeepTheirHashesAndShowEveryMechanic) {
   Census census;
-  for (const char* folder : {"drills", "random"}) {
-    for (const fs::path& path : files_in(frozen(folder))) {
-      const Recording recording(path);
-      EXPECT_EQ(recording.scenario.rules_version, 1) << path;
-      EXPECT_EQ(first_differing_tick(recording, std::bind_front(&Census::observe, &census)),
-                std::nullopt)
-          << path;
-    }
+  for (const fs::path& path : recordings()) {
+    const Recording recording(path);
+    EXPECT_EQ(recording.scenario.rules_version, GetParam()) << path;
+    EXPECT_EQ(first_differing_tick(recording, std::bind_front(&Census::observe, &census)),
+              std::nullopt)
+        << path;
   }
   EXPECT_THAT(census.missing(), testing::IsEmpty());
 }
@@ -76,10 +105,8 @@ TEST(FrozenVersion1, TheCensusMissesWhatASwordFightLacks) {
   EXPECT_FALSE(census.missing().contains("hits"));
 }
 
-TEST(FrozenVersion1, EveryCheckpointRestoresAndPlaysOnToTheRecordedHashes) {
-  std::vector<fs::path> paths = files_in(frozen("random"));
-  for (const fs::path& path : files_in(frozen("drills"))) paths.push_back(path);
-  for (const fs::path& path : paths) {
+TEST_P(Frozen, EveryCheckpointRestoresAndPlaysOnToTheRecordedHashes) {
+  for (const fs::path& path : recordings()) {
     const sim::Tick checkpoint = must(replay::Reader::open(path)).checkpoints().at(0).tick;
     replay::Playback playback = must(replay::Playback::open(path, {}, checkpoint));
     ASSERT_EQ(playback.world().tick(), checkpoint) << path;
@@ -106,25 +133,46 @@ TEST(FrozenVersion1, TheSampleOfTheRecordingFormatPlaysAsItDidInTheRelease) {
   }
 }
 
-class ShippedWithVersion1 : public testing::TestWithParam<std::string> {
+struct Shipped {
+  std::int32_t rules_version = 0;
+  const char* name = nullptr;
+
+  friend std::ostream& operator<<(std::ostream& out, const Shipped& shipped) {
+    return out << shipped.name << "_v" << shipped.rules_version;
+  }
+};
+
+std::vector<Shipped> all_shipped() {
+  std::vector<Shipped> all{{2, "outpost"}, {2, "ridge"}};
+  for (const std::int32_t version : {1, 2}) {
+    for (const char* name : {"battle_10k", "clash_100k", "field_battle", "horde", "siege",
+                             "skirmish_1k", "two_on_two"})
+      all.push_back({version, name});
+  }
+  return all;
+}
+
+class ShippedOnce : public testing::TestWithParam<Shipped> {
  protected:
-  static Recording recording() { return Recording(frozen("shipped/" + GetParam() + ".phx")); }
+  static fs::path file(const std::string& folder, const std::string& extension) {
+    return frozen(folder + "/" + GetParam().name + extension, GetParam().rules_version);
+  }
+  static Recording recording() { return Recording(file("shipped", ".phx")); }
 
   static sim::Scenario load() {
-    config::LoadResult loaded = config::load_scenario(frozen("scenarios/" + GetParam() + ".toml"));
+    config::LoadResult loaded = config::load_scenario(file("scenarios", ".toml"));
     if (!loaded) throw std::runtime_error(to_string(loaded.error()));
     return std::move(loaded->scenario);
   }
 };
 
-TEST_P(ShippedWithVersion1, ItsRecordingKeepsItsHashes) {
+TEST_P(ShippedOnce, ItsRecordingKeepsItsHashes) {
   EXPECT_EQ(first_differing_tick(recording()), std::nullopt);
 }
 
-TEST_P(ShippedWithVersion1, ItsFileStartsWithTheReleasesHashes) {
+TEST_P(ShippedOnce, ItsFileStartsWithTheReleasesHashes) {
   sim::World world = must(sim::World::create(load()));
-  for (const replay::HashedTick& logged :
-       must(replay::read_hash_log(frozen("scenarios/" + GetParam() + ".log")))) {
+  for (const replay::HashedTick& logged : must(replay::read_hash_log(file("scenarios", ".log")))) {
     while (world.tick() < logged.tick) world.step();
     ASSERT_EQ(world.hashes(), logged.hashes) << "tick " << raw(logged.tick);
   }
@@ -132,7 +180,7 @@ TEST_P(ShippedWithVersion1, ItsFileStartsWithTheReleasesHashes) {
 }
 
 // The recording is of the same file with narrower regiments, which reaches the fighting sooner.
-TEST_P(ShippedWithVersion1, ItsFileFightsTheRecordedBattle) {
+TEST_P(ShippedOnce, ItsFileFightsTheRecordedBattle) {
   Recording battle = recording();
   sim::Scenario loaded = load();
   for (std::size_t index = 0; index < loaded.regiments.size(); ++index) {
@@ -143,10 +191,8 @@ TEST_P(ShippedWithVersion1, ItsFileFightsTheRecordedBattle) {
   EXPECT_EQ(first_differing_tick(battle), std::nullopt);
 }
 
-INSTANTIATE_TEST_SUITE_P(Frozen, ShippedWithVersion1,
-                         testing::Values("battle_10k", "clash_100k", "field_battle", "horde",
-                                         "siege", "skirmish_1k", "two_on_two"),
-                         [](const auto& test) { return test.param; });
+INSTANTIATE_TEST_SUITE_P(Frozen, ShippedOnce, testing::ValuesIn(all_shipped()),
+                         testing::PrintToStringParamName());
 
 }  // namespace
 }  // namespace phalanx::compatibility
