@@ -302,15 +302,26 @@ size_cm = [3000, 10000])";
 }
 
 TEST(Crowd, TwoWhoDodgeToTheSameSideDoNotRunOffTogether) {
-  const std::string block = "type = \"man\"\nsize = [6, 12]\nspacing_cm = 100\njitter_cm = 8\n";
-  for (int seed = 1; seed <= 20; ++seed) {
-    Stage stage(
-        scenario_in(joined({kTypes, "[[regiments]]\nteam = \"red\"\nat_cm = [-400, 0]\n", block,
-                            "order = { to_cm = [3600, 0] }\n[[regiments]]\nteam = \"blue\"\nat_cm "
-                            "= [400, 0]\n",
-                            block, "order = { to_cm = [-3600, 0] }\n"}),
-                    {"seed=" + std::to_string(seed)}),
-        {.seed = static_cast<std::uint64_t>(seed)});
+  const std::string blocks = kTypes + R"(
+[[regiments]]
+team = "red"
+type = "man"
+at_cm = [-400, 0]
+size = [6, 12]
+spacing_cm = 100
+jitter_cm = 8
+order = { to_cm = [3600, 0] }
+[[regiments]]
+team = "blue"
+type = "man"
+at_cm = [400, 0]
+size = [6, 12]
+spacing_cm = 100
+jitter_cm = 8
+order = { to_cm = [-3600, 0] }
+)";
+  for (std::uint64_t seed = 1; seed <= 20; ++seed) {
+    Stage stage(scenario_in(blocks), {.seed = seed});
     stage.run_to(240, [&] { ASSERT_LT(size_of(stage.positions(1, 144)).y, 2'600) << seed; });
   }
 }
