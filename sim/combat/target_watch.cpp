@@ -35,6 +35,7 @@ constexpr std::int32_t kShooter = 2;
 // The marks of mark_watchers.
 constexpr std::int32_t kHasItsTurn = 1;
 constexpr std::int32_t kHasNews = 2;
+constexpr std::int32_t kTurnsPassive = 4;
 
 void mark_watchers(const TargetWatch::Batch& batch, Lanes& marks) {
   const Units& units = batch.units;
@@ -63,7 +64,7 @@ void mark_watchers(const TargetWatch::Batch& batch, Lanes& marks) {
              pick(has_target, may_draw, flag(traces != 0) | flag(ready_tick == 0) | is_ordered));
     const std::int32_t has_turn =
         unless(is_passive) & flag(turns.is_due(Uid{at(units.key(), row) ^ shuffle}));
-    marks[lane] = has_turn * kHasItsTurn | has_news * kHasNews;
+    marks[lane] = has_turn * kHasItsTurn | has_news * pick(is_passive, kTurnsPassive, kHasNews);
   }
 }
 
@@ -106,34 +107,34 @@ void TargetWatch::keep_targets(SlotRange slots, const Sight& sight, std::span<Sl
     mark_(batch, marks);
     for_each_marked(part, marks, [&](Slot unit, std::int32_t mark) {
       const bool had_no_target = units.target[unit] == 0;
-      if (must_search(unit, targets[raw(unit)], (mark & kHasItsTurn) != 0, sight))
+      if (must_search(unit, targets[raw(unit)], mark, sight))
         seekers.push_back({unit, had_no_target});
     });
   });
 }
 
-bool TargetWatch::must_search(Slot unit, Slot& target, bool is_due, const Sight& sight) const {
+bool TargetWatch::must_search(Slot unit, Slot& target, std::int32_t mark,
+                              const Sight& sight) const {
   Units& units = army_.state.units;
   UnitConduct& conduct = army_.troops.conduct;
   const UnitType& type = army_.type_of(unit);
   const Task task = units.order.task_of(unit);
   const bool had_target = units.target[unit] != 0;
-  const bool is_passive =
-      !type.weapon || (task == Task::kMove && units.arrived[unit] == 0) ||
-      (conduct.stance_of(unit) == Stance::kHoldFire && task != Task::kAttackUnit);
-  if (is_passive) {
+  const bool is_due = (mark & kHasItsTurn) != 0;
+  if (mark == kTurnsPassive) {
     target = kNoUnit;
+    units.target[unit] = conduct.shot_blocked[unit] = 0;
     conduct.pursuit[unit] = raw(Pursuit::kStand);
+    return false;
   }
-  if (target == kNoUnit && had_target && !is_passive) {
+  if (target == kNoUnit && had_target) {
     target = stand_in_for_the_fallen(unit, sight);
     if (target != kNoUnit) units.target[unit] = units.key()[target];
   }
   if (target == kNoUnit) {
     units.target[unit] = conduct.shot_blocked[unit] = 0;
     // ready_tick is 0 until the unit's first search.
-    return !is_passive &&
-           (had_target || is_due || units.ready_tick[unit] == 0 || task == Task::kAttackUnit);
+    return had_target || is_due || units.ready_tick[unit] == 0 || task == Task::kAttackUnit;
   }
   if (units.strike_tick[unit] != 0) return false;
   if (shoots(type) && units.ready_tick[unit] <= army_.now() && conduct.shot_blocked[unit] == 0 &&
@@ -143,8 +144,9 @@ bool TargetWatch::must_search(Slot unit, Slot& target, bool is_due, const Sight&
   if (!is_due || conduct.stance_of(unit) == Stance::kSkirmish) return is_due;
   if (conduct.engaged[unit] == raw(Engaged::kInReach))
     return task == Task::kAttackUnit && units.target[unit] != units.order.quarry[unit];
-  const auto turn = static_cast<std::uint32_t>(
-      army_.now() / army_.scenario.combat.retarget_period_ticks + (units.key()[unit] ^ shuffle_));
+  const std::uint32_t turn =
+      static_cast<std::uint32_t>(army_.now() / army_.scenario.combat.retarget_period_ticks) +
+      static_cast<std::uint32_t>(units.key()[unit] ^ shuffle_);
   return (turn & (turns_between_searches(unit, target) - 1)) == 0;
 }
 

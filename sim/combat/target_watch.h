@@ -28,7 +28,7 @@ class TargetWatch {
   struct Batch;
 
  private:
-  bool must_search(Slot unit, Slot& target, bool is_due, const Sight& sight) const;
+  bool must_search(Slot unit, Slot& target, std::int32_t mark, const Sight& sight) const;
   Slot stand_in_for_the_fallen(Slot unit, const Sight& sight) const;
   std::uint32_t turns_between_searches(Slot unit, Slot target) const;
 

@@ -135,6 +135,20 @@ class Grid {
     });
   }
 
+  // Calls visit(cell, place in block.cells) for the occupied among these cells of the block.
+  template <class Visit>
+  void for_each_occupied(const Block& block, Rect cells, const Visit& visit) const {
+    const std::int32_t side = 1 << block_shift_;
+    const Vec2 corner = cells_of(block).min;
+    for (Vec2 cell = cells.min; cell.y <= cells.max.y; ++cell.y) {
+      for (cell.x = cells.min.x; cell.x <= cells.max.x; ++cell.x) {
+        const std::size_t number =
+            block.cell_numbers[(cell.y - corner.y) * side + cell.x - corner.x];
+        if (number != 0) visit(cell, number - 1);
+      }
+    }
+  }
+
  private:
   // What one worker has taken out of the cells.
   struct alignas(64) Movers {
@@ -160,16 +174,11 @@ class Grid {
 
   template <class Visit>
   void visit_cells(const Block& block, const Rect& cells, const Visit& visit) const {
-    const std::int32_t side = 1 << block_shift_;
     const Rect own = cells_of(block);
-    const Vec2 first = own.nearest_to(cells.min) - own.min;
-    const Vec2 last = own.nearest_to(cells.max) - own.min;
-    for (std::int32_t y = first.y; y <= last.y; ++y) {
-      for (std::int32_t x = first.x; x <= last.x; ++x) {
-        const std::size_t number = block.cell_numbers[y * side + x];
-        if (number != 0) visit(block.cells[number - 1], block.first_cell + number - 1);
-      }
-    }
+    for_each_occupied(block, {own.nearest_to(cells.min), own.nearest_to(cells.max)},
+                      [&](Vec2 /*cell*/, std::size_t place) {
+                        visit(block.cells[place], block.first_cell + place);
+                      });
   }
 
   std::int32_t cell_subcm_;

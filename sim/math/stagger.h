@@ -12,10 +12,13 @@ class Stagger {
   constexpr Stagger(Tick tick, std::int32_t period_ticks)
       : period_ticks_(period_ticks), turn_(raw(tick) % period_ticks) {}
 
-  // Scrambled, so that no rank or file of a regiment shares a turn.
+  // So that no rank or file of a regiment shares a turn. The high bits are the best mixed.
+  static constexpr std::uint32_t scrambled(Uid uid) {
+    return static_cast<std::uint32_t>(raw(uid)) * 0x9e3779b9U;
+  }
+
   constexpr bool is_due(Uid uid) const {
-    const std::uint32_t scrambled = static_cast<std::uint32_t>(raw(uid)) * 0x9e3779b9U;
-    return std::uint64_t{scrambled} * period_ticks_ >> 32 == turn_;
+    return std::uint64_t{scrambled(uid)} * period_ticks_ >> 32 == turn_;
   }
 
  private:

@@ -6,6 +6,7 @@
 
 #include "sim/kernels/lanes.h"
 #include "sim/kernels/per_level.h"
+#include "sim/math/stagger.h"
 #include "sim/movement/progress.h"
 
 namespace phalanx::sim {
@@ -81,8 +82,7 @@ void mark_lookers(const Crowd::Batch& batch, Lanes& marks) {
     // A slip must be renewed before it ends.
     const std::int32_t wait = std::min(urgency * ease, pick(slips, kWaiting, kLongestWait));
 
-    const std::uint32_t phase =
-        static_cast<std::uint32_t>(at(units.key(), row)) * 0x9e37'79b9U >> 16;
+    const std::uint32_t phase = Stagger::scrambled(Uid{at(units.key(), row)}) >> 16;
     const std::int32_t is_due = flag(((phase + now) & (keen_ticks * wait - 1)) == 0);
     marks[lane] = is_due & flag(urgency != 0) & flag(at(units.arrived, row) == 0) &
                   flag(stances[row] != Engaged::kInReach);
@@ -116,9 +116,7 @@ void Crowd::update(const Engagements& engagements, Workers& workers) {
   const Units& units = army_.state.units;
   company_.update(workers);
   list_lookers(engagements, workers);
-  bool has_lookers = false;
-  lookers_.for_each([&](Slot /*unit*/) { has_lookers = true; });
-  if (!has_lookers) return;
+  if (lookers_.empty()) return;
 
   sides_.take_census(units, workers);
   scratch_.resize(workers.count());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "sim/parallel/workers.h"
@@ -40,6 +41,9 @@ class ChunkLists {
     });
   }
 
+  bool empty() const {
+    return std::ranges::all_of(lists_, [](const std::vector<Item>& list) { return list.empty(); });
+  }
   const std::vector<Item>& of_chunk(SlotRange slots) const { return lists_[chunk_of(slots)]; }
 
   template <class Visit>

@@ -57,18 +57,10 @@ class Bodies {
   void for_each_cell_near(const Rect& area, const Patch& patch, const Visit& visit) const {
     const Rect cells = parts_.grid.cells_over(area.grown(patch.cover.overhang_subcm));
     if (!cells.overlaps(patch.cells)) return;
-    const Vec2 first = patch.cells.nearest_to(cells.min);
-    const Vec2 last = patch.cells.nearest_to(cells.max);
     const Block& block = *patch.block;
-    const Rect whole = parts_.grid.cells_of(block);
-    const std::int32_t side = whole.max.x - whole.min.x + 1;
-    for (Vec2 cell = first; cell.y <= last.y; ++cell.y) {
-      for (cell.x = first.x; cell.x <= last.x; ++cell.x) {
-        const std::size_t number =
-            block.cell_numbers[(cell.y - whole.min.y) * side + cell.x - whole.min.x];
-        if (number != 0) visit(cell, cell_bodies_[block.first_cell + number - 1]);
-      }
-    }
+    parts_.grid.for_each_occupied(
+        block, {patch.cells.nearest_to(cells.min), patch.cells.nearest_to(cells.max)},
+        [&](Vec2 cell, std::size_t place) { visit(cell, cell_bodies_[block.first_cell + place]); });
   }
 
   // By body.
