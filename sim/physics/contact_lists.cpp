@@ -88,17 +88,21 @@ void ContactWriter::add(const FoundPairs& found) {
   }
   list.count = count;
   list.pad();
+  // The lower slot, and so the lower UID, goes first.
+  for (std::size_t index = 0; index < others; ++index) {
+    const std::uint32_t one = firsts[index];
+    const std::uint32_t another = seconds[index];
+    const std::uint32_t swap =
+        (one ^ another) * (bodies[another].unit < bodies[one].unit ? 1U : 0U);
+    firsts[index] = one ^ swap;
+    seconds[index] = another ^ swap;
+  }
   for (std::size_t index = 0; index < others; ++index)
     add_other(bodies[firsts[index]], bodies[seconds[index]]);
 }
 
-// The lower slot, and so the lower UID, goes first.
-void ContactWriter::add_other(ChunkBody one, ChunkBody another) {
-  assert(one.unit != another.unit);
-  const std::array both{one, another};
-  const std::size_t lower = another.unit < one.unit ? 1 : 0;
-  const ChunkBody first = both[lower];
-  const ChunkBody second = both[1 - lower];
+inline void ContactWriter::add_other(ChunkBody first, ChunkBody second) {
+  assert(first.unit < second.unit);
   const ContactRule& rule = rules_.between(first.kind, second.kind);
   if (rule.kind == PairKind::kCapsules) add_capsules(first, second, rule);
   if (rule.kind == PairKind::kDiscs) {
@@ -113,7 +117,8 @@ void ContactWriter::add_other(ChunkBody one, ChunkBody another) {
   add_approach(second, first, rule.rest_subcm);
 }
 
-void ContactWriter::add_capsules(ChunkBody first, ChunkBody second, const ContactRule& rule) {
+inline void ContactWriter::add_capsules(ChunkBody first, ChunkBody second,
+                                        const ContactRule& rule) {
   const auto of_reach = [&](std::int64_t length_subcm) {
     return static_cast<std::int32_t>(length_subcm * rule.reciprocal >>
                                      (kReciprocalBits - kCapsuleBits));

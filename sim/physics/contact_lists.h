@@ -55,7 +55,7 @@ class ContactWriter {
   void add(const FoundPairs& found);
 
  private:
-  void add_other(ChunkBody one, ChunkBody another);
+  void add_other(ChunkBody first, ChunkBody second);
   void add_capsules(ChunkBody first, ChunkBody second, const ContactRule& rule);
   void add_approach(ChunkBody own, ChunkBody other, std::int32_t rest_subcm);
   const UnitType& type_of(ChunkBody body) const {

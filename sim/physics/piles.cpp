@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cassert>
-#include <utility>
 
 #include "sim/math/random.h"
 
@@ -26,30 +25,30 @@ std::uint32_t most_in_cell_without_pile(std::int32_t square_subcm, std::int32_t 
 void PileCount::add(std::uint32_t body, Vec2 position, std::int32_t square_subcm) {
   assert(placed_.empty() || placed_.back().body < body);
   if (square_subcm == 0) return;
-  placed_.push_back({square_subcm, floor_divide(position.x, square_subcm),
-                     floor_divide(position.y, square_subcm), body});
+  placed_.push_back({{square_subcm, floor_divide(position.x, square_subcm),
+                      floor_divide(position.y, square_subcm)},
+                     body});
 }
 
 std::span<const std::uint32_t> PileCount::take_buried() {
-  // A tally by hash clears nearly every cell of small bodies without a sort.
+  // A hash table with open addressing, at most half full.
   const int tally_bits = static_cast<int>(std::bit_width(placed_.size())) + 1;
-  const auto tally_of = [&](const Placed& placed) -> std::uint32_t& {
+  tallies_.assign(std::size_t{1} << tally_bits, {});
+  const auto tally_of = [&](const Square& square) -> Tally& {
     constexpr std::uint64_t kOdd = 0x9e3779b97f4a7c15;
     const std::uint64_t hash =
-        ((placed.side_subcm * kOdd + placed.column) * kOdd + placed.row) * kOdd;
-    return tallies_[hash >> (64 - tally_bits)];
+        ((square.side_subcm * kOdd + square.column) * kOdd + square.row) * kOdd;
+    std::size_t place = hash >> (64 - tally_bits);
+    while (tallies_[place].bodies != 0 && tallies_[place].square != square)
+      place = (place + 1) & (tallies_.size() - 1);
+    return tallies_[place];
   };
-  tallies_.assign(std::size_t{1} << tally_bits, 0);
-  for (const Placed& placed : placed_) ++tally_of(placed);
-  std::erase_if(placed_,
-                [&](const Placed& placed) { return tally_of(placed) <= kMostTouchingInSquare; });
-  std::ranges::sort(placed_, {},
-                    [](const Placed& placed) { return std::pair(placed.square(), placed.body); });
 
   buried_.clear();
-  for (std::size_t rank = kMostTouchingInSquare; rank < placed_.size(); ++rank) {
-    if (placed_[rank].square() == placed_[rank - kMostTouchingInSquare].square())
-      buried_.push_back(placed_[rank].body);
+  for (const Placed& placed : placed_) {
+    Tally& tally = tally_of(placed.square);
+    tally.square = placed.square;
+    if (++tally.bodies > kMostTouchingInSquare) buried_.push_back(placed.body);
   }
   placed_.clear();
   return buried_;

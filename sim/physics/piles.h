@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <span>
-#include <tuple>
 #include <vector>
 
 #include "sim/rules/unit_type.h"
@@ -30,17 +29,24 @@ class alignas(64) PileCount {
   std::span<const std::uint32_t> take_buried();
 
  private:
-  struct Placed {
+  struct Square {
     std::int32_t side_subcm = 0;
     std::int32_t column = 0;
     std::int32_t row = 0;
-    std::uint32_t body = 0;
 
-    auto square() const { return std::tuple(side_subcm, column, row); }
+    friend bool operator==(const Square&, const Square&) = default;
+  };
+  struct Placed {
+    Square square;
+    std::uint32_t body = 0;
+  };
+  struct Tally {
+    Square square;
+    std::uint32_t bodies = 0;
   };
 
   std::vector<Placed> placed_;
-  std::vector<std::uint32_t> tallies_;
+  std::vector<Tally> tallies_;
   std::vector<std::uint32_t> buried_;
 };
 
