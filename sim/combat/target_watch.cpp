@@ -173,12 +173,15 @@ Slot TargetWatch::stand_in_for_the_fallen(Slot unit, const Sight& sight) const {
   if (!next || army_.alliance_of(*next) == army_.alliance_of(unit) ||
       (army_.body_of(*next).layers & type.weapon->target_layers) == 0)
     return kNoUnit;
-  if (shoots(type)) return is_in_range(army_, unit, *next, sight) ? *next : kNoUnit;
   const std::int64_t distance_squared =
       length_squared(units.position[*next] - units.position[unit]);
-  const bool is_far =
-      distance_squared > square(reach_subcm(type, army_.body_of(*next)) + kUnhurriedSubcm);
-  return is_far && distance_squared <= square(Sight::range_of_sight_subcm(type)) ? *next : kNoUnit;
+  const bool will_do =
+      shoots(type)
+          ? is_in_range(army_, unit, *next, sight)
+          : distance_squared > square(reach_subcm(type, army_.body_of(*next)) + kUnhurriedSubcm) &&
+                distance_squared <= square(Sight::range_of_sight_subcm(type));
+  const Mark mark = sight.mark_of(army_.type_of(*next), units.position[*next]);
+  return will_do && sight.has_line_of_sight(type, units.position[unit], mark) ? *next : kNoUnit;
 }
 
 // A power of two.

@@ -132,6 +132,24 @@ TEST(Shooters, SpendAVolleyOnAsManyAsItCanKill) {
   }
 }
 
+TEST(Targets, AHiddenComradeDoesNotStandInForTheFallen) {
+  constexpr int kHidden = 4;
+  const std::string wall = "[[obstacles]]\nat_cm = [600, 600]\nsize_cm = [100, 800]\n";
+  in_each(
+      kAllPlacings,
+      battle_of(wall + block_of("red", "archer", {}, 1, 1, kHolding) +
+                    block_of("red", "sniper", {-2000, 0}, 1, 1, kHolding) +
+                    block_of("blue", "runner", {800, 0}) + block_of("blue", "dummy", {800, 800}),
+                {"types.sniper.weapon.damage=40"}),
+      [&](Stage& stage) {
+        std::set<int> targets;
+        stage.run_to(200, [&] { targets.insert(stage.units().target[sim::Slot{0}]); });
+        EXPECT_EQ(stage.health(3), 0);
+        EXPECT_TRUE(targets.contains(3));
+        EXPECT_FALSE(targets.contains(kHidden));
+      });
+}
+
 TEST(OrderedAttack, FightsThoseWhoBarTheWayAndThenGoesOn) {
   const std::string lane =
       "[[obstacles]]\nat_cm = [0, 150]\nsize_cm = [9000, 200]\n[[obstacles]]\nat_cm = [0, "

@@ -36,7 +36,7 @@ const std::array<Release, 2> kReleases{
       {"drills", "random"}},
      {2,
       14'789,
-      "22c5a4d0de3638c15046cd51f01d2af688ea33170f36844852cca9cd8276da3f",
+      "eb388b23d2559ab6b321f3dfe31a88ad16a598bcb74a9e42f755f1002bc2616f",
       {"drills", "random", "cases", "games"}}}};
 
 fs::path frozen(const std::string& name, std::int32_t rules_version = 1) {
