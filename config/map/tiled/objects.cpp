@@ -129,6 +129,13 @@ std::string class_of_object(const Object& object) {
   return "";
 }
 
+bool inherits_ignore(const Object& object) {
+  for (const Element owner : {object.element, object.pattern, object.tile.element}) {
+    if (!property_of(owner, "ignore").empty()) return is_ignored(owner);
+  }
+  return false;
+}
+
 void set_origin(Node& node, const std::shared_ptr<const std::string>& origin) {
   node.file = origin;
   for (Node& child : node.children) set_origin(child, origin);
@@ -148,7 +155,7 @@ class ObjectPlacer {
   void place(const Layer& layer, Element element) {
     if (map_.files.failure() || is_ignored(element)) return;
     const Object object(map_, layer, element);
-    const ObjectClass* kind = classify(object);
+    const ObjectClass* kind = inherits_ignore(object) ? nullptr : classify(object);
     if (kind == nullptr) return;
     const Figure figure = figure_of(object, map_, placement_);
     if (kind->placing == Placing::kArea) return add_area(object, figure);
@@ -160,6 +167,9 @@ class ObjectPlacer {
     }
     for (const Element owner : {layer.element, object.tile.element, object.pattern, element}) {
       add_properties(owner, "", 0, keys);
+    }
+    if (!property_of(element, "ground").empty()) {
+      map_.files.refuse(element, "only tiles have a ground; terrain takes cost and status");
     }
     Node table = table_of(element, keys);
     const bool drawn_as_a_block = figure.kind != FigureKind::kPoint && object.tile.tileset.empty();

@@ -4,6 +4,7 @@
 #include <charconv>
 #include <map>
 #include <optional>
+#include <set>
 #include <unordered_map>
 
 #include "config/map/tiled/map.h"
@@ -21,7 +22,7 @@ constexpr std::uint8_t kNoGround = 0xfe;
 
 // A legend's key such as "desert:12" or "desert:8-15".
 struct TileSpan {
-  std::string tileset;
+  std::string tileset;  // in lower case
   std::uint32_t first_id = 0;
   std::uint32_t last_id = 0;
   std::uint8_t ground = kOpenGround;
@@ -30,7 +31,7 @@ struct TileSpan {
 std::optional<TileSpan> tile_span_named(const std::string& key, std::uint8_t ground) {
   const std::size_t colon = key.rfind(':');
   if (colon == std::string::npos) return std::nullopt;
-  TileSpan span{.tileset = key.substr(0, colon), .ground = ground};
+  TileSpan span{.tileset = lower_case(key.substr(0, colon)), .ground = ground};
   const char* const end = key.data() + key.size();
   auto parsed = std::from_chars(key.data() + colon + 1, end, span.first_id);
   span.last_id = span.first_id;
@@ -55,8 +56,23 @@ class GroundChooser {
         by_name_.emplace(lower_case(entry.key()), ground);
       }
     }
-    for (std::size_t ground = 0; ground < grounds.size(); ++ground) {
+    // The scenario's own grounds come last, and a name that differs only in case means them.
+    for (std::size_t ground = grounds.size(); ground-- > 0;) {
       by_name_.emplace(lower_case(grounds[ground]), static_cast<std::uint8_t>(ground));
+    }
+    // So that a range may have exceptions. Of equals, the later counts.
+    std::ranges::reverse(spans_);
+    std::ranges::stable_sort(spans_, {},
+                             [](const TileSpan& span) { return span.last_id - span.first_id; });
+  }
+
+  void warn_of_misspelt_tilesets() const {
+    for (const TileSpan& span : spans_) {
+      const auto is_near = [&](const std::string& name) { return is_typo_of(span.tileset, name); };
+      const auto meant = std::ranges::find_if(tilesets_, is_near);
+      if (tilesets_.contains(span.tileset) || meant == tilesets_.end()) continue;
+      file_name_.warn("the legend's tileset " + quoted_text(span.tileset) +
+                      " is not in the map; did you mean " + quoted_text(*meant) + "?");
     }
   }
 
@@ -68,7 +84,8 @@ class GroundChooser {
   // From what is most particular to the tile to what is least.
   std::optional<std::uint8_t> choose(Element layer, Gid gid) {
     const Tile tile = map_.tilesets.find(layer, gid);
-    const std::string_view tileset = tile.tileset.attribute("name").value();
+    const std::string tileset = lower_case(tile.tileset.attribute("name").value());
+    tilesets_.insert(tileset);
     for (const TileSpan& span : spans_) {
       if (tile.id >= span.first_id && tile.id <= span.last_id && span.tileset == tileset) {
         return span.ground;
@@ -109,6 +126,7 @@ class GroundChooser {
   const std::vector<std::string>& grounds_;
   const Value& file_name_;
   std::vector<TileSpan> spans_;
+  std::set<std::string> tilesets_;               // of the tiles so far, in lower case
   std::map<std::string, std::uint8_t> by_name_;  // in lower case
 };
 
@@ -168,6 +186,7 @@ OrCause<TileGrid> read_tile_grounds(Map& map, const Legend& legend,
   TileGrid grid{map.bounds.size_x, map.bounds.size_y, std::vector<std::uint8_t>(squares, kNoTile)};
   GroundChooser chooser(map, legend, ground_names, file_name);
   paint_layers(map, chooser, grid);
+  chooser.warn_of_misspelt_tilesets();
 
   std::ranges::replace(grid.cells, kNoTile, chooser.named("empty").value_or(kOpenGround));
   std::ranges::replace(grid.cells, kNoGround, chooser.named("*").value_or(kNoGround));

@@ -37,6 +37,11 @@ range_per_height = 3)"))
   EXPECT_EQ(map.range_per_height_milli, 3'000);
 }
 
+TEST(MapTable, TheSteepestSlopeIs89Degrees) {
+  EXPECT_TRUE(load_map(kSixTiles + "max_slope_deg = 89"));
+  EXPECT_FALSE(load_map(kSixTiles + "max_slope_deg = 89.1"));
+}
+
 TEST(MapTable, MapsAndGroundsNeedVersionTwo) {
   const std::string errors =
       errors_of(load_map("tiles = 'absent.png'\n[ground.mud]\ncost = 3", {}, {"rules_version=1"}));

@@ -105,6 +105,7 @@ TEST(TiledObjects, AMistakeNamesTheObject) {
       {replaced(regiment_with(""), R"(x="500")", R"(x="-500")"),
        "a.tmx, object 7: regiments[1].at_cm: "},
       {replaced(regiment_with(""), R"(x="500")", R"(x="1e12")"), "past the edge of the world"},
+      {regiment_with(R"(<property name="ground" value="water"/>)"), "only tiles have a ground"},
       {area + area, R"(object 3: the area "hill" is already taken)"},
       {replaced(area, "width", R"(rotation="30" width)"),
        "must be an upright rectangle with a name"},
@@ -128,6 +129,20 @@ TEST(TiledObjects, AShapeWithNoClassOrAMisspeltOneIsLeftOutWithAWarning) {
   EXPECT_EQ(warnings_of(R"(<object type="chest"/><object><point/></object><object type="obstacle">
     <properties><property name="ignore" value="true"/></properties></object>)"),
             "");
+}
+
+TEST(TiledObjects, AreIgnoredIfTheirTemplateIs) {
+  const auto obstacles_with = [](const std::string& properties) {
+    const std::string pattern = R"(<template><object type="obstacle" width="50" height="50">
+      <properties><property name="ignore" value="true"/></properties></object></template>)";
+    const std::string map = R"(<map width="40" height="40" tilewidth="100" tileheight="100">
+      <objectgroup><object template="a.tx" x="500" y="500"><properties>)" +
+                            properties + "</properties></object></objectgroup></map>";
+    return scenario_of(load_map("tiles = 'a.tmx'", {{"a.tmx", map}, {"a.tx", pattern}}))
+        .obstacles.size();
+  };
+  EXPECT_EQ(obstacles_with(""), 0U);
+  EXPECT_EQ(obstacles_with(R"(<property name="ignore" value="false"/>)"), 1U);
 }
 
 }  // namespace

@@ -176,5 +176,25 @@ TEST(TiledTiles, AMisspeltClassOverOtherGroundIsAWarning) {
               HasSubstr(R"("watr" is not a ground; did you mean "water")"));
 }
 
+TEST(TiledTiles, ARangeInTheLegendMayHaveExceptionsAndAnyCase) {
+  for (const std::string legend :
+       {R"("land:0-8" = "mud", "LAND:3" = "rock")", R"("Land:3" = "rock", "land:0-8" = "mud")"})
+    EXPECT_EQ(grounds_of_layers(csv_layer("1,4,5,0"), legend), "mud rock / mud open");
+}
+
+TEST(TiledTiles, AMisspeltTilesetInTheLegendIsAWarning) {
+  const LoadResult loaded = load_tmx(tmx_of(kLandTileset + csv_layer("1,1,1,1")),
+                                     R"("lamd:0" = "rock", "desert:0" = "rock")");
+  ASSERT_EQ(grounds_in(loaded), "road road / road road");
+  ASSERT_EQ(loaded->warnings.size(), 1U);
+  EXPECT_THAT(loaded->warnings[0].cause, HasSubstr(R"(did you mean "land")"));
+}
+
+TEST(TiledTiles, AScenariosOwnGroundWinsOverABuiltInOneInAnotherCase) {
+  EXPECT_EQ(grounds_in(load_map("tiles = 'a.tmx'\n[ground.Water]\ncost = 3",
+                                {{"a.tmx", tmx_of(kLandTileset + csv_layer("2,2,1,1"))}})),
+            "Water Water / road road");
+}
+
 }  // namespace
 }  // namespace phalanx::config::test
