@@ -64,8 +64,13 @@ sim::Scenario compile_scenario(const Value& root, const MapFiles& map_files,
 
 }  // namespace
 
-LoadResult load_from(const FileSource& source, const std::filesystem::path& file,
+LoadResult load_from(const FileSource& files, const std::filesystem::path& file,
                      const LoadOptions& options) {
+  LoadedScenario loaded;
+  const FileSource source = [&](const std::filesystem::path& path, std::size_t max_bytes) {
+    loaded.files.push_back(path.string());
+    return files(path, max_bytes);
+  };
   MapFiles map_files;
   auto document = load_with_map(file, options.overrides, source, map_files);
   if (!document) return tl::unexpected(document.error());
@@ -75,7 +80,6 @@ LoadResult load_from(const FileSource& source, const std::filesystem::path& file
   const auto lua_files = read_lua_files(*document, source);
   if (!lua_files) return tl::unexpected(lua_files.error());
 
-  LoadedScenario loaded;
   const Value root = document->root();
   loaded.scenario = compile_scenario(root, map_files, *lua_files, default_scenario_name(file),
                                      options.extensions);

@@ -29,14 +29,15 @@ struct LoadedScenario {
   frames::Presentation presentation;
   std::vector<Diagnostic> warnings;
   std::optional<std::string> note;  // that the file names no rules version, and a newer one exists
+  std::vector<std::string> files;   // all that it was read from: includes, maps and scripts too
 };
 
 using LoadResult = tl::expected<LoadedScenario, LoadError>;
 
 LoadResult load_scenario(const std::filesystem::path& file, const LoadOptions& options = {});
 
-// The scenario and every file that it names come from `source`.
-LoadResult load_from(const FileSource& source, const std::filesystem::path& file,
+// The scenario and every file that it names come from `files`.
+LoadResult load_from(const FileSource& files, const std::filesystem::path& file,
                      const LoadOptions& options = {});
 
 // For text that is in no file. It cannot name one. Errors call it "scenario.toml".

@@ -23,6 +23,17 @@ tl::expected<wire::Address, std::string> listen_on(Network& network, Network::Pr
   return network.listen(protocol, {"127.0.0.1", 0});
 }
 
+OrFailure<void> check_files_are_spared(const std::vector<std::string>& files,
+                                       const OutputPaths& paths) {
+  for (const std::string& file : files) {
+    for (const std::string& output : {paths.record, paths.hashes, paths.result}) {
+      if (replay::is_same_file(file, output))
+        return fail(ExitStatus::kBadInput, output + " would overwrite a file of the scenario");
+    }
+  }
+  return {};
+}
+
 // The recording opens before the hash log, since it may be refused, and then nothing should be
 // overwritten.
 template <class OpenRecording, class OpenHashLog>
@@ -73,6 +84,8 @@ OrFailure<NewMatch> prepare_match(config::LoadedScenario loaded, sim::WorldOptio
                                   const match::PlayRules& rules, const OutputPaths& paths) {
   if (const auto fit = check_seats(rules, loaded.scenario); !fit)
     return tl::unexpected(fit.error());
+  if (const auto spared = check_files_are_spared(loaded.files, paths); !spared)
+    return tl::unexpected(spared.error());
   auto world = sim::World::create(std::move(loaded.scenario), std::move(world_options));
   if (!world) return fail(ExitStatus::kBadInput, world.error());
   const auto open_recording = [&] {

@@ -49,12 +49,13 @@ class RunCommand final : public Command {
 
   OrFailure<ExitStatus> run(const Context& context) override {
     OrFailure<config::LoadedScenario> loaded =
-        check_distinct_files(
-            {scenario_.path(), orders_path_},
-            {outputs_.hashes_path, outputs_.dump_path, outputs_.record_path, report_.path()})
-            .and_then([&] { return check_one_commander(orders_path_, bots_); })
-            .and_then([&] { return scenario_.load(context); });
+        check_one_commander(orders_path_, bots_).and_then([&] { return scenario_.load(context); });
     if (!loaded) return tl::unexpected(loaded.error());
+    loaded->files.push_back(orders_path_);
+    const auto distinct = check_distinct_files(
+        loaded->files,
+        {outputs_.hashes_path, outputs_.dump_path, outputs_.record_path, report_.path()});
+    if (!distinct) return tl::unexpected(distinct.error());
 
     sim::WorldOptions options = simulation_.world_options(context.extensions);
     options.on_phase_end = [this](sim::Phase phase) { timer_.end_phase(phase); };

@@ -27,12 +27,12 @@ class SweepCommand final : public Command {
   }
 
   OrFailure<ExitStatus> run(const Context& context) override {
-    const auto distinct = check_distinct_files({request_.scenario.path(), request_.orders_path},
-                                               {outputs_.csv_path(), outputs_.report_path()});
-    if (!distinct) return tl::unexpected(distinct.error());
     const OrFailure<sweep::Plan> plan =
         sweep::Plan::make(context, request_, simulation_.world_options(context.extensions));
     if (!plan) return tl::unexpected(plan.error());
+    const auto distinct = check_distinct_files({plan->files().begin(), plan->files().end()},
+                                               {outputs_.csv_path(), outputs_.report_path()});
+    if (!distinct) return tl::unexpected(distinct.error());
     OrFailure<sweep::ResultsFile> file = outputs_.open(plan->identity());
     if (!file) return tl::unexpected(file.error());
 

@@ -9,8 +9,9 @@ void ReportFlag::declare(config::Flags& flags) {
 
 OrFailure<void> ReportFlag::start(const sim::World& world, frames::Presentation presentation) {
   if (path_.empty()) return {};
-  const auto file = replay::OutputFile::open(path_, replay::OutputFile::IfExists::kAppend);
+  auto file = replay::OutputFile::open(path_, replay::OutputFile::IfExists::kAppend);
   if (!file) return fail(file.error());
+  file_ = std::move(*file);
   presentation_ = std::move(presentation);
   tally_.emplace(world);
   return {};
@@ -30,11 +31,14 @@ void ReportFlag::add_tick(const sim::World& world, const sim::TickInput& input) 
 
 bool ReportFlag::finish(const Context& context, const sim::World& world, Verdict& verdict,
                         const Comparison* comparison) {
-  if (!tally_) return true;
+  if (!tally_ || !file_) return true;
   tally_->finish(world);
   const report::Report report{world, *tally_, {world.scenario(), presentation_}, comparison};
   verdict.json.add("report", json_of(report));
-  const replay::Result<> written = replay::write_text_file(path_, page_of(report));
+  const replay::Result<> written =
+      file_->cut(0).and_then([&] { return file_->write(page_of(report)); }).and_then([&] {
+        return file_->close();
+      });
   if (!written) context.warn(written.error().message);
   return written.has_value();
 }

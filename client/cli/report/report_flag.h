@@ -15,7 +15,7 @@ class ReportFlag {
   void declare(config::Flags& flags);
 
   const std::string& path() const { return path_; }
-  // With the world of tick 0. It tries the path, which must not fail only after the battle.
+  // With the world of tick 0. It opens the file, which must not fail only after the battle.
   OrFailure<void> start(const sim::World& world, frames::Presentation presentation);
   OrFailure<void> start(const Context& context, const sim::World& world,
                         const replay::Bytes& recorded_presentation);
@@ -26,6 +26,7 @@ class ReportFlag {
 
  private:
   std::string path_;
+  std::optional<replay::OutputFile> file_;
   frames::Presentation presentation_;
   std::optional<report::Tally> tally_;
 };

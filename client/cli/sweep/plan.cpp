@@ -63,12 +63,14 @@ OrFailure<Plan> Plan::make(const Context& context, Request request,
     for (const config::Diagnostic& warning : loaded->warnings) {
       if (warnings.insert(to_string(warning)).second) context.warn(to_string(warning));
     }
+    plan.files_.insert(loaded->files.begin(), loaded->files.end());
     loaded->scenario.seed = 0;  // the file's own is no part of the sweep's identity
     plan.add_setting(std::move(loaded->scenario));
   }
   if (const std::string& path = plan.request_.orders_path; !path.empty()) {
     OrFailure<RecordedBattle> recorded = RecordedBattle::play(context, path, options);
     if (!recorded) return tl::unexpected(recorded.error());
+    plan.files_.insert(path);
     plan.recorded_.emplace(std::move(*recorded));
   }
   plan.identify();

@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ class Plan {
                               const sim::WorldOptions& options);
 
   const Identity& identity() const { return identity_; }
+  // All that it was read from.
+  const std::set<std::string>& files() const { return files_; }
   // With --orders.
   const BattleResult* recorded_result() const { return recorded_ ? &recorded_->result : nullptr; }
   // Safe from many threads at once. Gives nothing if `stop` is set before the battle ends.
@@ -56,6 +59,7 @@ class Plan {
   std::vector<std::size_t> map_of_setting_;
   std::optional<RecordedBattle> recorded_;
   Identity identity_;
+  std::set<std::string> files_;
 };
 
 }  // namespace phalanx::cli::sweep

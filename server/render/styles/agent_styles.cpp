@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "server/render/styles/lengths.h"
+#include "sim/rules/weapon_use.h"
 #include "sim/terrain/stature.h"
 
 namespace phalanx::render {

@@ -2,6 +2,7 @@
 
 #include "protocol/frames/presentation.h"
 #include "sim/rules/unit_type.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::render {
 

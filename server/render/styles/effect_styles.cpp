@@ -5,6 +5,7 @@
 
 #include "server/render/styles/agent_styles.h"
 #include "server/render/styles/lengths.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::render {
 namespace {

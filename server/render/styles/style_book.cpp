@@ -12,6 +12,7 @@
 #include "server/render/styles/footprints.h"
 #include "server/render/styles/lengths.h"
 #include "server/render/styles/scenery_styles.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::render {
 namespace {

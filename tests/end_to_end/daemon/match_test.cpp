@@ -196,6 +196,9 @@ TEST_F(LiveMatch, ADaemonThatCannotStartSaysWhyAndHarmsNoFile) {
   EXPECT_THAT(refusal(2, {scenario, "--listen", "127.0.0.1:0", "--record", precious}),
               HasSubstr("--force"));
   EXPECT_THAT(refusal(2, {"--resume", precious, "--hashes", precious}), HasSubstr("overwrite"));
+  const std::string includer = scratch.write("includer.toml", "include = ['" + scenario + "']");
+  EXPECT_THAT(refusal(2, {includer, "--listen", "127.0.0.1:0", "--hashes", scenario}),
+              HasSubstr("overwrite"));
   EXPECT_THAT(refusal(2, {scenario, "--listen", "127.0.0.1:0", "--set", "sed=1"}),
               HasSubstr("seed"));
   EXPECT_THAT(refusal(2, {scenario, "--pace", "fast"}), HasSubstr("lockstep"));

@@ -99,5 +99,18 @@ TEST_F(Usage, NoOutputMayOverwriteAnInputOrAnotherOutput) {
   EXPECT_EQ(read_file(path("a.phx")), recording);
 }
 
+TEST_F(Usage, NoOutputMayOverwriteAFileThatTheScenarioReads) {
+  const std::string script = scratch.write("rules.lua", "-- kept");
+  const std::string game = scratch.write(
+      "game.toml", "rules_version = 2\nlua = ['rules.lua']\ninclude = ['" + duel + "']\n");
+  for (const Arguments& arguments : std::vector<Arguments>{{"run", game, "--hashes", script},
+                                                           {"run", game, "--report", duel},
+                                                           {"sweep", game, "--report", script}}) {
+    EXPECT_TRUE(exits(call(arguments), 2, "would overwrite"));
+  }
+  EXPECT_EQ(read_file(script), "-- kept");
+  EXPECT_EQ(read_file(duel), kDuel);
+}
+
 }  // namespace
 }  // namespace phalanx::harness
