@@ -77,12 +77,18 @@ void UnansweredOrders::remember_answered(Sent sent) {
 std::vector<wire::OrderResult> UnansweredOrders::settle(const std::vector<wire::SeatGrant>& seats) {
   for (const wire::SeatGrant& seat : seats) next_wire_sequences_[seat.team] = seat.next_sequence;
   std::deque<wire::SubmitOrder> never_sent = std::exchange(unsent_, {});
+  // An order without one is lost.
+  const auto seat_for = [&](const wire::SubmitOrder& order) -> const wire::SeatGrant* {
+    const auto seat = std::ranges::find(seats, order.team, &wire::SeatGrant::team);
+    if (seat != seats.end()) return &*seat;
+    lose(order, "seat_lost", "this client no longer has its seat");
+    return nullptr;
+  };
   std::vector<wire::OrderResult> results;
   for (Sent& sent : std::exchange(sent_, {})) {
-    const auto seat = std::ranges::find(seats, sent.order.team, &wire::SeatGrant::team);
-    if (seat == seats.end()) {
-      lose(sent.order, "seat_lost", "this client no longer has its seat");
-    } else if (sent.wire_sequence >= seat->next_sequence) {
+    const wire::SeatGrant* seat = seat_for(sent.order);
+    if (seat == nullptr) continue;
+    if (sent.wire_sequence >= seat->next_sequence) {
       add(std::move(sent.order));
     } else if (const auto result = std::ranges::find(seat->recent_results, sent.wire_sequence,
                                                      &wire::OrderResult::sequence);
@@ -95,7 +101,9 @@ std::vector<wire::OrderResult> UnansweredOrders::settle(const std::vector<wire::
       sent_.push_back(std::move(sent));  // the daemon has it, and its tick is still to come
     }
   }
-  for (wire::SubmitOrder& order : never_sent) add(std::move(order));
+  for (wire::SubmitOrder& order : never_sent) {
+    if (seat_for(order) != nullptr) add(std::move(order));
+  }
   return results;
 }
 

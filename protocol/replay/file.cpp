@@ -89,7 +89,7 @@ Result<> OutputFile::close() {
 Result<> check_vacant(const std::string& path) {
   std::error_code ignored;  // creating the file reports it
   if (Result<> free = check_no_writer(path); !free) return free;
-  if (std::filesystem::exists(path, ignored)) return in_the_way(path);
+  if (std::filesystem::exists(system_file::path_of(path), ignored)) return in_the_way(path);
   return {};
 }
 
@@ -119,7 +119,8 @@ Result<> write_text_file(const std::string& path, std::string_view text) {
 
 Result<InputFile> InputFile::open(const std::string& path) {
   std::error_code error;
-  const auto type = std::filesystem::status(path, error).type();
+  const std::filesystem::path native = system_file::path_of(path);
+  const auto type = std::filesystem::status(native, error).type();
   if (type == std::filesystem::file_type::not_found) {
     return bad_file(path, "no such file");
   }
@@ -128,8 +129,8 @@ Result<InputFile> InputFile::open(const std::string& path) {
   }
   InputFile file;
   file.path_ = path;
-  file.size_ = std::filesystem::file_size(path, error);
-  file.stream_.open(path, std::ios::binary);
+  file.size_ = std::filesystem::file_size(native, error);
+  file.stream_.open(native, std::ios::binary);
   if (error || !file.stream_) {
     return system_failure(path, "open");
   }

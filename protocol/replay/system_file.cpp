@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include <cerrno>
-#include <filesystem>
 
 #ifdef _WIN32
 #include <io.h>
@@ -25,8 +24,9 @@ int open_unshared(const std::string& path, int flags) {
   constexpr unsigned long kSharingViolation = 32;
   int descriptor = -1;
   _doserrno = 0;
-  _sopen_s(&descriptor, path.c_str(), flags | _O_WRONLY | _O_APPEND | _O_BINARY | _O_NOINHERIT,
-           _SH_DENYWR, _S_IREAD | _S_IWRITE);
+  _wsopen_s(&descriptor, path_of(path).c_str(),
+            flags | _O_WRONLY | _O_APPEND | _O_BINARY | _O_NOINHERIT, _SH_DENYWR,
+            _S_IREAD | _S_IWRITE);
   if (descriptor < 0 && _doserrno == kSharingViolation) errno = EBUSY;
   return descriptor;
 }

@@ -209,7 +209,7 @@ enum {
   PHALANX_SUBSCRIBE_PLAIN = 4,         /* a thin client's frames come unrounded, and far larger */
   PHALANX_SUBSCRIBE_OVERVIEW_ONLY = 8, /* as if max_units allowed none */
   PHALANX_SUBSCRIBE_FOG = 16, /* under fog of war, the landscape says which ground is in sight */
-  /* Of these three, only a client's or a world's first subscription counts. */
+  /* Of these three, only a client's first subscription counts. */
   PHALANX_SUBSCRIBE_NO_MAP = 32, /* do without the map; a thin client's rounded frames stay flat */
   PHALANX_SUBSCRIBE_OUTLINES = 64, /* a polygon or a line comes whole, and not as several boxes */
   PHALANX_SUBSCRIBE_NO_GAME = 128, /* no catalogue or game, and no agent's weapon or statuses */

@@ -138,8 +138,15 @@ void OfflineWorld::subscribe(std::int32_t team, const frames::Subscription& subs
   if (team != PHALANX_NO_TEAM) {
     viewer = static_cast<sim::TeamId>(checked_index(team, context().scenario.teams.size(), "team"));
   }
+  // A stream keeps these as its first subscription had them.
+  const auto lasting_part_of = [](const frames::Subscription& whole) {
+    return std::tuple(whole.map, whole.outlines, whole.game);
+  };
+  const bool stream_will_do = renderer_ && viewer == viewing_team_ &&
+                              lasting_part_of(subscription) == lasting_part_of(subscription_);
   subscription_ = subscription;
-  if (std::exchange(viewing_team_, viewer) == viewer && renderer_) {
+  viewing_team_ = viewer;
+  if (stream_will_do) {
     renderer_->subscribe(subscription);
   } else {
     start_rendering();

@@ -153,3 +153,20 @@ def test_a_script_that_fails_is_an_error_and_not_a_draw(tmp_path: Path) -> None:
     assert batch.tick.tolist() == [3, 3] and batch.terminated.all()
     batch.step()
     assert batch.seed.tolist() == [3, 4]
+
+
+def test_a_batch_goes_on_past_a_seed_whose_script_fails_at_the_start(tmp_path: Path) -> None:
+    lua = "function on_tick() battle.finish('red') end function on_start() print(%s) end"
+    draws = []
+    for seed in (1, 2):
+        world = phalanx.World(scripted(tmp_path, lua % "math.random(1 << 30)"))
+        world.reset(seed)
+        draws.append(world.notices()[0].detail)
+    batch = phalanx.Batch(
+        scripted(tmp_path, lua % f"assert(math.random(1 << 30) ~= {draws[1]})"), 1
+    )
+    batch.step()
+    with pytest.raises(phalanx.ScenarioError):
+        batch.step()
+    batch.step()
+    assert batch.seed.tolist() == [3]

@@ -1,5 +1,6 @@
 """One world's steps, orders, places and observations as arrays."""
 
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -164,3 +165,25 @@ def test_each_feature_is_what_its_name_says() -> None:
     reach_cm = np.where(units.type == world.type_id("slinger"), 800, 40)[:, None] + 35 + 40
     in_range = features[:, 2:, Feature.DISTANCE] * 1000 <= reach_cm
     assert np.array_equal(features[:, 2:, Feature.IN_RANGE], in_range) and in_range.any()
+
+
+@pytest.mark.parametrize(
+    "keys, away_cm, expected",
+    [
+        ("half_length_cm = 60\nweapon.range_cm = 30", 220, 1),
+        ("half_length_cm = 60\nweapon.range_cm = 30", 240, 0),
+        ("weapon = { range_cm = 2000, min_range_cm = 600 }", 200, 0),
+        ("weapon = { range_cm = 2000, min_range_cm = 600 }", 800, 1),
+    ],
+)
+def test_in_range_counts_a_bodys_length_and_a_minimum_range(
+    tmp_path: Path, keys: str, away_cm: int, expected: int
+) -> None:
+    regiments = "".join(
+        f'[[regiments]]\nteam = "{team}"\ntype = "a"\nat_cm = [{x_cm}, 0]\n'
+        for team, x_cm in (("red", 0), ("blue", away_cm))
+    )
+    path = tmp_path / "pair.toml"
+    path.write_text(f"rules_version = 2\n[types.a]\nradius_cm = 40\n{keys}\n{regiments}")
+    features = World(path).observe(friends=0, enemies=1).features
+    assert features[:, 1, Feature.IN_RANGE].tolist() == [expected] * 2

@@ -108,3 +108,10 @@ def test_a_frame_has_the_map_the_styles_and_the_fog() -> None:
     siege = World("config/scenarios/siege.toml").frame()
     gate = siege.obstacle_styles[siege.obstacles["style"][0]]
     assert (gate.name, gate.style, siege.map, siege.terrain_styles) == ("gate", "gate", None, [])
+
+
+def test_a_later_subscription_may_do_without_the_catalogue() -> None:
+    world = World(DUEL)
+    assert world.frame().catalogue is not None
+    world.subscribe(Subscription(game=False))
+    assert world.frame().catalogue is None

@@ -100,5 +100,13 @@ TEST_F(UnansweredOrdersTest, NoMoreWaitThanTheDaemonTakesAtOnce) {
   EXPECT_EQ(answer(2), 4U);
 }
 
+TEST_F(UnansweredOrdersTest, AllAreLostWithTheSeatThoughSomeWereNeverSent) {
+  give(4);
+  orders.settle({{.team = 0}});
+  EXPECT_THAT(send(), IsEmpty());
+  EXPECT_THAT(lost(), ElementsAre(Pair(1, "seat_lost"), Pair(2, "seat_lost"), Pair(3, "seat_lost"),
+                                  Pair(4, "seat_lost")));
+}
+
 }  // namespace
 }  // namespace phalanx::client

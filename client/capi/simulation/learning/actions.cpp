@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "client/capi/simulation/learning/observer.h"
+#include "sim/rules/weapon_use.h"
 #include "sim/terrain/stature.h"
 
 namespace phalanx::capi {
@@ -37,7 +38,7 @@ void write_action_mask(const sim::World& world, sim::Slot unit,
   for (std::size_t index = 0; index < enemies.size(); ++index) {
     const std::optional<sim::Slot> enemy = units.find_key(enemies[index]);
     mask[PHALANX_ACTION_ATTACK + index] =
-        enemy && can_hit(type, scenario.type(units.type_of(*enemy)));
+        enemy && (target_layers_of(type) & scenario.type(units.type_of(*enemy)).layers) != 0;
   }
 }
 

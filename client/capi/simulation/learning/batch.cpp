@@ -154,6 +154,8 @@ void Batch::check_input(const phalanx_batch_input& input) const {
 
 void Batch::start(std::size_t world, std::shared_ptr<const WorldContext> context,
                   Scratch& scratch) {
+  // First, so that a seed whose script fails at the start is not tried for ever.
+  seed_[world] = context->scenario.seed;
   arenas_[world] = std::make_unique<Arena>(
       Arena{Episode(std::move(context), first_commands_), Roster(agent_teams_)});
   arenas_[world]->roster.update(arenas_[world]->episode.world());

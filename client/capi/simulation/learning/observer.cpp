@@ -6,6 +6,8 @@
 
 #include "client/capi/core/boundary.h"
 #include "client/capi/simulation/learning/visibility.h"
+#include "sim/physics/body_rules.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::capi {
 namespace {
@@ -13,19 +15,27 @@ namespace {
 constexpr std::size_t kMaxObservedOfAKind = 256;
 constexpr double kLeastScaleCm = 1;
 
-}  // namespace
-
-bool can_hit(const sim::UnitType& attacker, const sim::UnitType& victim,
-             std::int64_t distance_squared) {
+// As the simulation measures it: between the bodies' shafts, and for a minimum range their bounds.
+bool is_in_range(const sim::Scenario& scenario, const sim::Units& units, sim::Slot unit,
+                 const NearestIndex::Neighbour& enemy) {
+  const sim::UnitType& attacker = scenario.type(units.type_of(unit));
+  const sim::UnitType& victim = scenario.type(units.type_of(enemy.unit));
+  const std::int64_t gap_squared =
+      attacker.half_length_subcm + victim.half_length_subcm == 0
+          ? enemy.distance_squared
+          : length_squared(offset_between(shaft_of(scenario, units, unit),
+                                          shaft_of(scenario, units, enemy.unit)));
   for (std::int32_t index = 0; index < attacker.weapon_count(); ++index) {
     const sim::Weapon& weapon = attacker.weapon_at(index);
     const std::int32_t reach = attacker.radius_subcm + victim.radius_subcm + weapon.range_subcm;
-    if ((weapon.target_layers & victim.layers) != 0 && distance_squared <= sim::square(reach)) {
-      return true;
-    }
+    if ((weapon.target_layers & victim.layers) == 0 || gap_squared > sim::square(reach)) continue;
+    const auto distance = static_cast<std::int32_t>(sim::square_root(enemy.distance_squared));
+    if (!is_too_near(weapon, distance - attacker.bound_subcm() - victim.bound_subcm())) return true;
   }
   return false;
 }
+
+}  // namespace
 
 ObservationShape ObservationShape::read(const phalanx_observation_options* options,
                                         const WorldContext& context) {
@@ -143,11 +153,10 @@ void Observer::observe_from(const sim::World& world, sim::Slot observer, float* 
   for (const auto& other : friends_.find(position, observer, room.first(shape_.friends))) {
     write_row(row++, other);
   }
-  const sim::UnitType& type = scenario.type(units.type_of(observer));
   row = shape_.first_enemy_row();
   for (const auto& other : enemies_.find(position, observer, room.first(shape_.enemies))) {
     write_row(row++, other)[PHALANX_FEATURE_IN_RANGE] =
-        can_hit(type, scenario.type(units.type_of(other.unit)), other.distance_squared) ? 1 : 0;
+        is_in_range(scenario, units, observer, other) ? 1 : 0;
   }
 }
 

@@ -54,8 +54,4 @@ class Observer {
   std::vector<NearestIndex::Neighbour> nearest_;
 };
 
-// With any of its weapons, from that far on level ground.
-bool can_hit(const sim::UnitType& attacker, const sim::UnitType& victim,
-             std::int64_t distance_squared = 0);
-
 }  // namespace phalanx::capi

@@ -4,7 +4,9 @@ extends RefCounted
 
 const PACKED := "res://phalanx_scenarios/"
 const UNPACKED := "user://phalanx_scenarios/"
-const KINDS: PackedStringArray = ["toml", "lua", "png", "txt", "tmx", "tmj", "tsx", "tsj", "json"]
+const KINDS: PackedStringArray = [
+	"toml", "lua", "png", "txt", "map", "tmx", "xml", "tmj", "tsx", "tsj", "json"
+]
 
 static var _is_unpacked := false
 

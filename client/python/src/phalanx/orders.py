@@ -41,7 +41,7 @@ OrderKind = Literal[
 Formation = Literal["none", "line", "column", "wedge", "box"]
 Stance = Literal["defensive", "aggressive", "hold_ranks", "skirmish", "hold_fire"]
 NameKind = Literal["team", "type", "regiment", "obstacle"]
-_SELECT_REGIMENT, _SELECT_UIDS, _SELECT_AREA, _SELECT_ALL = 1, 2, 3, 4
+_SELECT_NONE, _SELECT_REGIMENT, _SELECT_UIDS, _SELECT_AREA, _SELECT_ALL = range(5)
 _QUEUED, _STRAIGHT, _FACING = 1, 2, 4
 
 _UNITS = "regiment uids area_cm"

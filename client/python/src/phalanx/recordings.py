@@ -31,6 +31,8 @@ def _selection_of(struct: Any) -> dict[str, Any]:
     if struct.select == orders._SELECT_AREA:
         area = struct.area
         return {"area_cm": (area.min_x_cm, area.min_y_cm, area.max_x_cm, area.max_y_cm)}
+    if struct.select == orders._SELECT_NONE:
+        return {"uids": np.empty(0, np.int32)}
     return {}
 
 
