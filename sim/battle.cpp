@@ -204,6 +204,8 @@ bool Battle::bury_the_dead() {
     std::vector<Slot> news;
     std::ranges::set_difference(list_dying(state_.units), announced, std::back_inserter(news));
     if (news.empty()) break;
+    if (announced.empty() && rules_.death_handlers_get_a_fresh_grid)
+      grid_.update(state_.units, workers());
     for (const auto& system : systems_.all()) system->on_deaths(*this, news);
     troops_->commit_orders();
     announced.insert(announced.end(), news.begin(), news.end());

@@ -12,6 +12,7 @@ RuleSet rule_set_of(const Scenario& scenario) {
     return {.bodies_have_height = false,
             .has_game_rules = false,
             .spawns_find_free_ground = false,
+            .death_handlers_get_a_fresh_grid = false,
             .substeps = version1::substeps_for(scenario),
             .make_troops = version1::make_troops,
             .make_solver = [](const SolverParts& parts) -> std::unique_ptr<Solver> {

@@ -16,6 +16,8 @@ struct RuleSet {
   bool has_game_rules = true;
   // Otherwise a spawn's units stand in their block, whatever is there already.
   bool spawns_find_free_ground = true;
+  // Otherwise they search a grid from before the bodies moved, and may miss some.
+  bool death_handlers_get_a_fresh_grid = true;
   std::int32_t substeps = 0;
   std::unique_ptr<Behaviour> (*make_troops)(const BattleParts& parts) = nullptr;
   std::unique_ptr<Solver> (*make_solver)(const SolverParts& parts) = nullptr;

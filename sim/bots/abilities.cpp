@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/combat/weapon_traits.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::bots {
 namespace {

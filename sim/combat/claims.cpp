@@ -4,6 +4,7 @@
 
 #include "sim/combat/damage.h"
 #include "sim/combat/engagement.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::sim {
 

@@ -3,7 +3,7 @@
 #include "sim/math/random.h"
 #include "sim/math/turning.h"
 #include "sim/parallel/workers.h"
-#include "sim/terrain/stature.h"
+#include "sim/rules/weapon_use.h"
 #include "sim/unit_events.h"
 
 namespace phalanx::sim {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/rules/weapon_use.h"
 #include "sim/terrain/stature.h"
 
 namespace phalanx::sim {

@@ -175,7 +175,7 @@ Event Ballistics::launch_one(const Attack& attack, Slot projectile, const Sight&
       aim + random.offset_within(weapon.scatter_subcm, source.uid, Purpose("scatter")));
 
   std::int32_t flight_ticks = ticks_to_fly(length(aim - from), weapon);
-  const Trajectory line = sight.shot_at(scenario_.type(source.type), from,
+  const Trajectory line = sight.shot_at(scenario_.type(source.type), &weapon, from,
                                         mark_of_shot(attack, aim, scenario_, sight, units));
   altitude_[projectile] = held_in_the_sky(line.from_height_subcm);
   const std::int32_t rise = line.to_height_subcm - line.from_height_subcm;
@@ -237,7 +237,7 @@ std::optional<Impact> Ballistics::fly_one(Slot projectile, const Grid& grid, con
     const Mark mark =
         sight.mark_of(scenario_.type(units.type_of(*target)), units.position[*target]);
     const std::int32_t rise =
-        sight.shot_at(scenario_.type(source.type), from, mark).to_height_subcm -
+        sight.shot_at(scenario_.type(source.type), &weapon, from, mark).to_height_subcm -
         altitude_[projectile];
     climb_[projectile] = climb_toward(rise, length(mark.position - from), weapon);
   }

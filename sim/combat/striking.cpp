@@ -5,6 +5,7 @@
 #include "sim/combat/target_search.h"
 #include "sim/kernels/lanes.h"
 #include "sim/physics/body_rules.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::sim {
 

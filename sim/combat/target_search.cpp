@@ -4,6 +4,7 @@
 
 #include "sim/combat/leash.h"
 #include "sim/math/random.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::sim {
 namespace {

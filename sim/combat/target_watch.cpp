@@ -6,6 +6,7 @@
 #include "sim/kernels/per_level.h"
 #include "sim/math/random.h"
 #include "sim/math/stagger.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::sim {
 

@@ -6,6 +6,7 @@
 #include "sim/combat/engagement.h"
 #include "sim/combat/leash.h"
 #include "sim/parallel/small_tasks.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::sim {
 namespace {
@@ -91,7 +92,7 @@ void Targeting::search(Search& search, std::int32_t round, const Sight& sight, s
       .waits = !shoots(type) &&
                (units.stalled_ticks[unit] > 0 ||
                 (!search.had_no_target && conduct.engaged[unit] == raw(Engaged::kFree))),
-      .post = conduct.post[unit],
+      .post = post_of(unit),
       .leash_subcm = leash_subcm(type, stance),
       .draws = search.draws,
       .scatters = search.draws && (round > 0 || type.weapon->delivery != Delivery::kInstant),
@@ -111,6 +112,13 @@ void Targeting::search(Search& search, std::int32_t round, const Sight& sight, s
   if (!search.choice.in_sight && quest.may_chase)
     avenge(search, is_keen ? alarms_.heard_by(unit, near_the_hurt_[worker]) : alarm, quest, sight,
            means);
+}
+
+// One who files through a defile has its place far ahead, which is no reason to pass an enemy by.
+Vec2 Targeting::post_of(Slot unit) const {
+  const std::optional<Slot> regiment = army_.formation_of(unit);
+  const bool files = regiment && army_.troops.anchors.march_of(*regiment) == March::kFiling;
+  return files ? army_.state.units.position[unit] : army_.troops.conduct.post[unit];
 }
 
 Slot Targeting::foe_of_formation(Slot unit) const {
@@ -239,7 +247,7 @@ Pursuit Targeting::pursuit_in_formation(const Search& search, Slot regiment) con
       is_at_blows ? kWrapRoundSubcm : kLungeSubcm,
       is_small ? leash_against(army_.type_of(target), leash_subcm(type, conduct.stance_of(unit)))
                : 0);
-  const bool may_go = length_squared(units.position[target] - conduct.post[unit]) <=
+  const bool may_go = length_squared(units.position[target] - post_of(unit)) <=
                       square(std::int64_t{tether} + reach_subcm(type, army_.type_of(target)));
   const bool has_room = search.choice.in_reach ||
                         claims_.fighters_at(target) < room_around(army_.type_of(target), type);

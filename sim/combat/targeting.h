@@ -38,6 +38,7 @@ class Targeting {
 
   void search(Search& search, std::int32_t round, const Sight& sight, std::size_t worker);
   // The foe of its formation, while that is closing with one.
+  Vec2 post_of(Slot unit) const;
   Slot foe_of_formation(Slot unit) const;
   void avenge(Search& search, Slot hurt, const Quest& quest, const Sight& sight,
               TargetSearch& means) const;

@@ -1,6 +1,7 @@
 #include "sim/combat/weapon_choice.h"
 
 #include "sim/combat/striking.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::sim {
 

@@ -4,6 +4,7 @@
 
 #include "sim/combat/weapon_traits.h"
 #include "sim/math/stagger.h"
+#include "sim/rules/weapon_use.h"
 #include "sim/state/troop_state.h"
 
 namespace phalanx::sim {

@@ -4,6 +4,7 @@
 
 #include "sim/combat/impact.h"
 #include "sim/game/placement.h"
+#include "sim/rules/weapon_use.h"
 #include "sim/unit_events.h"
 
 namespace phalanx::sim {
@@ -96,11 +97,11 @@ Done Casting::order(const TeamOrder& order, std::span<const Slot> units) {
       return std::pair(intent_->ability[unit] != 0, length_squared(table.position[unit] - cast.at));
     })};
   }
+  call_off(casters);
   for (const Slot unit : casters) {
     intent_->ability[unit] = raw(cast.ability) + 1;
     intent_->target[unit] = cast.unit ? table.key()[*cast.unit] : 0;
     intent_->at.set(unit, cast.at);
-    intent_->is_walking[unit] = 0;
   }
   return {};
 }
@@ -108,6 +109,8 @@ Done Casting::order(const TeamOrder& order, std::span<const Slot> units) {
 void Casting::call_off(std::span<const Slot> units) {
   if (!intent_) return;
   for (const Slot unit : units) {
+    if (intent_->is_walking[unit] != 0 && !morale_.is_routing(unit))
+      parts_.troops.give({.kind = OrderKind::kStop}, {&unit, 1});
     intent_->ability[unit] = intent_->target[unit] = intent_->is_walking[unit] = 0;
     intent_->at.set(unit, {});
   }
@@ -121,8 +124,6 @@ void Casting::update(std::vector<Refusal>& refusals) {
     if (intent_->ability[unit] == 0) continue;
     const tl::expected<bool, std::string> has_cast = pursue(unit);
     if (has_cast == false) continue;
-    if (intent_->is_walking[unit] != 0 && !morale_.is_routing(unit))
-      parts_.troops.give({.kind = OrderKind::kStop}, {&unit, 1});
     call_off({&unit, 1});
     const TeamId team = parts_.state.units.team_of(unit);
     if (!has_cast && !std::exchange(is_told[raw(team)], true))

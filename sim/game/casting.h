@@ -24,7 +24,7 @@ class Casting {
   Casting(const GameParts& parts, Treasury& treasury, const Morale& morale);
 
   Done order(const TeamOrder& order, std::span<const Slot> units);
-  // They have been told to do something else.
+  // Those who were walking into range stop.
   void call_off(std::span<const Slot> units);
   // Adds why casts that were ordered have come to nothing.
   void update(std::vector<Refusal>& refusals);

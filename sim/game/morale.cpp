@@ -119,7 +119,8 @@ Morale::Surroundings Morale::look_around(const MoraleRules& rules, SlotRange mem
   const AllianceId own = parts_.alliance_of(*members.begin());
   std::int64_t enemies = x = y = 0;
   parts_.for_each_unit_within(around.centre, around.radius_subcm, [&](Slot unit) {
-    if (parts_.alliance_of(unit) == own || !parts_.type_of(unit).weapon || is_routing(unit)) return;
+    if (parts_.alliance_of(unit) == own || !parts_.stats.of(unit).type.weapon || is_routing(unit))
+      return;
     x += units.position.x[unit] - around.centre.x;
     y += units.position.y[unit] - around.centre.y;
     ++enemies;

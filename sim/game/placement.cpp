@@ -47,10 +47,10 @@ class Occupants {
     tree_.build(boxes);
   }
 
-  // The piece is filled with discs, each as large as fits at a point of a lattice.
+  // The piece is filled with discs, each as large as fits at a point of a lattice or of its spine.
   std::optional<std::string_view> in_the_way_of(const PlacedShape& piece,
                                                 std::int32_t step_subcm) const {
-    std::optional<std::string_view> found = at(piece, piece.centre());
+    std::optional<std::string_view> found = along_spine_of(piece);
     const Rect& box = piece.bounds();
     for (Vec2 point{0, box.min.y + step_subcm / 2}; !found && point.y < box.max.y;
          point.y += step_subcm) {
@@ -102,6 +102,19 @@ class Occupants {
       for (const PlacedShape& body : bodies_of(parts.scenario, block))
         pieces_.emplace_back(body, "a building");
     }
+  }
+
+  // A thin piece may lie between the rows of the lattice.
+  std::optional<std::string_view> along_spine_of(const PlacedShape& piece) const {
+    const auto [from, to] = piece.spine();
+    const std::int32_t spine_subcm = length(to - from);
+    const std::int32_t step_subcm =
+        std::max(kFinestSampleSubcm, -piece.offset_of(piece.centre()).distance_subcm);
+    std::optional<std::string_view> found = at(piece, piece.centre());
+    for (std::int32_t done = step_subcm; !found && done < spine_subcm - kAllowedOverlapSubcm;
+         done += step_subcm)
+      found = at(piece, from + scale(to - from, done, spine_subcm));
+    return found;
   }
 
   std::optional<std::string_view> at(const PlacedShape& piece, Vec2 point) const {

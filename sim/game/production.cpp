@@ -1,6 +1,8 @@
 #include "sim/game/production.h"
 
 #include <algorithm>
+#include <queue>
+#include <tuple>
 #include <unordered_map>
 #include <unordered_set>
 
@@ -76,34 +78,44 @@ Done Production::order(const TeamOrder& order, std::span<const Slot> units) {
   if (given.kind == OrderKind::kResearch) {
     const auto upgrade = find_named<std::size_t>(parts_.scenario.upgrades, given.custom_name);
     return enqueue(order.team,
-                   static_cast<std::int32_t>(parts_.scenario.types.size() + upgrade.value()),
+                   static_cast<std::int32_t>(parts_.scenario.types.size() + upgrade.value()), 1,
                    units);
   }
-  for (std::int32_t squad = 0; squad < given.count; ++squad) {
-    if (Done added = enqueue(order.team, raw(given.type), units); !added) {
-      return squad == 0
-                 ? added
-                 : tl::unexpected("only " + std::to_string(squad) + " of " +
-                                  std::to_string(given.count) + " were queued: " + added.error());
+  return enqueue(order.team, raw(given.type), given.count, units);
+}
+
+// Each goes to the shortest queue.
+Done Production::enqueue(TeamId team, std::int32_t number, std::int32_t count,
+                         std::span<const Slot> units) {
+  using Wait = std::tuple<bool, std::int32_t, Slot>;
+  const auto wait_at = [&](Slot building) {
+    return Wait(parts_.stats.of(building).is_unfinished, fields_->queue_length[building], building);
+  };
+  std::priority_queue<Wait, std::vector<Wait>, std::greater<>> waits;
+  for (const Slot unit : units) {
+    if (makes(unit, number)) waits.push(wait_at(unit));
+  }
+  if (waits.empty()) return tl::unexpected("none of these units makes " + item(number).name);
+  for (std::int32_t queued = 0; queued < count; ++queued) {
+    const Slot building = std::get<Slot>(waits.top());
+    if (Done added = add_entry(team, number, building); !added) {
+      return queued == 0 ? added
+                         : tl::unexpected("only " + std::to_string(queued) + " of " +
+                                          std::to_string(count) + " were queued: " + added.error());
     }
+    waits.pop();
+    waits.push(wait_at(building));
   }
   return {};
 }
 
-Done Production::enqueue(TeamId team, std::int32_t number, std::span<const Slot> units) {
+Done Production::add_entry(TeamId team, std::int32_t number, Slot building) {
   const Item wanted = item(number);
   Entries& entries = fields_->entries;
   Column& queue_length = fields_->queue_length;
-  std::optional<Slot> shortest;
-  const auto wait_at = [&](Slot building) {
-    return std::pair(parts_.stats.of(building).is_unfinished, queue_length[building]);
-  };
-  for (const Slot unit : units) {
-    if (makes(unit, number) && (!shortest || wait_at(unit) < wait_at(*shortest))) shortest = unit;
-  }
-  if (!shortest) return tl::unexpected("none of these units makes " + wanted.name);
-  if (wait_at(*shortest).first) return tl::make_unexpected("the building is not finished yet");
-  if (queue_length[*shortest] == bounds::kMaxQueueEntries ||
+  if (parts_.stats.of(building).is_unfinished)
+    return tl::make_unexpected("the building is not finished yet");
+  if (queue_length[building] == bounds::kMaxQueueEntries ||
       !entries.has_room(1, entries.last_key())) {
     return tl::make_unexpected("the queue is full");
   }
@@ -113,10 +125,10 @@ Done Production::enqueue(TeamId team, std::int32_t number, std::span<const Slot>
 
   treasury_.pay(team, wanted.price_milli, wanted.count);
   const Slot entry = entries.append_row(entries.last_key() + 1);
-  entries.building[entry] = parts_.state.units.key()[*shortest];
+  entries.building[entry] = parts_.state.units.key()[building];
   entries.team[entry] = raw(team);
   entries.item[entry] = number;
-  ++queue_length[*shortest];
+  ++queue_length[building];
   return {};
 }
 

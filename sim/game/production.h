@@ -49,7 +49,8 @@ class Production {
   std::optional<UpgradeId> upgrade_of(std::int32_t item) const;
   bool makes(Slot building, std::int32_t item) const;
   bool has_levels_left(TeamId team, std::int32_t item) const;
-  Done enqueue(TeamId team, std::int32_t number, std::span<const Slot> units);
+  Done enqueue(TeamId team, std::int32_t number, std::int32_t count, std::span<const Slot> units);
+  Done add_entry(TeamId team, std::int32_t number, Slot building);
   Done cancel(std::int32_t count, std::span<const Slot> units);
   Done set_rally_point(Vec2 point, std::span<const Slot> units);
   void refund(Slot entry);

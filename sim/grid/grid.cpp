@@ -65,17 +65,6 @@ void Grid::update(const Units& units, Workers& workers) {
   shrink();
 }
 
-void Grid::clear() {
-  block_map_ = decltype(block_map_){};
-  blocks_ = decltype(blocks_){};
-  uids_ = decltype(uids_){};
-  giants_ = decltype(giants_){};
-  new_slots_ = decltype(new_slots_){};
-  movers_ = decltype(movers_){};
-  last_block_ = nullptr;
-  cell_count_ = 0;
-}
-
 void Grid::drop_from_cell(Vec2 cell, Uid uid) {
   remove_member(cell, uid);
   shrink();

@@ -37,7 +37,6 @@ class Grid {
   // Moves only the bodies that have changed cells, and ends with the cells that a fresh grid would
   // have. Since the last update, rows may have been removed and appended.
   void update(const Units& units, Workers& workers);
-  void clear();
   // Breaks the grid on purpose, for good.
   void drop_from_cell(Vec2 cell, Uid uid);
 
@@ -83,14 +82,6 @@ class Grid {
         if (Block* block = find_block(centre.coordinates + step)) visit(*block);
       }
     }
-  }
-
-  // Calls visit(member), in UID order.
-  template <class Visit>
-  void for_each_body_in_cell(Vec2 cell, const Visit& visit) const {
-    for_each_cell_in({cell, cell}, [&](const Cell& found, std::size_t /*number*/) {
-      for (const Member member : found.members()) visit(member);
-    });
   }
 
   // Calls visit(cell, number) for the occupied cells, in no useful order; the numbers are below

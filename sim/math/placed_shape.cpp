@@ -55,6 +55,21 @@ PlacedShape PlacedShape::hull(std::array<Vec2, 3> corners, std::int32_t rim_subc
   return shape;
 }
 
+std::array<Vec2, 2> PlacedShape::spine() const {
+  if (edges_ == 0) {
+    const std::int32_t width = std::min(half_size_.x, half_size_.y);
+    const Vec2 half = rotate(half_size_ - Vec2{width, width}, axis_);
+    return {centre_ - half, centre_ + half};
+  }
+  // From the sharpest corner to the middle of the shortest edge.
+  const auto edge_facing = [&](int corner) {
+    return corners_[(corner + 2) % 3] - corners_[(corner + 1) % 3];
+  };
+  const int tip = std::ranges::min({0, 1, 2}, {},
+                                   [&](int corner) { return length_squared(edge_facing(corner)); });
+  return {corners_[tip], corners_[(tip + 1) % 3] + scale(edge_facing(tip), 1, 2)};
+}
+
 bool PlacedShape::hull_contains(Vec2 point) const {
   const auto& [a, b, c] = corners_;
   return edges_ == 3 && cross(b - a, point - a) >= 0 && cross(c - b, point - b) >= 0 &&

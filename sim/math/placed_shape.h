@@ -25,6 +25,8 @@ class PlacedShape {
 
   Vec2 centre() const { return centre_; }
   const Rect& bounds() const { return bounds_; }
+  // The ends of a line along its middle, the long way. For a circle or a square they are one point.
+  std::array<Vec2, 2> spine() const;
 
   SurfaceOffset offset_of(Vec2 point) const;
   bool contains(Vec2 point) const;

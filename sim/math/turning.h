@@ -21,7 +21,6 @@ inline Vec2 turned_toward(Vec2 facing, Vec2 wanted, Vec2 turn) {
 }
 
 // Cosines of some angles, as parts of kUnitLength, to compare with extent_along of two directions.
-inline constexpr std::int32_t kCosine10 = 16'135;
 inline constexpr std::int32_t kCosine30 = 14'189;
 inline constexpr std::int32_t kCosine60 = 8'192;
 inline constexpr std::int32_t kCosine120 = -8'192;

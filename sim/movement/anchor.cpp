@@ -6,6 +6,7 @@
 #include "sim/combat/leash.h"
 #include "sim/math/turning.h"
 #include "sim/movement/pace.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::sim {
 namespace {
@@ -228,9 +229,11 @@ std::optional<Slot> Anchor::foe() {
     enemy = units_.find_key(units_.order.quarry[leader]);
   }
   // The leash is carried along by whatever brings it nearer to its goal.
-  if (length_squared(position() - rally()) < length_squared(post - rally()) ||
-      (!enemy && length_squared(position() - post) < square(kSidestepSubcm))) {
-    anchors_.post.set(regiment_, position());
+  const bool has_gone_ahead = march() == March::kFiling;
+  const Vec2 here = has_gone_ahead ? ranks_.centre() : position();
+  if (length_squared(here - rally()) < length_squared(post - rally()) ||
+      (!enemy && (has_gone_ahead || length_squared(here - post) < square(kSidestepSubcm)))) {
+    anchors_.post.set(regiment_, here);
   }
   return enemy;
 }

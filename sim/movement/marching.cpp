@@ -35,18 +35,35 @@ void Marching::update(const Engagements& engagements, Workers& workers, PathWish
     formations_.emplace_back(regiment, members);
   }
   wishes_.resize(std::max(wishes_.size(), formations_.size()));
-  workers.for_each(formations_.size(), [&](std::size_t index, std::size_t /*worker*/) {
-    const auto& [regiment, members] = formations_[index];
-    Ranks ranks(army_, regiment, members);
-    if (ranks.empty()) {
-      army_.troops.anchors.march[regiment] = raw(March::kUnformed);
-      army_.troops.anchors.path[regiment] = 0;
-      return;
-    }
-    Anchor(army_, paths_, blockers_, regiment, std::move(ranks), wishes_[index])
-        .step(engagements, paces_, place_velocities_);
+  workers.for_each(formations_.size(),
+                   [&](std::size_t index, std::size_t /*worker*/) { step(index, engagements); });
+  waiting_.clear();
+  for (std::size_t index = 0; index < formations_.size(); ++index) {
+    PathWishes& own = wishes_[index];
+    if (!own.requests.empty() && army_.troops.anchors.path[formations_[index].first] == 0)
+      waiting_.emplace_back(index, own.requests.front());
+    wishes.take_from(own);
+  }
+}
+
+void Marching::take_new_paths(const Engagements& engagements, Workers& workers) {
+  workers.for_each(waiting_.size(), [&](std::size_t task, std::size_t /*worker*/) {
+    const auto& [index, request] = waiting_[task];
+    if (paths_.join(request.key, request.from)) step(index, engagements);
+    wishes_[index].clear();  // they are no part of the state, and it will ask again
   });
-  for (PathWishes& own : std::span(wishes_).first(formations_.size())) wishes.take_from(own);
+}
+
+void Marching::step(std::size_t index, const Engagements& engagements) {
+  const auto& [regiment, members] = formations_[index];
+  Ranks ranks(army_, regiment, members);
+  if (ranks.empty()) {
+    army_.troops.anchors.march[regiment] = raw(March::kUnformed);
+    army_.troops.anchors.path[regiment] = 0;
+    return;
+  }
+  Anchor(army_, paths_, blockers_, regiment, std::move(ranks), wishes_[index])
+      .step(engagements, paces_, place_velocities_);
 }
 
 }  // namespace phalanx::sim

@@ -4,7 +4,7 @@
 
 #include "sim/combat/engagement.h"
 #include "sim/movement/pace.h"
-#include "sim/navigation/path_book.h"
+#include "sim/navigation/path_scheduler.h"
 #include "sim/orders/assignment.h"
 #include "sim/parallel/chunk_lists.h"
 
@@ -38,18 +38,24 @@ class Marching {
       : army_(army), paths_(paths), blockers_(blockers), paces_(paces) {}
 
   void update(const Engagements& engagements, Workers& workers, PathWishes& wishes);
+  // Once the wishes have been served. Anchors that stood for want of a path take their step now, or
+  // repeated orders would hold them still.
+  void take_new_paths(const Engagements& engagements, Workers& workers);
 
   // By slot: how far its place has moved in this tick, for a unit whose anchor leads it.
   std::span<const Vec2> place_velocities() const { return place_velocities_; }
 
  private:
+  void step(std::size_t index, const Engagements& engagements);
+
   Army army_;
   const PathBook& paths_;
   const Blockers& blockers_;
   const Paces& paces_;
   std::vector<Vec2> place_velocities_;
   std::vector<std::pair<Slot, SlotRange>> formations_;
-  std::vector<PathWishes> wishes_;  // by formation
+  std::vector<PathWishes> wishes_;                            // by formation
+  std::vector<std::pair<std::size_t, PathRequest>> waiting_;  // a formation, and what it asked for
 };
 
 }  // namespace phalanx::sim

@@ -71,10 +71,12 @@ void mark_walkers(const Navigator::Batch& batch, Lanes& marks) {
 
 }  // namespace
 
-Navigator::Navigator(const Army& army, PathBook& paths, const Blockers& blockers,
-                     const Marching& marching, const Paces& paces, SimdLevel simd)
+Navigator::Navigator(const Army& army, PathBook& paths, PathScheduler& scheduler,
+                     const Blockers& blockers, const Marching& marching, const Paces& paces,
+                     SimdLevel simd)
     : army_(army),
       paths_(paths),
+      scheduler_(scheduler),
       blockers_(blockers),
       marching_(marching),
       progress_(army, paces, simd),
@@ -112,7 +114,7 @@ void Navigator::update(const Engagements& engagements, const ObstacleMap& obstac
   gather(chunk_count(units.size()));
 
   // Those whose path has just been found take it in the same tick.
-  const std::vector<Slot> served = paths_.serve(wishes.requests, workers);
+  const std::vector<Slot> served = scheduler_.serve(wishes.requests, workers);
   for_each_chunk(workers, served.size(), [&](SlotRange part, std::size_t /*worker*/) {
     for (const Slot unit : std::span(served).subspan(part.first, part.size()))
       if (units.arrived[unit] == 0) plan(unit, false, scene, by_chunk_[chunk_of(part)]);
@@ -174,9 +176,9 @@ void Navigator::note_engagement(Slot unit, Engaged engaged) const {
   }
   if (units.arrived[unit] != 0) {
     if (engaged == Engaged::kFree) return;
-    // It will come back to where it stands now.
+    // It will come back to where it stands now, unless it is waiting for a way to its goal.
     if (units.order.task_of(unit) == Task::kMove) units.order.task[unit] = raw(Task::kIdle);
-    if (units.order.in_formation[unit] == 0) {
+    if (units.order.in_formation[unit] == 0 && conduct.path[unit] == 0) {
       units.order.goal.set(unit, units.position[unit]);
       if (units.order.task_of(unit) != Task::kPatrol)
         units.order.rally.set(unit, units.position[unit]);

@@ -11,8 +11,8 @@ namespace phalanx::sim {
 // Follows each unit through its order: setting off, its waypoints, being held up, and arriving.
 class Navigator {
  public:
-  Navigator(const Army& army, PathBook& paths, const Blockers& blockers, const Marching& marching,
-            const Paces& paces, SimdLevel simd);
+  Navigator(const Army& army, PathBook& paths, PathScheduler& scheduler, const Blockers& blockers,
+            const Marching& marching, const Paces& paces, SimdLevel simd);
 
   // `wishes` holds the anchors' on entry.
   void update(const Engagements& engagements, const ObstacleMap& obstacles, Workers& workers,
@@ -37,6 +37,7 @@ class Navigator {
 
   Army army_;
   PathBook& paths_;
+  PathScheduler& scheduler_;
   const Blockers& blockers_;
   const Marching& marching_;
   Progress progress_;

@@ -1,5 +1,9 @@
 #include "sim/movement/ranks.h"
 
+#include <array>
+
+#include "sim/rules/weapon_use.h"
+
 namespace phalanx::sim {
 namespace {
 
@@ -24,6 +28,19 @@ Ranks::Ranks(const Army& army, Slot regiment, SlotRange members)
   }
   units_.resize(count);
   extent_ = extent;
+  if (count > 0) typical_ = army.stats != nullptr ? find_typical() : leader();
+}
+
+Slot Ranks::find_typical() const {
+  std::array<std::size_t, 2> counts{};  // of fighters and of shooters
+  std::array firsts{leader(), leader()};
+  for (const Slot unit : units_) {
+    const UnitType& held = army_.type_of(unit);
+    if (!held.weapon) continue;
+    const std::size_t arm = shoots(held) ? 1 : 0;
+    if (counts[arm]++ == 0) firsts[arm] = unit;
+  }
+  return firsts[counts[1] > counts[0] ? 1 : 0];
 }
 
 Vec2 Ranks::centre() const { return centroid(values_of(army_.state.units.position, units_)); }

@@ -16,7 +16,8 @@ class Ranks {
   std::span<const Slot> units() const { return units_; }
   // It speaks for the order that they all share.
   Slot leader() const { return units_.front(); }
-  const UnitType& type() const { return army_.type_of(leader()); }
+  // With the kind of weapon that most of them have in hand.
+  const UnitType& type() const { return army_.type_of(typical_); }
   // Around all places, with x forward and y to the left.
   const Rect& extent() const { return extent_; }
   std::int32_t half_width_subcm() const { return std::max(extent_.max.y, -extent_.min.y); }
@@ -34,6 +35,7 @@ class Ranks {
   Vec2 recentre();
 
  private:
+  Slot find_typical() const;
   FormationShape shape() const;
   std::vector<Vec2> places() const;
   void set_places(std::span<const Vec2> places);
@@ -41,6 +43,7 @@ class Ranks {
   const Army& army_;
   Slot regiment_;
   std::vector<Slot> units_;
+  Slot typical_{};
   Rect extent_;
 };
 

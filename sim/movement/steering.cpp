@@ -7,6 +7,7 @@
 #include "sim/math/turning.h"
 #include "sim/movement/crowd_look.h"
 #include "sim/physics/body_rules.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::sim {
 namespace {
@@ -36,7 +37,6 @@ Steering::Steering(const Army& army, const Blockers& blockers, const Marching& m
     const std::int32_t acceleration =
         has_legs ? type.acceleration_subcm_per_tick2 : type.radius_subcm / kFrictionRadii;
     const std::int32_t traits = flag(can_walk(type)) * trait::kWalks |
-                                flag(shoots(type)) * trait::kShoots |
                                 flag(type.immovable) * trait::kImmovable |
                                 flag(type.half_length_subcm > 0) * trait::kCapsule |
                                 flag(has_narrow_arc(type)) * trait::kAimsFinely;
@@ -78,7 +78,13 @@ void Steering::describe_units(SlotRange slots, IntentBatch& batch) const {
     const Slot first = *run.begin();
     const UnitType& type = army_.body_of(first);
     const Handling& handling = handling_[units.type[first]];
-    fill_lanes(batch.traits, slots, run, handling.traits);
+    const auto fill_traits = [&](SlotRange part, const UnitType& held) {
+      fill_lanes(batch.traits, slots, part, handling.traits | flag(shoots(held)) * trait::kShoots);
+    };
+    if (army_.stats == nullptr)
+      fill_traits(run, type);
+    else
+      army_.for_each_alike(run, fill_traits);
     fill_lanes(batch.bound, slots, run, type.bound_subcm());
     fill_lanes(batch.own_speed, slots, run, type.speed_subcm_per_tick);
     fill_lanes(batch.alliance, slots, run, raw(army_.alliance_of(first)));

@@ -8,6 +8,7 @@
 #include "sim/movement/aim.h"
 #include "sim/movement/progress.h"
 #include "sim/physics/body_kind.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::sim {
 namespace {

@@ -15,6 +15,8 @@ constexpr std::int32_t kNearGoalSubcm = bounds::cm(1'200);
 // A chaser's path is good while its quarry stays this near to the path's goal, and a quarter of
 // the distance more.
 constexpr std::int32_t kQuarryDriftSubcm = bounds::cm(750);
+// For those who have no room for their places, and must share a spot.
+constexpr std::int32_t kNearEnoughSubcm = bounds::cm(300);
 // To either side, in body widths plus metres.
 constexpr std::array<std::int32_t, 6> kSidestepsCm{40, 120, 240, 420, 700, 1'200};
 
@@ -311,8 +313,24 @@ void Wayfinder::keep_place(Vec2 place_velocity, bool looks_around) {
     }
     if (blockers_.is_clear(position_, place, body_))
       return head_for(Leg::kDirect, {}, Course::kPlace);
+    if (stay_with_the_fight()) return;
   }
   march(looks_around);
+}
+
+// On the march, one who is cut off from its place meets the others again at the goal. In a fight it
+// draws in as far as the wall makes it.
+bool Wayfinder::stay_with_the_fight() const {
+  const Anchors& anchors = army_.troops.anchors;
+  const std::optional<Slot> regiment = army_.formation_of(unit_);
+  if (!regiment || anchors.march_of(*regiment) != March::kClosing) return false;
+  const Vec2 spot =
+      blockers_.last_clear_point(anchors.position[*regiment], conduct_.post[unit_], body_);
+  const bool is_there = length_squared(spot - position_) <= square(kNearEnoughSubcm);
+  if (!approach(is_there ? position_ : spot, Leg::kVia, body_.thin(), kSmallThingSubcm))
+    return false;
+  conduct_.path[unit_] = conduct_.lost[unit_] = conduct_.waiting_since_tick[unit_] = 0;
+  return true;
 }
 
 void Wayfinder::chase(Vec2 quarry, std::int32_t stop_short_subcm, Probe except, bool looks_around) {

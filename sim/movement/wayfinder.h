@@ -34,6 +34,7 @@ class Wayfinder {
   // These return whether they have set a waypoint.
   bool approach(Vec2 point, Leg leg, const Probe& probe, std::int32_t island_subcm) const;
   bool step_round(Vec2 point, const Probe& probe) const;
+  bool stay_with_the_fight() const;
   bool follow(const Path& path) const;
   bool follow_centre_line(const Path& path) const;
   bool break_through(Vec2 point) const;

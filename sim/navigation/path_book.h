@@ -1,7 +1,6 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <span>
 #include <unordered_map>
 #include <vector>
@@ -11,13 +10,8 @@
 
 namespace phalanx::sim {
 
-// A unit or an anchor that has no path it can join. It goes on asking until it has one.
-struct PathRequest {
-  PathKey key;
-  Vec2 from;
-  std::int32_t half_width_subcm = 0;  // a formation's
-  Tick since{};
-  std::optional<Slot> unit;
+struct PathKeyHash {
+  std::size_t operator()(const PathKey& key) const;
 };
 
 struct JoinedPath {
@@ -25,8 +19,7 @@ struct JoinedPath {
   PathPlace place;
 };
 
-// Keeps the tables of paths. Each alliance has its own budget of search for a tick and its own
-// limits, so nobody's orders delay an enemy's paths.
+// Keeps the tables of paths. Each alliance has its own limits.
 class PathBook {
  public:
   PathBook(const State& state, TroopState& troops, SectorCache& sectors)
@@ -38,9 +31,10 @@ class PathBook {
   // An up-to-date path with this key that can be joined from there. Safe from many threads.
   std::optional<JoinedPath> join(const PathKey& key, Vec2 position) const;
 
-  // Finds as many paths as the budgets allow, for those who have waited longest. Returns the units
-  // that asked for them.
-  std::vector<Slot> serve(std::span<const PathRequest> requests, Workers& workers);
+  // For so many more paths of the greatest length.
+  bool has_room(AllianceId alliance, std::size_t paths) const;
+  // Returns its id, or 0 if the keys have run out; the next sweep then starts them again.
+  std::int32_t store(const PathJob& job, const PlannedPath& planned);
 
   // Takes each path's id with a follower's station.
   void measure_ahead(std::vector<std::pair<std::int32_t, std::int32_t>> wanted, Workers& workers);
@@ -49,33 +43,18 @@ class PathBook {
   void drop_unused(Workers& workers);
 
  private:
-  struct KeyHash {
-    std::size_t operator()(const PathKey& key) const;
-  };
-  // The requests with one key.
-  struct Party {
-    Tick since{};
-    std::vector<std::span<const PathRequest>> runs;
-  };
   struct Usage {
     std::int32_t paths = 0;
     std::int32_t stations = 0;
   };
 
-  static std::vector<Party> parties_of(std::span<const PathRequest> requests);
-  static void add_jobs(const Party& party, std::vector<PathJob>& jobs);
-  void charge_for_asking(std::span<const PathRequest> requests) const;
-  bool may_search(AllianceId alliance, std::size_t paths) const;
-  void run_jobs(std::span<const PathJob> jobs, Workers& workers);
-  std::int32_t store(const PathJob& job, const PlannedPath& planned);
   void index(const Path& path);
   bool is_outdated_by(const Path& path, const BlockerChange& change) const;
 
   const State& state_;
   TroopState& troops_;
   SectorCache& sectors_;
-  std::vector<std::unique_ptr<PathSearch>> searches_;                           // by worker
-  std::unordered_map<PathKey, std::vector<std::int32_t>, KeyHash> ids_by_key_;  // rising
+  std::unordered_map<PathKey, std::vector<std::int32_t>, PathKeyHash> ids_by_key_;  // rising
   std::array<Usage, bounds::kMaxTeams> usage_{};
 };
 

@@ -34,7 +34,6 @@ class SectorCache {
 
   // Counts up whenever sectors are forgotten.
   std::uint64_t generation() const { return generation_; }
-  std::size_t size_bytes() const { return bytes_; }
 
  private:
   const Blockers& blockers_;

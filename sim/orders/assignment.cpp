@@ -34,8 +34,15 @@ void assign(const Army& army, Slot unit, const Assignment& assignment, const Ord
   }
   units.order.set(unit, assignment);
   conduct.order.set(unit, terms);
-  if (const auto regiment = army.formation_of(unit))
+  if (const auto regiment = army.formation_of(unit)) {
+    // An order with a frontage makes a line. Any other may have been queued for a formation that
+    // has since been given up.
+    std::int32_t& formation = army.state.regiments.formation[*regiment];
+    if (terms.files != 0) formation = raw(Formation::kLine);
+    if (formation == raw(Formation::kNone)) units.order.in_formation[unit] = 0;
     army.troops.anchors.has_new_order[*regiment] = 1;
+  }
+  const bool in_formation = units.order.in_formation[unit] != 0;
 
   const Vec2 position = units.position[unit];
   // The group's centre, as the other end of its beat.
@@ -43,7 +50,7 @@ void assign(const Army& army, Slot unit, const Assignment& assignment, const Ord
       position -
       Rect::around({}, bounds::kOffsetSubcm.max).nearest_to(assignment.goal - assignment.rally));
   units.patrol_return.set(unit, assignment.task == Task::kPatrol ? start : Vec2{});
-  units.returns_left[unit] = assignment.in_formation       ? kReturnsToFormation
+  units.returns_left[unit] = in_formation                  ? kReturnsToFormation
                              : is_a_march(assignment.task) ? kReturnsToGoal
                                                            : 0;
   conduct.post.set(unit, position);
@@ -51,7 +58,7 @@ void assign(const Army& army, Slot unit, const Assignment& assignment, const Ord
   conduct.shot_blocked[unit] = 0;
   if (assignment.task == Task::kMove || has_quarry(assignment.task)) units.target[unit] = 0;
   set_off(army, unit);
-  if (assignment.task == Task::kIdle && !assignment.in_formation) {
+  if (assignment.task == Task::kIdle && !in_formation) {
     units.arrived[unit] = 1;
     units.leg[unit] = raw(Leg::kDirect);
   }

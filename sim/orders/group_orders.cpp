@@ -4,6 +4,7 @@
 #include <cstdlib>
 
 #include "sim/orders/formation.h"
+#include "sim/rules/weapon_use.h"
 #include "sim/terrain/stature.h"
 
 namespace phalanx::sim {
@@ -148,7 +149,7 @@ void GroupOrders::send_party(const Party& party, std::span<const Vec2> goals, As
 // The order's point is the middle of the front rank, as the line that a player drags is.
 void GroupOrders::send_to_line(const Order& order, Assignment assignment,
                                std::span<const Trooper> troopers, std::span<Party> parties) {
-  Regiments& regiments = army_.state.regiments;
+  const Regiments& regiments = army_.state.regiments;
   const std::vector<Vec2> starts = positions_in(troopers);
   const auto starts_of = [&](const Party& party) {
     return std::span(starts).subspan(party.first, party.units.size());
@@ -158,7 +159,6 @@ void GroupOrders::send_to_line(const Order& order, Assignment assignment,
   for (Party& party : parties) {
     const UnitType& type = army_.type_of(party.units.front());
     party.in_formation = party.regiment && can_walk(type);
-    if (party.in_formation) regiments.formation[*party.regiment] = raw(Formation::kLine);
     shapes.push_back(FormationShape::of(Formation::kLine, type,
                                         party.regiment ? regiments.spacing[*party.regiment] : 0));
     parts.push_back({centroid(starts_of(party)), static_cast<std::int32_t>(party.units.size()),
@@ -229,8 +229,9 @@ void GroupOrders::set_on(const Order& order, std::span<const Slot> units) {
       .pace = order.walk ? terms_for(order, parties).pace : 0,
       .quarry_regiment = order.kind == OrderKind::kAttackRegiment ? raw(order.target_regiment) : 0};
   for (const Party& party : parties) {
-    const std::optional<Weapon>& weapon = army_.type_of(party.units.front()).weapon;
-    if (!weapon || (victim && (weapon->target_layers & army_.type_of(*victim).layers) == 0))
+    // By their type, since some of them may be stunned or out of ammunition.
+    const UnitType& type = army_.body_of(party.units.front());
+    if (!type.weapon || (victim && (target_layers_of(type) & army_.body_of(*victim).layers) == 0))
       continue;
     assignment.in_formation = party.in_formation && victim;
     for (const Slot unit : party.units) {
@@ -239,7 +240,8 @@ void GroupOrders::set_on(const Order& order, std::span<const Slot> units) {
   }
 }
 
-// A regiment on the march changes shape on its way; any other forms where it stands.
+// A regiment on the march changes shape on its way; any other forms where it stands. Either keeps
+// its queued orders.
 void GroupOrders::set_formation(const Order& order, std::span<const Slot> units) {
   Units& table = army_.state.units;
   Regiments& regiments = army_.state.regiments;
@@ -271,7 +273,7 @@ void GroupOrders::set_formation(const Order& order, std::span<const Slot> units)
     assignment.in_formation = true;
     for (const Slot unit : members) {
       assignment.goal = table.position[unit];
-      flow_.give(unit, assignment, terms, false);
+      assign(army_, unit, assignment, terms);
       table.patrol_return.set(unit, other_end);
     }
   });

@@ -179,8 +179,11 @@ bool Bodies::copy_units(BodyRange bodies, const Units& units) {
 }
 
 void Bodies::bury_piles(BodyRange of_cell, const Units& units, PileCount& piles) {
-  for (std::uint32_t body = of_cell.first; body < of_cell.last(); ++body)
-    piles.add(body, position[body], sizes_[type_of_kind(kind[body])].pile_square_subcm);
+  for (std::uint32_t body = of_cell.first; body < of_cell.last(); ++body) {
+    const auto type = type_of_kind(kind[body]);
+    piles.add(body, position[body], sizes_[type].pile_square_subcm,
+              parts_.scenario.types[type].layers);
+  }
   for (const std::uint32_t body : piles.take_buried()) {
     radius[body] = 0;
     velocity[body] = velocity_out_of_pile(

@@ -144,7 +144,7 @@ inline void ContactWriter::add_capsules(ChunkBody first, ChunkBody second,
 
 void ContactWriter::add_approach(ChunkBody own, ChunkBody other, std::int32_t rest_subcm) {
   const std::int32_t substeps = parts_.rules.substeps();
-  if (own.number >= chunk_.count || !is_fast(type_of(own), substeps)) return;
+  if (own.number >= chunk_.count || !rules_.is_fast(own.kind)) return;
   const std::uint32_t body = place_of(own);
   const std::uint32_t other_body = place_of(other);
   const std::int32_t closing =

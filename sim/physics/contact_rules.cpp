@@ -62,12 +62,11 @@ std::int32_t capsule_gain(const PairRule& rule, std::int32_t reach_subcm) {
 }
 
 ContactRule contact_rule(const UnitType& first, const UnitType& second, const PairRule& forward,
-                         const PairRule& backward, std::int32_t substeps) {
+                         const PairRule& backward, bool either_is_fast) {
   ContactRule rule{.kind = forward.kind, .rest_subcm = first.radius_subcm + second.radius_subcm};
   const int scale = disc_scale(rule.rest_subcm);
   rule.disc_list = static_cast<std::uint8_t>(scale - kLeastDiscScale);
-  rule.may_step_over =
-      rule.kind != PairKind::kApart && (is_fast(first, substeps) || is_fast(second, substeps));
+  rule.may_step_over = rule.kind != PairKind::kApart && either_is_fast;
   if (rule.kind == PairKind::kDiscs && !rule.may_step_over) rule.only_list = rule.disc_list;
   if (rule.kind == PairKind::kDiscs) rule.discs = disc_terms(forward, backward, scale);
   if (rule.kind != PairKind::kCapsules) return rule;
@@ -92,6 +91,8 @@ ContactRules::ContactRules(const Scenario& scenario, const BodyRules& rules)
     meetings_[index] = meeting_of(body_kind(TypeId{}, AllianceId{}, first),
                                   body_kind(TypeId{}, other_alliance, second));
   }
+  for (std::int32_t type = 0; type < std::ssize(scenario.types); ++type)
+    is_fast_.push_back(can_be_fast(scenario, TypeId{type}, rules.substeps()));
   rules_.reserve(type_count_ * type_count_ * kMeetings);
   for (std::size_t first = 0; first < type_count_; ++first) {
     for (std::size_t second = 0; second < type_count_; ++second) {
@@ -99,7 +100,7 @@ ContactRules::ContactRules(const Scenario& scenario, const BodyRules& rules)
         const auto meeting = static_cast<Meeting>(index);
         rules_.push_back(contact_rule(
             scenario.types[first], scenario.types[second], rules.pair(first, second, meeting),
-            rules.pair(second, first, reverse_of(meeting)), rules.substeps()));
+            rules.pair(second, first, reverse_of(meeting)), is_fast_[first] || is_fast_[second]));
       }
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -33,6 +34,10 @@ class ContactRules {
  public:
   ContactRules(const Scenario& scenario, const BodyRules& rules);
 
+  // See fast_bodies.h.
+  bool is_fast(std::int32_t kind) const { return is_fast_[type_of_kind(kind)]; }
+  bool has_fast_types() const { return std::ranges::count(is_fast_, true) > 0; }
+
   // Without a branch, since kinds are mixed wherever there is a fight.
   const ContactRule& between(std::int32_t first_kind, std::int32_t second_kind) const {
     const std::size_t types = type_of_kind(first_kind) * type_count_ + type_of_kind(second_kind);
@@ -45,6 +50,7 @@ class ContactRules {
  private:
   std::size_t type_count_;
   std::array<Meeting, 2 * kFootings * kFootings> meetings_{};
+  std::vector<bool> is_fast_;  // by type
   std::vector<ContactRule> rules_;
 };
 

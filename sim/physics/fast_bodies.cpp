@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/rules/status_limits.h"
+
 namespace phalanx::sim {
 namespace {
 
@@ -12,6 +14,23 @@ constexpr std::int32_t kStrideDivisor = 16;
 
 // Conservative advancement: no stride is longer than the room that is left. The distance between
 // two shafts is convex along a straight way, so once it grows it never shrinks again.
+bool can_be_fast(const Scenario& scenario, TypeId type, std::int32_t substeps) {
+  std::int32_t least_cost_milli = kMilli;
+  if (scenario.map) {
+    for (const Ground& ground : scenario.map->grounds) {
+      for (const std::int32_t cost_milli : ground.cost_milli) {
+        if (cost_milli > 0) least_cost_milli = std::min(least_cost_milli, cost_milli);
+      }
+    }
+  }
+  const UnitType& body = scenario.type(type);
+  const std::int64_t top_speed =
+      std::int64_t{body.speed_subcm_per_tick} *
+      greatest_factor_milli(scenario, type, &Status::speed_milli, bounds::kSpeedFactorMilli) /
+      least_cost_milli;
+  return !body.immovable && kSafeStepDivisor * top_speed > body.radius_subcm * substeps;
+}
+
 std::int32_t share_of_step(const Approach& approach, const Bodies& bodies) {
   const Vec2 start = bodies.position[approach.body];
   const Vec2 other_start = bodies.position[approach.other];

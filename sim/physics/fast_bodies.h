@@ -11,10 +11,8 @@
 // those near it anything, where more substeps would cost everyone.
 namespace phalanx::sim {
 
-inline bool is_fast(const UnitType& type, std::int32_t substeps) {
-  return !type.immovable &&
-         std::int64_t{kSafeStepDivisor} * type.speed_subcm_per_tick > type.radius_subcm * substeps;
-}
+// On the best ground of the scenario, and with all the statuses that hasten it.
+bool can_be_fast(const Scenario& scenario, TypeId type, std::int32_t substeps);
 
 // A fast body, and one that it may run into.
 struct Approach {

@@ -16,12 +16,7 @@ constexpr std::size_t kLeastListedBodies = 64;
 
 class PairSolver final : public Solver {
  public:
-  explicit PairSolver(const SolverParts& parts)
-      : parts_(parts),
-        kernels_(*parts.kernels.pairs),
-        has_fast_types_(std::ranges::any_of(parts.scenario.types, [&](const UnitType& type) {
-          return is_fast(type, parts.rules.substeps());
-        })) {}
+  explicit PairSolver(const SolverParts& parts) : parts_(parts), kernels_(*parts.kernels.pairs) {}
 
   void find_neighbours(const ObstacleMap& obstacles, const Units& units,
                        std::span<const std::int32_t> kinds, Workers& workers) override;
@@ -66,7 +61,6 @@ class PairSolver final : public Solver {
 
   SolverParts parts_;
   const PairKernels& kernels_;
-  bool has_fast_types_;
   ContactRules contact_rules_{parts_.scenario, parts_.rules};
   Sleep sleep_{parts_.grid, parts_.rules};
   Bodies bodies_{parts_};
@@ -88,10 +82,10 @@ void PairSolver::find_neighbours(const ObstacleMap& obstacles, const Units& unit
 
 void PairSolver::solve(const ObstacleMap& /*obstacles*/, Units& units, Workers& workers) {
   const std::int32_t substeps = parts_.rules.substeps();
-  const bool has_approaches =
-      has_fast_types_ && std::ranges::any_of(contacts(), [](const ChunkContacts& of_chunk) {
-        return !of_chunk.is_listed || !of_chunk.lists.approaches.empty();
-      });
+  const bool has_approaches = contact_rules_.has_fast_types() &&
+                              std::ranges::any_of(contacts(), [](const ChunkContacts& of_chunk) {
+                                return !of_chunk.is_listed || !of_chunk.lists.approaches.empty();
+                              });
   for (std::int32_t substep = 1; substep <= substeps; ++substep) {
     if (has_approaches) hold_back_fast_bodies(units, workers);
     workers.for_each(bodies_.chunks().size(), [&](std::size_t index, std::size_t worker) {

@@ -22,11 +22,12 @@ std::uint32_t most_in_cell_without_pile(std::int32_t square_subcm, std::int32_t 
   return static_cast<std::uint32_t>(std::min(kTimesPacked * packed, kMostOfAnySize));
 }
 
-void PileCount::add(std::uint32_t body, Vec2 position, std::int32_t square_subcm) {
+void PileCount::add(std::uint32_t body, Vec2 position, std::int32_t square_subcm,
+                    std::int32_t layers) {
   assert(placed_.empty() || placed_.back().body < body);
   if (square_subcm == 0) return;
   placed_.push_back({{square_subcm, floor_divide(position.x, square_subcm),
-                      floor_divide(position.y, square_subcm)},
+                      floor_divide(position.y, square_subcm), layers},
                      body});
 }
 

@@ -11,7 +11,8 @@
 // apart until they find room. Walls still stop them.
 namespace phalanx::sim {
 
-// Of one size, in a square as large as one of them. A packed crowd has one or two.
+// Of one size and on the same layers, in a square as large as one of them. A packed crowd has one
+// or two.
 inline constexpr std::uint32_t kMostTouchingInSquare = 4;
 
 // The side of that square. It is 0 for a type that touches nothing.
@@ -24,7 +25,7 @@ std::uint32_t most_in_cell_without_pile(std::int32_t square_subcm, std::int32_t 
 class alignas(64) PileCount {
  public:
   // Bodies' numbers must rise with their UIDs.
-  void add(std::uint32_t body, Vec2 position, std::int32_t square_subcm);
+  void add(std::uint32_t body, Vec2 position, std::int32_t square_subcm, std::int32_t layers);
   // Of those added since the last call. The result lasts until the next.
   std::span<const std::uint32_t> take_buried();
 
@@ -33,6 +34,7 @@ class alignas(64) PileCount {
     std::int32_t side_subcm = 0;
     std::int32_t column = 0;
     std::int32_t row = 0;
+    std::int32_t layers = 0;
 
     friend bool operator==(const Square&, const Square&) = default;
   };

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace phalanx::sim {
 
 Vec2 way_out_of_walls(Vec2 centre, const UnitType& type, const ObstacleMap& obstacles,
                       const TileMap& tiles) {
   constexpr std::size_t kDirections = 16;
+  constexpr std::int32_t kDeepestInTilesSubcm = bounds::cm(4'000);
   const auto any_tile = [](const Rect& /*tile*/) { return true; };
   const bool in_tiles = tiles.any_meets(centre, centre, 0, type.layers, any_tile);
   // From beyond the map's edge it may come in anywhere.
@@ -38,13 +40,17 @@ Vec2 way_out_of_walls(Vec2 centre, const UnitType& type, const ObstacleMap& obst
         rotate(outward, direction_at(steps * (kFullTurnQ16 / std::int32_t{kDirections})));
   }
   const std::int32_t room = type.radius_subcm / 2;
-  for (std::int32_t distance = room; distance < bounds::kExtentSubcm.max;
-       distance += distance / 4) {
+  // A ray costs by the tiles that it crosses, and is cast again on every tick.
+  const std::int32_t furthest =
+      in_tiles ? 2 * room + kDeepestInTilesSubcm : bounds::kExtentSubcm.max;
+  for (std::int32_t last = 0, distance = room; distance < furthest;
+       last = std::exchange(distance, distance + distance / 4)) {
     for (Vec2& heading : headings) {
       if (heading == Vec2{}) continue;
+      const Vec2 from = bounds::kWorld.nearest_to(centre + along(heading, last));
       const Vec2 place = bounds::kWorld.nearest_to(centre + along(heading, distance));
-      if (obstacles.any_meets(centre, place, 0, is_another) ||
-          (minds_tiles && tiles.any_meets(centre, place, 0, type.layers, is_another_ground))) {
+      if (obstacles.any_meets(from, place, 0, is_another) ||
+          (minds_tiles && tiles.any_meets(from, place, 0, type.layers, is_another_ground))) {
         heading = {};
       } else if (!obstacles.blocks_walk(place, place, room, type.layers) &&
                  !tiles.any_meets(place, place, room, type.layers, any_tile)) {

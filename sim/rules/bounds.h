@@ -122,7 +122,7 @@ inline constexpr std::int32_t kMaxHeightsPixels = kHeightsSidePixels.max * kHeig
 inline constexpr Range kTileCm{25, 6'400};
 inline constexpr Range kGroundCostMilli{kMilli / 4, 16 * kMilli};
 inline constexpr Range kElevationSubcm{-cm(500'000), cm(500'000)};
-inline constexpr Range kSlopeQ16{0, 89 * kFullTurnQ16 / 360};
+inline constexpr Range kSlopeQ16{0, 89 * kFullTurnQ16 / 360 + 1};
 inline constexpr Range kFactorMilli{0, 100 * kMilli};
 inline constexpr Range kArcQ16{0, kFullTurnQ16};
 inline constexpr Range kFrontageSubcm{0, cm(1'000'000)};

@@ -83,6 +83,7 @@ class LuaSystem final : public System {
     }
     if (!has(Hook::kSpawn)) return;
     act(context, [&](lua_State* lua) {
+      report_events(lua, context);
       for (const Slot unit : units) {
         push_handle(lua, {Handle::kUnit, state.units.key()[unit]});
         call_hook(lua, Hook::kSpawn, 1);

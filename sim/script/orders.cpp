@@ -75,7 +75,7 @@ Order read_order(lua_State* lua, const Argument& table) {
   return order;
 }
 
-// One order for each team among the first argument: a team, or units.
+// The first argument is a team, or units. Each team among it gets as few orders as will hold them.
 std::vector<TeamOrder> address(lua_State* lua, const Order& order) {
   const Host& host = Host::of(lua);
   const Units& units = host.reading(lua).state().units;
@@ -98,10 +98,15 @@ std::vector<TeamOrder> address(lua_State* lua, const Order& order) {
   std::map<TeamId, std::vector<Uid>> uids_by_team;
   for (const Slot unit : who.units()) uids_by_team[units.team_of(unit)].push_back(units.uid(unit));
   std::vector<TeamOrder> orders;
-  for (auto& [team, uids] : uids_by_team) {
+  for (const auto& [team, uids] : uids_by_team) {
     charge(lua, kStepsPerUnitOrdered * std::ssize(uids));
-    orders.push_back({team, order});
-    orders.back().order.units = {.kind = SelectionKind::kUids, .uids = std::move(uids)};
+    for (auto first = uids.begin(); first != uids.end();) {
+      const auto last =
+          first + std::min<std::ptrdiff_t>(bounds::kMaxUidsPerOrder, uids.end() - first);
+      orders.push_back({team, order});
+      orders.back().order.units = {.kind = SelectionKind::kUids, .uids = std::vector(first, last)};
+      first = last;
+    }
   }
   return orders;
 }

@@ -5,6 +5,8 @@
 #include <limits>
 #include <utility>
 
+#include "sim/rules/status_limits.h"
+
 namespace phalanx::sim {
 namespace {
 
@@ -23,6 +25,21 @@ bool comes_within(const Census::Cell& cell, Vec2 point, std::int32_t reach_subcm
 
 std::int32_t best_sight_subcm(const UnitType& type, const Sight& sight) {
   return Sight::range_of_sight_subcm(type) + sight.most_high_ground_subcm(type);
+}
+
+// How far it might strike, from high ground too, if that is further than it usually sees. Or else
+// 0.
+std::int32_t reach_beyond_sight_subcm(const Scenario& scenario, TypeId id) {
+  const UnitType& type = scenario.type(id);
+  const std::int32_t range_milli =
+      greatest_factor_milli(scenario, id, &Status::range_milli, bounds::kFactorMilli);
+  std::int64_t range = 0;
+  for (std::int32_t index = 0; index < type.weapon_count(); ++index)
+    range = std::max<std::int64_t>(range, type.weapon_at(index).range_subcm);
+  const std::int32_t most = bounds::kReachSubcm.nearest_to(range * range_milli / kMilli);
+  const std::int32_t reach = most + most / 2 + type.bound_subcm();
+  const bool is_usual = !type.weapon || most == type.weapon->range_subcm;
+  return is_usual || reach <= Sight::range_of_sight_subcm(type) ? 0 : reach;
 }
 
 }  // namespace
@@ -58,8 +75,10 @@ void Lookouts::add_watchers(const UnitColumns& units, std::span<const std::uint1
 std::int32_t Lookouts::furthest_subcm(const Scenario& scenario, const Sight& sight,
                                       std::int32_t radius_subcm) {
   std::int32_t furthest = 0;
-  for (const UnitType& type : scenario.types)
-    furthest = std::max(furthest, best_sight_subcm(type, sight));
+  for (std::int32_t type = 0; type < std::ssize(scenario.types); ++type) {
+    furthest = std::max({furthest, best_sight_subcm(scenario.types[type], sight),
+                         reach_beyond_sight_subcm(scenario, TypeId{type})});
+  }
   return furthest + radius_subcm;
 }
 
@@ -187,10 +206,18 @@ bool Lookouts::see_unit(Uid uid, TypeId type, Vec2 position) {
   for (std::uint32_t index = buckets_[raw(uid) & (buckets_.size() - 1)]; index != 0;
        index = watchers_[index].next) {
     const Watcher& watcher = watchers_[index];
-    if (watcher.target == uid && sight_.sees(scenario_.type(watcher.type), watcher.position, mark))
-      return true;
+    if (watcher.target == uid && sees_its_target(watcher, mark)) return true;
   }
   return false;
+}
+
+bool Lookouts::sees_its_target(const Watcher& watcher, const Mark& mark) const {
+  const UnitType& type = scenario_.type(watcher.type);
+  if (sight_.sees(type, watcher.position, mark)) return true;
+  const std::int32_t reach = reach_beyond_sight_subcm(scenario_, watcher.type);
+  return reach > 0 &&
+         length_squared(mark.position - watcher.position) <= square(reach + mark.radius_subcm) &&
+         sight_.has_line_of_sight(type, watcher.position, mark);
 }
 
 }  // namespace phalanx::sim

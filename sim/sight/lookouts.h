@@ -74,6 +74,7 @@ class Lookouts {
   void note_miss(Square& place, std::int32_t radius_subcm);
   Vec2 nearest_in(const Census::Cell& cell, Vec2 point) const;
   bool cell_sees(const Census::Cell& cell, const Mark& mark);
+  bool sees_its_target(const Watcher& watcher, const Mark& mark) const;
 
   const Scenario& scenario_;
   const Sight& sight_;

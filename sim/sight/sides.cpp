@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "sim/kernels/lanes.h"
+#include "sim/rules/weapon_use.h"
 
 namespace phalanx::sim {
 namespace {
@@ -14,13 +15,6 @@ namespace {
 // only the search for giants.
 int size_class_of(const UnitType& type) {
   return static_cast<int>(std::bit_width(static_cast<std::uint32_t>(type.bound_subcm()) >> 15));
-}
-
-std::int32_t target_layers_of(const UnitType& type) {
-  std::int32_t layers = 0;
-  for (std::int32_t weapon = 0; weapon < type.weapon_count(); ++weapon)
-    layers |= type.weapon_at(weapon).target_layers;
-  return layers;
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "sim/rules/weapon_use.h"
 #include "sim/sight/wall_spines.h"
 
 namespace phalanx::sim {
@@ -149,15 +150,17 @@ void Sight::list_walls_along(Vec2 from, Vec2 to, std::int32_t margin_subcm,
 
 // A lob leaves at 45 degrees and comes down on the middle of a body. A flat shot takes the chest,
 // which shows over cover.
-Trajectory Sight::shot_at(const UnitType& type, Vec2 from, const Mark& mark) const {
-  const bool lobbed = type.weapon && type.weapon->delivery == Delivery::kBallistic;
+Trajectory Sight::shot_at(const UnitType& type, const Weapon* weapon, Vec2 from,
+                          const Mark& mark) const {
+  const bool lobbed = weapon != nullptr && weapon->delivery == Delivery::kBallistic;
   const std::int32_t aimed_subcm = lobbed ? mark.height_subcm / 2 : mark.height_subcm / 4 * 3;
-  return {from, mark.position, raised(from, muzzle_height_subcm(type)),
+  return {from, mark.position, raised(from, muzzle_height_subcm(type, weapon)),
           raised(mark.position, aimed_subcm), lobbed ? length(mark.position - from) : 0};
 }
 
 bool Sight::shot_arrives(const UnitType& type, Vec2 from, const Mark& mark) const {
-  return is_clear(shot_at(type, from, mark), {&Barrier::blocks_missiles, type.layers, mark});
+  return is_clear(shot_at(type, type.weapon ? &*type.weapon : nullptr, from, mark),
+                  {&Barrier::blocks_missiles, type.layers, mark});
 }
 
 bool Sight::has_clear_shot(const UnitType& type, Vec2 from, const Mark& mark) const {

@@ -67,8 +67,8 @@ class Sight {
   void list_walls_along(Vec2 from, Vec2 to, std::int32_t margin_subcm,
                         std::vector<const Barrier*>& walls) const;
 
-  // The way that this type's blow or missile would take.
-  Trajectory shot_at(const UnitType& type, Vec2 from, const Mark& mark) const;
+  // The way that this type's blow or missile would take. The weapon may be null.
+  Trajectory shot_at(const UnitType& type, const Weapon* weapon, Vec2 from, const Mark& mark) const;
   bool shot_arrives(const UnitType& type, Vec2 from, const Mark& mark) const;
   // Whether it both sees the mark and would hit it, at any distance.
   bool has_clear_shot(const UnitType& type, Vec2 from, const Mark& mark) const;

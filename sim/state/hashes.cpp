@@ -62,10 +62,6 @@ std::uint64_t portable_digest(std::span<const std::int32_t> words, std::uint64_t
   return digest(words, seed);
 }
 
-std::uint64_t hash_state(const State& state, Workers& workers) {
-  return hash_state(state, workers, portable_digest);
-}
-
 std::uint64_t hash_state(const State& state, Workers& workers, Digest digest_of) {
   std::atomic<std::uint64_t> sum = 0;
   for (const Table* table : state.tables()) {

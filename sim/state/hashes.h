@@ -20,6 +20,4 @@ inline constexpr std::int32_t kKeysPerDigest = 1024;
 // that split all tables between runs add up to the state's hash.
 std::uint64_t hash_rows(const Table& table, Range keys);
 
-std::uint64_t hash_state(const State& state, Workers& workers);
-
 }  // namespace phalanx::sim

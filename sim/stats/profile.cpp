@@ -1,6 +1,10 @@
 #include "sim/stats/profile.h"
 
 #include <algorithm>
+#include <functional>
+#include <limits>
+#include <utility>
+#include <vector>
 
 namespace phalanx::sim {
 namespace {
@@ -9,23 +13,56 @@ void multiply_within(Range range, std::int32_t& value, std::int32_t factor_milli
   value = range.nearest_to(std::int64_t{value} * factor_milli / kMilli);
 }
 
-void add_within(Range range, std::int32_t& value, std::int32_t change) {
-  value = range.nearest_to(std::int64_t{value} + change);
-}
+// What all of a unit's stacks come to. Only the totals are held to their bounds, or the result
+// would depend on the order of the statuses.
+class Stacks {
+ public:
+  Stacks(const Scenario& scenario, const Circumstances& circumstances) {
+    for (std::size_t status = 0; status < scenario.statuses.size(); ++status) {
+      if (circumstances.stacks[status] > 0)
+        held_.emplace_back(&scenario.statuses[status], circumstances.stacks[status]);
+    }
+  }
 
-void add_stack(const Status& status, Profile& profile) {
-  multiply_within(bounds::kSpeedFactorMilli, profile.speed_milli, status.speed_milli);
-  multiply_within(bounds::kFactorMilli, profile.damage_milli, status.damage_milli);
-  multiply_within(bounds::kFactorMilli, profile.range_milli, status.range_milli);
-  multiply_within(bounds::kFactorMilli, profile.damage_taken_milli, status.damage_taken_milli);
-  add_within(bounds::kHealthChangeMilli, profile.health_milli_per_tick,
-             status.health_milli_per_tick);
-  add_within(bounds::kMoraleChangeMilli, profile.morale_milli, status.morale_milli);
-  Amounts& income = profile.type.income_milli_per_s;
-  income.resize(std::max(income.size(), status.income_milli_per_s.size()));
-  for (std::size_t resource = 0; resource < status.income_milli_per_s.size(); ++resource)
-    add_within(bounds::kIncomeMilli, income[resource], status.income_milli_per_s[resource]);
-}
+  std::int32_t product_within(Range range, std::int32_t Status::*factor_milli) const {
+    constexpr std::int64_t kMostMilli =
+        std::numeric_limits<std::int64_t>::max() / bounds::kFactorMilli.max;
+    std::int64_t product_milli = kMilli;
+    // Those above 1 go first, so that rounding does not wipe out a product that they would restore.
+    for (const bool raises : {true, false}) {
+      for (const auto& [status, count] : held_) {
+        if ((status->*factor_milli > kMilli) != raises) continue;
+        for (std::int32_t stack = 0; stack < count; ++stack)
+          product_milli = std::min(kMostMilli, product_milli * (status->*factor_milli) / kMilli);
+      }
+    }
+    return range.nearest_to(product_milli);
+  }
+
+  template <class Change>
+  std::int32_t sum_within(Range range, std::int64_t sum, const Change& change) const {
+    for (const auto& [status, count] : held_)
+      sum += std::int64_t{count} * std::invoke(change, *status);
+    return range.nearest_to(sum);
+  }
+
+  void add_income(Amounts& income_milli_per_s) const {
+    for (const auto& [status, count] : held_) {
+      income_milli_per_s.resize(
+          std::max(income_milli_per_s.size(), status->income_milli_per_s.size()));
+    }
+    for (std::size_t resource = 0; resource < income_milli_per_s.size(); ++resource) {
+      income_milli_per_s[resource] =
+          sum_within(bounds::kIncomeMilli, income_milli_per_s[resource], [&](const Status& status) {
+            const Amounts& change = status.income_milli_per_s;
+            return resource < change.size() ? change[resource] : 0;
+          });
+    }
+  }
+
+ private:
+  std::vector<std::pair<const Status*, std::int32_t>> held_;
+};
 
 void change_rate_of_fire(Weapon& weapon, std::int32_t rate_milli) {
   if (rate_milli == kMilli) return;
@@ -56,15 +93,20 @@ Profile::Profile(const Scenario& scenario, const Circumstances& circumstances)
     : type(scenario.type(circumstances.type)),
       weapon(circumstances.weapon),
       is_unfinished(circumstances.is_unfinished) {
-  std::int32_t attack_rate_milli = kMilli;
   for (std::size_t status = 0; status < scenario.statuses.size(); ++status) {
-    for (int stack = 0; stack < circumstances.stacks[status]; ++stack) {
-      status_bits |= std::uint64_t{1} << status;
-      add_stack(scenario.statuses[status], *this);
-      multiply_within(bounds::kFactorMilli, attack_rate_milli,
-                      scenario.statuses[status].attack_rate_milli);
-    }
+    if (circumstances.stacks[status] > 0) status_bits |= std::uint64_t{1} << status;
   }
+  const Stacks stacks(scenario, circumstances);
+  speed_milli = stacks.product_within(bounds::kSpeedFactorMilli, &Status::speed_milli);
+  damage_milli = stacks.product_within(bounds::kFactorMilli, &Status::damage_milli);
+  range_milli = stacks.product_within(bounds::kFactorMilli, &Status::range_milli);
+  damage_taken_milli = stacks.product_within(bounds::kFactorMilli, &Status::damage_taken_milli);
+  health_milli_per_tick =
+      stacks.sum_within(bounds::kHealthChangeMilli, 0, &Status::health_milli_per_tick);
+  morale_milli = stacks.sum_within(bounds::kMoraleChangeMilli, 0, &Status::morale_milli);
+  stacks.add_income(type.income_milli_per_s);
+  const std::int32_t attack_rate_milli =
+      stacks.product_within(bounds::kFactorMilli, &Status::attack_rate_milli);
   can_act = attack_rate_milli > 0 && !is_unfinished;
   if (is_unfinished) type.income_milli_per_s.clear();
   const bool is_spent = (circumstances.spent_weapons >> weapon & 1U) != 0;

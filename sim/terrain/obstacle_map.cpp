@@ -1,27 +1,35 @@
 #include "sim/terrain/obstacle_map.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "sim/state/tables.h"
 #include "sim/terrain/shapes.h"
 
 namespace phalanx::sim {
 
-ObstacleMap::ObstacleMap(const Scenario& scenario, const Obstacles& obstacles) {
-  std::vector<Rect> boxes;
+ObstacleMap::ObstacleMap(const Scenario& scenario, const Obstacles& obstacles,
+                         const ObstacleMap* earlier) {
   for (const Slot slot : obstacles.slots()) {
     if (obstacles.open[slot] != 0) continue;
+    const ObstacleId id{obstacles.key()[slot]};
+    if (earlier != nullptr && earlier->find(id) != nullptr) {
+      std::ranges::copy(earlier->pieces(id), std::back_inserter(barriers_));
+      continue;
+    }
     const Obstacle& pattern = scenario.obstacles[obstacles.pattern[slot]];
     for (const PlacedShape& piece : pieces_of(shape_of(scenario, obstacles, slot))) {
-      barriers_.push_back({.id = ObstacleId{obstacles.key()[slot]},
+      barriers_.push_back({.id = id,
                            .shape = piece,
                            .layers = pattern.layers,
                            .height_subcm = pattern.height_subcm,
                            .blocks_missiles = pattern.blocks_missiles,
                            .blocks_sight = pattern.blocks_sight});
-      boxes.push_back(piece.bounds());
     }
   }
+  std::vector<Rect> boxes;
+  boxes.reserve(barriers_.size());
+  for (const Barrier& barrier : barriers_) boxes.push_back(barrier.shape.bounds());
   tree_.build(boxes);
 }
 

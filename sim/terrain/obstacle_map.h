@@ -26,7 +26,9 @@ struct Barrier {
 // The closed obstacles at one moment, indexed. It never changes, so any thread may keep it.
 class ObstacleMap {
  public:
-  ObstacleMap(const Scenario& scenario, const Obstacles& obstacles);
+  // An obstacle never moves, so an earlier map of the battle saves cutting its polygons up again.
+  ObstacleMap(const Scenario& scenario, const Obstacles& obstacles,
+              const ObstacleMap* earlier = nullptr);
 
   bool empty() const { return barriers_.empty(); }
   // In rising order of id.

@@ -7,6 +7,7 @@ namespace phalanx::sim {
 TerrainMap::TerrainMap(const Scenario& scenario) {
   std::vector<Rect> boxes;
   for (const TerrainPatch& patch : scenario.terrain) {
+    if (patch.status && patch.cost_milli == kMilli) continue;  // it only gives the status
     for (const PlacedShape& piece : pieces_of(patch.shape)) {
       patches_.push_back({piece, patch.layers, patch.cost_milli});
       boxes.push_back(piece.bounds());

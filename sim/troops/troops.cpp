@@ -58,6 +58,7 @@ class Troops final : public Behaviour {
     paces_.update(parts_.workers);
     marching_.update(engagements, parts_.workers, wishes_);
     navigator_.update(engagements, parts_.landscape.obstacles(), parts_.workers, wishes_);
+    marching_.take_new_paths(engagements, parts_.workers);
     paths_.drop_unused(parts_.workers);
   }
 
@@ -107,6 +108,7 @@ class Troops final : public Behaviour {
   Blockers blockers_{parts_.scenario, parts_.landscape.terrain()};
   SectorCache sectors_{blockers_};
   PathBook paths_{parts_.state, state_, sectors_};
+  PathScheduler scheduler_{parts_.state, state_, sectors_, paths_};
   PathWishes wishes_;
 
   OrderFlow flow_{army_};
@@ -117,7 +119,7 @@ class Troops final : public Behaviour {
   Striking striking_{army_, parts_.simd};
   Paces paces_{army_, parts_.simd};
   Marching marching_{army_, paths_, blockers_, paces_};
-  Navigator navigator_{army_, paths_, blockers_, marching_, paces_, parts_.simd};
+  Navigator navigator_{army_, paths_, scheduler_, blockers_, marching_, paces_, parts_.simd};
   Crowd crowd_{army_, blockers_, sides_, paces_, parts_.simd};
   Steering steering_{army_, blockers_, marching_, paces_, parts_.kernels, parts_.simd};
 };

@@ -69,6 +69,51 @@ TEST(Formations, ThatAttackEachOtherFightToTheEnd) {
   }
 }
 
+TEST(Formations, FightThoseWhomTheyMeetInADefile) {
+  const std::string street =
+      "[[obstacles]]\nat_cm = [12000, 2500]\nsize_cm = [20000, 3000]\n"
+      "[[obstacles]]\nat_cm = [12000, -2500]\nsize_cm = [20000, 3000]\n";
+  Stage stage(battle_of(street +
+                            block_of("red", "footman", {-1000, 0}, 3, 40,
+                                     kInLine + order_to("attack_move", {26'000, 0})) +
+                            block_of("blue", "runner", {10'000, 900}, 40, 1),
+                        {"types.runner.health=600"}));
+  double furthest_cm = 0;
+  stage.run_to(6000, [&] {
+    // The last few are left to a detachment.
+    if (stage.positions(121, 160).size() <= 120 / 5) return;
+    for (const Point man : stage.positions(1, 120)) furthest_cm = std::max(furthest_cm, man.x);
+  });
+  EXPECT_LT(furthest_cm, 14'000);
+  EXPECT_EQ(stage.health(121, 160), 0);
+  EXPECT_LT(distance(middle_of(stage.positions(1, 120)), {26'000, 0}), 300);
+}
+
+TEST(AttackMove, AFightAtAShutGateDoesNotMakeThemForgetTheirGoal) {
+  const std::string yard = R"(
+[[obstacles]]
+shape = "line"
+points_cm = [[3000, 300], [3000, 2000], [7000, 2000], [7000, -2000], [3000, -2000], [3000, -300]]
+[[obstacles]]
+name = "gate"
+at_cm = [3000, 0]
+size_cm = [100, 700]
+[[script]]
+at_s = 20
+team = "blue"
+order = { kind = "spawn", type = "runner", to_cm = [2000, 0] }
+[[script]]
+at_s = 40
+team = "blue"
+order = { kind = "open_obstacle", obstacle = "gate" }
+)";
+  Stage stage(battle_of(block_of("red", "footman", {}, 2, 3, order_to("attack_move", {4000, 0})) +
+                        block_of("blue", "dummy", {90'000, 0}) + yard));
+  stage.run_to(1800);
+  EXPECT_EQ(stage.health(8), 0);
+  EXPECT_LT(distance(middle_of(stage.positions(1, 6)), {4000, 0}), 200);
+}
+
 TEST(AttackRegiment, KillsAllOfItAndPassesOthersBy) {
   for (const std::string& shape : {std::string(), kInLine}) {
     for (const std::string type : {"footman", "archer"}) {

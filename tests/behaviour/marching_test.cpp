@@ -149,6 +149,44 @@ TEST(Formation, AnOrderGivesItsFrontageAndFacing) {
   });
 }
 
+TEST(Formation, AnOrderOnEveryTickDoesNotHoldItUp) {
+  const sim::Scenario scenario =
+      scenario_in(kLine + "[[obstacles]]\nat_cm = [9000, 0]\nradius_cm = 100");
+  in_each(kSquarePlacings, scenario, [](Stage& stage) {
+    while (stage.tick() < 300) stage.give(0, move_to(0, 10'000 + stage.tick()));
+    EXPECT_GT(middle_of(stage.positions(1, 160)).y, 3300);
+  });
+}
+
+TEST(Formation, AChangeOfShapeKeepsItsWaypoints) {
+  for (const sim::Formation shape : {sim::Formation::kBox, sim::Formation::kNone}) {
+    Stage stage(scenario_in(kLine));
+    sim::Order then = move_to(3000, 2000);
+    then.queued = true;
+    stage.give(0, move_to(0, 2000));
+    stage.give(0, then);
+    stage.give(0, for_regiment(1, {.kind = OrderKind::kSetFormation, .formation = shape}));
+    stage.run_to(1200);
+    EXPECT_LT(distance(middle_of(stage.positions(1, 160)), {3000, 2000}), 200);
+    EXPECT_EQ(stage.units().order.in_formation[sim::Slot{0}] != 0, shape != sim::Formation::kNone);
+  }
+}
+
+TEST(Formation, AQueuedFrontageMakesALineOnlyWhenItsTurnComes) {
+  Stage stage(scenario_in(kLine, {"regiments[0].formation=wedge"}));
+  const auto formation = [&] { return stage.world().state().regiments.formation[sim::Slot{0}]; };
+  sim::Order then = move_to(0, 6000);
+  then.queued = true;
+  then.frontage_subcm = sim::bounds::cm(3000);
+  stage.give(0, move_to(0, 3000));
+  stage.give(0, then);
+  stage.run_to(100);
+  EXPECT_EQ(formation(), raw(sim::Formation::kWedge));
+  stage.run_to(1500);
+  EXPECT_EQ(formation(), raw(sim::Formation::kLine));
+  EXPECT_NEAR(size_of(stage.positions(1, 160)).x, 3000, 200);
+}
+
 TEST(Formation, WalkingIsHalfOfRunning) {
   const auto covered_cm = [](bool walk) {
     Stage stage(scenario_in(kLine));

@@ -125,9 +125,11 @@ std::set<Slot> buried_by_definition(const RandomWorld& world) {
   std::set<Slot> buried;
   for (const auto& [cell, members] : cells) {
     if (members.size() <= most_in_cell_without_pile(side_of(members.front()), cell_subcm)) continue;
-    std::map<std::array<std::int32_t, 3>, std::uint32_t> counts;
+    std::map<std::pair<std::array<std::int32_t, 3>, std::int32_t>, std::uint32_t> counts;
     for (const Slot unit : members) {
-      if (++counts[square_of(unit, side_of(unit))] > kMostTouchingInSquare) buried.insert(unit);
+      const std::int32_t layers = world.scenario.type(units.type_of(unit)).layers;
+      if (++counts[{square_of(unit, side_of(unit)), layers}] > kMostTouchingInSquare)
+        buried.insert(unit);
     }
   }
   return buried;
@@ -195,7 +197,9 @@ TEST(Grid, VisitsEachUnitNearAnAreaOnceAndEachMemberOfACellInOrder) {
   }
 
   std::vector<Uid> pile;
-  grid.for_each_body_in_cell({-1, -1}, [&](Member member) { pile.push_back(member.uid()); });
+  grid.for_each_cell_in({{-1, -1}, {-1, -1}}, [&](const Cell& cell, std::size_t /*number*/) {
+    for (const Member member : cell.members()) pile.push_back(member.uid());
+  });
   EXPECT_GT(pile.size(), 300U);
   EXPECT_TRUE(std::ranges::is_sorted(pile));
 }
@@ -215,8 +219,6 @@ TEST(Grid, DropsTheBlocksThatUnitsHaveLeft) {
   grid.update(world.state.units, *workers);
   EXPECT_EQ(grid.blocks().size(), 1U);
   EXPECT_EQ(grid.cell_count(), 1U);
-  grid.clear();
-  EXPECT_EQ(hash_grid(grid, *workers), 0U);
 }
 
 TEST(Grid, OrdersMembersBySignedUidWhateverTheirSlots) {

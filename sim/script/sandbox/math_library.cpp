@@ -42,6 +42,10 @@ int math_random(lua_State* lua) {
   const int last = lua_gettop(lua) == 1 ? 1 : 2;
   const lua_Integer low = last == 1 ? 1 : luaL_checkinteger(lua, 1);
   const lua_Integer high = luaL_checkinteger(lua, last);
+  if (last == 1 && high == 0) {  // Lua's way to ask for any integer
+    lua_pushinteger(lua, static_cast<lua_Integer>(bits));
+    return 1;
+  }
   luaL_argcheck(lua, low <= high, last, "interval is empty");
   const std::uint64_t count = static_cast<std::uint64_t>(high) - low + 1;  // 0 for every integer
   lua_pushinteger(lua, static_cast<lua_Integer>(low + (count == 0 ? bits : bits % count)));

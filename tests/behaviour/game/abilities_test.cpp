@@ -57,6 +57,18 @@ TEST(Abilities, ALaterOrderCallsOffTheCast) {
   EXPECT_EQ(stock_of(stage, kRed), 50);
 }
 
+TEST(Abilities, ACasterWhoseCastIsCalledOffOrReplacedWalksNoFurther) {
+  for (const sim::Order& next :
+       {cast_of(1, "mend", {}, 2), for_regiment(1, {.kind = sim::OrderKind::kSetFormation})}) {
+    Stage stage(wizards_battle());
+    stage.give(kRed, cast_of(1, "blast", {4000, 0}));
+    stage.run_to(30);
+    EXPECT_EQ(refusal_of(stage, kRed, next), "");
+    stage.run_to(400);
+    EXPECT_NEAR(stage.position(1).x, 400, 200);
+  }
+}
+
 TEST(Abilities, AWrongCasterOrTargetIsRefusedWithItsReason) {
   Stage stage(wizards_battle());
   EXPECT_EQ(refusal_of(stage, kRed, cast_of(2, "smite", {}, 3)), "none of these units has smite");

@@ -119,6 +119,17 @@ TEST(Production, WhatCannotBePaidForIsRefusedAndWhatIsCancelledIsRefunded) {
   EXPECT_EQ(count_of(stage, "recruit"), 4);
 }
 
+TEST(Production, SquadsAreDealtToTheShortestQueues) {
+  Stage stage(town_with(block_of("red", "hall", {0, 3000}), {"resources.gold.start=1000"}));
+  stage.give(kRed, to_train(stage, 3));
+  sim::Order for_both = to_train(stage, 6);
+  for_both.units = {.kind = sim::SelectionKind::kUids, .uids = {sim::Uid{1}, sim::Uid{3}}};
+  EXPECT_EQ(refusal_of(stage, kRed, for_both), "");
+  const auto queues = stage.world().game().queues();
+  EXPECT_EQ(std::ranges::count(queues, sim::Uid{1}, &sim::QueueEntry::building), 5);
+  EXPECT_EQ(std::ranges::count(queues, sim::Uid{3}, &sim::QueueEntry::building), 4);
+}
+
 TEST(Production, TheQueueOfAFallenBuildingIsRefunded) {
   Stage stage(
       town_with(block_of("blue", "sniper", {2000, 0}, 1, 20), {"types.recruit.build_s=60"}));
@@ -164,6 +175,18 @@ TEST(Placement, NamesWhatIsInTheWayAndAllowsWallsEndToEnd) {
   EXPECT_THAT(refusal_of(stage, kRed, fence_at(2000, -400)), HasSubstr("an obstacle"));
   EXPECT_THAT(refusal_of(stage, kRed, tower_at(stage, 2200, 0)), HasSubstr("an obstacle"));
   EXPECT_EQ(stock_of(stage, kRed), 100 - 15 - 2 * 8);
+}
+
+TEST(Placement, ALongOrThinWallNeedsRoomAllAlongIt) {
+  for (const std::string size : {"[60, 7000]", "[10, 600]"}) {
+    SCOPED_TRACE(size);
+    Stage stage(town_with("", {"obstacles[0].size_cm=" + size}));
+    const double half_cm = size == "[10, 600]" ? 300 : 3500;
+    EXPECT_THAT(refusal_of(stage, kRed, fence_at(0, half_cm + 200)), HasSubstr("a building"));
+    EXPECT_THAT(refusal_of(stage, kRed, fence_at(6000, 100 - half_cm)), HasSubstr("an enemy"));
+    EXPECT_EQ(refusal_of(stage, kRed, fence_at(2000, 0)), "");
+    EXPECT_EQ(refusal_of(stage, kRed, fence_at(2000, 2 * half_cm - 5)), "");
+  }
 }
 
 TEST(Placement, NobodyIsSpawnedOrSummonedInWaterOrOffTheMap) {

@@ -71,6 +71,15 @@ TEST(Morale, ARoutedRegimentRunsFromTheEnemyIgnoresOrdersAndRalliesInSafety) {
   });
 }
 
+TEST(Morale, AnEnemyWithoutAmmunitionDoesNotPreventARally) {
+  // The levies cannot run, and the snipers' last shots break them.
+  Stage stage(battle_of(levies_against(snipers_at({-2000, 0})),
+                        {"types.levy.speed_cm_s=0", "types.levy.health=400",
+                         "types.levy.morale.level=5", "types.sniper.weapon.ammunition=5"}));
+  ASSERT_EQ(survivors_at_the_rout(stage), 40);
+  EXPECT_EQ(events_until(stage, stage.tick() + 1500, sim::EventKind::kRally).size(), 1U);
+}
+
 TEST(Morale, ARoutShakesTheFriendsWhoSeeIt) {
   Stage stage(battle_of(levies_against(block_of("red", "levy", {2000, 0}, 4, 10, kHolding) +
                                        block_of("red", "levy", {20'000, 0}, 4, 10) +

@@ -1,4 +1,5 @@
 // What statuses change, how they stack, and what gives them.
+#include "sim/sight/lookouts.h"
 #include "tests/behaviour/game/game.h"
 
 namespace phalanx::behaviour {
@@ -26,6 +27,25 @@ TEST(Statuses, ChangeSpeed) {
   }
 }
 
+TEST(Statuses, CombineAlikeInWhateverOrderTheyAreDeclared) {
+  for (const std::string slow : {"a_slow", "z_slow"}) {
+    const std::string slow_table =
+        "\n[statuses." + slow + "]\nspeed = 0.25\n[abilities.slow]\nstatuses = '" + slow + "'\n";
+    const std::string haste =
+        "[statuses.haste]\nspeed = 3\nstacking = 'stack'\nmax_stacks = 2\n"
+        "[abilities.haste]\nstatuses = 'haste'\ncooldown_s = 0.03\n";
+    Stage stage(battle_of((slow == "a_slow" ? slow_table + haste : haste + slow_table) +
+                              block_of("red", "footman", {}) + kFarDummy,
+                          {"types.footman.abilities=['slow', 'haste']"}));
+    for (const char* ability : {"haste", "slow", "haste"}) stage.give(kRed, cast_of(1, ability));
+    stage.give(kRed, for_regiment(1, {.kind = sim::OrderKind::kMove, .to_subcm = at_cm(9000, 0)}));
+    stage.run_to(60);
+    const double before_cm = stage.position(1).x;
+    stage.run_to(90);
+    EXPECT_NEAR(stage.position(1).x - before_cm, 400 * 3 * 3 * 0.25, 10) << slow;
+  }
+}
+
 TEST(Statuses, ChangeDamageRateAndRange) {
   const auto damage_in_10_s = [](const std::string& status, double away_cm) {
     Stage stage(with_a_spell(status, block_of("blue", "dummy", {away_cm, 0})));
@@ -42,6 +62,23 @@ TEST(Statuses, ChangeDamageRateAndRange) {
   EXPECT_EQ(damage_in_10_s("attack_rate = 0", 100), 0);
   EXPECT_EQ(damage_in_10_s("", 400), 0);
   EXPECT_EQ(damage_in_10_s("range = 10", 400), 200);
+}
+
+TEST(Statuses, ThatLengthenARangeShowThePlayerWhatIsStruck) {
+  Stage stage(with_a_spell("range = 100", block_of("blue", "dummy", {3500, 0})));
+  const auto red_sees_the_dummy = [&] {
+    const sim::Units& units = stage.units();
+    const auto sight = stage.world().sight();
+    return sim::Lookouts(stage.world().scenario(), *sight, sim::AllianceId{0},
+                         {units.type.values(), units.team.values(), units.position.x.values(),
+                          units.position.y.values(), units.target.values()})
+        .see_unit(sim::Uid{2}, units.type_of(sim::Slot{1}), units.position[sim::Slot{1}]);
+  };
+  EXPECT_FALSE(red_sees_the_dummy());
+  stage.give(kRed, cast_of(1, "spell"));
+  stage.run_to(60);
+  ASSERT_LT(stage.health(2), kDummyHealth);
+  EXPECT_TRUE(red_sees_the_dummy());
 }
 
 TEST(Statuses, ChangeTheDamageTaken) {

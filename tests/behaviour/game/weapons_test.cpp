@@ -103,5 +103,52 @@ TEST(Weapons, EachIsUsedOnTheLayersThatItReaches) {
               testing::AllOf(testing::Not(testing::IsEmpty()), testing::Each(1)));
 }
 
+TEST(Weapons, AMissileLeavesFromItsOwnWeaponsMuzzle) {
+  Stage stage(battle_of(R"(
+[types.tower]
+radius_cm = 100
+immovable = true
+height_cm = 900
+weapons.spike = { range_cm = 30, muzzle_height_cm = 100 }
+weapons.bow = { range_cm = 5000, delivery = "straight" }
+[[obstacles]]
+at_cm = [300, 0]
+size_cm = [50, 2000]
+)" + block_of("red", "tower", {}) +
+                        block_of("blue", "dummy", {3000, 0})));
+  EXPECT_THAT(weapons_of_hits_until(stage, 300), testing::SizeIs(testing::Gt(5)));
+}
+
+// Of a line of 120 that is sent at distant dummies, in 40 s.
+double harm_by_a_line(const std::string& weapons, const std::string& more = "") {
+  Stage stage(battle_of("[types.both]\nradius_cm = 40\n" + weapons + more +
+                        block_of("red", "both", {}, 10, 12, kInLine) +
+                        block_of("blue", "dummy", {6000, 0}, 3, 12)));
+  stage.run_to(30);
+  stage.give(kRed, for_regiment(1, {.kind = sim::OrderKind::kAttackRegiment,
+                                    .target_regiment = sim::RegimentId{2}}));
+  stage.run_to(1230);
+  return 36 * kDummyHealth - stage.health(121, 156);
+}
+
+const std::string kBow = "weapons.bow = { range_cm = 3000, damage = 1, delivery = 'ballistic' }\n";
+const std::string kSword = "weapons.sword = { range_cm = 30 }\n";
+
+TEST(Weapons, ALineShootsAsWellWhicheverWeaponIsListedFirst) {
+  const double usual = harm_by_a_line(kBow + kSword);
+  EXPECT_GT(usual, 2500);
+  EXPECT_NEAR(harm_by_a_line(kSword + kBow), usual, usual / 20);
+}
+
+TEST(Weapons, ALineObeysAndAdvancesThoughItsFirstManIsStunned) {
+  const std::string trap =
+      "[statuses.stun]\nattack_rate = 0\n[abilities.faint]\nstatuses = 'stun'\n"
+      "[[script]]\nteam = 'red'\norder = { kind = 'cast', name = 'faint', uids = [1] }\n";
+  const double usual = harm_by_a_line(kBow + kSword);
+  const double stunned = harm_by_a_line(kBow + kSword + "abilities = 'faint'\n", trap);
+  EXPECT_LT(stunned, usual);
+  EXPECT_GT(stunned, 0.9 * usual);
+}
+
 }  // namespace
 }  // namespace phalanx::behaviour

@@ -45,6 +45,33 @@ TEST(ScriptedBattle, AScriptThatDoesNothingLeavesTheHashesAlone) {
   EXPECT_TRUE(game.play_to(3).world.hashes() == world.hashes());
 }
 
+TEST(ScriptedBattle, HitsAreReportedBeforeSpawnsThoughNobodyDies) {
+  Scripted rehearsal(kCharge + "function on_hit() print(battle.tick()) end");
+  const int first_hit = std::stoi(rehearsal.play_to(300).said.at(0));
+  Scripted game(kCharge + R"(
+    function on_hit() print("hit") end
+    function on_spawn() print("spawn") end)",
+                {"spawners=[{team='red',type='footman',at_cm=[0,-9000],first_s=" +
+                 std::to_string(first_hit / 20.0) + "}]"});
+  game.play_to(first_hit - 1).said.clear();
+  EXPECT_THAT(game.play_to(first_hit).said, ElementsAre("hit", "hit", "spawn"));
+}
+
+TEST(ScriptedBattle, ADeathsHandlerFindsAGiantThatHasJustMoved) {
+  Scripted game(
+      R"(
+    function on_start()
+      battle.spawn{team = "red", type = "giant", at_cm = {0, 9000}, order = {kind = "move", to_cm = {-9000, 9000}}}
+    end
+    function on_tick() battle.spawn{team = "blue", type = "doomed", at_cm = {0, -9000}} end
+    function on_spawn(unit) if unit.type == "doomed" then battle.apply_status(unit, "doom") end end
+    function on_death() print(battle.count{type = "giant", area = "all"}) end)",
+      {"types.giant={radius_cm=300,speed_cm_s=900}", "types.doomed={radius_cm=40,health=1}",
+       "statuses.doom.health_per_s=-1000", "areas.all=[-99000,-99000,99000,99000]"});
+  EXPECT_EQ(game.play_to(60).failure(), "");
+  EXPECT_THAT(game.said, AllOf(testing::SizeIs(testing::Gt(50)), testing::Each("1")));
+}
+
 TEST(ScriptState, EachKindStartsAtItsInitialValueAndLasts) {
   Scripted game(R"(
     battle.variable("count", 5)

@@ -185,6 +185,7 @@ TEST(SandboxDeterminism, RandomNumbersFollowTheSeedAndTheTick) {
     function on_tick()
       state.drawn = at_load % 1000 + math.random(1 << 30)
       assert(battle.random("a", 7) == battle.random("a", 7))
+      assert(math.type(math.random(0)) == "integer")
       assert(battle.random("a", 7) ~= battle.random("b", 7) and math.random() ~= math.random())
       print(state.drawn, battle.random("dice", battle.unit(1), 1, 1 << 30))
     end)";
