@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/terrain/shapes.h"
+
 namespace phalanx::bots {
 namespace {
 
@@ -38,15 +40,17 @@ std::optional<sim::Slot> gate_ahead_of(const Squad& squad, std::span<const sim::
                                        const Survey& survey) {
   const sim::Task task = survey.task_of(squad);
   if (gates.empty() || task == sim::Task::kIdle || task == sim::Task::kHold) return std::nullopt;
-  const sim::Vec2Column& position = survey.world.state().obstacles.position;
+  const auto position = [&](sim::Slot row) {
+    return centre_of(survey.scenario(), survey.world.state().obstacles, row);
+  };
   const Vec2 goal = survey.goal_of(squad);
   const sim::Slot gate = std::ranges::min(gates, {}, [&](sim::Slot row) {
-    return std::int64_t{sim::length(position[row] - squad.centre)} +
-           sim::length(goal - position[row]);
+    return std::int64_t{sim::length(position(row) - squad.centre)} +
+           sim::length(goal - position(row));
   });
-  const bool is_ahead = std::ranges::any_of(squad.points, [&](Vec2 point) {
-    return sim::dot(point - position[gate], goal - position[gate]) < 0;
-  });
+  const Vec2 at_gate = position(gate);
+  const bool is_ahead = std::ranges::any_of(
+      squad.points, [&](Vec2 point) { return sim::dot(point - at_gate, goal - at_gate) < 0; });
   return is_ahead ? std::optional(gate) : std::nullopt;
 }
 
@@ -71,7 +75,8 @@ void work_gates(const Survey& survey, std::vector<sim::Order>& orders) {
         orders.push_back({.kind = sim::OrderKind::kOpenObstacle, .obstacle = id});
     } else if (std::ranges::count(in_use, gate) == 0 &&
                std::ranges::any_of(survey.enemies, [&](const Squad& enemy) {
-                 return enemy.extent.grown(kGateAlarmSubcm).contains(standing.position[gate]);
+                 return enemy.extent.grown(kGateAlarmSubcm)
+                     .contains(centre_of(survey.scenario(), standing, gate));
                })) {
       orders.push_back({.kind = sim::OrderKind::kCloseObstacle, .obstacle = id});
     }

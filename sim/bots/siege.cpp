@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/terrain/shapes.h"
+
 namespace phalanx::bots {
 namespace {
 
@@ -39,7 +41,8 @@ void add_built_walls(const Squad& rams, sim::Vec2 objective, const Survey& surve
         if (raw(barrier.id) > std::ssize(survey.scenario().obstacles) && standing.health[row] > 0 &&
             standing.owner[row] > 0 && survey.is_enemy(sim::TeamId{standing.owner[row] - 1}) &&
             barrier.shape.meets(rams.centre, objective, radius) &&
-            survey.sees(survey.sight->mark_at(standing.position[row], 0, barrier.id))) {
+            survey.sees(survey.sight->mark_at(centre_of(survey.scenario(), standing, row), 0,
+                                              barrier.id))) {
           walls.push_back(row);
         }
       });
@@ -53,7 +56,9 @@ std::optional<sim::Slot> wall_to_batter(const Squad& rams, sim::Vec2 objective,
   if (walls.empty()) return std::nullopt;
   return std::ranges::min(walls, {}, [&](sim::Slot row) {
     return std::pair(
-        sim::length_squared(survey.world.state().obstacles.position[row] - rams.centre), row);
+        sim::length_squared(centre_of(survey.scenario(), survey.world.state().obstacles, row) -
+                            rams.centre),
+        row);
   });
 }
 
@@ -73,7 +78,8 @@ std::optional<Plan> plan_siege(const Squad& squad, sim::Vec2 objective, const Su
   const bool is_own = survey.world.state().units.team_of(rams->leader) == survey.team;
   const bool will_be_done = is_own || survey.task_of(*rams) == sim::Task::kAttackObstacle;
   if (!will_be_done || squad.is_in_a_fight() ||
-      sim::length(standing.position[*wall] - rams->centre) > kWorthWaitingSubcm) {
+      sim::length(centre_of(survey.scenario(), standing, *wall) - rams->centre) >
+          kWorthWaitingSubcm) {
     return std::nullopt;
   }
   return Plan{order_to_hold()};

@@ -124,7 +124,7 @@ std::optional<TargetSearch::Candidate> TargetSearch::rate(const Seeker& seeker,
   Candidate candidate{unit, score, beyond_reach <= 0, beyond_sight <= 0};
   const bool is_wanted = !quest.is_ordered || units.regiment[unit] == quest.regiment;
   if (!is_wanted) {
-    const bool bars = candidate.in_reach &&
+    const bool bars = quest.minds_others && candidate.in_reach &&
                       (!seeker.is_shooter || gap - seeker.type.bound_subcm() <= kBarringSubcm);
     return bars ? std::optional(candidate) : std::nullopt;
   }

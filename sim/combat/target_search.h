@@ -45,6 +45,7 @@ struct Quest {
   // Others count only if they are near enough to bar its way.
   bool is_ordered = false;
   std::int32_t regiment = 0;
+  bool minds_others = true;
 };
 
 struct TargetChoice {

@@ -108,7 +108,9 @@ void Targeting::search(Search& search, std::int32_t round, const Sight& sight, s
   const Slot alarm = is_free && !is_keen ? alarms_.heard_by(unit, near_the_hurt_[worker]) : kNoUnit;
   quest.may_chase = is_free && (is_keen || alarm != kNoUnit);
   search.choice = means.choose(quest, sight);
-  search.pursuit = search.choice.may_chase ? Pursuit::kChaseInSight : Pursuit::kStand;
+  // The way round may well lead out of sight.
+  const Pursuit chase = search.choice.roundabout ? Pursuit::kChase : Pursuit::kChaseInSight;
+  search.pursuit = search.choice.may_chase ? chase : Pursuit::kStand;
   if (!search.choice.in_sight && quest.may_chase)
     avenge(search, is_keen ? alarms_.heard_by(unit, near_the_hurt_[worker]) : alarm, quest, sight,
            means);
@@ -129,6 +131,7 @@ Slot Targeting::foe_of_formation(Slot unit) const {
 }
 
 // Struck from out of sight, it goes for whoever did that, until it sees an enemy or its leash ends.
+// It keeps to a chase that has led it out of sight in the same way.
 void Targeting::avenge(Search& search, Slot hurt, const Quest& quest, const Sight& sight,
                        TargetSearch& means) const {
   const Units& units = army_.state.units;
@@ -143,9 +146,9 @@ void Targeting::avenge(Search& search, Slot hurt, const Quest& quest, const Sigh
                       reach_subcm(type, army_.type_of(enemy))) &&
            means.can_get_at(unit, enemy);
   };
-  Slot enemy =
-      conduct.pursuit_of(unit) == Pursuit::kChase ? targets_[raw(unit)] : foe_of_formation(unit);
-  if (enemy == kNoUnit || !shoots(army_.type_of(enemy)) || !is_worth_it(enemy)) {
+  const bool is_after_one = conduct.pursuit_of(unit) == Pursuit::kChase;
+  Slot enemy = is_after_one ? targets_[raw(unit)] : foe_of_formation(unit);
+  if (!is_worth_it(enemy) || !(is_after_one || shoots(army_.type_of(enemy)))) {
     enemy = hurt != kNoUnit ? units.find_key(conduct.aggressor[hurt]).value_or(kNoUnit) : kNoUnit;
     if (!is_worth_it(enemy)) return;
   }
@@ -154,6 +157,17 @@ void Targeting::avenge(Search& search, Slot hurt, const Quest& quest, const Sigh
                    .shot_blocked = is_in_range(army_, unit, enemy, sight) &&
                                    !sight.has_clear_shot(type, units.position[unit], mark)};
   search.pursuit = Pursuit::kChase;
+}
+
+// An enemy that its order does not name, and that is not in its way either.
+bool Targeting::is_a_distraction(Slot unit, Slot enemy) const {
+  const Units& units = army_.state.units;
+  if (enemy == kNoUnit || units.key()[enemy] == units.order.quarry[unit] ||
+      units.regiment[enemy] == army_.troops.conduct.order.quarry_regiment[unit])
+    return false;
+  const Vec2 position = units.position[unit];
+  return extent_along(direction_of(units.position[enemy] - position),
+                      direction_of(units.order.goal[unit] - position)) < 0;
 }
 
 // It goes for its quarry, or for the nearest of its quarry's regiment, and fights whoever bars the
@@ -180,6 +194,15 @@ void Targeting::search_on_orders(Search& search, Quest quest, const Sight& sight
   quest.may_chase = quest.regiment != 0 && can_walk(type);
   if (quest.regiment != 0 || (is_barred && !has_quarry_in_range))
     search.choice = means.choose(quest, sight);
+  if (!is_held_up && is_a_distraction(unit, search.choice.target)) {
+    quest.minds_others = false;
+    const TargetChoice wanted = quest.regiment != 0 ? means.choose(quest, sight) : TargetChoice{};
+    const Slot next = wanted.target != kNoUnit ? wanted.target : quarry;
+    if (next != kNoUnit &&
+        length_squared(units.position[next] - units.position[unit]) >
+            square(std::int64_t{kWrapRoundSubcm} + reach_subcm(type, army_.body_of(next))))
+      search.choice = wanted;
+  }
   if (search.choice.target != kNoUnit || quarry == kNoUnit) return;
 
   search.choice = {.target = quarry, .in_reach = has_quarry_in_range};

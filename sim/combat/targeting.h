@@ -37,8 +37,9 @@ class Targeting {
   };
 
   void search(Search& search, std::int32_t round, const Sight& sight, std::size_t worker);
-  // The foe of its formation, while that is closing with one.
+  bool is_a_distraction(Slot unit, Slot enemy) const;
   Vec2 post_of(Slot unit) const;
+  // The foe of its formation, while that is closing with one.
   Slot foe_of_formation(Slot unit) const;
   void avenge(Search& search, Slot hurt, const Quest& quest, const Sight& sight,
               TargetSearch& means) const;

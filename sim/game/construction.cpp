@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sim/terrain/shapes.h"
 #include "sim/unit_events.h"
 
 namespace phalanx::sim {
@@ -65,7 +66,7 @@ void Construction::update() {
     if (finish_tick > parts_.now()) continue;
     finish_tick = 0;
     parts_.events.push_back({.kind = EventKind::kBuilt,
-                             .at_subcm = obstacles.position[obstacle],
+                             .at_subcm = centre_of(parts_.scenario, obstacles, obstacle),
                              .object = obstacles.key()[obstacle]});
   }
 }

@@ -1,5 +1,7 @@
 #include "sim/game/placement.h"
 
+#include <utility>
+
 #include "sim/rules/footprint.h"
 #include "sim/terrain/shapes.h"
 
@@ -196,19 +198,28 @@ std::optional<PendingSpawn> squad_beside(const GameParts& parts, TeamId team, Ty
   const std::int32_t stride = length(half_size);
   const std::int32_t nearest = distance_subcm > 0 ? distance_subcm + stride : 0;
 
+  // A spot that is free may yet be shut in between buildings.
+  const auto leads_away = [&](Vec2 at, std::int32_t angle_q16) {
+    const Vec2 middle =
+        bounds::kWorld.nearest_to(at + along(direction_at(angle_q16), distance_subcm));
+    const PlacedShape lane(middle, {distance_subcm, 0}, body.radius_subcm, angle_q16);
+    return !obstruction(parts, {lane}, body.layers, std::nullopt);
+  };
   std::optional<Vec2> spot;
+  bool is_free = false;
   for (std::int32_t tried = 0; tried < kRings * std::ssize(kEighthTurns); ++tried) {
     const std::int32_t turn = kEighthTurns[tried % kEighthTurns.size()] * (kFullTurnQ16 / 8);
-    const Vec2 at = origin + along(direction_at((facing_q16 + turn) % kFullTurnQ16),
-                                   nearest + tried / 8 * stride);
+    const std::int32_t angle_q16 = (facing_q16 + turn) % kFullTurnQ16;
+    const Vec2 at = origin + along(direction_at(angle_q16), nearest + tried / 8 * stride);
     if (!bounds::kWorld.contains(at - half_size) || !bounds::kWorld.contains(at + half_size))
       continue;
     if (!spot) spot = at;
-    if (!parts.landscape.obstacles().blocks_walk(origin, at, 0, body.layers) &&
-        !obstruction(parts, {PlacedShape::box(at, half_size)}, body.layers, std::nullopt)) {
-      spot = at;
-      break;
-    }
+    if (parts.landscape.obstacles().blocks_walk(origin, at, 0, body.layers) ||
+        obstruction(parts, {PlacedShape::box(at, half_size)}, body.layers, std::nullopt))
+      continue;
+    const bool is_open = leads_away(at, angle_q16);
+    if (!std::exchange(is_free, true) || is_open) spot = at;
+    if (is_open) break;
   }
   if (!spot) return std::nullopt;
   block.at_subcm = *spot;

@@ -216,14 +216,15 @@ std::optional<Slot> Anchor::foe() {
   const std::optional<Slot> seen = units_.find_key(anchors_.foe[regiment_]);
   const Vec2 post = anchors_.post[regiment_];
   const std::int64_t leash =
-      std::int64_t{leash_subcm(ranks_.type(), army_.troops.conduct.stance_of(leader))} +
+      std::int64_t{leash_subcm(ranks_.type(), army_.troops.conduct.stance_of(ranks_.typical()))} +
       ranks_.half_width_subcm() + (ranks_.type().weapon ? ranks_.type().weapon->range_subcm : 0);
   const bool is_fighting = march() == March::kClosing && muster_.in_reach > 0;
   std::optional<Slot> enemy;
   if (seen && (is_fresh || is_fighting) &&
-      (is_ordered ||
-       length_squared(units_.position[*seen] - post) <=
-           square(leash_against(army_.type_of(*seen), static_cast<std::int32_t>(leash))))) {
+      (is_ordered
+           ? is_in_its_way(*seen)
+           : length_squared(units_.position[*seen] - post) <=
+                 square(leash_against(army_.type_of(*seen), static_cast<std::int32_t>(leash))))) {
     enemy = seen;
   } else if (is_ordered) {
     enemy = units_.find_key(units_.order.quarry[leader]);
@@ -236,6 +237,18 @@ std::optional<Slot> Anchor::foe() {
     anchors_.post.set(regiment_, here);
   }
   return enemy;
+}
+
+// Under an order to attack. An enemy that it did not name counts only on the side of the quarry.
+bool Anchor::is_in_its_way(Slot enemy) const {
+  const Slot leader = ranks_.leader();
+  const std::optional<Slot> quarry = units_.find_key(units_.order.quarry[leader]);
+  if (!quarry || units_.regiment[enemy] == units_.regiment[*quarry]) return true;
+  const Vec2 to_quarry = units_.position[*quarry] - position();
+  return length_squared(to_quarry) <=
+             square(std::int64_t{kChargeSubcm} + ranks_.half_width_subcm()) ||
+         extent_along(units_.position[enemy] - position(), direction_of(to_quarry)) >
+             ranks_.extent().max.x / 2;
 }
 
 bool Anchor::has_open_way(Vec2 from, Slot foe) const {
@@ -253,14 +266,19 @@ bool Anchor::has_open_way(Vec2 from, Slot foe) const {
 void Anchor::choose_approach(Slot foe) {
   const UnitType& type = ranks_.type();
   const bool was_closing = march() == March::kClosing || march() == March::kLoose;
-  const bool rides = type.half_length_subcm > 0 && !shoots(type);
-  if (was_closing && !rides && army_.now() % army_.ticks_in_ms(kReconsiderMs) != 0) return;
+  // Riders break ranks to charge, and all do to run down a quarry that is marching off.
+  const bool hunts = units_.order.task_of(ranks_.leader()) == Task::kAttackUnit &&
+                     units_.order.task_of(foe) == Task::kMove && units_.arrived[foe] == 0;
+  const bool rushes = (type.half_length_subcm > 0 || hunts) && !shoots(type);
+  if (was_closing && !rushes && army_.now() % army_.ticks_in_ms(kReconsiderMs) != 0) return;
   const Vec2 from = march() == March::kClosing ? position() : ranks_.centre();
   const Vec2 way = units_.position[foe] - from;
-  const std::int64_t charge =
-      ranks_.extent().max.x + (march() == March::kLoose ? 2 : 1) * kChargeSubcm;
-  const bool keeps_ranks =
-      !(rides && length_squared(way) <= square(charge)) && has_open_way(from, foe);
+  // Those with a minimum range break them to back away.
+  const std::int64_t margin = march() == March::kLoose ? 2 : 1;
+  const std::int64_t breaks_within =
+      rushes ? ranks_.extent().max.x + margin * kChargeSubcm
+             : margin * (type.weapon ? type.weapon->min_range_subcm : 0);
+  const bool keeps_ranks = length_squared(way) >= square(breaks_within) && has_open_way(from, foe);
   if (keeps_ranks && (march() == March::kLoose || march() == March::kFiling))
     form_up_here(way == Vec2{} ? facing() : direction_of(way));
   const March next = keeps_ranks ? March::kClosing : March::kLoose;
@@ -271,7 +289,7 @@ void Anchor::choose_approach(Slot foe) {
 // That is worth a wheel only while there is room for it, and not for a handful.
 bool Anchor::is_before_its_front(Slot foe, Vec2 local) const {
   const std::int32_t half_width = ranks_.half_width_subcm();
-  if (shoots(ranks_.type())) return std::abs(local.y) <= half_width + local.x / 2 && local.x > 0;
+  if (shoots(ranks_.type())) return std::abs(local.y) <= half_width && local.x > 0;
   const Regiments& regiments = army_.state.regiments;
   const std::optional<Slot> enemy = regiments.find_key(units_.regiment[foe]);
   const bool is_a_line =
@@ -296,9 +314,12 @@ void Anchor::close_with(Slot foe) {
                                       ? type.weapon->range_subcm / 8 * 7 + ranks_.extent().min.x
                                       : ranks_.extent().max.x;
   const bool is_ahead = is_before_its_front(foe, local);
-  const bool is_busy = anchors_.in_melee[regiment_] != 0 ||
-                       (shoots(type) && 10 * muster_.in_reach >= 9 * std::ssize(ranks_.units()));
   const std::int32_t remaining = std::max(0, (is_ahead ? local.x : length(offset)) - stop_short);
+  // A few who have caught up with a quarry on the move are no reason to let it go.
+  const bool is_left_behind =
+      units_.order.task_of(ranks_.leader()) == Task::kAttackUnit && remaining > kLagSubcm.max;
+  const bool is_busy = (anchors_.in_melee[regiment_] != 0 && !is_left_behind) ||
+                       (shoots(type) && 10 * muster_.in_reach >= 9 * std::ssize(ranks_.units()));
   if (is_busy) {
     anchors_.speed[regiment_] = 0;
     return;
@@ -317,7 +338,7 @@ std::optional<Path> Anchor::own_path() {
   const Slot middle = std::ranges::min(ranks_.units(), {}, [&](Slot unit) {
     return length_squared(units_.position[unit] - position());
   });
-  const PathKey key = path_key_of_march(army_, ranks_.leader());
+  const PathKey key = path_key_of_march(army_, ranks_.leader(), ranks_.typical());
   if (const auto joined = paths_.join(key, units_.position[middle])) {
     anchors_.path[regiment_] = joined->path.id();
     anchors_.station[regiment_] = joined->place.station;

@@ -43,6 +43,7 @@ class Anchor {
   void begin(March next);
   void give_goals();
   std::optional<Slot> foe();
+  bool is_in_its_way(Slot enemy) const;
 
   bool has_open_way(Vec2 from, Slot foe) const;
   void choose_approach(Slot foe);

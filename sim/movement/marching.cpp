@@ -6,17 +6,17 @@
 
 namespace phalanx::sim {
 
-PathKey path_key_of_march(const Army& army, Slot unit) {
+PathKey path_key_of_march(const Army& army, Slot unit, Slot fighter) {
   const Units& units = army.state.units;
-  const UnitType& type = army.type_of(unit);
+  const UnitType& type = army.type_of(fighter);
   const Task task = units.order.task_of(unit);
   const bool attacks = task == Task::kAttackMove || has_quarry(task);
-  return {
-      .alliance = army.alliance_of(unit),
-      .walker = Walker::of(type),
-      .goal = units.order.rally[unit],
-      .breaches = attacks && type.weapon && type.weapon->damage_milli > 0 &&
-                  (has_quarry(task) || army.troops.conduct.stance_of(unit) != Stance::kHoldFire)};
+  return {.alliance = army.alliance_of(unit),
+          .walker = Walker::of(type),
+          .goal = units.order.rally[unit],
+          .breaches =
+              attacks && type.weapon && type.weapon->damage_milli > 0 &&
+              (has_quarry(task) || army.troops.conduct.stance_of(fighter) != Stance::kHoldFire)};
 }
 
 void Marching::update(const Engagements& engagements, Workers& workers, PathWishes& wishes) {

@@ -26,8 +26,11 @@ struct PathWishes {
   }
 };
 
-// The path that a unit's order asks for.
-PathKey path_key_of_march(const Army& army, Slot unit);
+// The path that a unit's order asks for. Whether it may break walls depends on `fighter`.
+PathKey path_key_of_march(const Army& army, Slot unit, Slot fighter);
+inline PathKey path_key_of_march(const Army& army, Slot unit) {
+  return path_key_of_march(army, unit, unit);
+}
 
 // Moves each formation's anchor, and with it the places of its units. The anchor finds the path,
 // once for all, and turns no faster than the outermost file can walk, which is what makes a line

@@ -28,6 +28,9 @@ constexpr std::int32_t kTurnsWhileStuck = 8;
 // but no further than its width and this much.
 constexpr std::int32_t kLooseRadii = 4;
 constexpr std::int32_t kLooseSubcm = bounds::cm(100);
+// One in a formation does not wait for the pushing to end once it is this far from its place.
+constexpr std::int32_t kSweptAlongSubcm = bounds::cm(300);
+constexpr std::int32_t kSettledMs = 3'000;
 constexpr std::int32_t kLeashMemoryMs = 15'000;
 constexpr std::int32_t kPostCarrySubcm = bounds::cm(100);
 constexpr std::int32_t kSlopeSampleSubcm = bounds::cm(100);
@@ -201,14 +204,22 @@ void Navigator::rest(Slot unit, bool is_due) const {
     const std::optional<Path> path = Path::find(army_.troops, conduct.path[unit]);
     if (!path || path->is_outdated()) return set_off(army_, unit);
   }
+  const bool in_formation = units.order.in_formation[unit] != 0;
+  const std::int64_t off_squared = length_squared(units.position[unit] - conduct.post[unit]);
+  // One who has had its place to itself for a while is not fighting over it with another.
+  if (in_formation && units.leg_of(unit) == Leg::kDirect && off_squared <= square(kLooseSubcm) &&
+      units.stalled_ticks[unit] >= army_.ticks_in_ms(kSettledMs))
+    units.returns_left[unit] = kReturnsToFormation;
   const bool holds = units.order.task_of(unit) == Task::kHold;
-  if ((!holds && units.returns_left[unit] == 0) || units.velocity[unit] != Vec2{}) return;
+  const bool waits_for_calm =
+      units.velocity[unit] != Vec2{} && !(in_formation && off_squared > square(kSweptAlongSubcm));
+  if ((!holds && units.returns_left[unit] == 0) || waits_for_calm) return;
   const std::int32_t radius = army_.type_of(unit).radius_subcm;
-  const bool is_exact = holds || units.order.in_formation[unit] != 0;
+  const bool is_exact = holds || in_formation;
   const std::int32_t loose = std::min(kLooseRadii * radius, 2 * radius + kLooseSubcm);
   std::int32_t allowed = is_exact ? radius / 2 + kArrivalSubcm : loose;
   if (units.leg_of(unit) != Leg::kDirect) allowed = loose + 2 * radius;
-  if (length_squared(units.position[unit] - conduct.post[unit]) <= square(allowed)) return;
+  if (off_squared <= square(allowed)) return;
   units.returns_left[unit] = std::max(0, units.returns_left[unit] - 1);
   set_off(army_, unit);
 }

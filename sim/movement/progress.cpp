@@ -91,7 +91,8 @@ void count_stalls(const Progress::Batch& batch, Lanes& marks) {
     const std::int32_t is_in_doubt =
         chases & unless(is_stalled) & flag(gained < kRunningParts * wanted);
     const std::int32_t waits =
-        rests & flag(at(conduct.order.group, row) != 0) & flag(before < most_resting_ticks);
+        rests & flag((at(conduct.order.group, row) | at(units.order.in_formation, row)) != 0) &
+        flag(before < most_resting_ticks);
     units.stalled_ticks.values()[row] =
         pick((marches | chases) & unless(is_in_doubt), stall_after(before, is_stalled, most_ticks),
              before + waits);

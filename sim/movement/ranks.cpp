@@ -1,6 +1,7 @@
 #include "sim/movement/ranks.h"
 
-#include <array>
+#include <algorithm>
+#include <tuple>
 
 #include "sim/rules/weapon_use.h"
 
@@ -28,19 +29,21 @@ Ranks::Ranks(const Army& army, Slot regiment, SlotRange members)
   }
   units_.resize(count);
   extent_ = extent;
-  if (count > 0) typical_ = army.stats != nullptr ? find_typical() : leader();
+  if (count > 0) typical_ = army.stats != nullptr ? find_typical() : units_[count / 2];
 }
 
+// The median of the armed, by reach.
 Slot Ranks::find_typical() const {
-  std::array<std::size_t, 2> counts{};  // of fighters and of shooters
-  std::array firsts{leader(), leader()};
+  std::vector<std::tuple<bool, std::int32_t, Slot>> armed;
+  armed.reserve(units_.size());
   for (const Slot unit : units_) {
     const UnitType& held = army_.type_of(unit);
-    if (!held.weapon) continue;
-    const std::size_t arm = shoots(held) ? 1 : 0;
-    if (counts[arm]++ == 0) firsts[arm] = unit;
+    if (held.weapon) armed.emplace_back(shoots(held), held.weapon->range_subcm, unit);
   }
-  return firsts[counts[1] > counts[0] ? 1 : 0];
+  if (armed.empty()) return leader();
+  const auto middle = armed.begin() + std::ssize(armed) / 2;
+  if (!std::ranges::is_sorted(armed)) std::ranges::nth_element(armed, middle);
+  return std::get<Slot>(*middle);
 }
 
 Vec2 Ranks::centre() const { return centroid(values_of(army_.state.units.position, units_)); }

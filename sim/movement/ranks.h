@@ -16,7 +16,8 @@ class Ranks {
   std::span<const Slot> units() const { return units_; }
   // It speaks for the order that they all share.
   Slot leader() const { return units_.front(); }
-  // With the kind of weapon that most of them have in hand.
+  // It speaks for their weapons and their stance, which may differ from man to man.
+  Slot typical() const { return typical_; }
   const UnitType& type() const { return army_.type_of(typical_); }
   // Around all places, with x forward and y to the left.
   const Rect& extent() const { return extent_; }

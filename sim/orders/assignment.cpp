@@ -1,13 +1,6 @@
 #include "sim/orders/assignment.h"
 
 namespace phalanx::sim {
-namespace {
-
-// Few enough that two groups sent to one spot come to rest.
-constexpr std::int32_t kReturnsToFormation = 4;
-constexpr std::int32_t kReturnsToGoal = 2;
-
-}  // namespace
 
 void set_off(const Army& army, Slot unit) {
   Units& units = army.state.units;
@@ -35,8 +28,8 @@ void assign(const Army& army, Slot unit, const Assignment& assignment, const Ord
   units.order.set(unit, assignment);
   conduct.order.set(unit, terms);
   if (const auto regiment = army.formation_of(unit)) {
-    // An order with a frontage makes a line. Any other may have been queued for a formation that
-    // has since been given up.
+    // An order with a frontage makes a line. Any other may have been queued for a regiment that
+    // has no formation now.
     std::int32_t& formation = army.state.regiments.formation[*regiment];
     if (terms.files != 0) formation = raw(Formation::kLine);
     if (formation == raw(Formation::kNone)) units.order.in_formation[unit] = 0;

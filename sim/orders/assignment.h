@@ -47,6 +47,11 @@ struct Army {
   }
 };
 
+// How often a unit that is pushed off its place goes back. Few enough that two groups that are sent
+// to one spot come to rest.
+inline constexpr std::int32_t kReturnsToFormation = 4;
+inline constexpr std::int32_t kReturnsToGoal = 2;
+
 constexpr bool is_a_march(Task task) {
   return task == Task::kMove || task == Task::kAttackMove || task == Task::kPatrol;
 }

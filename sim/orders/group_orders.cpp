@@ -5,6 +5,7 @@
 
 #include "sim/orders/formation.h"
 #include "sim/rules/weapon_use.h"
+#include "sim/terrain/shapes.h"
 #include "sim/terrain/stature.h"
 
 namespace phalanx::sim {
@@ -71,8 +72,8 @@ std::vector<GroupOrders::Party> GroupOrders::parties_of(std::span<const Slot> un
     const auto regiment = regiments.find_key(army_.state.units.regiment[units[first]]);
     if (!regiment || regiments.members(*regiment, army_.state.units).size() != count) return;
     party.regiment = regiment;
-    party.in_formation =
-        regiments.formation[*regiment] != 0 && can_walk(army_.type_of(units[first]));
+    party.can_form = can_walk(army_.type_of(units[first]));
+    party.in_formation = party.can_form && regiments.formation[*regiment] != 0;
   });
   return parties;
 }
@@ -121,10 +122,11 @@ void GroupOrders::send(const Order& order, Task task, std::span<const Slot> unit
   for (const Party& party : parties) {
     const auto own_goals = std::span(goals).subspan(party.first, party.units.size());
     Assignment own = assignment;
-    own.rally = party.in_formation || is_wide ? centroid(own_goals) : order.to_subcm;
+    own.rally = party.keeps_ranks(order.queued) || is_wide ? centroid(own_goals) : order.to_subcm;
     const Vec2 travel =
         own.rally - centroid(std::span(starts).subspan(party.first, party.units.size()));
-    if (party.in_formation && !own.goal_angle_q16 && length_squared(travel) > square(kShuffleSubcm))
+    if (party.keeps_ranks(order.queued) && !own.goal_angle_q16 &&
+        length_squared(travel) > square(kShuffleSubcm))
       own.goal_angle_q16 = angle_q16_of(travel);
     send_party(party, own_goals, own, terms, order.queued);
   }
@@ -132,7 +134,7 @@ void GroupOrders::send(const Order& order, Task task, std::span<const Slot> unit
 
 void GroupOrders::send_party(const Party& party, std::span<const Vec2> goals, Assignment assignment,
                              const OrderTerms& terms, bool queued) {
-  assignment.in_formation = party.in_formation;
+  assignment.in_formation = party.keeps_ranks(queued);
   const Vec2 rally = assignment.rally;
   for (std::size_t index = 0; index < goals.size(); ++index) {
     assignment.goal = goals[index];
@@ -140,7 +142,7 @@ void GroupOrders::send_party(const Party& party, std::span<const Vec2> goals, As
     constexpr std::int32_t kHalfSquare = 1 << (kRallySquareShift - 1);
     const Vec2 squares{(goals[index].x - rally.x + kHalfSquare) >> kRallySquareShift,
                        (goals[index].y - rally.y + kHalfSquare) >> kRallySquareShift};
-    if (!party.in_formation)
+    if (!assignment.in_formation)
       assignment.rally = bounds::kWorld.nearest_to(rally + scale(squares, 2 * kHalfSquare, 1));
     flow_.give(party.units[index], assignment, terms, queued);
   }
@@ -158,7 +160,7 @@ void GroupOrders::send_to_line(const Order& order, Assignment assignment,
   std::vector<LinePart> parts;
   for (Party& party : parties) {
     const UnitType& type = army_.type_of(party.units.front());
-    party.in_formation = party.regiment && can_walk(type);
+    party.in_formation = party.can_form;
     shapes.push_back(FormationShape::of(Formation::kLine, type,
                                         party.regiment ? regiments.spacing[*party.regiment] : 0));
     parts.push_back({centroid(starts_of(party)), static_cast<std::int32_t>(party.units.size()),
@@ -191,7 +193,7 @@ void GroupOrders::halt(const Order& order, Task task, std::span<const Slot> unit
                  {.task = task,
                   .goal = own[index],
                   .rally = party.in_formation ? middle : own[index],
-                  .in_formation = party.in_formation},
+                  .in_formation = party.keeps_ranks(order.queued)},
                  {}, order.queued);
     }
   }
@@ -206,6 +208,14 @@ std::optional<Slot> GroupOrders::quarry_of(const Order& order) const {
   return middle_unit(state.units, state.regiments.members(*regiment, state.units));
 }
 
+// A stunned unit will have its weapons again, but one without ammunition will not.
+bool GroupOrders::can_attack(const Party& party, std::int32_t layers) const {
+  return std::ranges::any_of(party.units, [&](Slot unit) {
+    const bool is_stunned = army_.stats != nullptr && !army_.stats->of(unit).can_act;
+    return (target_layers_of(is_stunned ? army_.body_of(unit) : army_.type_of(unit)) & layers) != 0;
+  });
+}
+
 // Those who cannot hit the quarry go on with what they were doing.
 void GroupOrders::set_on(const Order& order, std::span<const Slot> units) {
   const State& state = army_.state;
@@ -216,7 +226,7 @@ void GroupOrders::set_on(const Order& order, std::span<const Slot> units) {
     if (!obstacle) return;
     assignment.task = Task::kAttackObstacle;
     assignment.quarry = raw(order.obstacle);
-    assignment.goal = state.obstacles.position[*obstacle];
+    assignment.goal = centre_of(army_.scenario, state.obstacles, *obstacle);
   } else {
     victim = quarry_of(order);
     if (!victim) return;
@@ -229,11 +239,8 @@ void GroupOrders::set_on(const Order& order, std::span<const Slot> units) {
       .pace = order.walk ? terms_for(order, parties).pace : 0,
       .quarry_regiment = order.kind == OrderKind::kAttackRegiment ? raw(order.target_regiment) : 0};
   for (const Party& party : parties) {
-    // By their type, since some of them may be stunned or out of ammunition.
-    const UnitType& type = army_.body_of(party.units.front());
-    if (!type.weapon || (victim && (target_layers_of(type) & army_.body_of(*victim).layers) == 0))
-      continue;
-    assignment.in_formation = party.in_formation && victim;
+    if (!can_attack(party, victim ? army_.body_of(*victim).layers : kAllLayers)) continue;
+    assignment.in_formation = party.keeps_ranks(order.queued) && victim;
     for (const Slot unit : party.units) {
       if (unit != victim) flow_.give(unit, assignment, terms, order.queued);
     }
@@ -262,11 +269,16 @@ void GroupOrders::set_formation(const Order& order, std::span<const Slot> units)
       for (const Slot unit : members) table.order.in_formation[unit] = 0;
       return;
     }
-    Assignment assignment = table.order[members.front()];
-    OrderTerms terms = army_.troops.conduct.order[members.front()];
-    const Vec2 other_end = table.patrol_return[members.front()];
+    // Any of them may have been sent off on an errand.
+    const auto in_the_ranks = std::ranges::find_if(
+        members, [&](Slot unit) { return table.order.in_formation[unit] != 0; });
+    const Slot speaker =
+        in_the_ranks != members.end() ? *in_the_ranks : members[members.size() / 2];
+    Assignment assignment = table.order[speaker];
+    if (assignment.task == Task::kAttackObstacle) return;  // which is done as a crowd
+    OrderTerms terms = army_.troops.conduct.order[speaker];
+    const Vec2 other_end = table.patrol_return[speaker];
     terms.files = 0;
-    if (assignment.task == Task::kAttackObstacle) assignment = {};
     if (!is_a_march(assignment.task))
       assignment.rally = centroid(positions_in(troopers_of(members, false)));
     if (order.facing_q16) assignment.goal_angle_q16 = order.facing_q16;

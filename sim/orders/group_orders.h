@@ -25,9 +25,14 @@ class GroupOrders {
     std::size_t first = 0;         // in the whole selection
     std::optional<Slot> regiment;  // if they are all of it
     bool in_formation = false;
+    bool can_form = false;
+
+    // By the time that a queued order starts, the regiment may have taken a formation.
+    bool keeps_ranks(bool queued) const { return queued ? can_form : in_formation; }
   };
 
   std::vector<Party> parties_of(std::span<const Slot> units) const;
+  bool can_attack(const Party& party, std::int32_t layers) const;
   std::vector<Trooper> troopers_of(std::span<const Slot> units, bool queued);
   OrderTerms terms_for(const Order& order, std::span<const Party> parties);
 

@@ -12,8 +12,6 @@ constexpr std::int32_t kStrideDivisor = 16;
 
 }  // namespace
 
-// Conservative advancement: no stride is longer than the room that is left. The distance between
-// two shafts is convex along a straight way, so once it grows it never shrinks again.
 bool can_be_fast(const Scenario& scenario, TypeId type, std::int32_t substeps) {
   std::int32_t least_cost_milli = kMilli;
   if (scenario.map) {
@@ -31,6 +29,8 @@ bool can_be_fast(const Scenario& scenario, TypeId type, std::int32_t substeps) {
   return !body.immovable && kSafeStepDivisor * top_speed > body.radius_subcm * substeps;
 }
 
+// Conservative advancement: no stride is longer than the room that is left. The distance between
+// two shafts is convex along a straight way, so once it grows it never shrinks again.
 std::int32_t share_of_step(const Approach& approach, const Bodies& bodies) {
   const Vec2 start = bodies.position[approach.body];
   const Vec2 other_start = bodies.position[approach.other];

@@ -6,6 +6,7 @@
 #include "sim/script/arguments.h"
 #include "sim/script/sandbox/libraries.h"
 #include "sim/script/sandbox/values.h"
+#include "sim/terrain/shapes.h"
 
 namespace phalanx::sim::script {
 namespace {
@@ -72,7 +73,8 @@ struct Subject {
   }
   Vec2 position() const {
     if (handle.kind == Handle::kRegiment) return centre();
-    return (is_unit() ? state().units.position : state().obstacles.position)[row()];
+    return is_unit() ? state().units.position[row()]
+                     : centre_of(host.scenario, state().obstacles, row());
   }
   std::optional<RegimentMorale> morale() const {
     return find() ? game().morale(row()) : std::nullopt;

@@ -29,7 +29,7 @@ std::int32_t best_sight_subcm(const UnitType& type, const Sight& sight) {
 
 // How far it might strike, from high ground too, if that is further than it usually sees. Or else
 // 0.
-std::int32_t reach_beyond_sight_subcm(const Scenario& scenario, TypeId id) {
+std::int32_t reach_beyond_sight_subcm(const Scenario& scenario, const Sight& sight, TypeId id) {
   const UnitType& type = scenario.type(id);
   const std::int32_t range_milli =
       greatest_factor_milli(scenario, id, &Status::range_milli, bounds::kFactorMilli);
@@ -37,7 +37,8 @@ std::int32_t reach_beyond_sight_subcm(const Scenario& scenario, TypeId id) {
   for (std::int32_t index = 0; index < type.weapon_count(); ++index)
     range = std::max<std::int64_t>(range, type.weapon_at(index).range_subcm);
   const std::int32_t most = bounds::kReachSubcm.nearest_to(range * range_milli / kMilli);
-  const std::int32_t reach = most + most / 2 + type.bound_subcm();
+  const bool is_flat = sight.terrain().tiles.elevation().is_flat();
+  const std::int32_t reach = most + (is_flat ? 0 : most / 2) + type.bound_subcm();
   const bool is_usual = !type.weapon || most == type.weapon->range_subcm;
   return is_usual || reach <= Sight::range_of_sight_subcm(type) ? 0 : reach;
 }
@@ -77,7 +78,7 @@ std::int32_t Lookouts::furthest_subcm(const Scenario& scenario, const Sight& sig
   std::int32_t furthest = 0;
   for (std::int32_t type = 0; type < std::ssize(scenario.types); ++type) {
     furthest = std::max({furthest, best_sight_subcm(scenario.types[type], sight),
-                         reach_beyond_sight_subcm(scenario, TypeId{type})});
+                         reach_beyond_sight_subcm(scenario, sight, TypeId{type})});
   }
   return furthest + radius_subcm;
 }
@@ -214,7 +215,7 @@ bool Lookouts::see_unit(Uid uid, TypeId type, Vec2 position) {
 bool Lookouts::sees_its_target(const Watcher& watcher, const Mark& mark) const {
   const UnitType& type = scenario_.type(watcher.type);
   if (sight_.sees(type, watcher.position, mark)) return true;
-  const std::int32_t reach = reach_beyond_sight_subcm(scenario_, watcher.type);
+  const std::int32_t reach = reach_beyond_sight_subcm(scenario_, sight_, watcher.type);
   return reach > 0 &&
          length_squared(mark.position - watcher.position) <= square(reach + mark.radius_subcm) &&
          sight_.has_line_of_sight(type, watcher.position, mark);

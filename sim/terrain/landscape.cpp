@@ -6,19 +6,6 @@
 #include "sim/terrain/shapes.h"
 
 namespace phalanx::sim {
-namespace {
-
-// The points of a polygon or a line may lie anywhere about its position.
-Vec2 centre_of(const Shape& shape) {
-  if (shape.points_subcm.empty()) return shape.at_subcm;
-  const std::vector<PlacedShape> pieces = pieces_of(shape);
-  if (pieces.empty()) return shape.at_subcm;
-  Rect extent = pieces.front().bounds();
-  for (const PlacedShape& piece : pieces) extent = extent.joined(piece.bounds());
-  return bounds::kWorld.nearest_to(extent.min + scale(extent.max - extent.min, 1, 2));
-}
-
-}  // namespace
 
 Slot Landscape::add_row(std::int32_t id, std::int32_t pattern) {
   const Obstacle& source = scenario_.obstacles[pattern];
@@ -79,7 +66,7 @@ bool Landscape::commit(std::vector<Event>& events, Workers& workers) {
   fallen_.erase(std::unique(fallen_.begin(), fallen_.end()), fallen_.end());
   for (const Slot slot : fallen_) {
     events.push_back({.kind = EventKind::kObstacleDestroyed,
-                      .at_subcm = centre_of(shape_of(scenario_, state_.obstacles, slot)),
+                      .at_subcm = centre_of(scenario_, state_.obstacles, slot),
                       .object = state_.obstacles.key()[slot]});
     changed_ = true;
   }

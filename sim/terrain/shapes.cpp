@@ -70,4 +70,14 @@ Shape shape_of(const Scenario& scenario, const Obstacles& obstacles, Slot slot) 
   return shape;
 }
 
+Vec2 centre_of(const Scenario& scenario, const Obstacles& obstacles, Slot slot) {
+  const std::vector<Vec2>& points = scenario.obstacles[obstacles.pattern[slot]].shape.points_subcm;
+  if (points.empty()) return obstacles.position[slot];
+  Rect extent{points.front(), points.front()};
+  for (const Vec2 point : points) extent = extent.joined({point, point});
+  const Vec2 middle = scale(extent.min, 1, 2) + scale(extent.max, 1, 2);
+  return bounds::kWorld.nearest_to(obstacles.position[slot] +
+                                   rotate(middle, direction_at(obstacles.angle[slot])));
+}
+
 }  // namespace phalanx::sim

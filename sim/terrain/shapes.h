@@ -19,5 +19,7 @@ std::vector<PlacedShape> pieces_of(const Shape& shape);
 
 // An obstacle's shape where it now stands.
 Shape shape_of(const Scenario& scenario, const Obstacles& obstacles, Slot slot);
+// Not its position, since the points of a polygon or a line may lie anywhere about that.
+Vec2 centre_of(const Scenario& scenario, const Obstacles& obstacles, Slot slot);
 
 }  // namespace phalanx::sim

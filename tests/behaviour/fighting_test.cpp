@@ -229,5 +229,79 @@ TEST(OrderedAttack, IsNotDrawnOffByNearerEnemiesThatBarNothing) {
           });
 }
 
+TEST(OrderedAttack, PullsALineOutOfAMeleeToGoForAnotherRegiment) {
+  Stage stage(
+      battle_of(block_of("red", "brute", {-1000, 0}, 5, 15, kInLine + attacking_regiment("near")) +
+                block_of("blue", "brute", {1000, 0}, 5, 15, kInLine + "name = 'near'") +
+                block_of("blue", "runner", {-6000, 0}, 2, 8)));
+  stage.run_to(300);
+  ASSERT_LT(stage.health(76, 150), 75 * kBruteHealth);
+  stage.give(0, for_regiment(1, {.kind = sim::OrderKind::kAttackRegiment,
+                                 .target_regiment = sim::RegimentId{3}}));
+  stage.run_to(2400);
+  EXPECT_EQ(stage.health(151, 166), 0);
+}
+
+TEST(OrderedAttack, ALineRunsDownAColumnThatMarchesOff) {
+  Stage stage(battle_of(
+      block_of("red", "footman", {-1000, 1200}, 3, 10, kInLine + attacking_regiment("prey")) +
+          block_of("blue", "runner", {-2500, 0}, 8, 4,
+                   "name = 'prey'\nformation = 'column'\n" + order_to("move", {30'000, 0})),
+      {"types.runner.speed_cm_s=350"}));
+  double widest_gap_cm = 0;
+  stage.run_to(240);
+  stage.run_to(900, [&] {
+    const std::vector<Point> prey = stage.positions(31, 62);
+    if (prey.empty()) return;
+    widest_gap_cm =
+        std::max(widest_gap_cm, std::ranges::min(prey, {}, &Point::x).x -
+                                    std::ranges::max(stage.positions(1, 30), {}, &Point::x).x);
+  });
+  EXPECT_LT(widest_gap_cm, 800);
+}
+
+TEST(OrderedAttack, ShootersInLineWheelUntilAllHaveTheRange) {
+  Stage stage(battle_of(block_of("red", "archer", {-3000, 0}, 3, 20,
+                                 kInLine + "facing_deg = 0\n" + attacking_regiment("prey")) +
+                            block_of("blue", "dummy", {500, 2600}, 3, 4, "name = 'prey'"),
+                        {"types.archer.weapon.range_cm=4000"}));
+  stage.run_to(600);
+  EXPECT_GE(sources_of(events_until(stage, 720, sim::EventKind::kLaunch), 0).size(), 54U);
+}
+
+TEST(OrderedAttack, ArtilleryInLineBacksOutOfItsMinimumRange) {
+  Stage stage(
+      battle_of(block_of("red", "archer", {-500, 0}, 1, 4, kInLine + attacking_regiment("prey")) +
+                    block_of("blue", "dummy", {500, 0}, 4, 10, "name = 'prey'"),
+                {"types.archer.weapon.min_range_cm=1500", "types.archer.weapon.range_cm=5000"}));
+  EXPECT_EQ(sources_of(events_until(stage, 600, sim::EventKind::kLaunch), 0).size(), 4U);
+}
+
+TEST(OrderedAttack, OnALineOfWallGoesToItAndOutlastsAChangeOfShape) {
+  Stage stage(battle_of(
+      block_of("red", "footman", {3000, 0}, 2, 5,
+               "order = { kind = 'attack_obstacle', obstacle = 'wall', pathfind = false }") +
+      "[[obstacles]]\nname = 'wall'\nshape = 'line'\npoints_cm = [[6000, -500], [6000, "
+      "500]]\nhealth = 500"));
+  stage.give(0, for_regiment(
+                    1, {.kind = sim::OrderKind::kSetFormation, .formation = sim::Formation::kBox}));
+  EXPECT_EQ(events_until(stage, 900, sim::EventKind::kObstacleDestroyed).size(), 1U);
+}
+
+TEST(AttackMove, GoesRoundByTheBridgeThoughThatLeadsOutOfSight) {
+  const std::string river =
+      "[[obstacles]]\nat_cm = [0, 5200]\nsize_cm = [1200, 10000]\nblocks_sight = false\n";
+  for (const std::string& shape : {std::string(), kInLine}) {
+    Stage stage(battle_of(river +
+                              block_of("red", "footman", {-1000, 2600}, 2, 6,
+                                       shape + order_to("attack_move", {-1000, 5000})) +
+                              block_of("blue", "runner", {1000, 2600}, 1, 4),
+                          {"types.footman.sight_cm=2500"}));
+    stage.run_to(2400);
+    EXPECT_EQ(stage.health(13, 16), 0) << shape;
+    EXPECT_LT(distance(middle_of(stage.positions(1, 12)), {-1000, 5000}), 500) << shape;
+  }
+}
+
 }  // namespace
 }  // namespace phalanx::behaviour

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <numbers>
 
@@ -242,6 +243,58 @@ TEST(Formation, RanksCloseFromTheRearAsMenLeave) {
   EXPECT_TRUE(is_the_line(left));
   EXPECT_EQ(std::ranges::count_if(left, [](Point at) { return at.y > 100; }), 40);
   EXPECT_EQ(std::ranges::count_if(left, [](Point at) { return at.y < -100; }), 20);
+}
+
+TEST(Formation, ALineKeepsItsPlacesThoughAPatrolCrossesItAgainAndAgain) {
+  Stage stage(scenario_in(kTypes +
+                          regiment("man", "at_cm = [0, 0]\nsize = [3, 12]\nformation = 'line'") +
+                          regiment("man",
+                                   "at_cm = [-2500, 0]\nsize = [4, 8]\nformation = 'line'\n"
+                                   "order = { kind = 'patrol', to_cm = [2500, 0] }")));
+  const std::vector<Point> places = stage.positions(1, 36);
+  double furthest_cm = 0;
+  stage.run_to(3600, [&] {
+    for (const Point man : stage.positions(1, 36))
+      furthest_cm = std::max(furthest_cm, std::abs(man.x));
+  });
+  EXPECT_LT(furthest_cm, 1200);
+  stage.give(0, for_regiment(2, {.kind = OrderKind::kMove, .to_subcm = at_cm(0, 5000)}));
+  stage.run_to(4200);
+  // Some have traded theirs.
+  for (const Point place : places) {
+    EXPECT_TRUE(std::ranges::any_of(stage.positions(1, 36),
+                                    [&](Point man) { return distance(man, place) < 50; }));
+  }
+}
+
+TEST(Formation, OneThatIsTakenOnTheWayHoldsForTheWaypointsThatWereQueued) {
+  sim::Order along_a_line = move_to(0, 2000);
+  along_a_line.frontage_subcm = sim::bounds::cm(4000);
+  along_a_line.queued = true;
+  sim::Order then = move_to(5000, 2000);
+  then.queued = true;
+  const sim::Order form_line =
+      for_regiment(1, {.kind = OrderKind::kSetFormation, .formation = sim::Formation::kLine});
+  for (const auto& orders : {std::array{along_a_line, then}, std::array{then, form_line}}) {
+    Stage stage(scenario_in(kTypes + regiment("man", "at_cm = [0, 0]\nsize = [10, 10]")));
+    stage.give(0, move_to(0, 1000));
+    for (const sim::Order& order : orders) stage.give(0, order);
+    stage.run_to(2000);
+    const Point size = size_of(stage.positions(1, 100));
+    EXPECT_LT(distance(middle_of(stage.positions(1, 100)), {5000, 2000}), 200);
+    EXPECT_GT(size.y, 2 * size.x);
+  }
+}
+
+TEST(Formation, AChangeOfShapeDoesNotSendAllAfterAScout) {
+  Stage stage(scenario_in(kLine));
+  sim::Order errand = move_to(0, 6000);
+  errand.units = {.kind = sim::SelectionKind::kUids, .uids = {sim::Uid{1}}};
+  stage.give(0, errand);
+  stage.give(
+      0, for_regiment(1, {.kind = OrderKind::kSetFormation, .formation = sim::Formation::kBox}));
+  stage.run_to(900);
+  EXPECT_LT(distance(middle_of(stage.positions(1, 160)), {}), 200);
 }
 
 TEST(Formation, TwoFriendlyLinesPassThroughEachOther) {

@@ -130,6 +130,18 @@ TEST(Production, SquadsAreDealtToTheShortestQueues) {
   EXPECT_EQ(std::ranges::count(queues, sim::Uid{3}, &sim::QueueEntry::building), 4);
 }
 
+TEST(Production, RecruitsAreNotShutInBetweenBuildings) {
+  Stage stage(town_with(block_of("red", "hall", {0, -5000}, 2, 2, "spacing_cm = 660"),
+                        {"types.recruit.squad_size=1"}));
+  stage.give(kRed,
+             for_regiment(3, {.kind = sim::OrderKind::kSetRally, .to_subcm = at_cm(-4000, -8000)}));
+  stage.give(kRed, for_regiment(3, to_train(stage, 12)));
+  stage.run_to(1200);
+  ASSERT_EQ(count_of(stage, "recruit"), 12);
+  for (const Point recruit : stage.positions(7, 18))
+    EXPECT_LT(distance(recruit, {-4000, -8000}), 500);
+}
+
 TEST(Production, TheQueueOfAFallenBuildingIsRefunded) {
   Stage stage(
       town_with(block_of("blue", "sniper", {2000, 0}, 1, 20), {"types.recruit.build_s=60"}));

@@ -150,5 +150,32 @@ TEST(Weapons, ALineObeysAndAdvancesThoughItsFirstManIsStunned) {
   EXPECT_GT(stunned, 0.9 * usual);
 }
 
+TEST(Weapons, ALineAdvancesToItsOwnRangeThoughItsFirstManShootsFurther) {
+  const std::string gift =
+      "[statuses.far]\nrange = 2\n[abilities.aim]\nstatuses = 'far'\n"
+      "[[script]]\nteam = 'red'\norder = { kind = 'cast', name = 'aim', uids = [1] }\n";
+  EXPECT_GT(harm_by_a_line(kBow + "abilities = 'aim'\n", gift), 0.9 * harm_by_a_line(kBow));
+}
+
+TEST(Weapons, ThoseWithoutAmmunitionIgnoreAnOrderToAttack) {
+  Stage stage(battle_of(block_of("red", "archer", {}) + block_of("blue", "dummy", {1500, 0}),
+                        {"types.archer.weapon.ammunition=1"}));
+  stage.run_to(100);
+  stage.give(kRed, for_regiment(1, {.kind = sim::OrderKind::kAttackUnit, .target = sim::Uid{2}}));
+  stage.run_to(400);
+  EXPECT_LT(stage.position(1).x, 100);
+}
+
+TEST(Weapons, ALineBreaksAWallThoughItsFirstManHoldsHisFire) {
+  Stage stage(battle_of(block_of("red", "footman", {}, 3, 10, kInLine) +
+                        "[[obstacles]]\nat_cm = [3000, 0]\nsize_cm = [100, 30000]\nhealth = 500"));
+  sim::Order peace{.kind = sim::OrderKind::kSetStance, .stance = sim::Stance::kHoldFire};
+  peace.units = {.kind = sim::SelectionKind::kUids, .uids = {sim::Uid{1}}};
+  stage.give(kRed, peace);
+  stage.give(kRed,
+             for_regiment(1, {.kind = sim::OrderKind::kAttackMove, .to_subcm = at_cm(6000, 0)}));
+  EXPECT_EQ(events_until(stage, 600, sim::EventKind::kObstacleDestroyed).size(), 1U);
+}
+
 }  // namespace
 }  // namespace phalanx::behaviour

@@ -112,6 +112,6 @@ def test_a_frame_has_the_map_the_styles_and_the_fog() -> None:
 
 def test_a_later_subscription_may_do_without_the_catalogue() -> None:
     world = World(DUEL)
-    assert world.frame().catalogue is not None
+    assert world.frame().catalogue.types
     world.subscribe(Subscription(game=False))
-    assert world.frame().catalogue is None
+    assert not world.frame().catalogue.types
