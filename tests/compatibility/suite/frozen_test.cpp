@@ -36,7 +36,7 @@ const std::array<Release, 2> kReleases{
       {"drills", "random"}},
      {2,
       14'789,
-      "eb388b23d2559ab6b321f3dfe31a88ad16a598bcb74a9e42f755f1002bc2616f",
+      "3e077baf248460bc1a29d6e1021a945c90e5ca5137972918a29f70c43d7326ee",
       {"drills", "random", "cases", "games"}}}};
 
 fs::path frozen(const std::string& name, std::int32_t rules_version = 1) {
