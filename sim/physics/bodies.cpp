@@ -142,7 +142,7 @@ void Bodies::list_members(Patch& patch, const Units* if_giants,
         slot[next++] = member.slot();
     }
     cell_bodies_[number] = {first, next - first};
-    if (next - first > kMostTouchingInSquare) crowded_cells.push_back(cell_bodies_[number]);
+    if (next - first > kMostCapsulesInSquare) crowded_cells.push_back(cell_bodies_[number]);
   };
   if (patch.is_whole_block) {
     std::size_t number = patch.block->first_cell;
@@ -181,8 +181,7 @@ bool Bodies::copy_units(BodyRange bodies, const Units& units) {
 void Bodies::bury_piles(BodyRange of_cell, const Units& units, PileCount& piles) {
   for (std::uint32_t body = of_cell.first; body < of_cell.last(); ++body) {
     const auto type = type_of_kind(kind[body]);
-    piles.add(body, position[body], sizes_[type].pile_square_subcm,
-              parts_.scenario.types[type].layers);
+    piles.add(body, position[body], sizes_[type].pile_square_subcm, parts_.scenario.types[type]);
   }
   for (const std::uint32_t body : piles.take_buried()) {
     radius[body] = 0;

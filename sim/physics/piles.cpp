@@ -23,12 +23,13 @@ std::uint32_t most_in_cell_without_pile(std::int32_t square_subcm, std::int32_t 
 }
 
 void PileCount::add(std::uint32_t body, Vec2 position, std::int32_t square_subcm,
-                    std::int32_t layers) {
+                    const UnitType& type) {
   assert(placed_.empty() || placed_.back().body < body);
   if (square_subcm == 0) return;
   placed_.push_back({{square_subcm, floor_divide(position.x, square_subcm),
-                      floor_divide(position.y, square_subcm), layers},
-                     body});
+                      floor_divide(position.y, square_subcm), type.layers},
+                     body,
+                     most_touching_in_square(type)});
 }
 
 std::span<const std::uint32_t> PileCount::take_buried() {
@@ -49,7 +50,7 @@ std::span<const std::uint32_t> PileCount::take_buried() {
   for (const Placed& placed : placed_) {
     Tally& tally = tally_of(placed.square);
     tally.square = placed.square;
-    if (++tally.bodies > kMostTouchingInSquare) buried_.push_back(placed.body);
+    if (++tally.bodies > placed.most_touching) buried_.push_back(placed.body);
   }
   placed_.clear();
   return buried_;

@@ -12,8 +12,12 @@
 namespace phalanx::sim {
 
 // Of one size and on the same layers, in a square as large as one of them. A packed crowd has one
-// or two.
-inline constexpr std::uint32_t kMostTouchingInSquare = 4;
+// or two. A capsule has more neighbours than a disc, and each costs more.
+inline constexpr std::uint32_t kMostDiscsInSquare = 4;
+inline constexpr std::uint32_t kMostCapsulesInSquare = 3;
+inline std::uint32_t most_touching_in_square(const UnitType& type) {
+  return type.half_length_subcm > 0 ? kMostCapsulesInSquare : kMostDiscsInSquare;
+}
 
 // The side of that square. It is 0 for a type that touches nothing.
 std::int32_t pile_square_subcm(const UnitType& type);
@@ -25,7 +29,7 @@ std::uint32_t most_in_cell_without_pile(std::int32_t square_subcm, std::int32_t 
 class alignas(64) PileCount {
  public:
   // Bodies' numbers must rise with their UIDs.
-  void add(std::uint32_t body, Vec2 position, std::int32_t square_subcm, std::int32_t layers);
+  void add(std::uint32_t body, Vec2 position, std::int32_t square_subcm, const UnitType& type);
   // Of those added since the last call. The result lasts until the next.
   std::span<const std::uint32_t> take_buried();
 
@@ -41,6 +45,7 @@ class alignas(64) PileCount {
   struct Placed {
     Square square;
     std::uint32_t body = 0;
+    std::uint32_t most_touching = 0;
   };
   struct Tally {
     Square square;

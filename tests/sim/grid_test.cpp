@@ -127,8 +127,8 @@ std::set<Slot> buried_by_definition(const RandomWorld& world) {
     if (members.size() <= most_in_cell_without_pile(side_of(members.front()), cell_subcm)) continue;
     std::map<std::pair<std::array<std::int32_t, 3>, std::int32_t>, std::uint32_t> counts;
     for (const Slot unit : members) {
-      const std::int32_t layers = world.scenario.type(units.type_of(unit)).layers;
-      if (++counts[{square_of(unit, side_of(unit)), layers}] > kMostTouchingInSquare)
+      const UnitType& type = world.scenario.type(units.type_of(unit));
+      if (++counts[{square_of(unit, side_of(unit)), type.layers}] > most_touching_in_square(type))
         buried.insert(unit);
     }
   }
