@@ -65,8 +65,9 @@ std::array<Vec2, 2> PlacedShape::spine() const {
   const auto edge_facing = [&](int corner) {
     return corners_[(corner + 2) % 3] - corners_[(corner + 1) % 3];
   };
-  const int tip = std::ranges::min({0, 1, 2}, {},
-                                   [&](int corner) { return length_squared(edge_facing(corner)); });
+  const int tip = std::min({0, 1, 2}, [&](int one, int another) {
+    return length_squared(edge_facing(one)) < length_squared(edge_facing(another));
+  });
   return {corners_[tip], corners_[(tip + 1) % 3] + scale(edge_facing(tip), 1, 2)};
 }
 
