@@ -36,7 +36,7 @@ const std::array<Release, 2> kReleases{
       {"drills", "random"}},
      {2,
       14'789,
-      "3e077baf248460bc1a29d6e1021a945c90e5ca5137972918a29f70c43d7326ee",
+      "929432820e137f4b0720c0fa0a4e86ec5fe70e6edf3cd9a754f84876ff54342d",
       {"drills", "random", "cases", "games"}}}};
 
 fs::path frozen(const std::string& name, std::int32_t rules_version = 1) {
