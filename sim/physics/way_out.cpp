@@ -5,11 +5,26 @@
 #include <utility>
 
 namespace phalanx::sim {
+namespace {
+
+constexpr std::int32_t kDeepestInTilesSubcm = bounds::cm(4'000);
+constexpr std::int32_t kDirections = 16;
+using Headings = std::array<Vec2, kDirections>;
+
+// From that direction, to either side in turn.
+Headings fan_about(Vec2 direction) {
+  Headings headings;
+  for (std::int32_t index = 0; index < kDirections; ++index) {
+    const std::int32_t steps = index % 2 == 0 ? index / 2 : -(index + 1) / 2;
+    headings[index] = rotate(direction, direction_at(steps * (kFullTurnQ16 / kDirections)));
+  }
+  return headings;
+}
+
+}  // namespace
 
 Vec2 way_out_of_walls(Vec2 centre, const UnitType& type, const ObstacleMap& obstacles,
                       const TileMap& tiles) {
-  constexpr std::size_t kDirections = 16;
-  constexpr std::int32_t kDeepestInTilesSubcm = bounds::cm(4'000);
   const auto any_tile = [](const Rect& /*tile*/) { return true; };
   const bool in_tiles = tiles.any_meets(centre, centre, 0, type.layers, any_tile);
   // From beyond the map's edge it may come in anywhere.
@@ -32,13 +47,8 @@ Vec2 way_out_of_walls(Vec2 centre, const UnitType& type, const ObstacleMap& obst
            std::ranges::find(around, barrier.id) == around.end();
   };
 
-  // From the nearest face's own direction, to either side in turn. Zero once it has met a wall.
-  std::array<Vec2, kDirections> headings;
-  for (std::int32_t index = 0; index < std::ssize(headings); ++index) {
-    const std::int32_t steps = index % 2 == 0 ? index / 2 : -(index + 1) / 2;
-    headings[index] =
-        rotate(outward, direction_at(steps * (kFullTurnQ16 / std::int32_t{kDirections})));
-  }
+  // Each is zero once it has met a wall.
+  Headings headings = fan_about(outward);
   const std::int32_t room = type.radius_subcm / 2;
   // A ray costs by the tiles that it crosses, and is cast again on every tick.
   const std::int32_t furthest =

@@ -14,9 +14,9 @@ TEST(Bodies, ThatARoadOrAStatusHastensStillPassThroughNobody) {
                                                "[0, 0]\nradius_cm = 9000\nstatus = 'haste'\n")}) {
     for (const double start_cm : {-6000, -6040, -6080, -6120}) {
       Stage stage(
-          battle_of(block_of("red", "runner", {start_cm, 0}, 1, 1,
-                             order_to("move", {2000, 0}) + "order.pathfind = false") +
-                        posts + haste,
+          battle_of(joined({block_of("red", "runner", {start_cm, 0}, 1, 1,
+                                     order_to("move", {2000, 0}) + "order.pathfind = false"),
+                            posts, haste}),
                     {"types.runner.speed_cm_s=1200", "types.runner.acceleration_cm_s2=12000"}));
       stage.run_to(150);
       EXPECT_NEAR(stage.position(1).x, -80, 20) << haste;

@@ -292,10 +292,10 @@ TEST(AttackMove, GoesRoundByTheBridgeThoughThatLeadsOutOfSight) {
   const std::string river =
       "[[obstacles]]\nat_cm = [0, 5200]\nsize_cm = [1200, 10000]\nblocks_sight = false\n";
   for (const std::string& shape : {std::string(), kInLine}) {
-    Stage stage(battle_of(river +
-                              block_of("red", "footman", {-1000, 2600}, 2, 6,
-                                       shape + order_to("attack_move", {-1000, 5000})) +
-                              block_of("blue", "runner", {1000, 2600}, 1, 4),
+    Stage stage(battle_of(joined({river,
+                                  block_of("red", "footman", {-1000, 2600}, 2, 6,
+                                           shape + order_to("attack_move", {-1000, 5000})),
+                                  block_of("blue", "runner", {1000, 2600}, 1, 4)}),
                           {"types.footman.sight_cm=2500"}));
     stage.run_to(2400);
     EXPECT_EQ(stage.health(13, 16), 0) << shape;

@@ -29,13 +29,13 @@ TEST(Statuses, ChangeSpeed) {
 
 TEST(Statuses, CombineAlikeInWhateverOrderTheyAreDeclared) {
   for (const std::string slow : {"a_slow", "z_slow"}) {
-    const std::string slow_table =
-        "\n[statuses." + slow + "]\nspeed = 0.25\n[abilities.slow]\nstatuses = '" + slow + "'\n";
+    const std::string slow_table = joined(
+        {"\n[statuses.", slow, "]\nspeed = 0.25\n[abilities.slow]\nstatuses = '", slow, "'\n"});
     const std::string haste =
         "[statuses.haste]\nspeed = 3\nstacking = 'stack'\nmax_stacks = 2\n"
         "[abilities.haste]\nstatuses = 'haste'\ncooldown_s = 0.03\n";
-    Stage stage(battle_of((slow == "a_slow" ? slow_table + haste : haste + slow_table) +
-                              block_of("red", "footman", {}) + kFarDummy,
+    Stage stage(battle_of(joined({slow == "a_slow" ? slow_table + haste : haste + slow_table,
+                                  block_of("red", "footman", {}), kFarDummy}),
                           {"types.footman.abilities=['slow', 'haste']"}));
     for (const char* ability : {"haste", "slow", "haste"}) stage.give(kRed, cast_of(1, ability));
     stage.give(kRed, for_regiment(1, {.kind = sim::OrderKind::kMove, .to_subcm = at_cm(9000, 0)}));
