@@ -51,7 +51,7 @@ TEST(Piles, OnlyTheFirstFewOnOnePointTouchAndTheRestDriftApart) {
   for (const Slot unit : state.units.append_rows(1, 10'000)) state.units.type[unit] = 1;
   SolverRig rig(scenario, state);
   rig.find_neighbours();
-  EXPECT_EQ(count_neighbours(rig), 4U * 3);
+  EXPECT_EQ(count_neighbours(rig), 3U * 2) << "three capsules touch each other";
   for (int tick = 0; tick < 30; ++tick) {
     rig.solve();
     rig.find_neighbours();
