@@ -40,9 +40,8 @@ OrFailure<void> check_one_commander(const std::string& orders_path, bool bots) {
               "--orders and --bots would both command the teams; a recording has its bots' orders");
 }
 
-OrFailure<void> check_distinct_files(std::vector<std::string> inputs,
+OrFailure<void> check_distinct_files(std::vector<std::string> taken,
                                      std::initializer_list<std::string> outputs) {
-  std::vector<std::string> taken = std::move(inputs);
   for (const std::string& output : outputs) {
     for (const std::string& other : taken) {
       if (replay::is_same_file(other, output)) {

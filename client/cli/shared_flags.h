@@ -42,7 +42,7 @@ void declare_orders_flag(config::Flags& flags, std::string& path);
 OrFailure<void> check_one_commander(const std::string& orders_path, bool bots);
 
 // Outputs overwrite, so one that names an input or another output would destroy it.
-OrFailure<void> check_distinct_files(std::vector<std::string> inputs,
+OrFailure<void> check_distinct_files(std::vector<std::string> taken,
                                      std::initializer_list<std::string> outputs);
 
 }  // namespace phalanx::cli

@@ -181,8 +181,9 @@ Slot TargetWatch::stand_in_for_the_fallen(Slot unit, const Sight& sight) const {
           ? is_in_range(army_, unit, *next, sight)
           : distance_squared > square(reach_subcm(type, army_.body_of(*next)) + kUnhurriedSubcm) &&
                 distance_squared <= square(Sight::range_of_sight_subcm(type));
+  if (!will_do) return kNoUnit;
   const Mark mark = sight.mark_of(army_.type_of(*next), units.position[*next]);
-  return will_do && sight.has_line_of_sight(type, units.position[unit], mark) ? *next : kNoUnit;
+  return sight.has_line_of_sight(type, units.position[unit], mark) ? *next : kNoUnit;
 }
 
 // A power of two.

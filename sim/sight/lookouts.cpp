@@ -56,8 +56,11 @@ Lookouts::Lookouts(const Scenario& scenario, const Sight& sight, AllianceId alli
   add_watchers(units, sides);
   friends_.build(units.x, units.y, sides);
   const auto type_count = static_cast<std::uint16_t>(scenario.types.size());
+  reach_beyond_sight_subcm_.resize(type_count);
   for (std::uint16_t type = 0; type < type_count; ++type) {
-    if (friends_.has_side(type)) types_.push_back(type);
+    if (!friends_.has_side(type)) continue;
+    types_.push_back(type);
+    reach_beyond_sight_subcm_[type] = reach_beyond_sight_subcm(scenario, sight, TypeId{type});
   }
 }
 
@@ -215,7 +218,7 @@ bool Lookouts::see_unit(Uid uid, TypeId type, Vec2 position) {
 bool Lookouts::sees_its_target(const Watcher& watcher, const Mark& mark) const {
   const UnitType& type = scenario_.type(watcher.type);
   if (sight_.sees(type, watcher.position, mark)) return true;
-  const std::int32_t reach = reach_beyond_sight_subcm(scenario_, sight_, watcher.type);
+  const std::int32_t reach = reach_beyond_sight_subcm_[raw(watcher.type)];
   return reach > 0 &&
          length_squared(mark.position - watcher.position) <= square(reach + mark.radius_subcm) &&
          sight_.has_line_of_sight(type, watcher.position, mark);

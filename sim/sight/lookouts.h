@@ -80,6 +80,7 @@ class Lookouts {
   const Sight& sight_;
   Census friends_;  // with a side for each type
   std::vector<std::uint16_t> types_;
+  std::vector<std::int32_t> reach_beyond_sight_subcm_;  // by type
   std::vector<Watcher> watchers_;       // the first is a blank, which ends each bucket
   std::vector<std::uint32_t> buckets_;  // by the low bits of the target
   std::vector<Square> squares_;         // by a hash of the place; a new one replaces an old

@@ -8,6 +8,7 @@
 #include "client/capi/simulation/saved_world.h"
 #include "client/capi/simulation/starting_places.h"
 #include "config/scenario_loader.h"
+#include "protocol/replay/system_file.h"
 
 namespace phalanx::capi {
 namespace {
@@ -24,9 +25,7 @@ config::LoadResult load_source(const phalanx_world_options& options) {
   }
   if (options.toml != nullptr) return config::parse_scenario(options.toml, loading);
   if (options.path == nullptr) return config::load_embedded_scenario(loading);
-  // Windows would take plain chars to be in its local code page.
-  const std::string_view path = options.path;
-  return config::load_scenario(std::u8string(path.begin(), path.end()), loading);
+  return config::load_scenario(replay::system_file::path_of(options.path), loading);
 }
 
 }  // namespace
