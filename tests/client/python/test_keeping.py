@@ -27,6 +27,20 @@ def commanded_world() -> World:
     return world
 
 
+def test_an_order_for_no_units_plays_again_as_one(tmp_path: Path) -> None:
+    world = World(DUEL)
+    world.order("red", Order("hold", uids=[]))
+    world.step()
+    world.save_recording(tmp_path / "nobody.phx")
+
+    with Recording(tmp_path / "nobody.phx") as recording:
+        again = recording.world(0).clone()
+        [(_, team, order)] = recording.orders()
+    again.order(team, order)
+    again.step()
+    assert again.hashes() == world.hashes()
+
+
 def test_a_saved_world_verifies_and_its_orders_play_it_again(tmp_path: Path) -> None:
     world, path = commanded_world(), tmp_path / "é battle.phx"
     world.save_recording(path)

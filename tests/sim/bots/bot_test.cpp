@@ -239,6 +239,16 @@ TEST(Bot, DefendersCloseTheirGateWhenTheEnemyComesInSight) {
   EXPECT_EQ(world.state().obstacles.open[sim::Slot{0}], 0);
 }
 
+TEST(Bot, APolygonalGateIsWhereItsPointsAreAndNotAtTheirOrigin) {
+  sim::World world = scene(
+      regiment("red", "footman", 19'000, 0, "[2, 2]") + regiment("blue", "footman", 20'500, 0) +
+      "[victory]\nat_time_limit = 'defender'\ndefender = 'blue'\n"
+      "[[obstacles]]\nowner = 'blue'\nopen = true\n"
+      "points_cm = [[19950, -300], [20050, -300], [20050, 300], [19950, 300]]\n");
+  play(world, {kBlue}, 60);
+  EXPECT_EQ(world.state().obstacles.open[sim::Slot{0}], 0);
+}
+
 TEST(Bot, OpensItsOwnGateToSally) {
   sim::World world = scene(regiment("red", "footman", -4000, 0, "[2, 2]") +
                            regiment("blue", "footman", 1500, 0) + kGateInAWall);
