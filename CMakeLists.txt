@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(phalanx VERSION 0.1.0 LANGUAGES CXX)
+project(phalanx VERSION 0.2.0 LANGUAGES CXX)
 
 include(CMakeDependentOption)
 option(PHALANX_BUILD_PROGRAMS "Build phalanxd and phalanx, beside the C libraries"
