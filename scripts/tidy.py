@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs clang-tidy on the given files: tidy.py BUILD_FOLDER FILE...
 
-Most of clang-tidy's time goes into the libraries' headers, so the sources of each target are
+Most of clang-tidy's time goes into the libraries' headers, so the sources of each area are
 checked as one translation unit, which reads those headers once.
 """
 
@@ -49,14 +49,12 @@ def sources_of(compiled: Path) -> list[Path]:
 
 
 def read_flags(build: Path) -> dict[Path, Flags]:
-    """The compiler flags of each source in the build, and a mark of its target."""
+    """The compiler flags of each source in the build."""
     flags = {}
     for entry in json.loads((build / "compile_commands.json").read_text(encoding="utf-8")):
         words = shlex.split(entry["command"])
-        output = words.index("-o")
-        target = words[output + 1].split(".dir/")[0]
         for source in sources_of(Path(entry["file"])):
-            flags[source.resolve()] = (*words[1:output], f"-DLINTED_TARGET=({target})")
+            flags[source.resolve()] = tuple(words[1 : words.index("-o")])
     return flags
 
 
@@ -75,17 +73,27 @@ def must_stand_alone(file: Path) -> bool:
     )
 
 
+def area_of(file: Path) -> tuple[str, ...]:
+    """A top folder such as server, a folder just under tests, or a file that must stand alone."""
+    parts = file.relative_to(ROOT).parts
+    if must_stand_alone(file):
+        return parts
+    return parts[:2] if parts[0] == "tests" else parts[:1]
+
+
 def plan_units(files: list[Path], known: dict[Path, Flags]) -> list[Unit]:
     """Headers are checked through the sources that include them, or else on their own."""
     texts = "".join(file.read_text(encoding="utf-8") for file in files)
     included = {ROOT / name for name in QUOTED_INCLUDE.findall(texts)}
-    groups: dict[tuple[Flags, Path | None], list[Path]] = {}
+    areas: dict[tuple[str, ...], list[Path]] = {}
     for file in files:
-        if file.suffix == ".h" and file in included:
-            continue
-        flags = known.get(file) or flags_of_neighbour(file, known)
-        groups.setdefault((flags, file if must_stand_alone(file) else None), []).append(file)
-    units = [Unit(flags, tuple(sources)) for (flags, _), sources in groups.items()]
+        if file.suffix != ".h" or file not in included:
+            areas.setdefault(area_of(file), []).append(file)
+    units = []
+    for sources in areas.values():
+        # The area's targets differ in their definitions and include folders, so it gets them all.
+        flags = (known.get(file) or flags_of_neighbour(file, known) for file in sources)
+        units.append(Unit(sum(dict.fromkeys(flags), ()), tuple(sources)))
     return sorted(units, key=lambda unit: -len(unit.sources))
 
 
